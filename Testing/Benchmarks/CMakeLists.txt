@@ -1,0 +1,21 @@
+include(Primitives.cmake OPTIONAL)
+
+if (WINNOW_HAS_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  add_executable(WinnowLinkRate LinkRate.cxx)
+  target_link_libraries(WinnowLinkRate PRIVATE CUDA::cudart_static)
+  target_compile_features(WinnowLinkRate PRIVATE cxx_std_17)
+  set_target_properties(WinnowLinkRate PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+endif ()
+
+find_package(Viskores 1.1 QUIET)
+if (Viskores_FOUND AND Viskores_ENABLE_CUDA)
+  add_subdirectory(Viskores)
+endif ()
+
+# Tiny inputs: this checks the results and the benchmark itself, and no time.
+winnow_add_python_test(NAME Benchmarks.Tiny LABEL benchmarks
+  ARGS "${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py"
+    --suite standard capped shapes extras scaling auto
+    --divisor 10 --repeat 1 --out "${CMAKE_CURRENT_BINARY_DIR}/tiny")

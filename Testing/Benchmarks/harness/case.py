@@ -1,0 +1,131 @@
+"""One job on one input: its reference output, and the runs that matched it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkwinnow import vtkWinnowRuntime
+
+from . import first_run, timing, viskores
+from .checks import Fingerprint, RunFailed, require_equal
+from .contents import contents, counts
+from .job import Job
+from .options import Options
+from .results import Record, Timing, median
+
+
+class Case:
+    """Each time_ method adds runs to `record`, or a failure in their place.
+
+    The reference is the output of `time_peer` if that is called first. Otherwise it is the CPU
+    backend's, and the CUDA backend's agreement is the check of both.
+    """
+
+    def __init__(self, job: Job, options: Options) -> None:
+        self._job = job
+        self._options = options
+        self._data = job.make_input()
+        self._reference: Fingerprint | None = None
+        size = sum(values.nbytes for values in contents(self._data).values())
+        self.record = Record(job.name, counts(self._data) | {"bytes": size})
+        self.record.targets = dict(job.targets)
+
+    @contextmanager
+    def _attempt(self, run: str) -> Iterator[None]:
+        try:
+            yield
+        except RunFailed as failure:
+            self.record.failures[run] = str(failure)
+
+    def _set_reference(self, fingerprint: Fingerprint, source: str) -> None:
+        self._reference = fingerprint
+        self.record.checked_against = source
+
+    def _require(self, fingerprint: Fingerprint) -> None:
+        if self._reference is None:
+            raise RunFailed("there is no reference to check against")
+        require_equal(fingerprint, self._reference, self.record.checked_against)
+
+    def _check(self, output: vtkDataObject) -> None:
+        arrays = contents(output)
+        self._require(self._job.fingerprint(arrays))
+        size = sum(values.nbytes for name, values in arrays.items() if name not in self._job.shared)
+        self.record.output = self.record.output or counts(output) | {"bytes": size}
+
+    def _adopt(self, output: vtkDataObject, source: str) -> None:
+        self._set_reference(self._job.fingerprint(contents(output)), source)
+
+    def time_peer(self) -> None:
+        """Runs the job's oracle, or else the stock filter, and makes its output the reference."""
+        if self._job.oracle:
+            start = time.perf_counter()
+            expected = self._job.oracle(self._data)
+            self.record.runs["numpy"] = median([Timing(1e3 * (time.perf_counter() - start))])
+            self._set_reference(self._job.fingerprint(expected), "NumPy")
+            return
+        with self._attempt("stock"):
+            self.record.runs["stock"] = timing.stock(
+                self._job.operation,
+                self._data,
+                self._options.repeat,
+                lambda output: self._adopt(output, "stock"),
+            )
+
+    def _time_cold(self, run: str, backend: str, repeat: int) -> None:
+        def check(output: vtkDataObject) -> None:
+            if self._reference is None and backend == "cpu":
+                self._adopt(output, "the other backend")
+            self._check(output)
+
+        operation = self._job.operation
+        with self._attempt(run):
+            cold = empty = timing.empty_pools(operation, self._data, backend, check)
+            if repeat > 0 and empty.ms < timing.BUDGET_MS:
+                cold = timing.cold(operation, self._data, backend, repeat, self._check)
+            self.record.runs[f"{run}-empty-pools"] = empty
+            self.record.runs[run] = replace(
+                cold,
+                peak_host_bytes=empty.peak_host_bytes,
+                peak_device_bytes=empty.peak_device_bytes,
+            )
+
+    def time_cold(self, backend: str) -> None:
+        self._time_cold(backend, backend, self._options.repeat)
+
+    def time_once(self, backend: str) -> None:
+        self._time_cold(backend, backend, 0)
+
+    def time_capped(self, limit_bytes: int) -> None:
+        previous = vtkWinnowRuntime.GetDeviceMemoryLimit()
+        vtkWinnowRuntime.SetDeviceMemoryLimit(limit_bytes)
+        try:
+            self._time_cold("cuda-capped", "cuda", self._options.repeat)
+        finally:
+            vtkWinnowRuntime.SetDeviceMemoryLimit(previous)
+        if "cuda-capped" in self.record.runs:
+            self.record.runs["cuda-capped"].device_limit_bytes = limit_bytes
+
+    def time_warm(self) -> None:
+        with self._attempt("cuda-warm"):
+            self.record.runs["cuda-warm"] = timing.warm(
+                self._job.operation, self._data, self._options.repeat, self._check
+            )
+
+    def time_first(self, backend: str) -> None:
+        with self._attempt(f"{backend}-first"):
+            run, fingerprint = first_run.measure(self._job.name, backend, self._options)
+            self._require(fingerprint)
+            self.record.runs[f"{backend}-first"] = run
+
+    def time_viskores(self, program: Path) -> str | None:
+        """Returns the version of Viskores, if it ran."""
+        with self._attempt("viskores"):
+            if not self.record.output:
+                raise RunFailed("there is no right output to check against")
+            report = viskores.run(program, self._job.operation, self._data, self._options)
+            self.record.runs |= viskores.timings(report, self.record)
+            return str(report["version"])
+        return None

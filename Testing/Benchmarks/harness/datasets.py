@@ -1,0 +1,157 @@
+"""The inputs: float32 points, 64-bit ids and offsets."""
+
+import numpy as np
+from vtkmodules.vtkCommonCore import vtkDataArray, vtkPoints
+from vtkmodules.vtkCommonDataModel import (
+    VTK_HEXAHEDRON,
+    VTK_VERTEX,
+    vtkCellArray,
+    vtkFieldData,
+    vtkImageData,
+    vtkMultiBlockDataSet,
+    vtkPolyData,
+    vtkUnstructuredGrid,
+)
+
+from . import fields
+from .arrays import Array, generate, indices, view
+
+_HEXAHEDRON_CORNERS = np.array(
+    [(x, y, z) for z in (0, 1) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]
+)
+_TRIANGLE_PAIR_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
+
+
+def _add(data: vtkFieldData, **arrays: vtkDataArray) -> None:
+    for name, array in arrays.items():
+        array.SetName(name)
+        data.AddArray(array)
+
+
+def _points(coordinates: vtkDataArray) -> vtkPoints:
+    points = vtkPoints()
+    points.SetData(coordinates)
+    return points
+
+
+def _counting(count: int, step: int = 1) -> vtkDataArray:
+    return generate("int64", (count,), lambda s: np.arange(s.start * step, s.stop * step, step))
+
+
+def _cells(connectivity: vtkDataArray, corners: int) -> vtkCellArray:
+    cells = vtkCellArray()
+    cells.SetData(_counting(connectivity.GetNumberOfValues() // corners + 1, corners), connectivity)
+    return cells
+
+
+def _grid(coordinates: vtkDataArray, cells: vtkCellArray, cell_type: int) -> vtkUnstructuredGrid:
+    grid = vtkUnstructuredGrid()
+    grid.SetPoints(_points(coordinates))
+    grid.SetCells(generate("uint8", (cells.GetNumberOfCells(),), lambda _: cell_type), cells)
+    return grid
+
+
+def _first_layer(nx: int, ny: int) -> Array:
+    """The point ids of the lowest hexahedra in a lattice of nx by ny points a plane."""
+    origins = np.arange(nx - 1) + nx * np.arange(ny - 1)[:, None]
+    return np.ravel(origins[..., None] + _HEXAHEDRON_CORNERS @ (1, nx, nx * ny))
+
+
+def _lattice_cells(nx: int, ny: int, nz: int) -> vtkCellArray:
+    layer = _first_layer(nx, ny)
+    ids = generate("int64", (nz - 1, layer.size), lambda z: layer + nx * ny * indices(z)[:, None])
+    return _cells(ids, 8)
+
+
+def image(side: int, **point_arrays: vtkDataArray) -> vtkImageData:
+    result = vtkImageData()
+    result.SetDimensions(side, side, side)
+    result.SetSpacing([1 / (side - 1)] * 3)
+    _add(result.GetPointData(), **point_arrays)
+    return result
+
+
+def hexahedra(side: int, **point_arrays: vtkDataArray) -> vtkUnstructuredGrid:
+    grid = _grid(fields.positions(side), _lattice_cells(side, side, side), VTK_HEXAHEDRON)
+    _add(grid.GetPointData(), **point_arrays)
+    return grid
+
+
+def loose_hexahedra(side: int) -> vtkUnstructuredGrid:
+    """Hexahedra with eight points of their own each, and the point array f."""
+    layer = _first_layer(side, side)
+
+    def spread(array: vtkDataArray) -> vtkDataArray:
+        components = array.GetNumberOfComponents()
+        values = view(array).reshape(-1, components)
+        return generate(
+            "float32",
+            (side - 1, layer.size, components),
+            lambda z: values.take(layer + side * side * indices(z)[:, None], axis=0),
+            components,
+        )
+
+    cells = _cells(_counting((side - 1) * layer.size), 8)
+    grid = _grid(spread(fields.positions(side)), cells, VTK_HEXAHEDRON)
+    _add(grid.GetPointData(), f=spread(fields.gyroid(side)))
+    return grid
+
+
+def triangle_soup(side: int, jitter: float = 0) -> vtkPolyData:
+    """Triangles with three points of their own each, on z = 0.1 sin(8 pi x) cos(8 pi y)."""
+    t = fields.axis(side)
+    sin = (0.1 * np.sin(8 * np.pi * t)).astype(np.float32)
+    cos = np.cos(8 * np.pi * t).astype(np.float32)
+    i = np.arange(side - 1)[:, None] + _TRIANGLE_PAIR_CORNERS[:, 0]
+
+    def rows(part: slice) -> Array:
+        j = indices(part)[:, None, None] + _TRIANGLE_PAIR_CORNERS[:, 1]
+        values: Array = np.empty((len(j), side - 1, 6, 3), np.float32)
+        values[..., 0] = t[i]
+        values[..., 1] = t[j]
+        values[..., 2] = sin[i] * cos[j]
+        if jitter:
+            noise = np.random.default_rng(part.start).random(values.shape, np.float32)
+            values += (noise - 0.5) * (2 * jitter)
+        return values
+
+    soup = vtkPolyData()
+    soup.SetPoints(_points(generate("float32", (side - 1, side - 1, 6, 3), rows, 3)))
+    soup.SetPolys(_cells(_counting(soup.GetNumberOfPoints()), 3))
+    return soup
+
+
+def vertices(coordinates: vtkDataArray) -> vtkUnstructuredGrid:
+    return _grid(coordinates, _cells(_counting(coordinates.GetNumberOfTuples()), 1), VTK_VERTEX)
+
+
+def _block(index: int) -> vtkUnstructuredGrid:
+    """One of 10 x 10 x 20 tiles of the unit cube, with 25 x 20 x 10 hexahedra."""
+    x = (index % 10 + fields.axis(26)) / 10
+    y = (index // 10 % 10 + fields.axis(21)) / 10
+    z = (index // 100 + fields.axis(11)) / 20
+    shape = (len(z), len(y), len(x))
+    points = generate("float32", (*shape, 3), lambda s: fields.position_values(x, y, z[s]), 3)
+    grid = _grid(points, _lattice_cells(len(x), len(y), len(z)), VTK_HEXAHEDRON)
+    f = generate("float32", shape, lambda s: fields.gyroid_values(x, y, z[s]))
+    _add(grid.GetPointData(), f=f)
+    return grid
+
+
+def blocks(count: int) -> vtkMultiBlockDataSet:
+    """Blocks of 5,000 hexahedra that share no array."""
+    result = vtkMultiBlockDataSet()
+    result.SetNumberOfBlocks(count)
+    for index in range(count):
+        result.SetBlock(index, _block(index))
+    return result
+
+
+def many_arrays(side: int) -> vtkUnstructuredGrid:
+    """Hexahedra with 20 arrays: f, 2 vectors and 7 scalars on points, 10 doubles on cells."""
+    vectors = {f"vector{k}": fields.positions(side, k) for k in (2, 3)}
+    scalars = {f"scalar{k}": fields.weights(side, k) for k in range(7)}
+    grid = hexahedra(side, f=fields.gyroid(side), **vectors, **scalars)
+    doubles = {f"double{k}": fields.weights(side - 1, k, "float64") for k in range(10)}
+    _add(grid.GetCellData(), **doubles)
+    return grid

@@ -1,0 +1,89 @@
+"""What a benchmark job is, and the kinds of filter that jobs use."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import vtkwinnow
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
+from vtkmodules.vtkFiltersCore import (
+    vtkStaticCleanPolyData,
+    vtkStaticCleanUnstructuredGrid,
+    vtkThreshold,
+)
+from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
+
+from .checks import Fingerprint, fingerprint
+from .contents import Contents, without_point_order
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A filter and its parameters. Winnow's class and stock's share their setters."""
+
+    winnow: type[vtkAlgorithm]
+    stock: type[vtkAlgorithm] | None = None
+    # The point arrays to process.
+    arrays: tuple[str, ...] = ()
+    # Values by setter name, less its "Set".
+    settings: Mapping[str, float | str] = field(default_factory=dict)
+    # Other values for some settings, which leave the amount of work about the same.
+    nudged: Mapping[str, float | str] = field(default_factory=dict)
+    # The list of an In List threshold.
+    values: tuple[int, ...] = ()
+    # The arguments of the Viskores program.
+    viskores: Mapping[str, float | str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    make_input: Callable[[], vtkDataObject]
+    operation: Operation
+    # Gives the right output without VTK, where stock cannot.
+    oracle: Callable[[vtkDataObject], Contents] | None = None
+    # The most that a CUDA run should take, in link times, by run name.
+    targets: Mapping[str, float] = field(default_factory=dict)
+    # Output arrays that hold sums, and so may differ by rounding.
+    rounded: tuple[str, ...] = ()
+    # Output arrays that are the input's own, and so add no link time.
+    shared: tuple[str, ...] = ()
+    any_point_order: bool = False
+
+    def fingerprint(self, output: Contents) -> Fingerprint:
+        if self.any_point_order and output:
+            output = without_point_order(output)
+        return fingerprint(output, self.rounded)
+
+
+def threshold(lower: float, upper: float) -> Operation:
+    return Operation(
+        vtkwinnow.vtkWinnowThreshold,
+        vtkThreshold,
+        arrays=("f",),
+        settings={"LowerThreshold": lower, "UpperThreshold": upper},
+        nudged={"LowerThreshold": lower + 1e-3},
+        viskores={"job": "threshold", "lower": lower, "upper": upper},
+    )
+
+
+def merge(tolerance: float, *, polydata: bool = False) -> Operation:
+    return Operation(
+        vtkwinnow.vtkWinnowMergePoints,
+        vtkStaticCleanPolyData if polydata else vtkStaticCleanUnstructuredGrid,
+        settings={"ToleranceIsAbsolute": True, "AbsoluteTolerance": tolerance},
+        # Any tolerance above 0 is another job, so 0 changes to a relative tolerance of 0.
+        nudged={"AbsoluteTolerance": 1.01 * tolerance, "ToleranceIsAbsolute": tolerance > 0},
+        viskores={"job": "merge", "tolerance": tolerance},
+    )
+
+
+def histogram(bins: int) -> Operation:
+    return Operation(
+        vtkwinnow.vtkWinnowHistogram,
+        vtkExtractHistogram,
+        arrays=("f",),
+        settings={"BinCount": bins},
+        nudged={"BinCount": bins - 1},
+        viskores={"job": "histogram", "bins": bins},
+    )

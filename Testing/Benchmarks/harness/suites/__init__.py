@@ -1,0 +1,17 @@
+"""The suites. Each yields a record as soon as it is measured."""
+
+from collections.abc import Callable, Iterator
+
+from ..bench import Bench
+from ..results import Record
+from . import auto, capped, extras, huge, scaling, shapes, standard
+
+SUITES: dict[str, Callable[[Bench], Iterator[Record]]] = {
+    "standard": standard.run,
+    "capped": capped.run,
+    "shapes": shapes.run,
+    "extras": extras.run,
+    "scaling": scaling.run,
+    "huge": huge.run,
+    "auto": auto.run,
+}
