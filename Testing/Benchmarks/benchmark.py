@@ -9,11 +9,11 @@ import sys
 import time
 from pathlib import Path
 
-from harness import options, report
-from harness.bench import Bench
-from harness.markdown import number
-from harness.results import Record, Results
-from harness.suites import SUITES
+from winnowbench import options, report
+from winnowbench.bench import Bench
+from winnowbench.markdown import number
+from winnowbench.results import Record, Results
+from winnowbench.suites import SUITES
 
 
 def _save(results: Results, folder: Path) -> None:

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 import matplotlib
-from harness.markdown import number
-from harness.results import Record, Results
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from winnowbench.markdown import number
+from winnowbench.results import Record, Results
 
 # Run name, label and colour, from the top bar down.
 _BARS = [
