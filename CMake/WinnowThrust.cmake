@@ -1,0 +1,19 @@
+# Finds the Thrust that the host compiler uses for the CPU backend, as WINNOW_THRUST_INCLUDE_DIR.
+# Installed with the package, since a program that calls the primitives needs it too.
+function(winnow_find_thrust)
+  set(hints ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  find_path(WINNOW_THRUST_INCLUDE_DIR thrust/version.h
+    HINTS ${hints}
+    PATHS "$ENV{CUDA_PATH}/include" /usr/local/cuda/include ${ARGN}
+    PATH_SUFFIXES cccl)
+  if(NOT WINNOW_THRUST_INCLUDE_DIR)
+    message(FATAL_ERROR "Thrust was not found. Install the CUDA toolkit, Debian's libthrust-dev "
+      "or conda-forge's cccl, or set WINNOW_THRUST_INCLUDE_DIR.")
+  endif()
+  file(STRINGS "${WINNOW_THRUST_INCLUDE_DIR}/thrust/version.h" line REGEX "^#define THRUST_VERSION ")
+  string(REGEX MATCH "[0-9]+" version "${line}")
+  if(version LESS 101700 OR version GREATER_EQUAL 400000)
+    message(FATAL_ERROR "Winnow supports Thrust 1.17 to 3.x, not the THRUST_VERSION ${version} "
+      "in ${WINNOW_THRUST_INCLUDE_DIR}.")
+  endif()
+endfunction()

@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.24)
+project(Winnow VERSION 1.0.0 LANGUAGES C CXX
+  DESCRIPTION "GPU threshold, point merging and histogram filters for ParaView and VTK")
+
+set(WINNOW_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO if nvcc is found")
+set_property(CACHE WINNOW_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(WINNOW_HOST AUTO CACHE STRING
+  "Build the filters for: ParaView, VTK, None (Core alone), or AUTO for the first that is found")
+set_property(CACHE WINNOW_HOST PROPERTY STRINGS AUTO ParaView VTK None)
+option(WINNOW_PYTHON "Build the Python package vtkwinnow" ON)
+option(WINNOW_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WINNOW_SANITIZE "Build host code with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(WINNOW_TEST_DATA "$ENV{WINNOW_TEST_DATA}" CACHE PATH "Folder of real data sets for the tests")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/CMake")
+include(WinnowSettings)
+include(WinnowBackends)
+include(WinnowHost)
+
+add_subdirectory(Core)
+if(NOT WINNOW_BUILT_FOR STREQUAL "None")
+  include(WinnowFilters)
+endif()
+if(WINNOW_BUILT_FOR STREQUAL "ParaView")
+  include(WinnowPlugin)
+endif()
+include(WinnowPackage OPTIONAL)
+
+if(WINNOW_TESTING)
+  enable_testing()
+  add_subdirectory(Testing)
+endif()

@@ -1,0 +1,28 @@
+// Each .cu file here is compiled twice, and defines these for the backend that it is compiled for.
+#pragma once
+
+#include <winnow/GroupStatistics.h>
+#include <winnow/Histogram.h>
+#include <winnow/Merge.h>
+#include <winnow/Threshold.h>
+
+namespace winnow
+{
+
+template <Backend>
+ThresholdResult ThresholdOn(Context& context, const ThresholdRequest& request);
+template <Backend>
+Selection SelectCellsOn(Context& context, const ThresholdRequest& request);
+template <Backend>
+Selection SelectPointsOn(Context& context, const ThresholdRequest& request);
+template <Backend>
+MergeResult MergeOn(Context& context, const MergeRequest& request);
+template <Backend>
+Interval FindRangeOn(Context& context, const std::vector<HistogramPiece>& pieces, bool positiveOnly);
+template <Backend>
+HistogramResult HistogramOn(
+  Context& context, const std::vector<HistogramPiece>& pieces, const Binning& binning);
+template <Backend>
+GroupStatisticsResult GroupStatisticsOn(Context& context, const GroupStatisticsRequest& request);
+
+}

@@ -1,0 +1,376 @@
+#include "Backends.h"
+#include "SortPairs.h"
+#include "Staging.h"
+
+#include <winnow/primitives/Copy.h>
+#include <winnow/primitives/CountByKey.h>
+#include <winnow/primitives/Reduce.h>
+
+#include <thrust/binary_search.h>
+#include <thrust/execution_policy.h>
+
+WINNOW_NAMESPACE_BEGIN
+namespace
+{
+
+/// Values that are not counted get a key past the bins, which says why.
+enum Reason : std::uint8_t
+{
+  Ghost,
+  NonFinite,
+  OutOfRange,
+  NonPositive,
+  ReasonCount
+};
+
+/// The common case, with no branch on type or ghosts, which the CPU can vectorise.
+template <typename T>
+struct PlainSamples
+{
+  StridedReadPortal<T> Values;
+  WINNOW_HD double Get(Id tuple) const { return this->Values.Get(tuple); }
+  WINNOW_HD bool IsSkipped(Id /*tuple*/) const { return false; }
+};
+
+template <typename Call>
+auto WithFastestPortal(const SamplePortal& samples, Id count, const Call& call)
+{
+  const bool plain = !samples.Magnitude && !samples.Ghosts.Exists();
+  if (plain && samples.Values.Type == ValueType::Float32)
+  {
+    return call(PlainSamples<float>{ samples.Values.Typed<float>(count) });
+  }
+  if (plain && samples.Values.Type == ValueType::Float64)
+  {
+    return call(PlainSamples<double>{ samples.Values.Typed<double>(count) });
+  }
+  return call(samples);
+}
+
+struct Enclose : Commutative
+{
+  WINNOW_HD Interval operator()(const Interval& a, const Interval& b) const
+  {
+    return { Minimum{}(a.Lower, b.Lower), Maximum{}(a.Upper, b.Upper) };
+  }
+};
+
+template <typename Portal>
+Interval RangeOf(Context& context, Portal samples, Id count, double least, Interval soFar)
+{
+  const auto around = [=] WINNOW_HD(Id tuple) -> Interval
+  {
+    const double value = samples.Get(tuple);
+    const bool counted = value >= least && value <= DBL_MAX && !samples.IsSkipped(tuple);
+    return { counted ? value : HUGE_VAL, counted ? value : -HUGE_VAL };
+  };
+  return Reduce(context, Generated(count, around), soFar, Enclose{});
+}
+
+struct LinearBins
+{
+  int Count;
+  /// What is outside is dropped.
+  Interval Accepted;
+  double Scale;
+  double ScaledLower;
+  double Shift;
+  double Width;
+
+  WINNOW_HD int operator()(double value) const
+  {
+    // This very division is the stock filter's. Clamping before the cast keeps the cast defined.
+    const double place = (value * this->Scale - this->ScaledLower + this->Shift) / this->Width;
+    const double last = this->Count - 1;
+    const double above = place > 0 ? place : 0;
+    double key = above < last ? above : last;
+    key = value < this->Accepted.Lower ? this->Count + OutOfRange : key;
+    key = value > this->Accepted.Upper ? this->Count + OutOfRange : key;
+    return static_cast<int>(std::fabs(value) <= DBL_MAX ? key : this->Count + NonFinite);
+  }
+};
+
+/// Any bins, for any samples.
+struct KeyOfSample
+{
+  SamplePortal Samples;
+  ValuePortal Weights;
+  LinearBins Linear;
+  /// Empty for linear bins.
+  ReadPortal<double> Edges;
+  bool PositiveOnly;
+
+  WINNOW_HD int operator()(Id tuple) const
+  {
+    const int count = this->Linear.Count;
+    if (this->Samples.IsSkipped(tuple))
+    {
+      return count + Ghost;
+    }
+    const double value = this->Samples.Get(tuple);
+    if (!std::isfinite(value) ||
+      (this->Weights.Exists() && !std::isfinite(this->Weights.AsDouble(tuple))))
+    {
+      return count + NonFinite;
+    }
+    if (this->Edges.size() == 0)
+    {
+      return this->Linear(value);
+    }
+    if (this->PositiveOnly && value <= 0)
+    {
+      return count + NonPositive;
+    }
+    if (value < this->Linear.Accepted.Lower || value > this->Linear.Accepted.Upper)
+    {
+      return count + OutOfRange;
+    }
+    const double* inner = this->Edges.begin() + 1;
+    return static_cast<int>(
+      thrust::upper_bound(thrust::seq, inner, inner + count - 1, value) - inner);
+  }
+};
+
+template <typename T>
+void CountPlain(
+  Context& context, PlainSamples<T> samples, Id count, const KeyOfSample& keyOf, WritePortal<Id> counts)
+{
+  const LinearBins bins = keyOf.Linear;
+  CountByKey(context, count, [=] WINNOW_HD(Id tuple) { return bins(samples.Get(tuple)); }, counts);
+}
+
+void CountPlain(Context& context, const SamplePortal& /*samples*/, Id count, const KeyOfSample& keyOf,
+  WritePortal<Id> counts)
+{
+  CountByKey(context, count, keyOf, counts);
+}
+
+struct AddSums : Commutative
+{
+  WINNOW_HD BinSum operator()(const BinSum& a, const BinSum& b) const
+  {
+    return { a.Total + b.Total, a.Terms + b.Terms };
+  }
+};
+
+/// An array, and its totals in each bin.
+struct Summand
+{
+  ValuePortal Values;
+  WritePortal<BinSum> Totals;
+};
+
+/// Sorts the tuples by bin once, then reduces each array by key.
+void SumByBin(Context& context, KeyOfSample keyOf, Span tuples, const std::vector<Summand>& summands)
+{
+  const Id keyCount = keyOf.Linear.Count + ReasonCount;
+  Buffer<std::uint32_t> keyBuffer(context, tuples.Size());
+  Buffer<std::uint32_t> orderBuffer(context, tuples.Size());
+  const auto keys = keyBuffer.Writer();
+  const auto order = orderBuffer.Writer();
+  Schedule(context, tuples.Size(),
+    [=] WINNOW_HD(Id index)
+    {
+      keys.Set(index, keyOf(tuples.Begin + index));
+      order.Set(index, static_cast<std::uint32_t>(index));
+    });
+  SortPairs(context, keys, order, 0, BitWidth(keyCount - 1));
+
+  const Buffer<std::uint32_t> binBuffer(context, std::min(keyCount, tuples.Size()));
+  const Buffer<BinSum> sumBuffer(context, binBuffer.size());
+  const auto bins = binBuffer.Reader();
+  const auto sums = sumBuffer.Reader();
+  for (const Summand summand : summands)
+  {
+    const auto term = [=] WINNOW_HD(std::uint32_t index) -> BinSum
+    { return { summand.Values.AsDouble(tuples.Begin + index), 1 }; };
+    const Id runs =
+      ReduceByKey(context, keys, Transformed(order, term), binBuffer, sumBuffer, AddSums{});
+    Schedule(context, runs,
+      [=] WINNOW_HD(Id run)
+      {
+        if (const Id bin = bins.Get(run); bin < summand.Totals.size())
+        {
+          summand.Totals.Set(bin, AddSums{}(summand.Totals.Get(bin), sums.Get(run)));
+        }
+      });
+  }
+}
+
+Id SampleBytes(const Samples& samples)
+{
+  return samples.Values.Array.TupleBytes() + (samples.Ghosts ? 1 : 0);
+}
+
+/// Collects the counts and sums of all pieces on the backend.
+class Tally
+{
+public:
+  Tally(Context& context, const Binning& binning, bool weighted, Id summed)
+    : Work(context)
+    , Bins(binning)
+    , Edges(context, binning.Edges)
+    , Counts(context, binning.Count + ReasonCount)
+    , Weighted(weighted)
+    , Totals(context, binning.Count * (summed + (weighted ? 1 : 0)))
+  {
+    Fill(context, this->Counts, 0);
+    Fill(context, this->Totals, {});
+  }
+
+  void Add(const HistogramPiece& piece, double progress)
+  {
+    std::vector<std::optional<ArrayView>> summed = piece.Summed;
+    if (this->Weighted)
+    {
+      summed.push_back(piece.Weights);
+    }
+    detail::RequireSize(static_cast<Id>(summed.size()) * this->Bins.Count, this->Totals.size(),
+      "the table of sums for a piece");
+    RequireShape(piece);
+    Id tupleBytes = SampleBytes(piece);
+    for (const std::optional<ArrayView>& view : summed)
+    {
+      if (view)
+      {
+        RequireShape(*view, piece.Count(), 1, "a summed array");
+        tupleBytes += view->TupleBytes();
+      }
+    }
+    constexpr Id sortBytes = 4 * sizeof(std::uint32_t);
+    for (const Span chunk :
+      PlanChunks(this->Work, { 0, piece.Count() }, tupleBytes + (summed.empty() ? 0 : sortBytes)))
+    {
+      this->Work.Progress(progress);
+      this->AddChunk(piece, summed, chunk, progress);
+    }
+  }
+
+  HistogramResult Finish()
+  {
+    const Id count = this->Bins.Count;
+    const HostBuffer<Id> counts = this->Counts.ToHost(this->Work);
+    const HostBuffer<BinSum> totals = this->Totals.ToHost(this->Work);
+    HistogramResult result;
+    result.Counts.assign(counts.begin(), counts.begin() + count);
+    result.NonFinite = counts[count + NonFinite];
+    result.OutOfRange = counts[count + OutOfRange];
+    result.NonPositive = counts[count + NonPositive];
+    for (const BinSum* column = totals.begin(); column != totals.end(); column += count)
+    {
+      result.Sums.emplace_back(column, column + count);
+    }
+    if (this->Weighted)
+    {
+      result.Weights = std::move(result.Sums.back());
+      result.Sums.pop_back();
+    }
+    return result;
+  }
+
+private:
+  void AddChunk(const HistogramPiece& piece, const std::vector<std::optional<ArrayView>>& summed,
+    Span chunk, double progress)
+  {
+    Context& context = this->Work;
+    const StagedSamples samples(context, piece, chunk);
+    std::vector<StagedArray> staged;
+    std::vector<Summand> summands;
+    const Id count = this->Bins.Count;
+    for (const std::optional<ArrayView>& view : summed)
+    {
+      const Id first = static_cast<Id>(staged.size()) * count;
+      staged.push_back(StageArray(context, view, chunk));
+      if (view)
+      {
+        summands.push_back(
+          { staged.back().Portal, this->Totals.Writer().Slice({ first, first + count }) });
+      }
+    }
+
+    const KeyOfSample keyOf{ samples.Portal, this->Weighted ? staged.back().Portal : ValuePortal{},
+      this->Linear(), this->Edges.Reader(), this->Bins.IsLogarithmic };
+    if (this->Weighted || !this->Bins.Edges.empty())
+    {
+      CountByKey(context, chunk.Size(), keyOf, this->Counts.Writer());
+    }
+    else
+    {
+      WithFastestPortal(samples.Portal, chunk.Size(), [&](const auto& portal)
+        { CountPlain(context, portal, chunk.Size(), keyOf, this->Counts.Writer()); });
+    }
+    // A slice keeps the order in 32 bits, and the gathers close together.
+    constexpr Id sliceSize = Id{ 1 } << 23;
+    for (Id first = 0; !summands.empty() && first < chunk.Size(); first += sliceSize)
+    {
+      context.Progress(progress);
+      SumByBin(context, keyOf, { first, std::min(chunk.Size(), first + sliceSize) }, summands);
+    }
+  }
+
+  LinearBins Linear() const
+  {
+    const Binning& bins = this->Bins;
+    return { static_cast<int>(bins.Count),
+      bins.DropOutside ? bins.Range : Interval{ -HUGE_VAL, HUGE_VAL }, bins.Scale,
+      bins.Range.Lower * bins.Scale, bins.Shift, bins.Width };
+  }
+
+  Context& Work;
+  const Binning& Bins;
+  Buffer<double> Edges;
+  Buffer<Id> Counts;
+  bool Weighted;
+  /// A column for each summed array, then one for the weights.
+  Buffer<BinSum> Totals;
+};
+
+double Fraction(std::size_t done, std::size_t all)
+{
+  return static_cast<double>(done) / static_cast<double>(all);
+}
+
+}
+WINNOW_NAMESPACE_END
+
+namespace winnow
+{
+
+template <>
+Interval FindRangeOn<CompiledBackend>(
+  Context& context, const std::vector<HistogramPiece>& pieces, bool positiveOnly)
+{
+  const Stage stage(context, "find range", 0);
+  const double least = positiveOnly ? DBL_TRUE_MIN : -DBL_MAX;
+  Interval range;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    const HistogramPiece& piece = pieces[index];
+    RequireShape(piece);
+    for (const Span chunk : PlanChunks(context, { 0, piece.Count() }, SampleBytes(piece)))
+    {
+      context.Progress(0.4 * Fraction(index, pieces.size()));
+      const StagedSamples samples(context, piece, chunk);
+      range = WithFastestPortal(samples.Portal, chunk.Size(),
+        [&](const auto& portal) { return RangeOf(context, portal, chunk.Size(), least, range); });
+    }
+  }
+  // Which of two zeros is the lesser depends on the order in which they met.
+  return { range.Lower + 0.0, range.Upper + 0.0 };
+}
+
+template <>
+HistogramResult HistogramOn<CompiledBackend>(
+  Context& context, const std::vector<HistogramPiece>& pieces, const Binning& binning)
+{
+  const Stage stage(context, "count", 0.4);
+  Tally tally(context, binning, !pieces.empty() && pieces.front().Weights,
+    pieces.empty() ? 0 : static_cast<Id>(pieces.front().Summed.size()));
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    tally.Add(pieces[index], 0.4 + 0.5 * Fraction(index, pieces.size()));
+  }
+  return tally.Finish();
+}
+
+}

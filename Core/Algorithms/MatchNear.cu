@@ -1,0 +1,299 @@
+// The greedy loop, in parallel. Among the points not yet claimed, one that has no lower id in reach
+// survives, and one whose lowest id in reach survives is claimed by it. Separate clusters settle
+// in one such round. What the rounds cannot settle quickly goes to the serial loop on the host.
+#include "Match.h"
+#include "SortPairs.h"
+
+#include "../Host/GreedyMerge.h"
+
+#include <winnow/HostParallel.h>
+#include <winnow/Selection.h>
+#include <winnow/primitives/Copy.h>
+#include <winnow/primitives/Flags.h>
+#include <winnow/primitives/Reduce.h>
+
+WINNOW_NAMESPACE_BEGIN
+namespace
+{
+
+/// The points, by bucket and within it by id. A point's place is its index in that order.
+template <typename Index, typename Real>
+struct BinnedPoints
+{
+  static constexpr Index Unknown = ~Index{ 0 };
+
+  HashedBins Bins;
+  ReadPortal<Index> Ids;
+  ReadPortal<Vec<Real, 3>> Coordinates;
+  /// The first and the end place of each bucket.
+  ReadPortal<Vec<Index, 2>> Buckets;
+
+  WINNOW_HD Point At(Id place) const
+  {
+    const Vec<Real, 3> point = this->Coordinates.Get(place);
+    return { point[0], point[1], point[2] };
+  }
+
+  /// The place of the lowest id in reach that is not claimed. Unknown if that takes too long to
+  /// find, as it would in a crowded bin, where the search is quadratic.
+  WINNOW_HD Index LowestInReach(Id place, Reach inReach, ReadPortal<Word> claimed) const
+  {
+    const Point point = this->At(place);
+    auto lowest = static_cast<Index>(place);
+    Index lowestId = this->Ids.Get(place);
+    int patience = 256;
+    const auto search = [&](Word bucket)
+    {
+      const Vec<Index, 2> places = this->Buckets.Get(static_cast<Id>(bucket));
+      const int cost = places[1] - places[0] > 64 ? 16 : 1;
+      for (Index other = places[0]; other < places[1] && this->Ids.Get(other) < lowestId; ++other)
+      {
+        if ((patience -= cost) < 0)
+        {
+          return;
+        }
+        if (inReach(point, this->At(other)) && !IsFlagged(claimed, other))
+        {
+          lowest = other;
+          lowestId = this->Ids.Get(other);
+        }
+      }
+    };
+    if (!point.HasNaN())
+    {
+      this->Bins.ForEachBucketNear(point, search);
+    }
+    return patience < 0 ? Unknown : lowest;
+  }
+};
+
+template <typename Index, typename Real>
+struct BinStorage
+{
+  Buffer<Index> Ids;
+  Buffer<Vec<Real, 3>> Coordinates;
+  Buffer<Vec<Index, 2>> Buckets;
+};
+
+template <typename Index, typename Real>
+BinStorage<Index, Real> SortIntoBins(
+  Context& context, ValuePortal points, Id count, HashedBins bins, int bits)
+{
+  BinStorage<Index, Real> storage;
+  storage.Ids = Buffer<Index>(context, count);
+  Buffer<Index> keyBuffer(context, count);
+  const auto keys = keyBuffer.Writer();
+  const auto ids = storage.Ids.Writer();
+  Schedule(context, count,
+    [=] WINNOW_HD(Id id)
+    {
+      const Point point = points.AsPoint(id);
+      const Word bucket = point.HasNaN() ? TopBits(Mix(0, id), bits) : bins.BucketOf(point);
+      keys.Set(id, static_cast<Index>(bucket));
+      ids.Set(id, static_cast<Index>(id));
+    });
+  SortPairs(context, keys, ids, 0, bits);
+  context.Progress(0.3);
+
+  storage.Coordinates = Buffer<Vec<Real, 3>>(context, count);
+  const auto coordinates = storage.Coordinates.Writer();
+  Schedule(context, count,
+    [=] WINNOW_HD(Id place)
+    {
+      const Point point = points.AsPoint(ids.Get(place));
+      coordinates.Set(place,
+        { { static_cast<Real>(point.X), static_cast<Real>(point.Y), static_cast<Real>(point.Z) } });
+    });
+  storage.Buckets = Buffer<Vec<Index, 2>>(context, Id{ 1 } << bits);
+  Fill(context, storage.Buckets, {});
+  Vec<Index, 2>* buckets = storage.Buckets.begin();
+  Schedule(context, count,
+    [=] WINNOW_HD(Id place)
+    {
+      const Index key = keys.Get(place);
+      if (place == 0 || keys.Get(place - 1) != key)
+      {
+        buckets[key][0] = static_cast<Index>(place);
+      }
+      if (place + 1 == count || keys.Get(place + 1) != key)
+      {
+        buckets[key][1] = static_cast<Index>(place + 1);
+      }
+    });
+  return storage;
+}
+
+/// By place.
+template <typename Index>
+struct Progress
+{
+  /// What LowestInReach last gave; for a settled point, its survivor.
+  Buffer<Index> Lowest;
+  Buffer<Word> Open;
+  Buffer<Word> Claimed;
+};
+
+/// Returns the number of points that are still open.
+template <typename Index, typename Real>
+Id SettleRound(
+  Context& context, BinnedPoints<Index, Real> points, Reach inReach, Progress<Index>& progress)
+{
+  const auto lowest = progress.Lowest.Writer();
+  const auto claimed = progress.Claimed.Reader();
+  ForEachFlagged(context, progress.Open.Reader(), [=] WINNOW_HD(Id place)
+    { lowest.Set(place, points.LowestInReach(place, inReach, claimed)); });
+
+  // A survivor is its own lowest for good, so this finds the points of earlier rounds settled too.
+  FlagIf(
+    context, lowest.size(),
+    [=] WINNOW_HD(Id place)
+    {
+      const Index other = lowest.Get(place);
+      return other == points.Unknown || lowest.Get(other) != other;
+    },
+    progress.Open.Writer());
+  const auto open = progress.Open.Reader();
+  const Id remaining = Reduce(context, Transformed(open, detail::CountFlags{}), Id{ 0 });
+  if (remaining > 0)
+  {
+    FlagIf(
+      context, lowest.size(), [=] WINNOW_HD(Id place)
+      { return !IsFlagged(open, place) && lowest.Get(place) != static_cast<Index>(place); },
+      progress.Claimed.Writer());
+  }
+  return remaining;
+}
+
+/// By id: the open points, and every survivor that may reach one. The greedy loop gives the same
+/// answer on these as on all.
+template <typename Index, typename Real>
+Buffer<Word> FlagUnfinished(
+  Context& context, BinnedPoints<Index, Real> points, const Progress<Index>& progress)
+{
+  Buffer<Word> nearOpen(context, WordCount(points.Buckets.size()));
+  Buffer<Word> unfinished(context, progress.Open.size());
+  Fill(context, nearOpen, 0);
+  Fill(context, unfinished, 0);
+  const auto buckets = nearOpen.Writer();
+  ForEachFlagged(context, progress.Open.Reader(),
+    [=] WINNOW_HD(Id place)
+    {
+      points.Bins.ForEachBucketNear(
+        points.At(place), [&](Word bucket) { SetFlag(buckets, static_cast<Id>(bucket)); });
+    });
+  const auto near = nearOpen.Reader();
+  const auto claimed = progress.Claimed.Reader();
+  const auto output = unfinished.Writer();
+  Schedule(context, points.Ids.size(),
+    [=] WINNOW_HD(Id place)
+    {
+      const Point point = points.At(place);
+      if (!IsFlagged(claimed, place) && !point.HasNaN() &&
+        IsFlagged(near, static_cast<Id>(points.Bins.BucketOf(point))))
+      {
+        SetFlag(output, points.Ids.Get(place));
+      }
+    });
+  return unfinished;
+}
+
+template <typename Index>
+void FinishOnHost(Context& context, const RankedFlags& unfinished, const ArrayView& hostPoints,
+  double tolerance, WritePortal<Index> survivors)
+{
+  const HostBuffer<Id> ids = Selection(unfinished.GetFlags().ToHost(context), hostPoints.Tuples).Ids();
+  const auto forEachIndex = [&ids](const auto& visit)
+  {
+    ForEachSpan(ids.size(), LightGrain,
+      [&](Span span)
+      {
+        for (Id index = span.Begin; index < span.End; ++index)
+        {
+          visit(index);
+        }
+      });
+  };
+  const ValuePortal source = ValuePortal::InPlace(hostPoints);
+  HostBuffer<Point> points(ids.size());
+  forEachIndex([&](Id index) { points[index] = source.AsPoint(ids[index]); });
+  const HostBuffer<Id> claimants = GreedyMerge(context, points, tolerance);
+  HostBuffer<Index> hostAnswers(ids.size());
+  forEachIndex([&](Id index) { hostAnswers[index] = static_cast<Index>(ids[claimants[index]]); });
+
+  const Buffer<Index> answerBuffer(context, hostAnswers.data(), hostAnswers.size());
+  const auto answers = answerBuffer.Reader();
+  const RankPortal ranks = unfinished.Reader();
+  ForEachFlagged(
+    context, ranks.Flags, [=] WINNOW_HD(Id id) { survivors.Set(id, answers.Get(ranks.Rank(id))); });
+}
+
+template <typename Index, typename Real>
+Buffer<Index> MatchNearAs(
+  Context& context, ValuePortal source, const ArrayView& hostPoints, double tolerance)
+{
+  const Id count = hostPoints.Tuples;
+  // Wider bins mean fewer to visit, and more points in each.
+  constexpr double binWidth = 4;
+  const int bits = std::max(BitWidth(count) - 1, 1);
+  const HashedBins bins(tolerance, binWidth, bits);
+  auto storage = SortIntoBins<Index, Real>(context, source, count, bins, bits);
+  const BinnedPoints<Index, Real> points{ bins, storage.Ids.Reader(), storage.Coordinates.Reader(),
+    storage.Buckets.Reader() };
+
+  Progress<Index> progress{ { context, count }, { context, WordCount(count) },
+    { context, WordCount(count) } };
+  Fill(context, progress.Claimed, 0);
+  FlagIf(context, count, [] WINNOW_HD(Id) { return true; }, progress.Open.Writer());
+  // Each round reads all points, so there are only so many, and only while they pay.
+  constexpr int mostRounds = 12;
+  Id open = count;
+  for (int round = 0; round < mostRounds && open > 0; ++round)
+  {
+    context.Progress(0.4);
+    const Id before = std::exchange(open, SettleRound(context, points, Reach(tolerance), progress));
+    if (open > before - before / 8)
+    {
+      break;
+    }
+  }
+
+  Buffer<Word> unfinished = open > 0 ? FlagUnfinished(context, points, progress) : Buffer<Word>();
+  storage.Coordinates = {};
+  storage.Buckets = {};
+  Buffer<Index> survivors(context, count);
+  const auto output = survivors.Writer();
+  const auto ids = points.Ids;
+  const auto lowest = progress.Lowest.Reader();
+  const auto isOpen = progress.Open.Reader();
+  Schedule(context, count,
+    [=] WINNOW_HD(Id place)
+    {
+      if (!IsFlagged(isOpen, place))
+      {
+        output.Set(ids.Get(place), ids.Get(lowest.Get(place)));
+      }
+    });
+  if (open > 0)
+  {
+    storage = {};
+    progress = {};
+    FinishOnHost(context, { context, std::move(unfinished) }, hostPoints, tolerance, output);
+  }
+  return survivors;
+}
+
+}
+
+template <typename Index>
+Buffer<Index> MatchNear(
+  Context& context, ValuePortal points, const ArrayView& hostPoints, double tolerance)
+{
+  return points.Type == ValueType::Float32
+    ? MatchNearAs<Index, float>(context, points, hostPoints, tolerance)
+    : MatchNearAs<Index, double>(context, points, hostPoints, tolerance);
+}
+
+template Buffer<std::uint32_t> MatchNear(Context&, ValuePortal, const ArrayView&, double);
+template Buffer<Word> MatchNear(Context&, ValuePortal, const ArrayView&, double);
+
+WINNOW_NAMESPACE_END

@@ -1,0 +1,176 @@
+#include "../Queue.h"
+#include "Device.h"
+#include "StagedCopy.h"
+
+#include <winnow/Runtime.h>
+
+#include <algorithm>
+#include <array>
+
+namespace winnow
+{
+namespace
+{
+
+/// A stream, with the pinned memory that its small reads and its error message come through.
+struct Channel
+{
+  struct Mailbox
+  {
+    alignas(64) std::array<char, 16384> Read;
+    std::array<char, ErrorSink::Capacity> Message;
+  };
+
+  Channel()
+  {
+    void* memory = nullptr;
+    CheckCuda(cudaMallocHost(&memory, sizeof(Mailbox)), "allocating pinned host memory");
+    this->Mail = static_cast<Mailbox*>(memory);
+    CheckCuda(cudaMalloc(&memory, sizeof(int)), "allocating device memory");
+    this->Claim = static_cast<int*>(memory);
+    CheckCuda(cudaStreamCreateWithFlags(&this->Stream, cudaStreamNonBlocking), "making a stream");
+    this->ClearRaised();
+  }
+
+  void ClearRaised() const
+  {
+    this->Mail->Message[0] = 0;
+    cudaMemsetAsync(this->Claim, 0, sizeof(int), this->Stream);
+  }
+
+  cudaStream_t Stream = nullptr;
+  Mailbox* Mail = nullptr;
+  int* Claim = nullptr;
+};
+
+class CudaQueue final : public Queue
+{
+public:
+  explicit CudaQueue(Shelf<Channel>::Loan channel)
+    : Line(std::move(channel))
+  {
+  }
+
+  ~CudaQueue() override
+  {
+    this->Drain();
+    if (this->GetRaised()[0] != 0)
+    {
+      this->ClearRaised();
+    }
+    // The renderer shares the card, so only so much stays idle for the next run.
+    const Id limit = this->Limit > 0 ? this->Limit : this->Gpu.Capacity;
+    const Id used = this->Gpu.PoolBytes(cudaMemPoolAttrUsedMemCurrent);
+    const Id keep = std::min(limit, used + this->Gpu.Capacity / 8);
+    if (this->Gpu.PoolBytes(cudaMemPoolAttrReservedMemCurrent) > keep + PoolGranule)
+    {
+      cudaMemPoolTrimTo(this->Gpu.Pool, static_cast<std::size_t>(keep));
+    }
+  }
+  CudaQueue(const CudaQueue&) = delete;
+  CudaQueue& operator=(const CudaQueue&) = delete;
+
+  std::string GetDeviceName() const override { return this->Gpu.Name; }
+  CUstream_st* GetStream() const override { return this->Line->Stream; }
+  bool SharesHostMemory() const override { return false; }
+
+  Memory TryAllocate(std::size_t bytes) override
+  {
+    void* pointer = nullptr;
+    const auto allocate = [&]
+    {
+      return cudaMallocFromPoolAsync(
+        &pointer, std::max<std::size_t>(bytes, 1), this->Gpu.Pool, this->GetStream());
+    };
+    cudaError_t status = allocate();
+    if (status == cudaErrorMemoryAllocation)
+    {
+      // Blocks that are queued to be freed count only once their streams get there.
+      cudaGetLastError();
+      TrimDevicePool();
+      status = allocate();
+    }
+    if (status == cudaErrorMemoryAllocation)
+    {
+      cudaGetLastError();
+      return nullptr;
+    }
+    CheckCuda(status, "allocating device memory");
+    // Streams are never destroyed. The free fails, harmlessly, once CUDA has shut down.
+    return { pointer,
+      [stream = this->GetStream(), ordinal = this->Gpu.Ordinal](void* block)
+      {
+        cudaSetDevice(ordinal);
+        cudaFreeAsync(block, stream);
+      } };
+  }
+
+  Id FreeBytes(Id wanted) const override
+  {
+    const Id idle = this->Gpu.PoolBytes(cudaMemPoolAttrReservedMemCurrent) -
+      this->Gpu.PoolBytes(cudaMemPoolAttrUsedMemCurrent);
+    if (wanted <= idle)
+    {
+      return wanted;
+    }
+    std::size_t free = 0;
+    std::size_t total = 0;
+    CheckCuda(cudaMemGetInfo(&free, &total), "asking for the free memory");
+    // A margin for the renderer, and for the kernels that have yet to load.
+    return std::min(wanted, idle + static_cast<Id>(free - free / 8));
+  }
+  Id Capacity() const override { return this->Gpu.Capacity; }
+
+  void Upload(void* destination, Id items, Id itemBytes, const Pack& pack) override
+  {
+    this->Synchronize();
+    StagedUpload(destination, items, itemBytes, pack);
+  }
+
+  void Download(const void* source, Id items, Id itemBytes, const Unpack& unpack) override
+  {
+    auto& mailbox = this->Line->Mail->Read;
+    const Id bytes = items * itemBytes;
+    if (bytes == 0 || bytes > static_cast<Id>(mailbox.size()))
+    {
+      this->Synchronize();
+      StagedDownload(source, items, itemBytes, unpack);
+      return;
+    }
+    CheckCuda(
+      cudaMemcpyAsync(mailbox.data(), source, bytes, cudaMemcpyDeviceToHost, this->GetStream()),
+      "a transfer");
+    this->Synchronize();
+    unpack(mailbox.data(), { 0, items });
+  }
+
+  void Drain() noexcept override { cudaStreamSynchronize(this->GetStream()); }
+  void Synchronize() override { CheckCuda(cudaStreamSynchronize(this->GetStream()), "a kernel"); }
+
+  // With unified addressing, a kernel writes pinned host memory through the same pointer.
+  ErrorSink GetErrorSink() override { return { this->Line->Claim, this->Line->Mail->Message.data() }; }
+  const char* GetRaised() const override { return this->Line->Mail->Message.data(); }
+  void ClearRaised() override { this->Line->ClearRaised(); }
+
+private:
+  /// The driver grows a pool in steps of this size.
+  static constexpr Id PoolGranule = Id{ 32 } << 20;
+  Device& Gpu = Device::Get();
+  Id Limit = GetDeviceMemoryLimit();
+  Shelf<Channel>::Loan Line;
+};
+
+}
+
+std::unique_ptr<Queue> MakeCudaQueue()
+{
+  if (const std::string problem = WhyNoCuda(); !problem.empty())
+  {
+    throw DeviceError("CUDA is not available: " + problem);
+  }
+  Device::Get().Select();
+  static auto* shelf = new Shelf<Channel>;
+  return std::make_unique<CudaQueue>(shelf->Borrow());
+}
+
+}

@@ -1,0 +1,114 @@
+#include "Environment.h"
+
+#include <winnow/Errors.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <thread>
+
+namespace winnow
+{
+namespace
+{
+
+std::string Variable(const char* name)
+{
+  const char* text = std::getenv(name);
+  return text ? text : "";
+}
+
+/// The number that the first of these variables to be set starts with.
+int LauncherNumber(std::initializer_list<const char*> names, int otherwise)
+{
+  for (const char* name : names)
+  {
+    if (const std::string text = Variable(name); !text.empty())
+    {
+      return std::max(otherwise, static_cast<int>(std::strtol(text.c_str(), nullptr, 10)));
+    }
+  }
+  return otherwise;
+}
+
+/// A number up to `most`, with one of the given suffixes; 0 if the variable is not set.
+double Quantity(
+  const char* name, const std::map<std::string, double>& units, double most, const char* example)
+{
+  const std::string text = Variable(name);
+  if (text.empty())
+  {
+    return 0;
+  }
+  char* suffix = nullptr;
+  const double number = std::strtod(text.c_str(), &suffix);
+  const auto unit = units.find(suffix);
+  if (suffix == text.c_str() || unit == units.end() ||
+    !(number >= 0 && number * unit->second <= most))
+  {
+    throw InvalidInput(std::string(name) + " is '" + text + "'; write it as " + example);
+  }
+  return number * unit->second;
+}
+
+}
+
+Id DefaultDeviceMemoryLimit()
+{
+  static const auto limit = []
+  {
+    std::map<std::string, double> units{ { "", 1 } };
+    double bytes = 1;
+    for (const std::string prefix : { "K", "M", "G", "T" })
+    {
+      bytes *= 1024;
+      units[prefix] = units[prefix + "B"] = units[prefix + "iB"] = bytes;
+    }
+    return static_cast<Id>(
+      Quantity("WINNOW_DEVICE_MEMORY_LIMIT", units, 0x1p62, "bytes, or as 512M or 4G"));
+  }();
+  return limit;
+}
+
+int DefaultThreadCount()
+{
+  static const int count = []
+  {
+    const auto asked =
+      static_cast<int>(Quantity("WINNOW_NUM_THREADS", { { "", 1 } }, 65536, "a number such as 8"));
+    // TBB alone would give a rank that is not bound to cores a thread for every one.
+    const int share = static_cast<int>(std::thread::hardware_concurrency()) / LocalRankCount();
+    return asked > 0 ? asked : std::max(share, 1);
+  }();
+  return count;
+}
+
+int LocalRank()
+{
+  return LauncherNumber({ "OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+                          "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID" },
+    0);
+}
+
+int LocalRankCount()
+{
+  return LauncherNumber({ "OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
+                          "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE" },
+    1);
+}
+
+bool StageOnCpu()
+{
+  static const bool staged = Variable("WINNOW_STAGE_ON_CPU") == "1";
+  return staged;
+}
+
+bool NeedsWideIds(Id count)
+{
+  static const bool always = Variable("WINNOW_WIDE_IDS") == "1";
+  return always || count > INT32_MAX;
+}
+
+}

@@ -1,0 +1,43 @@
+// Stands in for Cuda/ in a build without the CUDA toolkit.
+#include "Queue.h"
+
+#include <winnow/Runtime.h>
+
+namespace winnow
+{
+
+std::string WhyNoCuda()
+{
+  return "this Winnow was built without CUDA";
+}
+
+bool IsCudaStarted()
+{
+  return false;
+}
+
+void CheckCuda(int status, const char* action)
+{
+  if (status != 0)
+  {
+    throw DeviceError(std::string(action) + " failed with CUDA error " + std::to_string(status));
+  }
+}
+
+std::unique_ptr<Queue> MakeCudaQueue()
+{
+  throw DeviceError("CUDA is not available: " + WhyNoCuda());
+}
+
+void TrimDevicePool() {}
+
+Id GetDevicePoolBytes()
+{
+  return 0;
+}
+
+void PushProfilerRange(const char* /*name*/) {}
+
+void PopProfilerRange() {}
+
+}

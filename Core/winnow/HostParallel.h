@@ -1,0 +1,20 @@
+// Host loops that respect Winnow's thread count.
+#pragma once
+
+#include <winnow/Types.h>
+
+#include <functional>
+
+namespace winnow
+{
+
+/// Runs `work` on the calling thread, with the TBB work inside it held to GetThreadCount() threads.
+WINNOW_CORE_EXPORT void WithThreadLimit(const std::function<void()>& work);
+
+/// Calls `body` for consecutive spans of `grain` items that cover 0..count, in parallel.
+WINNOW_CORE_EXPORT void ForEachSpan(Id count, Id grain, const std::function<void(Span)>& body);
+
+/// A grain at which a light loop body outweighs the cost of a task.
+constexpr Id LightGrain = Id{ 1 } << 16;
+
+}

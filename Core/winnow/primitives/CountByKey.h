@@ -1,0 +1,117 @@
+// Counting by key with no sort: each block of threads fills private bins, which are then summed.
+#pragma once
+
+#include <winnow/Portal.h>
+#include <winnow/primitives/Atomic.h>
+#include <winnow/primitives/Schedule.h>
+
+#ifndef __CUDACC__
+#include <tbb/task_arena.h>
+#endif
+
+#include <vector>
+
+WINNOW_NAMESPACE_BEGIN
+
+namespace detail
+{
+
+template <typename KeyFunction>
+struct CountInSharedBins
+{
+  KeyFunction KeyOf;
+  Id* Counts;
+  WINNOW_HD void operator()(Id item) const { AtomicAdd(this->Counts + this->KeyOf(item), 1); }
+};
+
+#ifdef __CUDACC__
+/// What fits in the 48 KiB of shared memory that every GPU grants.
+constexpr Id MaxPrivateBins = 12288;
+
+template <typename KeyFunction>
+__global__ void CountInPrivateBinsKernel(Id count, KeyFunction keyOf, int bins, Id* counts)
+{
+  extern __shared__ unsigned privateBins[];
+  for (int bin = threadIdx.x; bin < bins; bin += BlockThreads)
+  {
+    privateBins[bin] = 0;
+  }
+  __syncthreads();
+  for (Id item = Id{ blockIdx.x } * BlockThreads + threadIdx.x; item < count;
+    item += Id{ gridDim.x } * BlockThreads)
+  {
+    atomicAdd(privateBins + keyOf(item), 1U);
+  }
+  __syncthreads();
+  for (int bin = threadIdx.x; bin < bins; bin += BlockThreads)
+  {
+    if (privateBins[bin] != 0)
+    {
+      AtomicAdd(counts + bin, privateBins[bin]);
+    }
+  }
+}
+
+template <typename KeyFunction>
+void CountInPrivateBins(Context& context, Id count, KeyFunction keyOf, WritePortal<Id> counts)
+{
+  constexpr Id itemsPerBlock = Id{ 128 } * BlockThreads;
+  const auto blocks = static_cast<unsigned>(DivideUp(count, itemsPerBlock));
+  CountInPrivateBinsKernel<<<blocks, BlockThreads, counts.size() * sizeof(unsigned),
+    context.GetStream()>>>(count, keyOf, static_cast<int>(counts.size()), counts.begin());
+  CheckCuda(cudaGetLastError(), "CountByKey");
+}
+#else
+constexpr Id MaxPrivateBins = Id{ 1 } << 18;
+
+template <typename KeyFunction>
+void CountInPrivateBins(Context& /*context*/, Id count, KeyFunction keyOf, WritePortal<Id> counts)
+{
+  // Equal neighbours go to different copies of a bin, so that they do not wait for each other.
+  constexpr Id copies = 4;
+  constexpr Id batch = 256;
+  CpuFor(count, std::max(16 * CpuGrain, 16 * counts.size()),
+    [&](Span part)
+    {
+      const KeyFunction local = keyOf;
+      std::vector<Id> bins(copies * counts.size(), 0);
+      for (Id first = part.Begin; first < part.End; first += batch)
+      {
+        int keys[batch];
+        const Id items = std::min(batch, part.End - first);
+        for (Id item = 0; item < items; ++item)
+        {
+          keys[item] = local(first + item);
+        }
+        for (Id item = 0; item < items; ++item)
+        {
+          ++bins[copies * keys[item] + (item & (copies - 1))];
+        }
+      }
+      for (Id bin = 0; bin < counts.size(); ++bin)
+      {
+        const Id* copy = &bins[copies * bin];
+        AtomicAdd(counts.begin() + bin, copy[0] + copy[1] + copy[2] + copy[3]);
+      }
+    });
+}
+#endif
+
+}
+
+/// Queues counts[keyOf(i)] += 1 for 0 <= i < count. A key is an int below counts.size().
+template <typename KeyFunction>
+void CountByKey(Context& context, Id count, KeyFunction keyOf, WritePortal<Id> counts)
+{
+  detail::RequireBackend(context);
+  if (counts.size() <= detail::MaxPrivateBins && counts.size() < count)
+  {
+    detail::CountInPrivateBins(context, count, keyOf, counts);
+  }
+  else
+  {
+    Schedule(context, count, detail::CountInSharedBins<KeyFunction>{ keyOf, counts.begin() });
+  }
+}
+
+WINNOW_NAMESPACE_END
