@@ -1,0 +1,47 @@
+"""Fixtures. The environment sets how much is tested:
+
+WINNOW_REQUIRE_GPU=1  a missing GPU is a failure, not a skip
+WINNOW_TEST_DATA      the folder of real data sets
+WINNOW_TEST_CASES     random cases for each property test
+WINNOW_TEST_SEED      the seed of the first of them
+"""
+
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("compare", "harness")
+
+from harness import CPU, CUDA, Winnow, runtime  # noqa: E402
+
+
+@pytest.fixture
+def cpu():
+    return Winnow(CPU)
+
+
+@pytest.fixture
+def cuda():
+    if not runtime.IsCUDAAvailable():
+        reason = f"no GPU: {runtime.GetCUDAUnavailableReason()}"
+        if os.environ.get("WINNOW_REQUIRE_GPU") == "1":
+            pytest.fail(reason)
+        pytest.skip(reason)
+    return Winnow(CUDA)
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def winnow(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def clean_runtime():
+    """An empty device cache, and the process-wide settings put back afterwards."""
+    limit = runtime.GetDeviceMemoryLimit()
+    runtime.ClearDeviceCache()
+    yield
+    runtime.SetDeviceMemoryLimit(limit)
+    runtime.SetDeviceCacheBudget(-1)
+    runtime.SetNumberOfThreads(0)
+    runtime.ClearDeviceCache()

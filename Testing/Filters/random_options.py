@@ -1,0 +1,125 @@
+"""Seeded random options for data from random_data."""
+
+import math
+
+import numpy as np
+from harness import between, bin_range, within
+from model import CELLS, POINTS, ROWS, Table, find, leaves, read
+from reference_threshold import IN_LIST
+
+
+def _values_of(snapshot, association, name):
+    arrays = (find(leaf.arrays(association), name) for leaf in leaves(snapshot))
+    return next(array for array in arrays if array is not None).values
+
+
+def _some(draw, values, count):
+    """Mostly values of the array itself, as equality at a bound is where mistakes show."""
+    picked = [values.flat[draw.randrange(values.size)].item() for _ in range(count)]
+    return [v if v == v and draw.chance(0.8) else draw.uniform(-3, 8) for v in picked]
+
+
+def _bounds(draw, values):
+    lower, upper = sorted(map(float, _some(draw, values, 2)), reverse=draw.chance(0.05))
+    return -math.inf if draw.chance(0.2) else lower, math.inf if draw.chance(0.2) else upper
+
+
+def _component(draw, values):
+    """Any component, or the magnitude of a vector."""
+    return draw.randint(0, values.shape[1]) if values.shape[1] > 1 else 0
+
+
+def _switches(draw, **chances):
+    return {name: draw.chance(chance) for name, chance in chances.items()}
+
+
+def _selection(draw, data, association, extras):
+    snapshot = read(data)
+    values = _values_of(snapshot, association, "a")
+    options = {
+        "Array": (association, "a"),
+        "ThresholdFunction": draw.choice([0, 0, 1, 2] + [IN_LIST] * extras),
+        "OutputPointsPrecision": draw.choice([0, 1, 2, 2]),
+        **between(*_bounds(draw, values)),
+    }
+    if options["ThresholdFunction"] == IN_LIST:
+        options["Values"] = _some(draw, values, draw.choice([0, 1, 3, 40]))
+    if extras:
+        options |= _switches(draw, CriteriaMode=0.4, OutputMode=0.2, PassOriginalIds=0.3)
+        options["Criteria"] = []
+        for _ in range(draw.choice([0, 0, 1, 3])):
+            array = draw.choice([POINTS, CELLS]), draw.choice(["b", "w", "label"])
+            other = _values_of(snapshot, *array)
+            options["Criteria"].append((*array, _component(draw, other), *_bounds(draw, other)))
+    return options, values
+
+
+def threshold(draw, data, extras=True):
+    options, values = _selection(draw, data, draw.choice([POINTS, POINTS, CELLS]), extras)
+    options |= _switches(draw, AllScalars=0.4, UseContinuousCellRange=0.4, Invert=0.3)
+    options["ComponentMode"] = draw.choice([0, 0, 1, 2])
+    return options | {"SelectedComponent": _component(draw, values)}
+
+
+def threshold_points(draw, data, extras=True):
+    options, values = _selection(draw, data, POINTS, extras)
+    return options | {"InputArrayComponent": draw.choice([0, draw.randint(0, values.shape[1] + 1)])}
+
+
+def merge_points(draw):
+    options = _switches(
+        draw,
+        RemoveUnusedPoints=0.6,
+        AveragePointData=0.3,
+        ProduceMergeMap=0.5,
+        ConvertLinesToPoints=0.6,
+        ConvertPolysToLines=0.6,
+        ConvertStripsToPolys=0.6,
+    )
+    options["OutputPointsPrecision"] = draw.choice([0, 1, 2, 2])
+    if draw.chance(0.35):
+        options |= within(draw.choice([1e-6, 0.1, 0.25, 1.0, draw.uniform(0, 3), 1e4]))
+    elif draw.chance(0.3):
+        options["Tolerance"] = draw.choice([1e-9, draw.uniform(0, 0.3), 0.999])
+    if draw.chance(0.2):
+        options["MergingArray"] = draw.choice(["b", "label"])
+    return options
+
+
+def _sampled_array(draw, data):
+    snapshot = read(data)
+    association = ROWS if isinstance(leaves(snapshot)[0], Table) else draw.choice([POINTS, CELLS])
+    values = _values_of(snapshot, association, "a")
+    return {"Array": (association, "a"), "Component": draw.randint(0, values.shape[1])}, values
+
+
+def histogram(draw, data, extras=True):
+    options, values = _sampled_array(draw, data)
+    options |= _switches(draw, CalculateAverages=0.3, Normalize=0.25, Accumulation=0.3)
+    options["BinCount"] = draw.choice([1, 2, 3, 10, 10, 64, 256] + [20_000] * draw.chance(0.1))
+    marks = sorted({float(v) for v in _some(draw, values, 8) if np.isfinite(float(v))} | {0.5, 2.0})
+    spacing = draw.choice(["even", "even", "centred"] + ["log", "edges"] * extras)
+    if spacing == "log":
+        options["LogScale"], marks = True, [mark for mark in marks if mark > 0]
+    elif spacing == "edges":
+        options |= _switches(draw, LogScale=0.2, CenterBinsAroundMinAndMax=0.2)
+        options["BinEdges"] = sorted(draw.sample(marks, draw.randint(2, len(marks))))
+    elif spacing == "centred" and options["BinCount"] > 1:
+        options["CenterBinsAroundMinAndMax"] = True
+    if draw.chance(0.4):
+        options |= bin_range(*sorted(draw.sample(marks, 2)))
+    if draw.chance(0.2):
+        options |= {f"Bin{name}ArrayName": name for name in ("Extents", "Values", "Accumulation")}
+    if extras:
+        options["DropOutOfRange"] = spacing != "centred" and draw.chance(0.4)
+        if draw.chance(0.3):
+            options["WeightArray"] = "w"
+    return options
+
+
+def group_statistics(draw, data):
+    options, _ = _sampled_array(draw, data)
+    if draw.chance(0.8):
+        options["Labels"] = options["Array"][0], "label"
+    percentiles = draw.sample([0, 0.5, 25, 50, 75, 99.9, 100], draw.randint(0, 3))
+    return options | {"Percentiles": sorted(percentiles)}

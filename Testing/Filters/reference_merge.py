@@ -1,0 +1,138 @@
+"""What point merging must give, by brute force on snapshots."""
+
+import math
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+from model import GHOSTS, Array, Cells, Mesh, explicit, find, poly_type
+from reference_threshold import each_leaf, point_type
+from vtkmodules import vtkCommonCore as core
+from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
+
+ID_ROLES = {vtkDataSetAttributes.GLOBALIDS, vtkDataSetAttributes.PEDIGREEIDS}
+GROUP_OF_TYPE = {poly_type(group, size): group for group in range(4) for size in range(6)}
+
+
+def _tolerance(xyz, options):
+    if options.get("MergingArray"):
+        return 0.0
+    if options.get("ToleranceIsAbsolute"):
+        return options.get("AbsoluteTolerance", 0.0)
+    axes = [axis[np.isfinite(axis)] for axis in xyz.T]
+    x, y, z = (axis.max() - axis.min() if len(axis) else 0.0 for axis in axes)
+    return min(options.get("Tolerance", 0.0), 1.0) * math.sqrt(x * x + y * y + z * z)
+
+
+def _first_equal(*arrays):
+    """The lowest id with the same values. NaN floats are distinct objects, so they never match."""
+    first = {}
+    keys = zip(*(column for values in arrays for column in values.T.tolist()), strict=True)
+    return np.array([first.setdefault(key, i) for i, key in enumerate(keys)], np.int64)
+
+
+def _greedy(xyz, tolerance):
+    """Going up the ids, each unclaimed point survives and claims all unclaimed points in reach."""
+    survivor = np.arange(len(xyz))
+    free = survivor[~np.isnan(xyz).any(axis=1)]
+    rest = xyz[free].T
+    while len(free):
+        squares = np.where(rest == rest[:, :1], 0, rest - rest[:, :1]) ** 2
+        near = squares[0] + squares[1] + squares[2] <= tolerance * tolerance
+        survivor[free[near]] = free[0]
+        free, rest = free[~near], rest[:, ~near]
+    return survivor
+
+
+def _mean(array, survivor, kept):
+    def total(values):
+        sums = np.zeros_like(values)
+        np.add.at(sums, survivor, values)
+        return sums[kept]
+
+    dtype = array.values.dtype
+    count = np.bincount(survivor)[kept, None]
+    size = total(np.abs(array.values.astype(float)))
+    if dtype.kind == "f":
+        mean = (total(array.values.astype(float)) / count).astype(dtype)
+        slack = size * 1e-15 + np.abs(mean) * np.finfo(dtype).eps
+    else:
+        sums, n = total(array.values.astype(object)), count.astype(object)
+        rounded = (2 * np.abs(sums) + n) // (2 * n)
+        mean = np.where(sums < 0, -rounded, rounded).astype(dtype)
+        slack = np.where(size < 2.0**52, 0, size * 1e-15)
+    # A point that merged with nothing keeps its value exactly.
+    return replace(array, values=mean, slack=np.where(count > 1, slack, 0))
+
+
+def _merge_array(array, survivor, kept, average):
+    if array.name == GHOSTS:
+        flags = array.values.copy()
+        np.bitwise_and.at(flags, survivor, array.values)
+        return replace(array, values=flags[kept])
+    numeric = array.type not in (core.VTK_BIT, core.VTK_STRING)
+    if average and numeric and not ID_ROLES & set(array.roles):
+        return _mean(array, survivor, kept)
+    return array.take(kept)
+
+
+def _collapse_one(group, ids, switches):
+    """The cell's new group (None: deleted) and its ids."""
+    left = [i for i, _ in groupby(ids)] if group else ids
+    if group == 2 and len(left) > 2 and left[0] == left[-1]:
+        left.pop()
+    if len(left) > group:
+        return group, left
+    if not left:
+        return None, left
+    lower, intact = len(left) - 1, len(left) == len(ids)
+    if intact and lower == 2 and not switches[2]:
+        return group, left
+    return (lower if intact or switches[lower] else None), left
+
+
+def _collapse(cells, options):
+    names = "ConvertLinesToPoints", "ConvertPolysToLines", "ConvertStripsToPolys"
+    switches = [options.get(name, True) for name in names]
+    rows = []
+    for cell, (kind, ids) in enumerate(zip(cells.types.tolist(), cells.lists(), strict=True)):
+        if ids:
+            group, left = _collapse_one(GROUP_OF_TYPE[kind], ids, switches)
+            if group is not None:
+                rows.append((group, GROUP_OF_TYPE[kind], cell, left))
+    rows.sort()
+    types = [poly_type(row[0], len(row[3])) for row in rows]
+    sources = np.array([row[2] for row in rows], np.int64)
+    return Cells.from_lists(types, [row[3] for row in rows]), sources
+
+
+@each_leaf
+def merge_points(source, options):
+    mesh = explicit(source)
+    xyz = mesh.points.values.astype(float)
+    tolerance = _tolerance(xyz, options)
+    if options.get("MergingArray"):
+        survivor = _first_equal(xyz, find(mesh.point_data, options["MergingArray"]).values)
+    else:
+        survivor = _greedy(xyz, tolerance) if tolerance > 0 else _first_equal(xyz)
+
+    stays = np.zeros(len(xyz), bool)
+    stays[survivor[mesh.cells.ids] if options.get("RemoveUnusedPoints", True) else survivor] = True
+    kept = np.flatnonzero(stays)
+    new_ids = np.where(stays, np.cumsum(stays) - 1, -1)[survivor]
+
+    average = options.get("AveragePointData")
+    point_data = [_merge_array(array, survivor, kept, average) for array in mesh.point_data]
+    points = _merge_array(Array(None, xyz), survivor, kept, average and tolerance > 0)
+    points.values = points.values.astype(point_type(source, options))
+    if points.slack is not None and np.float32 in (points.values.dtype, mesh.points.values.dtype):
+        points.slack = points.slack + (points.slack > 0) * np.abs(points.values) * 2.0**-23
+
+    kind, cells, cell_data = "vtkUnstructuredGrid", mesh.cells.renumber(new_ids), mesh.cell_data
+    if mesh.kind == "vtkPolyData":
+        cells, sources = _collapse(cells, options)
+        kind, cell_data = mesh.kind, [array.take(sources) for array in cell_data]
+    field_data = mesh.field_data
+    if options.get("ProduceMergeMap"):
+        field_data = [*field_data, Array("PointMergeMap", new_ids[:, None], core.VTK_ID_TYPE)]
+    return Mesh(kind, points, cells, point_data, cell_data, field_data)

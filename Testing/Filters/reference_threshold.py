@@ -1,0 +1,195 @@
+"""What the two threshold filters must give, by brute force on snapshots."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from compare import EMPTY
+from model import (
+    CELLS,
+    GHOSTS,
+    HIDDEN_CELL,
+    HIDDEN_POINT,
+    POINTS,
+    REFINED_CELL,
+    Array,
+    Cells,
+    Mesh,
+    Tree,
+    explicit,
+    find,
+    ghost_flags,
+)
+from vtkmodules.vtkCommonCore import VTK_ID_TYPE, VTK_UNSIGNED_CHAR
+from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, VTK_VERTEX
+
+BETWEEN, LOWER, UPPER, IN_LIST = range(4)
+
+
+def each_leaf(function):
+    """Extends a function of one mesh to composite data."""
+
+    def apply(data, options):
+        if isinstance(data, Tree):
+            return replace(data, children=[apply(child, options) for child in data.children])
+        return None if data is None else function(data, options)
+
+    return apply
+
+
+def magnitude(values):
+    total = np.zeros(len(values))
+    for component in values.T.astype(float):
+        total += component * component
+    return np.sqrt(total)
+
+
+def point_type(mesh, options):
+    as_input = np.float32 if mesh.points is None else mesh.points.values.dtype
+    return (np.float32, np.float64, as_input)[options.get("OutputPointsPrecision", 2)]
+
+
+def _at_least(values, bound):
+    if values.dtype.kind == "f":
+        return values.astype(float) >= bound
+    limits = np.iinfo(values.dtype)
+    if not limits.min < bound <= limits.max:
+        return np.full(values.shape, bound <= limits.min)
+    return values >= values.dtype.type(math.ceil(bound))
+
+
+def _at_most(values, bound):
+    if values.dtype.kind == "f":
+        return values.astype(float) <= bound
+    limits = np.iinfo(values.dtype)
+    if not limits.min <= bound < limits.max:
+        return np.full(values.shape, bound >= limits.max)
+    return values <= values.dtype.type(math.floor(bound))
+
+
+def _passes(values, test):
+    """`test` is a pair of bounds or a set of values; Python compares int and float exactly."""
+    if isinstance(test, set):
+        return np.array([v in test for v in values.tolist()], bool)
+    return _at_least(values, test[0]) & _at_most(values, test[1])
+
+
+def _main_test(options):
+    lower = options.get("LowerThreshold", -math.inf)
+    upper = options.get("UpperThreshold", math.inf)
+    tests = (lower, upper), (-math.inf, lower), (upper, math.inf), set(options.get("Values", ()))
+    return tests[options.get("ThresholdFunction", BETWEEN)]
+
+
+def _component(values, index):
+    if values.shape[1] == 1:
+        return values[:, 0]
+    return magnitude(values) if index == values.shape[1] else values[:, index]
+
+
+def _cell_verdict(cells, association, columns, join, test, options):
+    every_corner = options.get("AllScalars", True)
+    continuous = options.get("UseContinuousCellRange") and not isinstance(test, set)
+    if association == POINTS and continuous and not every_corner:
+        lower, upper = test
+        overlaps = [
+            (cells.count(_at_least(c, lower)) > 0) & (cells.count(_at_most(c, upper)) > 0)
+            for c in columns
+        ]
+        return join(overlaps, axis=0) & (lower <= upper)
+    passing = join([_passes(column, test) for column in columns], axis=0)
+    if association == CELLS:
+        return passing
+    return cells.count(passing) == cells.sizes if every_corner else cells.count(passing) > 0
+
+
+def _visible(mesh):
+    cells = mesh.cells
+    unwanted = HIDDEN_CELL | (REFINED_CELL if mesh.layout else 0)
+    visible = ghost_flags(mesh.cell_data, len(cells.types)) & unwanted == 0
+    if mesh.layout and mesh.kind != "vtkExplicitStructuredGrid":
+        hidden = ghost_flags(mesh.point_data, len(mesh.points.values)) & HIDDEN_POINT
+        visible &= cells.count(hidden != 0) == 0
+    return visible & (cells.types != VTK_EMPTY_CELL) & (cells.sizes > 0)
+
+
+def _lacks_an_array(mesh, options):
+    wanted = [options["Array"], *options.get("Criteria", ())]
+    return any(find(mesh.arrays(w[0]), w[1]) is None for w in wanted)
+
+
+def _put(arrays, new):
+    return [array for array in arrays if array.name != new.name] + [new]
+
+
+def _gather(arrays, ids, id_name, options):
+    arrays = [array.take(ids) for array in arrays]
+    if options.get("PassOriginalIds"):
+        return _put(arrays, Array(id_name, ids[:, None], VTK_ID_TYPE))
+    return arrays
+
+
+def _hide(arrays, keep, flag):
+    flags = ghost_flags(arrays, len(keep)) | np.where(keep, 0, flag).astype(np.uint8)
+    return _put(arrays, Array(GHOSTS, flags[:, None], VTK_UNSIGNED_CHAR))
+
+
+@each_leaf
+def threshold(source, options):
+    if _lacks_an_array(source, options):
+        return EMPTY
+    mesh = explicit(source)
+    association, name = options["Array"]
+    values = find(mesh.arrays(association), name).values
+    mode = options.get("ComponentMode", 0)
+    columns = values.T if mode else [_component(values, options.get("SelectedComponent", 0))]
+    join = np.any if mode == 2 else np.all
+    verdicts = [_cell_verdict(mesh.cells, association, columns, join, _main_test(options), options)]
+    for association, name, component, *bounds in options.get("Criteria", ()):
+        column = _component(find(mesh.arrays(association), name).values, component)
+        verdicts.append(_cell_verdict(mesh.cells, association, [column], np.all, bounds, options))
+    keep = (np.any if options.get("CriteriaMode") else np.all)(verdicts, axis=0)
+    keep = (keep != bool(options.get("Invert"))) & _visible(mesh)
+
+    mask = options.get("OutputMode")
+    cell_ids = np.arange(len(keep)) if mask else np.flatnonzero(keep)
+    cells = mesh.cells.take(cell_ids)
+    used = np.full(len(mesh.points.values), bool(mask or (keep.all() and not mesh.layout)))
+    used[cells.ids] = True
+    point_data = _gather(mesh.point_data, np.flatnonzero(used), "vtkOriginalPointIds", options)
+    cell_data = _gather(mesh.cell_data, cell_ids, "vtkOriginalCellIds", options)
+    if mask:
+        return replace(source, point_data=point_data, cell_data=_hide(cell_data, keep, HIDDEN_CELL))
+    points = Array(None, mesh.points.values[used].astype(point_type(source, options)))
+    cells = cells.renumber(np.cumsum(used) - 1)
+    return Mesh("vtkUnstructuredGrid", points, cells, point_data, cell_data, mesh.field_data)
+
+
+@each_leaf
+def threshold_points(source, options):
+    if _lacks_an_array(source, options):
+        return EMPTY
+    mesh = explicit(source)
+    values = find(mesh.point_data, options["Array"][1]).values
+    component = options.get("InputArrayComponent", 0)
+    column = magnitude(values) if component >= values.shape[1] else values[:, component]
+    verdicts = [_passes(column, _main_test(options))]
+    for association, name, component, *bounds in options.get("Criteria", ()):
+        passing = _passes(
+            _component(find(mesh.arrays(association), name).values, component), bounds
+        )
+        if association == CELLS:
+            corners = mesh.cells.take(np.flatnonzero(passing)).ids
+            passing = np.bincount(corners, minlength=len(values)) > 0
+        verdicts.append(passing)
+    keep = (np.any if options.get("CriteriaMode") else np.all)(verdicts, axis=0)
+
+    mask = options.get("OutputMode")
+    ids = np.arange(len(keep)) if mask else np.flatnonzero(keep)
+    point_data = _gather(mesh.point_data, ids, "vtkOriginalPointIds", options)
+    if mask:
+        return replace(source, point_data=_hide(point_data, keep, HIDDEN_POINT))
+    points = Array(None, mesh.points.values[ids].astype(point_type(source, options)))
+    count = len(ids)
+    cells = Cells(np.full(count, VTK_VERTEX, np.uint8), np.arange(count + 1), np.arange(count))
+    return Mesh("vtkPolyData", points, cells, point_data, [], mesh.field_data)

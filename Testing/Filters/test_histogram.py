@@ -1,0 +1,228 @@
+"""vtkWinnowHistogram on small inputs whose answers can be read off."""
+
+from math import inf, nan, sqrt
+
+import build
+import numpy as np
+import pytest
+from harness import bin_range, configure
+from model import CELLS, FIELD, GHOSTS, POINTS, ROWS
+
+V = CELLS, "v"
+
+
+@pytest.fixture
+def histogram(winnow):
+    """Takes a data object, or the values of a cell array."""
+
+    def run(data, bins=10, method=winnow.check, **options):
+        data = data if hasattr(data, "IsA") else build.samples(data)
+        return method("Histogram", data, **{"Array": V, "BinCount": bins} | options)
+
+    return run
+
+
+def test_columns_and_their_types(histogram):
+    data = build.samples([0, 1, 4], z=[1, 2, 3], b=[[1, 2]] * 3, text=list("abc"))
+    table = histogram(data, 2, CalculateAverages=True, Accumulation=True)
+    averages = ["b_total", "b_average", "z_total", "z_average"]
+    assert table.names == ["bin_extents", "bin_values", *averages, "bin_accumulation"]
+    assert (table["bin_extents"], table["bin_accumulation"]) == ([1, 3], [2, 3])
+    assert table.columns[1].values.dtype == table.columns[-1].values.dtype == np.int64
+
+
+def test_bins_come_from_the_division_that_stock_makes(histogram):
+    assert histogram(np.arange(11) / 10)["bin_values"] == [1, 1, 2, 0, 1, 2, 1, 0, 1, 2]
+
+
+def test_non_finite_values_are_left_out_and_counted(histogram):
+    table = histogram([0, 4, nan, inf, -inf], 4)
+    assert (table["bin_values"], table["NonFiniteCount"]) == ([1, 0, 0, 1], [3])
+    assert histogram([0, 1, nan, 2, 3], 2)["bin_values"] == [2, 2]
+
+
+def test_no_finite_value_gives_a_table_without_columns(histogram):
+    assert histogram([nan, inf]).names == []
+
+
+def test_values_outside_a_custom_range_go_to_the_end_bins_or_are_dropped(histogram):
+    values = [1e10, 1e308, -1e300, 4]
+    assert histogram(values, 4, **bin_range(0, 4))["bin_values"] == [1, 0, 0, 3]
+    table = histogram(values, 4, DropOutOfRange=True, **bin_range(0, 4))
+    assert (table["bin_values"], table["OutOfRangeCount"]) == ([0, 0, 0, 1], [3])
+
+
+def test_a_reversed_range_is_swapped_with_a_warning(histogram):
+    assert histogram([0, 1, 3], 2, warning="range", **bin_range(4, 0))["bin_values"] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("values", "longest"),
+    [
+        ([[0] * 6, [3, 0, 0, 4, 0, 0]], 5),
+        ([[0, 0], [60, 80]], 100),
+        ([[0], [-100]], 100),
+        (np.int32([[0, 0, 0], [60000, 80000, 0]]), 1e5),
+        (np.float32([[0, 0, 0], [3e20, 4e20, 0]]), 5e20),
+        ([[0, 0], [3e200, 4e200]], 5e200),
+    ],
+)
+def test_the_range_of_a_magnitude(winnow, values, longest):
+    algorithm = winnow.make(
+        "Histogram", build.samples(values), Array=V, BinCount=2, Component=len(values[0])
+    )
+    assert winnow.update(algorithm)["bin_values"] == [1, 1]
+    assert algorithm.GetBinRange() == pytest.approx((0, longest))
+
+
+def test_averages_with_the_first_bin_empty(histogram):
+    table = histogram(
+        build.samples([1.5, 3.5], o=[10, 20]), 4, CalculateAverages=True, **bin_range(0, 4)
+    )
+    assert table["o_total"] == table["o_average"] == [0, 10, 0, 20]
+
+
+def test_averages_over_pieces_with_empty_bins(histogram):
+    data = build.partitions(build.samples([0, 3], o=[1, 1]), build.samples([3], o=[3]))
+    assert histogram(data, 3, CalculateAverages=True)["o_average"] == [1, 0, 2]
+
+
+def test_averages_count_only_blocks_that_have_the_array(histogram):
+    data = build.blocks(build.samples([0, 0], o=[2, 2]), build.samples([0]))
+    table = histogram(data, 1, CalculateAverages=True)
+    assert (table["bin_values"], table["o_average"]) == ([3], [2])
+
+
+def test_more_equal_values_than_a_float_can_count(winnow):
+    data = build.table(v=np.ones(2**24 + 1, np.uint8))
+    algorithm = winnow.make("Histogram", data, Array=(ROWS, "v"), BinCount=1)
+    assert winnow.update(algorithm)["bin_values"] == [16_777_217]
+
+
+def test_counts_beyond_32_bits(winnow):
+    # Many blocks share one array, so this needs time but hardly any memory.
+    values = build.array(np.ones(2**25, np.uint8), "v")
+    tables = [build.table() for _ in range(65)]
+    for table in tables:
+        table.AddColumn(values)
+    options = {"Array": (ROWS, "v"), "BinCount": 1, "Accumulation": True, **bin_range(0, 2)}
+    table = winnow.update(winnow.make("Histogram", build.blocks(*tables), **options))
+    assert table["bin_values"] == table["bin_accumulation"] == [2**31 + 2**25]
+
+
+def test_field_data_and_tables(histogram):
+    data = build.cloud([0], field={"v": [0, 1, 4]})
+    assert histogram(data, 2, Array=(FIELD, "v"))["bin_values"] == [2, 1]
+    assert histogram(build.table(v=[0, 1, 4]), 2, Array=(ROWS, "v"))["bin_values"] == [2, 1]
+
+
+def test_the_default_array_is_the_active_scalars(winnow):
+    data = build.cloud(range(3), point={"v": [0, 1, 4]})
+    data.GetPointData().SetActiveScalars("v")
+    assert winnow.run("Histogram", data, BinCount=2)["bin_values"] == [2, 1]
+
+
+def test_duplicate_and_hidden_cells_are_skipped_and_refined_ones_are_not(histogram):
+    data = build.samples([1, 2, 2, 3], **{GHOSTS: build.flags(0, 0, 1, 0)})
+    assert histogram(data, 3)["bin_values"] == [1, 1, 1]
+    data = build.samples([1, 2, 3, 99], **{GHOSTS: build.flags(0, 8, 0, 32)})
+    assert histogram(data, 3)["bin_values"] == [1, 1, 1]
+
+
+def test_nothing_counted_gives_zeros(histogram):
+    data = build.samples([1, 2], o=[5, 6], **{GHOSTS: build.flags(1, 1)})
+    table = histogram(data, 2, CalculateAverages=True, Normalize=True, **bin_range(0, 4))
+    assert table["bin_values"] == table["o_total"] == table["o_average"] == [0, 0]
+
+
+def test_a_block_of_no_length_does_not_widen_the_range(histogram):
+    data = build.blocks(
+        build.samples([10.0, 11]), build.samples(np.zeros(0)), build.samples([11.0, 14])
+    )
+    assert histogram(data, 4)["bin_extents"] == [10.5, 11.5, 12.5, 13.5]
+
+
+def test_switching_from_points_to_cells_switches_ghosts_and_averages(winnow):
+    point = {"v": [1, 2, 3], "p": [0, 0, 0], GHOSTS: build.flags(0, 1, 0)}
+    data = build.cloud(range(3), point=point, cell={"v": [1, 2, 3], "c": [4, 5, 6]})
+    algorithm = winnow.make(
+        "Histogram", data, Array=(POINTS, "v"), BinCount=3, CalculateAverages=True
+    )
+    assert winnow.update(algorithm)["bin_values"] == [1, 0, 1]
+    table = winnow.update(configure(algorithm, Array=V))
+    assert (table["bin_values"], table.names[2:]) == ([1, 1, 1], ["c_total", "c_average"])
+
+
+def test_one_centred_bin_has_a_finite_centre(winnow, histogram):
+    table = histogram([1, 3], 1, winnow.run, CenterBinsAroundMinAndMax=True)
+    assert table["bin_values"] == [2]
+    assert 1 <= table["bin_extents"][0] <= 3
+
+
+@pytest.mark.parametrize("centred", [False, True])
+def test_a_range_wider_than_the_largest_double(winnow, histogram, centred):
+    table = histogram([-1e308, 1, 1e308, 9e307], 3, winnow.run, CenterBinsAroundMinAndMax=centred)
+    end = 1e308 if centred else 1e308 / 3 * 2
+    assert table["bin_values"] == [1, 1, 2]
+    assert table["bin_extents"] == pytest.approx([-end, 0, end], abs=1e294)
+
+
+def test_a_constant_lands_in_the_middle_bin(winnow, histogram):
+    assert histogram([7, 7, 7], 4)["bin_values"] == [0, 0, 3, 0]
+    for constant in (1e17, -1e300):
+        assert histogram([constant] * 3, 5, winnow.run)["bin_values"] == [0, 0, 3, 0, 0]
+
+
+def test_the_range_of_huge_values(histogram):
+    assert histogram([1e300, 2e300], 2)["bin_extents"] == pytest.approx([1.25e300, 1.75e300])
+
+
+def test_a_bin_count_below_one_is_one(winnow, histogram):
+    assert histogram([1, 2], 0, winnow.run)["bin_values"] == [2]
+
+
+def test_explicit_edges(histogram):
+    table = histogram([2, 20, 30, 200], BinEdges=[1, 10, 100, 1000])
+    assert table["bin_values"] == [1, 2, 1]
+    assert (table["bin_lower_edges"], table["bin_upper_edges"]) == ([1, 10, 100], [10, 100, 1000])
+    assert histogram([1, 10, 100, 1000], BinEdges=[1, 10, 100, 1000])["bin_values"] == [1, 1, 2]
+
+
+def test_changing_the_edges_runs_the_filter_again(winnow):
+    algorithm = winnow.make(
+        "Histogram", build.samples([1, 2, 3]), Array=V, BinCount=3, BinEdges=[0, 2]
+    )
+    assert winnow.update(algorithm)["bin_values"] == [3]
+    algorithm.AddBinEdge(4)
+    assert winnow.update(algorithm)["bin_values"] == [1, 2]
+    algorithm.RemoveAllBinEdges()
+    assert winnow.update(algorithm)["bin_values"] == [1, 1, 1]
+
+
+def test_a_log_scale_leaves_out_and_counts_what_it_cannot_hold(histogram):
+    table = histogram([2, 20, 30, 200, 0, -5, nan], 3, LogScale=True, **bin_range(1, 1000))
+    assert table["bin_values"] == [1, 2, 1]
+    assert (table["NonPositiveCount"], table["NonFiniteCount"]) == ([2], [1])
+    assert table["bin_extents"] == pytest.approx([sqrt(10), sqrt(1e3), sqrt(1e5)])
+
+
+def test_whole_decades_start_their_own_log_bins(histogram):
+    assert histogram(10.0 ** np.arange(7), 6, LogScale=True)["bin_values"] == [1, 1, 1, 1, 1, 2]
+
+
+def test_a_constant_on_a_log_scale_spans_one_decade(histogram):
+    table = histogram([5, 5], 1, LogScale=True)
+    assert table["bin_lower_edges"] + table["bin_upper_edges"] == pytest.approx(
+        [5 / sqrt(10), 5 * sqrt(10)]
+    )
+
+
+def test_weights(histogram):
+    assert histogram(build.samples([0, 0, 1], w=[1, 1, 8]), 2, WeightArray="w")["bin_values"] == [
+        2,
+        8,
+    ]
+    table = histogram(
+        build.samples([0, 0, 1], w=[nan, -1, 8]), 2, WeightArray="w", **bin_range(0, 1)
+    )
+    assert (table["bin_values"], table["NonFiniteCount"]) == ([-1, 8], [1])

@@ -1,0 +1,132 @@
+"""Millions of items on the GPU: the same results as on the CPU, and under a memory limit."""
+
+from functools import cache
+
+import build
+import numpy as np
+import pytest
+import workloads
+from compare import same
+from harness import AUTO, Winnow, between, bin_range, runtime, within
+from model import CELLS, POINTS
+from reference_threshold import IN_LIST
+
+pytestmark = pytest.mark.usefixtures("clean_runtime")
+
+V, C, LABEL = (POINTS, "v"), (CELLS, "c"), (CELLS, "label")
+
+
+@cache
+def data(name):
+    if name == "image":
+        return workloads.image(171)
+    if name == "grid":
+        return workloads.voxels(129)
+    if name == "soup":
+        return workloads.voxels(101, soup=True)
+    random = np.random.RandomState(0)
+    if name == "chain":
+        return build.cloud(np.arange(3_000_000) * 0.7)
+    if name == "triangles":
+        xyz = random.randint(0, 3, (3_000_000, 3)) + np.arange(3_000_000)[:, None] // 30
+        soup = build.poly(xyz.astype(np.float32), cell={"c": np.arange(1_000_000)})
+        soup.SetPolys(build.cell_array(np.arange(1_000_001) * 3, np.arange(3_000_000)))
+        return soup
+    xyz = random.rand(3_000_000, 3)
+    return build.cloud(xyz, point={"v": xyz, "w": xyz[:, 0]})
+
+
+def allow_rounding_in_sums(table):
+    for column in getattr(table, "columns", ()):
+        sums = column.name.endswith(("values", "total", "average", "sum", "mean", "stddev"))
+        if sums and column.values.dtype.kind == "f":
+            column.slack = 1e-9 * (1 + np.abs(column.values))
+    return table
+
+
+STREAMED = [
+    ("Threshold", "image", {"Array": V, **between(0.2, 1.0)}),
+    ("Threshold", "image", {"Array": C, "OutputMode": 1, **between(0.2, 1.0)}),
+    ("Threshold", "grid", {"Array": V, "AllScalars": False, **between(0.2, 1.0)}),
+    ("Threshold", "grid", {"Array": C, "PassOriginalIds": True, **between(-0.5, 1.5)}),
+    ("Histogram", "image", {"Array": V, "BinCount": 256}),
+    ("Histogram", "image", {"Array": LABEL, "WeightArray": "c", **bin_range(0, 400)}),
+    ("Histogram", "scatter", {"Array": V, "Component": 3, "CalculateAverages": True}),
+]
+OTHERS = [
+    (
+        "Threshold",
+        "image",
+        {"Array": LABEL, "ThresholdFunction": IN_LIST, "Values": range(0, 400, 8)},
+    ),
+    ("Threshold", "grid", {"Array": C, "Criteria": [(*V, 0, 0, 1)], "Invert": True}),
+    ("Threshold", "scatter", {"Array": V, "SelectedComponent": 3, **between(0.5, 1)}),
+    ("Threshold", "triangles", {"Array": C, **between(1000, 900_000)}),
+    ("ThresholdPoints", "image", {"Array": V, **between(0.2, 1.0)}),
+    ("ThresholdPoints", "grid", {"Array": V, "Criteria": [(*C, 0, 0, 1)]}),
+    ("MergePoints", "soup", {"ProduceMergeMap": True}),
+    ("MergePoints", "soup", {"MergingArray": "v", "AveragePointData": True}),
+    ("MergePoints", "soup", within(1)),
+    ("MergePoints", "triangles", {}),
+    ("MergePoints", "chain", within(1)),
+    ("MergePoints", "scatter", {"Tolerance": 0.004}),
+    ("MergePoints", "scatter", {"Tolerance": 0.2}),
+    ("Histogram", "image", {"Array": V, "BinCount": 1 << 20}),
+    ("Histogram", "scatter", {"Array": V, "Component": 3, "BinCount": 999, "LogScale": True}),
+    ("GroupStatistics", "image", {"Array": C, "Labels": LABEL, "Percentiles": [1, 99.9]}),
+    ("GroupStatistics", "scatter", {"Array": V, "Component": 3}),
+]
+
+
+@pytest.mark.parametrize(("kind", "name", "options"), STREAMED + OTHERS)
+def test_cuda_equals_the_cpu(cuda, cpu, kind, name, options):
+    wanted = allow_rounding_in_sums(cpu.run(kind, data(name), **options))
+    same(cuda.run(kind, data(name), **options), wanted)
+
+
+def measured(cuda, kind, name, options):
+    """The output and the peak of device memory."""
+    runtime.ReleaseMemory()
+    runtime.ResetPeakDeviceBytes()
+    return cuda.run(kind, data(name), **options), runtime.GetPeakDeviceBytes()
+
+
+@pytest.mark.parametrize("keep", [False, True])
+@pytest.mark.parametrize(("kind", "name", "options"), STREAMED)
+def test_streaming_in_a_quarter_of_the_memory(cuda, kind, name, options, keep):
+    wanted, need = measured(cuda, kind, name, options)
+    assert need > 0
+    runtime.SetDeviceMemoryLimit(need // 4)
+    output, peak = measured(cuda, kind, name, options | {"KeepOnDevice": keep})
+    same(output, allow_rounding_in_sums(wanted))
+    assert peak <= need // 4
+
+
+def test_the_cache_gives_way_to_a_run_that_needs_the_memory(cuda):
+    wanted, need = measured(cuda, "MergePoints", "soup", {})
+    cuda.run("Histogram", data("scatter"), Array=V, Component=3, KeepOnDevice=True)
+    cached = runtime.GetDeviceCacheBytes()
+    assert cached > 0
+    runtime.SetDeviceMemoryLimit(need + cached // 2)
+    same(cuda.run("MergePoints", data("soup")), wanted)
+    assert runtime.GetDeviceCacheBytes() < cached
+
+
+def test_a_merge_over_the_limit_fails_on_cuda_and_says_what_it_needed(cuda):
+    wanted, need = measured(cuda, "MergePoints", "soup", {})
+    runtime.SetDeviceMemoryLimit(need // 8)
+    algorithm = cuda.make("MergePoints", data("soup"))
+    cuda.update_fails(algorithm, r"\d+ bytes")
+    assert runtime.GetDeviceBytesInUse() == 0
+    runtime.SetDeviceMemoryLimit(0)
+    algorithm.Modified()
+    same(cuda.update(algorithm), wanted)
+
+
+def test_a_merge_over_the_limit_moves_to_the_cpu_under_auto(cuda, cpu):
+    _, need = measured(cuda, "MergePoints", "soup", {})
+    algorithm = Winnow(AUTO).make("MergePoints", data("soup"))
+    wanted = cuda.update(algorithm)  # large enough for Auto to take the GPU
+    runtime.SetDeviceMemoryLimit(need // 8)
+    algorithm.Modified()
+    same(cpu.update(algorithm, warning="memory|bytes"), wanted)

@@ -1,0 +1,86 @@
+"""Random data sets, arrays and options against the brute-force references."""
+
+import math
+
+import build
+import numpy as np
+import random_options
+from compare import same
+from harness import expected, within
+from model import POINTS, read
+from random_data import seeded
+from vtkmodules.vtkCommonDataModel import vtkMultiPieceDataSet, vtkPartitionedDataSet
+
+
+def data_or_table(draw):
+    if draw.chance(0.85):
+        return draw.data()
+    return draw.table() if draw.chance(0.7) else build.blocks(draw.table(), None, draw.table())
+
+
+@seeded
+def test_threshold(winnow, draw):
+    data = draw.data()
+    winnow.check("Threshold", data, **random_options.threshold(draw, data))
+
+
+@seeded
+def test_threshold_points(winnow, draw):
+    data = draw.data()
+    winnow.check("ThresholdPoints", data, **random_options.threshold_points(draw, data))
+
+
+@seeded
+def test_merge_points(winnow, draw):
+    winnow.check("MergePoints", draw.data(), **random_options.merge_points(draw))
+
+
+@seeded
+def test_merging_with_a_tolerance_is_the_greedy_loop(winnow, draw):
+    step = draw.choice([0.1, 0.25, 1.0, 3e-7])
+    # Lattice neighbours along an edge or a diagonal are at exactly these distances.
+    exact = [1, 1, 1, 2, math.sqrt(2), math.sqrt(3), math.nextafter(1, 0)]
+    factor = draw.choice([*exact, draw.uniform(0, 4), draw.uniform(0, 4), 1e-9, 50, 1e12, 1e200])
+    data = build.cloud(draw.coordinates(draw.size(), step))
+    winnow.check("MergePoints", data, ProduceMergeMap=True, **within(step * factor))
+
+
+@seeded
+def test_histogram(winnow, draw):
+    data = data_or_table(draw)
+    winnow.check("Histogram", data, **random_options.histogram(draw, data))
+
+
+@seeded
+def test_group_statistics(winnow, draw):
+    data = data_or_table(draw)
+    winnow.check("GroupStatistics", data, **random_options.group_statistics(draw, data))
+
+
+@seeded
+def test_an_image_cut_into_partitions_counts_as_the_whole(winnow, draw):
+    dims = [draw.randint(3, 7) for _ in range(3)]
+    values = draw.bulk.randint(0, 9, dims[::-1])
+
+    def piece(x, y, z):
+        part = values[z[0] : z[1] + 1, y[0] : y[1] + 1, x[0] : x[1] + 1]
+        arrays = {"v": part.ravel(), "label": part.ravel() % 3}
+        return build.image(part.shape[::-1], first=(x[0], y[0], z[0]), point=arrays)
+
+    def spans(size):
+        cut, overlap = draw.randint(1, size - 2), draw.randint(0, 1)
+        return [(0, cut + overlap), (cut, size - 1)] if draw.chance(0.7) else [(0, size - 1)]
+
+    xs, ys, zs = map(spans, dims)
+    pieces = [piece(x, y, z) for x in xs for y in ys for z in zs]
+    draw.shuffle(pieces)
+    data = build.partitions(*pieces, cls=draw.choice([vtkPartitionedDataSet, vtkMultiPieceDataSet]))
+    whole = read(piece(*((0, size - 1) for size in np.array(dims))))
+    kind, options = draw.choice(
+        [
+            ("Histogram", {"CalculateAverages": True}),
+            ("GroupStatistics", {"Labels": (POINTS, "label")}),
+        ]
+    )
+    options["Array"] = POINTS, "v"
+    same(winnow.run(kind, data, **options), expected(kind, whole, options))

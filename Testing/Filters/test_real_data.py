@@ -1,0 +1,210 @@
+"""Real files through every filter that applies. WINNOW_TEST_DATA names their folder."""
+
+import os
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+from compare import EMPTY, same
+from harness import between, expected, output_of, stock
+from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
+from vtkmodules.vtkFiltersCore import vtkStaticCleanPolyData, vtkThreshold
+from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
+
+READERS = {
+    ".nrrd": ("vtkIOImage", "vtkNrrdReader"),
+    ".mhd": ("vtkIOImage", "vtkMetaImageReader"),
+    ".vtk": ("vtkIOLegacy", "vtkDataSetReader"),
+    ".vtr": ("vtkIOXML", "vtkXMLRectilinearGridReader"),
+    ".vtu": ("vtkIOXML", "vtkXMLUnstructuredGridReader"),
+    ".pvtu": ("vtkIOXML", "vtkXMLPUnstructuredGridReader"),
+    ".vtp": ("vtkIOXML", "vtkXMLPolyDataReader"),
+    ".vtm": ("vtkIOXML", "vtkXMLMultiBlockDataReader"),
+    ".case": ("vtkIOEnSight", "vtkGenericEnSightReader"),
+    ".exo": ("vtkIOIOSS", "vtkIOSSReader"),
+    ".e": ("vtkIOIOSS", "vtkIOSSReader"),
+    ".stl": ("vtkIOGeometry", "vtkSTLReader"),
+}
+# The numeric arrays to test in each file: of points, of cells, and labels for the last of these.
+FILES = {
+    "CTChest4.nrrd": ("ImageScalars", None, None),
+    "cth.vtr": (None, "Volume Fraction for Body, Nose", None),
+    "kitchen.vtk": ("velocity", None, "hpor"),
+    "UNISIM-II-D.vtu": (None, "BLOCK_I", "BLOCK_K"),
+    "notch_stress.vtk": ("Nodal Stress", None, None),
+    "post.vtk": ("Pressure", None, None),
+    "elements/elements.case": ("pointTensors", "cellScalars", None),
+    "biplane_rms_pressure_bs.exo": ("ids", "thickness", "object_id"),
+    "mid_openfoam/internal.vtu": ("pointLevel", "cellLevel", "cellLevel"),
+    "political.vtp": (None, None, None),
+    "brainImageSmooth.vtk": ("normals", None, None),
+    "42400-IDGH.stl": (None, None, None),
+    "stars.vtp": ("ci", None, None),
+    "mug.e": ("convected", "aux_elem", "object_id"),
+    "ogs_phasefield/run_0_resultsts_0_t_0_000000.pvtu": ("displacement", "damage", None),
+    "ex-blow/ex-blow_5.vtm": ("THICKNESS", "GlobalElementId", "ObjectId"),
+}
+ARRAYS = [
+    pytest.param(name, (association, array), id=f"{Path(name).name}-{array}")
+    for name, arrays in FILES.items()
+    for association, array in ((POINTS, arrays[0]), (CELLS, arrays[1]))
+    if array
+]
+
+
+def open_file(name):
+    folder = os.environ.get("WINNOW_TEST_DATA")
+    if not folder or not Path(folder, name).is_file():
+        pytest.skip(f"WINNOW_TEST_DATA does not name a folder with {name}")
+    module, cls = READERS[Path(name).suffix]
+    reader = getattr(import_module(f"vtkmodules.{module}"), cls)()
+    (reader.SetCaseFileName if name.endswith(".case") else reader.SetFileName)(
+        str(Path(folder, name))
+    )
+    for kind in ("Scalars", "Vectors", "Normals", "Fields") if name.endswith(".vtk") else ():
+        getattr(reader, f"ReadAll{kind}On")()
+    if name.endswith(".stl"):
+        reader.MergingOff()
+    return reader
+
+
+@cache
+def load(name):
+    reader = open_file(name)
+    reader.Update()
+    return reader.GetOutputDataObject(0)
+
+
+def upper_part(data, array):
+    """Bounds from about the median to the largest value of the first component."""
+    found = (find(leaf.arrays(array[0]), array[1]) for leaf in leaves(read(data)))
+    values = np.concatenate([a.values[:, 0] for a in found if a is not None])
+    values = np.unique(values[np.isfinite(values)])
+    return between(float(values[len(values) // 2]), float(values[-1]))
+
+
+def same_bins(ours, theirs):
+    assert (ours["bin_extents"], ours["bin_values"]) == (
+        theirs["bin_extents"],
+        theirs["bin_values"],
+    )
+
+
+@pytest.mark.parametrize(("name", "array"), ARRAYS)
+def test_threshold(winnow, name, array):
+    data = load(name)
+    options = {"Array": array, "AllScalars": False, **upper_part(data, array)}
+    ours = winnow.check("Threshold", data, **options)
+    assert not is_empty(ours)
+    # VTK 9.2 can read this file with face arrays of no length, on which its threshold crashes.
+    if VTK_VERSION >= (9, 4) or not name.endswith(".pvtu"):
+        theirs = output_of(stock(vtkThreshold, data, **options))
+        for a, b in zip(leaves(ours), leaves(theirs), strict=True):
+            same(a, EMPTY if is_empty(b) else b)
+    if array[0] == POINTS:
+        del options["AllScalars"]
+        winnow.check("ThresholdPoints", data, **options)
+
+
+@pytest.mark.parametrize(("name", "array"), ARRAYS)
+def test_histogram_and_statistics(winnow, name, array):
+    data = load(name)
+    ours = winnow.check("Histogram", data, Array=array, BinCount=64, CalculateAverages=True)
+    if ours["NonFiniteCount"] == [0]:  # stock counts NaN
+        same_bins(ours, output_of(stock(vtkExtractHistogram, data, Array=array, BinCount=64)))
+    _, cell_array, label = FILES[name]
+    labels = (
+        {"Labels": (array[0], label)} if label and (array[0] == CELLS or not cell_array) else {}
+    )
+    winnow.check("GroupStatistics", data, Array=array, Percentiles=[5, 95], **labels)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_merge(winnow, name):
+    data = load(name)
+    winnow.check("MergePoints", data, ProduceMergeMap=True)
+    if data.GetNumberOfPoints() < 6000:  # the reference is quadratic
+        winnow.check("MergePoints", data, Tolerance=0.03, AveragePointData=True)
+
+
+@pytest.mark.parametrize("name", ["political.vtp", "42400-IDGH.stl"])
+def test_files_without_numeric_arrays_with_a_coordinate_for_one(winnow, name):
+    data = load(name).NewInstance()
+    data.ShallowCopy(load(name))
+    xyz = data.GetPoints().GetData().NewInstance()
+    xyz.DeepCopy(data.GetPoints().GetData())
+    xyz.SetName("xyz")
+    data.GetPointData().AddArray(xyz)
+    array = POINTS, "xyz"
+    for kind in ("Threshold", "ThresholdPoints"):
+        winnow.check(kind, data, Array=array, **upper_part(data, array))
+    for kind in ("Histogram", "GroupStatistics"):
+        winnow.check(kind, data, Array=array, Component=3)
+
+
+def test_the_tissues_of_the_frog(winnow):
+    # Too large for the references, so stock and NumPy stand in.
+    data, array = load("frogtissue/frogtissue.mhd"), (POINTS, "MetaImage")
+    options = {"Array": array, **between(1, 29)}
+    threshold = winnow.make("Threshold", data, **options)
+    body = winnow.update(threshold)
+    assert len(body.cells.types) == 797_515
+    same(body, output_of(stock(vtkThreshold, data, **options)))
+    same(winnow.run("MergePoints", threshold.GetOutput()), body)
+
+    sizes = np.bincount(find(read(data).point_data, array[1]).values[:, 0])
+    assert len(winnow.run("ThresholdPoints", data, **options).x) == sizes[1:30].sum()
+    edges = list(range(len(sizes) + 1))
+    assert (
+        winnow.run("Histogram", data, Array=array, BinEdges=edges)["bin_values"] == sizes.tolist()
+    )
+    table = winnow.run("GroupStatistics", data, Array=array, Labels=array)
+    assert table["label"] == table["median"] == np.flatnonzero(sizes).tolist()
+    assert table["count"] == sizes[sizes > 0].tolist()
+
+
+def test_a_triangle_soup_merges_as_in_stock(winnow):
+    data = load("42400-IDGH.stl")
+    output = winnow.run("MergePoints", data)
+    assert (data.GetNumberOfPoints(), len(output.x)) == (33_108, 5_500)
+    same(output, output_of(stock(vtkStaticCleanPolyData, data)))
+
+
+def test_nan_stresses_are_left_out(winnow):
+    array = POINTS, "Nodal Stress-normed"
+    table = winnow.check("Histogram", load("notch_stress.vtk"), Array=array, BinCount=4)
+    assert (table["bin_values"], table["NonFiniteCount"]) == ([1888, 816, 728, 105], [9180])
+
+
+def test_the_blanked_cells_of_a_reservoir_go(winnow):
+    output = winnow.check("Threshold", load("UNISIM-II-D.vtu"), Array=(CELLS, "BLOCK_K"))
+    assert output.cell(GHOSTS) == [0] * (47_610 - 14_775)
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_a_chain_follows_a_time_series(winnow, keep):
+    reader, array = open_file("mug.e"), (POINTS, "convected")
+    stages = {
+        "MergePoints": {},
+        "Threshold": {"Array": array, **between(0, 0.5)},
+        "Histogram": {"Array": array},
+    }
+    last = reader
+    for kind, options in stages.items():
+        upstream, last = last, winnow.make(kind, KeepOnDevice=keep, **options)
+        last.SetInputConnection(upstream.GetOutputPort())
+    last.UpdateInformation()
+    times = reader.GetOutputInformation(0).Get(vtkStreamingDemandDrivenPipeline.TIME_STEPS())
+    assert len(times) == 21
+    seen = set()
+    for time in times[::4]:
+        last.UpdateTimeStep(time)
+        table, wanted = winnow.update(last), read(reader.GetOutputDataObject(0))
+        for kind, options in stages.items():
+            wanted = expected(kind, wanted, options)
+        same(table, wanted)
+        seen.add(tuple(table["bin_values"]))
+    assert len(seen) == len(times[::4])

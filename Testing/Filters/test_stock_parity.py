@@ -1,0 +1,135 @@
+"""Random inputs against the stock filters, wherever those are right."""
+
+from dataclasses import replace
+
+import build
+import numpy as np
+import pytest
+import random_options
+from compare import same, same_arrays, same_geometry, same_values
+from harness import output_of, stock, within
+from model import POINTS, VTK_VERSION, find, is_empty, read
+from random_data import seeded
+from reference_tables import UnspecifiedError
+from reference_threshold import BETWEEN
+from vtkmodules import vtkFiltersCore as filters
+from vtkmodules.vtkCommonDataModel import VTK_TRIANGLE_STRIP
+from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
+
+
+def numbered(data):
+    """Replaces the arrays by float ids, which every stock cleaner copies faithfully."""
+    data.GetPointData().Initialize()
+    data.GetCellData().Initialize()
+    point, cell = (np.arange(float(n)) for n in (data.GetNumberOfPoints(), data.GetNumberOfCells()))
+    return build.attach(data, point={"id": point}, cell={"id": cell})
+
+
+@seeded
+def test_threshold(winnow, draw):
+    draw.tame = True
+    data = draw.leaf()
+    options = random_options.threshold(draw, data, extras=False)
+    components = find(read(data).arrays(options["Array"][0]), "a").values.shape[1]
+    magnitude = options["SelectedComponent"] == components
+    if magnitude and VTK_VERSION < (9, 4):
+        options["SelectedComponent"] = 0
+    # Stock's continuous range is right only for one component between positive bounds.
+    positive = 0 < options["LowerThreshold"] <= options["UpperThreshold"]
+    if magnitude or not positive or options["ThresholdFunction"] != BETWEEN:
+        options["UseContinuousCellRange"] = False
+    ours = winnow.run("Threshold", data, **options)
+    all_kept = len(ours.cells.types) == data.GetNumberOfCells()
+    strips_without_polys = (
+        data.IsA("vtkPolyData") and data.GetNumberOfStrips() and not data.GetNumberOfPolys()
+    )
+    if all_kept and strips_without_polys:
+        raise UnspecifiedError("stock corrupts memory when it keeps all of such polydata")
+    theirs = output_of(stock(filters.vtkThreshold, data, **options))
+    if all_kept and options["OutputPointsPrecision"] < 2:
+        # Stock ignores the precision when it keeps every cell.
+        theirs.points.values = theirs.points.values.astype(ours.points.values.dtype)
+    same(ours, theirs)
+
+
+@pytest.mark.skipif(VTK_VERSION < (9, 6), reason="vtkThresholdPoints has other options before 9.6")
+@seeded
+def test_threshold_points(winnow, draw):
+    draw.tame = True
+    data = draw.leaf()
+    data.GetPointData().RemoveArray("global")  # stock drops global ids
+    options = random_options.threshold_points(draw, data, extras=False)
+    ours = winnow.run("ThresholdPoints", data, **options)
+    same(ours, output_of(stock(filters.vtkThresholdPoints, data, **options)))
+
+
+@seeded
+def test_merge_equals_the_static_cleaner_in_point_order(winnow, draw):
+    draw.tame = True
+    data = numbered(draw.unstructured(polyhedra=False))
+    options = {"RemoveUnusedPoints": draw.chance(0.5), "ProduceMergeMap": True}
+    options |= draw.choice([{}, within(draw.uniform(0, 1)), {"Tolerance": draw.uniform(0, 0.2)}])
+    ours = winnow.run("MergePoints", data, **options)
+    cleaner = stock(filters.vtkStaticCleanUnstructuredGrid, data, **options)
+    cleaner.GetLocator().SetTraversalOrderToPointOrder()
+    same(ours, output_of(cleaner))
+
+
+@seeded
+def test_collapsed_cells_equal_those_of_clean(winnow, draw):
+    draw.tame = True
+    data = draw.polydata()
+    mesh = read(data)
+    strips = mesh.cells.take(np.flatnonzero(mesh.cells.types == VTK_TRIANGLE_STRIP)).lists()
+    # Clean cuts closed strips short, and demotes one-triangle strips whatever the switch says.
+    strips = [
+        s
+        for s in strips
+        if len(s) > 3 and mesh.points.values[s[0]].tolist() != mesh.points.values[s[-1]].tolist()
+    ]
+    data.SetStrips(build.cell_lists(strips))
+    data.SetVerts(data.GetVerts() if data.GetNumberOfCells() else build.cell_lists([[0]]))
+    numbered(data)
+    names = "ConvertLinesToPoints", "ConvertPolysToLines", "ConvertStripsToPolys"
+    options = {name: draw.chance(0.5) for name in names}
+    ours = winnow.run("MergePoints", data, **options)
+    theirs = output_of(stock(filters.vtkCleanPolyData, data, **options))
+
+    def by_position(mesh):  # Clean numbers its points in another order
+        corners = replace(mesh.points, values=mesh.points.values[mesh.cells.ids])
+        return replace(mesh, points=corners, cells=replace(mesh.cells, ids=mesh.cells.ids * 0))
+
+    same_geometry(by_position(ours), by_position(theirs))
+    if len(theirs.cells.types):
+        same_arrays(ours.cell_data, theirs.cell_data, "cell data")
+
+
+@seeded
+def test_histogram(winnow, draw):
+    draw.tame = True
+    data = draw.table() if draw.chance(0.1) else draw.data()
+    options = random_options.histogram(draw, data, extras=False)
+    options["Component"] = max(options["Component"] - 1, 0)  # stock's magnitude range is wrong
+    # Stock's sums are wrong if bin 0 is empty or a block lacks an array, and it divides 0 by 0.
+    plain = winnow.run("Histogram", data, **options | {"BinValuesArrayName": "n"})
+    if is_empty(plain) or not plain["n"][0] or data.IsA("vtkCompositeDataSet"):
+        options |= {"CalculateAverages": False, "Normalize": False}
+    ours = winnow.run("Histogram", data, **options)
+    theirs = output_of(stock(vtkExtractHistogram, data, **options))
+    assert ours.names == theirs.names
+    for a, b in zip(ours.columns, theirs.columns, strict=True):
+        exact = a is ours.columns[0] or b.values.dtype.kind == "i"
+        slack = 0 if exact else 1e-9 * (1 + np.abs(b.values))
+        same_values(a.values.astype(float), b.values.astype(float), a.name, slack)
+
+
+def test_a_rotated_image_has_the_points_of_stock(winnow):
+    data = build.image(
+        (4, 5, 3), origin=(0.1, -7.3, 2), first=(-2, 3, 1), point={"v": np.arange(60)}
+    )
+    data.SetSpacing(0.3, 0.7, 1.1)
+    data.SetDirectionMatrix(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
+    options = {"Array": (POINTS, "v"), "LowerThreshold": 9, "OutputPointsPrecision": 1}
+    theirs = output_of(stock(filters.vtkThreshold, data, **options))
+    theirs.points.slack = 1e-14
+    same(winnow.run("Threshold", data, **options), theirs)
