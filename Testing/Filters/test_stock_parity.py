@@ -25,6 +25,13 @@ def numbered(data):
     return build.attach(data, point={"id": point}, cell={"id": cell})
 
 
+def skips_a_cell_array(poly):
+    """True for verts and polys with no lines, and the like."""
+    kinds = "Verts", "Lines", "Polys", "Strips"
+    used = [i for i, kind in enumerate(kinds) if getattr(poly, f"GetNumberOf{kind}")()]
+    return used[-1] - used[0] >= len(used)
+
+
 @seeded
 def test_threshold(winnow, draw):
     draw.tame = True
@@ -40,10 +47,7 @@ def test_threshold(winnow, draw):
         options["UseContinuousCellRange"] = False
     ours = winnow.run("Threshold", data, **options)
     all_kept = len(ours.cells.types) == data.GetNumberOfCells()
-    strips_without_polys = (
-        data.IsA("vtkPolyData") and data.GetNumberOfStrips() and not data.GetNumberOfPolys()
-    )
-    if all_kept and strips_without_polys:
+    if all_kept and data.IsA("vtkPolyData") and skips_a_cell_array(data):
         raise UnspecifiedError("stock corrupts memory when it keeps all of such polydata")
     theirs = output_of(stock(filters.vtkThreshold, data, **options))
     if all_kept and options["OutputPointsPrecision"] < 2:

@@ -137,7 +137,7 @@ def test_cell_data_follows_polydata_cells_inserted_in_mixed_order(winnow):
     assert output.cell("v") == output.cells.sizes.tolist() == [3, 1, 2]
 
 
-def test_keeping_all_of_polydata_with_strips_and_no_polygons(winnow):
+def test_keeping_all_of_polydata_with_only_verts_and_strips(winnow):
     data = build.poly([0, 1, 2], verts=[[0], [1, 2]], strips=[[0, 1, 2, 1]], point={"v": [0, 0, 0]})
     output = winnow.check("Threshold", data, Array=POINT_V)
     assert output.cells.lists() == [[0], [1, 2], [0, 1, 2, 1]]
