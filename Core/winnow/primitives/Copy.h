@@ -1,6 +1,7 @@
 // Copying and stable stream compaction.
 #pragma once
 
+#include <winnow/Buffer.h>
 #include <winnow/Operators.h>
 #include <winnow/Ranges.h>
 #include <winnow/primitives/Launch.h>
@@ -10,13 +11,28 @@
 
 WINNOW_NAMESPACE_BEGIN
 
+namespace detail
+{
+
+template <typename Policy>
+auto ForCompaction([[maybe_unused]] const Policy& policy)
+{
+#ifdef __CUDACC__
+  return policy;
+#else
+  // Thrust compacts on one thread under any TBB policy but the bare tag. It needs no scratch.
+  return thrust::tbb::tag{};
+#endif
+}
+
+}
+
 /// Queues output[i] = input[i], converting the values.
 template <typename Input, typename Output>
 void Copy(Context& context, const Input& input, const Output& output)
 {
   detail::RequireSize(output.size(), input.size(), "the output of Copy");
-  detail::WithThrust(context,
-    [&](auto policy)
+  detail::WithThrust(context, [&](auto policy)
     { thrust::copy(policy, input.begin(), input.begin() + input.size(), output.begin()); });
 }
 
@@ -34,8 +50,8 @@ Id CopyIf(Context& context, const Input& input, const Output& output, Predicate 
   return detail::WithThrust(context,
     [&](auto policy) -> Id
     {
-      return thrust::copy_if(
-               policy, input.begin(), input.begin() + input.size(), output.begin(), keep) -
+      return thrust::copy_if(detail::ForCompaction(policy), input.begin(),
+               input.begin() + input.size(), output.begin(), keep) -
         output.begin();
     });
 }
@@ -51,8 +67,8 @@ Id CopyFlagged(Context& context, const Input& input, const Stencil& stencil, con
   return detail::WithThrust(context,
     [&](auto policy) -> Id
     {
-      return thrust::copy_if(policy, input.begin(), input.begin() + input.size(), stencil.begin(),
-               output.begin(), keep) -
+      return thrust::copy_if(detail::ForCompaction(policy), input.begin(),
+               input.begin() + input.size(), stencil.begin(), output.begin(), keep) -
         output.begin();
     });
 }
@@ -61,12 +77,21 @@ Id CopyFlagged(Context& context, const Input& input, const Stencil& stencil, con
 template <typename Values, typename Predicate = Equal>
 Id Unique(Context& context, const Values& values, Predicate equal = {})
 {
+#ifdef __CUDACC__
   return detail::WithThrust(context,
     [&](auto policy) -> Id
     {
       return thrust::unique(policy, values.begin(), values.begin() + values.size(), equal) -
         values.begin();
     });
+#else
+  // Thrust's TBB version reads the value before the first.
+  const Buffer<ValueOf<Values>> original(context, values.size());
+  Copy(context, values, original);
+  return CopyFlagged(context, original, Counting(values.size()), values,
+    [first = original.begin(), equal](Id index)
+    { return index == 0 || !equal(first[index - 1], first[index]); });
+#endif
 }
 
 WINNOW_NAMESPACE_END
