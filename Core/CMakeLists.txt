@@ -54,7 +54,8 @@ set_target_properties(WinnowCore PROPERTIES
   CUDA_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(WinnowCore PUBLIC cxx_std_17)
-target_compile_definitions(WinnowCore PRIVATE WINNOW_HAS_CUDA=$<BOOL:${WINNOW_HAS_CUDA}>)
+set_property(SOURCE Algorithms/Backends.cxx
+  PROPERTY COMPILE_DEFINITIONS WINNOW_HAS_CUDA=$<BOOL:${WINNOW_HAS_CUDA}>)
 target_compile_options(WinnowCore
   PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>
   PRIVATE ${WINNOW_WARNINGS})
@@ -62,8 +63,16 @@ target_include_directories(WinnowCore PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_include_directories(WinnowCore SYSTEM PUBLIC
-  "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:${WINNOW_THRUST_INCLUDE_DIR}>>")
+  "$<BUILD_INTERFACE:${WINNOW_THRUST_INCLUDE_DIR}>")
 target_link_libraries(WinnowCore PUBLIC TBB::tbb PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # The static CUDA runtime stays private, so it cannot clash with another in the process. The
 # library is never unloaded, since arrays that outlive the plugin are freed through it.
 target_link_options(WinnowCore PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
+
+install(TARGETS WinnowCore EXPORT WinnowCore
+  LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)
+install(EXPORT WinnowCore NAMESPACE Winnow:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/Winnow"
+  COMPONENT development)
+export(EXPORT WinnowCore NAMESPACE Winnow::
+  FILE "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/cmake/Winnow/WinnowCore.cmake")
+install(DIRECTORY winnow TYPE INCLUDE COMPONENT development)

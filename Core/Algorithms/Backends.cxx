@@ -54,10 +54,9 @@ Interval FindRange(Context& context, const std::vector<HistogramPiece>& pieces, 
   return Pick(context, FindRangeOn<Gpu>, FindRangeOn<Cpu>)(context, pieces, positiveOnly);
 }
 
-HistogramResult Histogram(
-  Context& context, const std::vector<HistogramPiece>& pieces, const Binning& binning)
+HistogramResult Histogram(Context& context, const HistogramRequest& request, const Binning& binning)
 {
-  return Pick(context, HistogramOn<Gpu>, HistogramOn<Cpu>)(context, pieces, binning);
+  return Pick(context, HistogramOn<Gpu>, HistogramOn<Cpu>)(context, request, binning);
 }
 
 GroupStatisticsResult GroupStatistics(Context& context, const GroupStatisticsRequest& request)

@@ -18,10 +18,11 @@ Selection SelectPointsOn(Context& context, const ThresholdRequest& request);
 template <Backend>
 MergeResult MergeOn(Context& context, const MergeRequest& request);
 template <Backend>
-Interval FindRangeOn(Context& context, const std::vector<HistogramPiece>& pieces, bool positiveOnly);
+Interval FindRangeOn(
+  Context& context, const std::vector<HistogramPiece>& pieces, bool positiveOnly);
 template <Backend>
 HistogramResult HistogramOn(
-  Context& context, const std::vector<HistogramPiece>& pieces, const Binning& binning);
+  Context& context, const HistogramRequest& request, const Binning& binning);
 template <Backend>
 GroupStatisticsResult GroupStatisticsOn(Context& context, const GroupStatisticsRequest& request);
 

@@ -56,7 +56,7 @@ CellSource::CellSource(Context& context, const ListedCells& cells, Id pointCount
   {
     this->Whole = DeviceLedger::Get().Find(*cells.Home, context.GetBackend());
   }
-  if (this->Whole && this->Whole->PointCount <= pointCount)
+  if (this->Whole && this->Whole->PointCount <= pointCount && this->Whole->CellCount == cells.Count)
   {
     this->UniformSize = this->Whole->CellSize;
     return;
@@ -131,6 +131,7 @@ DeviceCopy CellSource::UploadCells(Context& context, Span span) const
   DeviceCopy copy;
   copy.CellSize = this->UniformSize;
   copy.PointCount = this->PointCount;
+  copy.CellCount = span.Size();
   copy.WideIds = NeedsWideIds(this->PointCount);
   copy.Values =
     UploadIds(context, this->Cells.Connectivity, entries, this->PointCount, copy.WideIds);
@@ -170,7 +171,8 @@ void IdBuffer::Download(Context& context, Span span, Id* destination) const
     return;
   }
   winnow::Download(context, source, span.Size(), sizeof(std::int32_t),
-    [destination](const void* staging, Span piece) {
+    [destination](const void* staging, Span piece)
+    {
       WidenIds(static_cast<const std::int32_t*>(staging), piece.Size(), destination + piece.Begin);
     });
 }
@@ -179,8 +181,9 @@ std::shared_ptr<Residence> IdBuffer::KeepAsCells(
   Context& context, Id pointCount, Id cellSize, const Buffer<Id>& offsets) const
 {
   const Id bytes = this->Count * IdBytes(this->Wide) + offsets.size() * IdBytes(true);
-  return KeepOnDevice(
-    context, { this->Storage, offsets.GetMemory(), bytes, cellSize, this->Wide, true, pointCount });
+  return KeepOnDevice(context,
+    { this->Storage, offsets.GetMemory(), bytes, cellSize, this->Wide, true, pointCount,
+      cellSize > 0 ? this->Count / cellSize : offsets.size() - 1 });
 }
 
 WINNOW_NAMESPACE_END

@@ -92,8 +92,8 @@ void FlagListed(Context& context, ValuePortal values, bool magnitude, Id count,
     flags);
 }
 
-void FlagWithoutBits(
-  Context& context, StridedReadPortal<std::uint8_t> values, std::uint8_t bits, WritePortal<Word> flags)
+void FlagWithoutBits(Context& context, StridedReadPortal<std::uint8_t> values, std::uint8_t bits,
+  WritePortal<Word> flags)
 {
   FlagIf(
     context, values.size(), [=] WINNOW_HD(Id tuple) { return (values.Get(tuple) & bits) == 0; },
@@ -127,8 +127,8 @@ Buffer<Word> Classify(Context& context, const Scalars& values, const ValueTest& 
     }
     else if (bounds)
     {
-      Dispatch(portal.Type,
-        [&](auto zero) { FlagBetween(context, portal.Typed<decltype(zero)>(count), *bounds, output); });
+      Dispatch(portal.Type, [&](auto zero)
+        { FlagBetween(context, portal.Typed<decltype(zero)>(count), *bounds, output); });
     }
     else if (const auto* ghosts = std::get_if<WithoutBits>(&test))
     {

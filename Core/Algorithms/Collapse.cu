@@ -71,8 +71,8 @@ struct Collapser
     {
       return { was, was, size };
     }
-    const bool converts = size == 1 ? this->LinesToPoints
-                                    : (size == 2 ? this->PolysToLines : this->StripsToPolys);
+    const bool converts =
+      size == 1 ? this->LinesToPoints : (size == 2 ? this->PolysToLines : this->StripsToPolys);
     const bool intact = size == entries.Size();
     if (!converts && !intact)
     {
@@ -88,7 +88,8 @@ bool AnyCellChanges(Context& context, Collapser collapser, Id count)
     [=] WINNOW_HD(Id cell) -> bool
     {
       const Fate fate = collapser.FateOf(cell);
-      return fate.Becomes != collapser.OnlyKind || fate.Size != collapser.Cells.Entries(cell).Size();
+      return fate.Becomes != collapser.OnlyKind ||
+        fate.Size != collapser.Cells.Entries(cell).Size();
     });
 }
 
@@ -126,14 +127,8 @@ CellList DownloadCells(Context& context, const Buffer<Id>& offsets, const IdBuff
   context.Download(
     list.Offsets.data(), offsets.begin() + span.Begin, list.Offsets.size() * sizeof(Id));
   const Span entries{ list.Offsets[0], list.Offsets[span.Size()] };
-  ForEachSpan(entries.Begin > 0 ? list.Offsets.size() : 0, LightGrain,
-    [&](Span part)
-    {
-      for (Id cell = part.Begin; cell < part.End; ++cell)
-      {
-        list.Offsets[cell] -= entries.Begin;
-      }
-    });
+  ForEachIndex(entries.Begin > 0 ? list.Offsets.size() : 0,
+    [&](Id cell) { list.Offsets[cell] -= entries.Begin; });
   list.Connectivity = HostBuffer<Id>(entries.Size());
   ids.Download(context, entries, list.Connectivity.data());
   return list;
@@ -150,7 +145,8 @@ void RebuildCells(
   Buffer<Id> offsetBuffer(context, count + 1);
   const auto offsets = offsetBuffer.Writer();
   Schedule(context, count + 1,
-    [=] WINNOW_HD(Id rank) {
+    [=] WINNOW_HD(Id rank)
+    {
       offsets.Set(rank, rank < count ? collapser.FateOf(static_cast<Id>(order.Get(rank))).Size : 0);
     });
   const Id pointCount = result.Points.Count();

@@ -92,7 +92,8 @@ WINNOW_HD double Quantile(const Word* sorted, Id count, double fraction)
     return NAN;
   }
   const QuantilePlace place(count, fraction);
-  return place.Interpolate(FromOrderedKey(sorted[place.Below]), FromOrderedKey(sorted[place.Above]));
+  return place.Interpolate(
+    FromOrderedKey(sorted[place.Below]), FromOrderedKey(sorted[place.Above]));
 }
 
 /// All but the sums.
@@ -112,7 +113,8 @@ Buffer<GroupSummary> LocateGroups(
     {
       const Id first = starts.Get(group);
       const Word* begin = values.begin() + first;
-      const Word* end = group + 1 < starts.size() ? values.begin() + starts.Get(group + 1) : values.end();
+      const Word* end =
+        group + 1 < starts.size() ? values.begin() + starts.Get(group + 1) : values.end();
       const Id count = thrust::lower_bound(thrust::seq, begin, end, Word{ NonFiniteKey }) - begin;
       output.Set(group, { labels.Get(first), first, count, 0, Quantile(begin, count, 0.5), 0, 0 });
     });
@@ -167,9 +169,8 @@ GroupStatisticsResult Summarise(Context& context, ReadPortal<Word> values, ReadP
 {
   Buffer<Word> flags(context, WordCount(labels.size()));
   FlagIf(
-    context, labels.size(),
-    [=] WINNOW_HD(Id place) { return place == 0 || labels.Get(place) != labels.Get(place - 1); },
-    flags.Writer());
+    context, labels.size(), [=] WINNOW_HD(Id place)
+    { return place == 0 || labels.Get(place) != labels.Get(place - 1); }, flags.Writer());
   const RankedFlags heads(context, std::move(flags));
   const Buffer<GroupSummary> summaryBuffer = LocateGroups(context, values, labels, heads);
   GroupSummary* summaries = summaryBuffer.begin();
@@ -184,7 +185,8 @@ GroupStatisticsResult Summarise(Context& context, ReadPortal<Word> values, ReadP
     {
       const GroupSummary& group = summaries[index / fractions.size()];
       output.Set(index,
-        Quantile(values.begin() + group.First, group.Count, fractions.Get(index % fractions.size())));
+        Quantile(
+          values.begin() + group.First, group.Count, fractions.Get(index % fractions.size())));
     });
 
   GroupStatisticsResult result;

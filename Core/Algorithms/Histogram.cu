@@ -132,15 +132,15 @@ struct KeyOfSample
 };
 
 template <typename T>
-void CountPlain(
-  Context& context, PlainSamples<T> samples, Id count, const KeyOfSample& keyOf, WritePortal<Id> counts)
+void CountPlain(Context& context, PlainSamples<T> samples, Id count, const KeyOfSample& keyOf,
+  WritePortal<Id> counts)
 {
   const LinearBins bins = keyOf.Linear;
   CountByKey(context, count, [=] WINNOW_HD(Id tuple) { return bins(samples.Get(tuple)); }, counts);
 }
 
-void CountPlain(Context& context, const SamplePortal& /*samples*/, Id count, const KeyOfSample& keyOf,
-  WritePortal<Id> counts)
+void CountPlain(Context& context, const SamplePortal& /*samples*/, Id count,
+  const KeyOfSample& keyOf, WritePortal<Id> counts)
 {
   CountByKey(context, count, keyOf, counts);
 }
@@ -161,7 +161,8 @@ struct Summand
 };
 
 /// Sorts the tuples by bin once, then reduces each array by key.
-void SumByBin(Context& context, KeyOfSample keyOf, Span tuples, const std::vector<Summand>& summands)
+void SumByBin(
+  Context& context, KeyOfSample keyOf, Span tuples, const std::vector<Summand>& summands)
 {
   const Id keyCount = keyOf.Linear.Count + ReasonCount;
   Buffer<std::uint32_t> keyBuffer(context, tuples.Size());
@@ -361,11 +362,11 @@ Interval FindRangeOn<CompiledBackend>(
 
 template <>
 HistogramResult HistogramOn<CompiledBackend>(
-  Context& context, const std::vector<HistogramPiece>& pieces, const Binning& binning)
+  Context& context, const HistogramRequest& request, const Binning& binning)
 {
   const Stage stage(context, "count", 0.4);
-  Tally tally(context, binning, !pieces.empty() && pieces.front().Weights,
-    pieces.empty() ? 0 : static_cast<Id>(pieces.front().Summed.size()));
+  Tally tally(context, binning, request.Weighted, request.SummedCount);
+  const std::vector<HistogramPiece>& pieces = request.Pieces;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
     tally.Add(pieces[index], 0.4 + 0.5 * Fraction(index, pieces.size()));

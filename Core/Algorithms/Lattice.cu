@@ -69,7 +69,8 @@ WINNOW_HD Word FlagsFrom(ReadPortal<Word> flags, Id first)
 {
   const Id word = WordOf(first);
   const Id shift = first - word * WordBits;
-  const Word next = shift > 0 && word + 1 < flags.size() ? flags.Get(word + 1) << (WordBits - shift) : 0;
+  const Word next =
+    shift > 0 && word + 1 < flags.size() ? flags.Get(word + 1) << (WordBits - shift) : 0;
   return flags.Get(word) >> shift | next;
 }
 

@@ -68,8 +68,8 @@ WINNOW_HD Id StartOfRun(ReadPortal<Index> keys, Id place)
 /// Settles the points in `pending`, or all if it is empty, and returns those that collided. Equal
 /// points stay in id order throughout, so the first of a run is the lowest id of its group.
 template <typename Index>
-Buffer<Index> SettleRound(
-  Context& context, Identity identity, Buffer<Index> pending, Word seed, WritePortal<Index> survivors)
+Buffer<Index> SettleRound(Context& context, Identity identity, Buffer<Index> pending, Word seed,
+  WritePortal<Index> survivors)
 {
   const bool everyPoint = pending.size() == 0;
   const Id count = everyPoint ? survivors.size() : pending.size();

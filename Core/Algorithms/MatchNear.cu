@@ -140,8 +140,8 @@ Id SettleRound(
 {
   const auto lowest = progress.Lowest.Writer();
   const auto claimed = progress.Claimed.Reader();
-  ForEachFlagged(context, progress.Open.Reader(), [=] WINNOW_HD(Id place)
-    { lowest.Set(place, points.LowestInReach(place, inReach, claimed)); });
+  ForEachFlagged(context, progress.Open.Reader(),
+    [=] WINNOW_HD(Id place) { lowest.Set(place, points.LowestInReach(place, inReach, claimed)); });
 
   // A survivor is its own lowest for good, so this finds the points of earlier rounds settled too.
   FlagIf(
@@ -201,24 +201,15 @@ template <typename Index>
 void FinishOnHost(Context& context, const RankedFlags& unfinished, const ArrayView& hostPoints,
   double tolerance, WritePortal<Index> survivors)
 {
-  const HostBuffer<Id> ids = Selection(unfinished.GetFlags().ToHost(context), hostPoints.Tuples).Ids();
-  const auto forEachIndex = [&ids](const auto& visit)
-  {
-    ForEachSpan(ids.size(), LightGrain,
-      [&](Span span)
-      {
-        for (Id index = span.Begin; index < span.End; ++index)
-        {
-          visit(index);
-        }
-      });
-  };
+  const HostBuffer<Id> ids =
+    Selection(unfinished.GetFlags().ToHost(context), hostPoints.Tuples).Ids();
   const ValuePortal source = ValuePortal::InPlace(hostPoints);
   HostBuffer<Point> points(ids.size());
-  forEachIndex([&](Id index) { points[index] = source.AsPoint(ids[index]); });
+  ForEachIndex(ids.size(), [&](Id index) { points[index] = source.AsPoint(ids[index]); });
   const HostBuffer<Id> claimants = GreedyMerge(context, points, tolerance);
   HostBuffer<Index> hostAnswers(ids.size());
-  forEachIndex([&](Id index) { hostAnswers[index] = static_cast<Index>(ids[claimants[index]]); });
+  ForEachIndex(
+    ids.size(), [&](Id index) { hostAnswers[index] = static_cast<Index>(ids[claimants[index]]); });
 
   const Buffer<Index> answerBuffer(context, hostAnswers.data(), hostAnswers.size());
   const auto answers = answerBuffer.Reader();

@@ -118,14 +118,14 @@ Buffer<Word> FlagKeptPoints(
   if (removeUnused)
   {
     Fill(context, flags, 0);
-    Schedule(
-      context, ids.Count, [=] WINNOW_HD(Id entry) { SetFlag(output, survivors.Get(ids.Get(entry))); });
+    Schedule(context, ids.Count,
+      [=] WINNOW_HD(Id entry) { SetFlag(output, survivors.Get(ids.Get(entry))); });
   }
   else
   {
     FlagIf(
-      context, survivors.size(),
-      [=] WINNOW_HD(Id point) { return survivors.Get(point) == static_cast<Index>(point); }, output);
+      context, survivors.size(), [=] WINNOW_HD(Id point)
+      { return survivors.Get(point) == static_cast<Index>(point); }, output);
   }
   return flags;
 }
@@ -137,14 +137,7 @@ HostBuffer<Id> CopyOffsets(const ListedCells& cells, Id cellSize)
     return Multiples(cells.Count + 1, cellSize);
   }
   HostBuffer<Id> offsets(cells.Count + 1);
-  ForEachSpan(offsets.size(), LightGrain,
-    [&](Span span)
-    {
-      for (Id cell = span.Begin; cell < span.End; ++cell)
-      {
-        offsets[cell] = cells.Offsets.Get(cell);
-      }
-    });
+  ForEachIndex(offsets.size(), [&](Id cell) { offsets[cell] = cells.Offsets.Get(cell); });
   return offsets;
 }
 
@@ -158,8 +151,8 @@ void RenumberCells(Context& context, const MergeRequest& request, CellPortal cel
   list.Connectivity = HostBuffer<Id>(oldIds.Count);
   const IdBuffer ids(context, oldIds.Count, pointCount, list.Connectivity.data());
   const IdWriter output = ids.Writer();
-  Schedule(
-    context, oldIds.Count, [=] WINNOW_HD(Id entry) { output.Set(entry, newId(oldIds.Get(entry))); });
+  Schedule(context, oldIds.Count,
+    [=] WINNOW_HD(Id entry) { output.Set(entry, newId(oldIds.Get(entry))); });
   cells.Connectivity = ids.Reader();
   if (CollapseCells(context, cells, request, result))
   {
@@ -172,7 +165,8 @@ void RenumberCells(Context& context, const MergeRequest& request, CellPortal cel
     list.Offsets = CopyOffsets(request.Cells, cells.CellSize);
   }
   result.NewCells.resize(request.Collapse ? PolyKindCount : 1);
-  result.NewCells[request.Collapse ? static_cast<int>(request.Collapse->Kind) : 0] = std::move(list);
+  result.NewCells[request.Collapse ? static_cast<int>(request.Collapse->Kind) : 0] =
+    std::move(list);
   if (request.KeepOnDevice && !context.SharesHostMemory() && request.Cells.Count > 0)
   {
     Buffer<Id> offsets(context, cells.CellSize > 0 ? 0 : request.Cells.Count + 1);
@@ -254,7 +248,8 @@ std::future<CellSource> StartStagingCells(Context& context, const MergeRequest& 
     {
       Context side(backend);
       std::optional<CellSource> source;
-      WithThreadLimit([&] { source.emplace(side, cells, pointCount).Stage(side, { 0, cells.Count }); });
+      WithThreadLimit(
+        [&] { source.emplace(side, cells, pointCount).Stage(side, { 0, cells.Count }); });
       return source.value(); // NOLINT(bugprone-unchecked-optional-access)
     });
 }

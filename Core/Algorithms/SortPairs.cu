@@ -10,7 +10,8 @@ void SortPairs(Context& context, WritePortal<std::uint32_t> keys, WritePortal<st
   SortByKey(context, keys, values, KeyBits{ low, high });
 }
 
-void SortPairs(Context& context, WritePortal<Word> keys, WritePortal<Word> values, int low, int high)
+void SortPairs(
+  Context& context, WritePortal<Word> keys, WritePortal<Word> values, int low, int high)
 {
   SortByKey(context, keys, values, KeyBits{ low, high });
 }

@@ -97,6 +97,10 @@ StagedArray StageArray(Context& context, const ArrayView& view, Span tuples)
     return { ValuePortal::InPlace(view, tuples.Begin), nullptr };
   }
   CopyPointer copy = FindCopy(context, view.Home);
+  if (copy && copy->Bytes != view.Tuples * view.TupleBytes())
+  {
+    copy = nullptr;
+  }
   const Id skip = copy ? tuples.Begin : 0;
   if (!copy)
   {
@@ -121,7 +125,8 @@ StagedArray StageArray(Context& context, const std::optional<ArrayView>& view, S
 StagedSamples::StagedSamples(Context& context, const Samples& samples, Span tuples)
   : Values(StageArray(context, samples.Values.Array, tuples))
   , Ghosts(StageArray(context, samples.Ghosts, tuples))
-  , Portal{ this->Values.Portal, samples.Values.Magnitude, this->Ghosts.Portal, samples.SkippedBits }
+  , Portal{ this->Values.Portal, samples.Values.Magnitude, this->Ghosts.Portal,
+    samples.SkippedBits }
 {
 }
 
@@ -137,7 +142,8 @@ void RequireShape(const ArrayView& view, Id tuples, int components, const char* 
 
 void RequireShape(const Scalars& scalars, Id tuples)
 {
-  RequireShape(scalars.Array, tuples, scalars.Magnitude ? scalars.Array.Components() : 1, "the array");
+  RequireShape(
+    scalars.Array, tuples, scalars.Magnitude ? scalars.Array.Components() : 1, "the array");
 }
 
 void RequireShape(const Samples& samples)
@@ -170,8 +176,8 @@ std::vector<Span> PlanChunks(Context& context, Span items, Id itemBytes)
 {
   const Id wanted = items.Size() * itemBytes;
   const Id budget = ChunkBudget(context, wanted);
-  const Id length = budget == wanted ? items.Size()
-                                     : std::max<Id>(budget / itemBytes / WordBits, 1) * WordBits;
+  const Id length =
+    budget == wanted ? items.Size() : std::max<Id>(budget / itemBytes / WordBits, 1) * WordBits;
   std::vector<Span> chunks;
   for (Id first = items.Begin; first < items.End; first += length)
   {
@@ -183,8 +189,7 @@ std::vector<Span> PlanChunks(Context& context, Span items, Id itemBytes)
 Memory Pin(Context& context, std::shared_ptr<const DeviceCopy> copy)
 {
   void* values = copy->Values.get();
-  return { values,
-    [&queue = context.GetQueue(), held = std::move(copy)](void* /*values*/) mutable
+  return { values, [&queue = context.GetQueue(), held = std::move(copy)](void* /*values*/) mutable
     {
       queue.Drain();
       held.reset();

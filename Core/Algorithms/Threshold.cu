@@ -54,8 +54,8 @@ void MakeRegularOffsets(Context& context, Id cellSize, ThresholdResult& result)
   result.NewCells.Offsets = Multiples(result.Cells.Count() + 1, cellSize);
 }
 
-void ExtractLattice(Context& context, const LatticeCells& cells, const Kept& kept, bool keep,
-  ThresholdResult& result)
+void ExtractLattice(
+  Context& context, const LatticeCells& cells, const Kept& kept, bool keep, ThresholdResult& result)
 {
   const Id corners = Id{ 1 } << cells.Dimension();
   const Id count = kept.Cells.Count();

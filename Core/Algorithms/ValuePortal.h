@@ -107,7 +107,8 @@ struct SamplePortal
   }
   WINNOW_HD bool IsSkipped(Id tuple) const
   {
-    return this->Ghosts.Exists() && (this->Ghosts.Get<std::uint8_t>(tuple) & this->SkippedBits) != 0;
+    return this->Ghosts.Exists() &&
+      (this->Ghosts.Get<std::uint8_t>(tuple) & this->SkippedBits) != 0;
   }
 };
 

@@ -72,7 +72,8 @@ void DropEmptyCells(Context& context, CellPortal cells, Id count, WritePortal<Wo
   Combine(context, flags, filled.Reader(), true);
 }
 
-void FlagUsedPoints(Context& context, CellPortal cells, ReadPortal<Word> kept, WritePortal<Word> used)
+void FlagUsedPoints(
+  Context& context, CellPortal cells, ReadPortal<Word> kept, WritePortal<Word> used)
 {
   ForEachFlagged(context, kept,
     [=] WINNOW_HD(Id cell)
@@ -88,8 +89,8 @@ void FlagUsedPoints(Context& context, CellPortal cells, ReadPortal<Word> kept, W
 Id CountKeptIds(Context& context, CellPortal cells, Id count, ReadPortal<Word> kept)
 {
   return Reduce(context,
-    Generated(count,
-      [=] WINNOW_HD(Id cell) -> Id { return IsFlagged(kept, cell) ? cells.Entries(cell).Size() : 0; }),
+    Generated(count, [=] WINNOW_HD(Id cell) -> Id
+      { return IsFlagged(kept, cell) ? cells.Entries(cell).Size() : 0; }),
     Id{ 0 });
 }
 
@@ -123,8 +124,8 @@ Verdicts::OfCells Verdicts::OnCells(const Condition& condition, bool withPoints)
     this->CornerFlags.clear();
     if (withPoints)
     {
-      result.Points =
-        FlagPointsOfCells(context, std::get<LatticeCells>(this->Input.Cells), result.Cells.Reader());
+      result.Points = FlagPointsOfCells(
+        context, std::get<LatticeCells>(this->Input.Cells), result.Cells.Reader());
     }
     return result;
   }
@@ -134,7 +135,8 @@ Verdicts::OfCells Verdicts::OnCells(const Condition& condition, bool withPoints)
   result.Chunks = this->Listed->PlanChunks(context);
   for (const Span chunk : result.Chunks)
   {
-    context.Progress(0.25 + 0.25 * static_cast<double>(chunk.Begin) / static_cast<double>(cellCount));
+    context.Progress(
+      0.25 + 0.25 * static_cast<double>(chunk.Begin) / static_cast<double>(cellCount));
     const StagedCells cells = this->Listed->Stage(context, chunk);
     Buffer<Word> kept = this->Evaluate(condition, { chunk, cellCount, true, &cells.Portal });
     if (cells.Portal.CellSize == 0)

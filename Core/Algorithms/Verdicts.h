@@ -50,7 +50,8 @@ private:
   Context& Work;
   const Mesh& Input;
   std::optional<CellSource> Listed;
-  /// The verdicts on all points, for each AllCorners and AnyCorner. Every chunk of cells reads them.
+  /// The verdicts on all points, for each AllCorners and AnyCorner. Every chunk of cells reads
+  /// them.
   std::map<const Condition*, Buffer<Word>> CornerFlags;
 };
 

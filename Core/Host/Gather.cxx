@@ -23,8 +23,8 @@ HostBuffer<char> Gather(const ArrayView& array, const Selection& selection)
             const Id first = word * WordBits;
             if (packed && bits == ~Word{ 0 })
             {
-              std::memcpy(copy.To + rank * copy.Bytes, copy.From + first * copy.Bytes,
-                WordBits * copy.Bytes);
+              std::memcpy(
+                copy.To + rank * copy.Bytes, copy.From + first * copy.Bytes, WordBits * copy.Bytes);
               rank += WordBits;
               continue;
             }
@@ -41,18 +41,8 @@ HostBuffer<char> Gather(const ArrayView& array, const Selection& selection)
 HostBuffer<char> Gather(const ArrayView& array, const HostBuffer<Id>& ids)
 {
   HostBuffer<char> output(ids.size() * array.TupleBytes());
-  ForEachPart(array, output.data(),
-    [&](const auto& copy)
-    {
-      ForEachSpan(ids.size(), LightGrain,
-        [&](Span span)
-        {
-          for (Id index = span.Begin; index < span.End; ++index)
-          {
-            copy(ids[index], index);
-          }
-        });
-    });
+  ForEachPart(array, output.data(), [&](const auto& copy)
+    { ForEachIndex(ids.size(), [&](Id index) { copy(ids[index], index); }); });
   return output;
 }
 

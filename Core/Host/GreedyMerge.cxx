@@ -39,7 +39,8 @@ public:
     this->Bins.ForEachBucketNear(point,
       [&](Word bucket)
       {
-        for (Id other = this->Newest[static_cast<Id>(bucket)]; other >= first; other = this->Older[other])
+        for (Id other = this->Newest[static_cast<Id>(bucket)]; other >= first;
+          other = this->Older[other])
         {
           lowest = other < lowest && this->InReach(point, this->Points[other]) ? other : lowest;
         }

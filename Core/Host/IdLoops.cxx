@@ -35,8 +35,8 @@ void ThrowIfOutOfRange(Word verdicts, const IdsView& ids, Span span, Id pointCou
   {
     if (const Id id = ids.Get(index); id < 0 || id >= pointCount)
     {
-      throw InvalidInput("point id " + std::to_string(id) + " in the cells is out of range: there are " +
-        std::to_string(pointCount) + " points");
+      throw InvalidInput("point id " + std::to_string(id) +
+        " in the cells is out of range: there are " + std::to_string(pointCount) + " points");
     }
   }
 }

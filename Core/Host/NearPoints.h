@@ -19,7 +19,10 @@ struct Point
   double Y;
   double Z;
 
-  WINNOW_HD bool HasNaN() const { return std::isnan(this->X) || std::isnan(this->Y) || std::isnan(this->Z); }
+  WINNOW_HD bool HasNaN() const
+  {
+    return std::isnan(this->X) || std::isnan(this->Y) || std::isnan(this->Z);
+  }
 };
 
 class Reach
@@ -100,7 +103,8 @@ private:
       return static_cast<Id>(bin);
     }
     // From there on, each double is a bin.
-    const Id far = static_cast<Id>(allWhole) + (BitCast<Id>(std::fabs(bin)) - BitCast<Id>(double{ allWhole }));
+    const Id far =
+      static_cast<Id>(allWhole) + (BitCast<Id>(std::fabs(bin)) - BitCast<Id>(double{ allWhole }));
     return bin < 0 ? -far : far;
   }
 

@@ -46,7 +46,8 @@ void Selection::ForEachBlock(const std::function<void(Span, Id)>& body) const
 HostBuffer<Id> Selection::Ids() const
 {
   HostBuffer<Id> ids(this->Count());
-  this->ForEach([out = ids.data()](Id item, Id rank) { out[rank] = item; });
+  this->ForEachBlock(
+    [&](Span words, Id rank) { this->ForEachIn(words, [&](Id item) { ids[rank++] = item; }); });
   return ids;
 }
 
@@ -55,7 +56,8 @@ HostBuffer<Id> Selection::Ranks() const
   HostBuffer<Id> ranks(this->Items());
   ForEachSpan(ranks.size(), LightGrain,
     [&](Span span) { std::fill_n(ranks.data() + span.Begin, span.Size(), -1); });
-  this->ForEach([out = ranks.data()](Id item, Id rank) { out[item] = rank; });
+  this->ForEachBlock(
+    [&](Span words, Id rank) { this->ForEachIn(words, [&](Id item) { ranks[item] = rank++; }); });
   return ranks;
 }
 

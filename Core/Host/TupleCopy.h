@@ -42,7 +42,8 @@ void ForEachPart(const ArrayView& array, void* interleaved, const Loop& loop)
         array.Stride * valueBytes, static_cast<char*>(interleaved) + part * bytes,
         array.TupleBytes(), bytes });
     };
-    const auto runIfAny = [&](auto... widths) { return ((bytes == widths && (run(widths), true)) || ...); };
+    const auto runIfAny = [&](auto... widths)
+    { return ((bytes == widths && (run(widths), true)) || ...); };
     using std::integral_constant;
     if (!runIfAny(integral_constant<int, 1>{}, integral_constant<int, 2>{},
           integral_constant<int, 4>{}, integral_constant<int, 8>{}, integral_constant<int, 12>{},

@@ -31,8 +31,7 @@ Memory DeviceLedger::Allocate(Queue& queue, std::size_t size)
       " bytes were needed" + (limit > 0 ? ", and the limit is " + std::to_string(limit) : ""));
   }
   this->Peak = std::max(this->Peak, this->InUse += bytes);
-  return { memory.get(),
-    [this, memory, bytes](void* /*pointer*/) mutable
+  return { memory.get(), [this, memory, bytes](void* /*pointer*/) mutable
     {
       memory.reset();
       this->InUse -= bytes;
@@ -76,7 +75,8 @@ bool DeviceLedger::IsFilled(const Residence& home)
 void DeviceLedger::Store(
   const Residence& home, std::shared_ptr<const DeviceCopy> copy, Context& context)
 {
-  const Id budget = this->CacheBudget >= 0 ? Id{ this->CacheBudget } : context.GetQueue().Capacity() / 4;
+  const Id budget =
+    this->CacheBudget >= 0 ? Id{ this->CacheBudget } : context.GetQueue().Capacity() / 4;
   const Id keptBytes = home.Lease == Residence::Term::Kept ? copy->Bytes : 0;
   this->Drop(home);
   if (keptBytes > budget)

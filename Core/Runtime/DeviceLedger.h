@@ -29,6 +29,7 @@ struct DeviceCopy
   bool WideOffsets = false;
   /// The ids were checked against this number of points.
   Id PointCount = 0;
+  Id CellCount = 0;
 };
 
 class DeviceLedger

@@ -10,7 +10,8 @@ namespace winnow
 Id DefaultDeviceMemoryLimit();
 /// WINNOW_NUM_THREADS, or this rank's share of the cores.
 int DefaultThreadCount();
-/// This process's place among the MPI ranks on its node, and their number, as the launcher gave them.
+/// This process's place among the MPI ranks on its node, and their number, as the launcher gave
+/// them.
 int LocalRank();
 int LocalRankCount();
 /// WINNOW_STAGE_ON_CPU=1 makes the CPU backend keep its memory apart as a GPU does, so that

@@ -45,8 +45,8 @@ void ForEachSpan(Id count, Id grain, const std::function<void(Span)>& body)
 {
   if (count > grain)
   {
-    tbb::parallel_for(Id{ 0 }, count, grain,
-      [&](Id first) { body({ first, std::min(count, first + grain) }); });
+    tbb::parallel_for(
+      Id{ 0 }, count, grain, [&](Id first) { body({ first, std::min(count, first + grain) }); });
   }
   else if (count > 0)
   {

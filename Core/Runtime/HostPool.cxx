@@ -121,8 +121,8 @@ private:
     const Id capacity = DivideUp(bytes + bytes / 2, HugePage) * HugePage;
     const auto tryToMap = [capacity]
     {
-      return mmap(nullptr, capacity + HugePage, PROT_READ | PROT_WRITE,
-        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      return mmap(
+        nullptr, capacity + HugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     };
     void* mapped = tryToMap();
     if (mapped == MAP_FAILED)

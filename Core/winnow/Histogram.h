@@ -55,6 +55,14 @@ struct HistogramPiece : Samples
   std::vector<std::optional<ArrayView>> Summed;
 };
 
+struct HistogramRequest
+{
+  std::vector<HistogramPiece> Pieces;
+  /// Whether the pieces have Weights, and how many entries each has in Summed.
+  bool Weighted = false;
+  Id SummedCount = 0;
+};
+
 struct BinSum
 {
   double Total;
@@ -78,8 +86,7 @@ struct HistogramResult
 WINNOW_CORE_EXPORT Interval FindRange(
   Context& context, const std::vector<HistogramPiece>& pieces, bool positiveOnly);
 
-/// The pieces agree in whether they have weights, and in the size of Summed.
 WINNOW_CORE_EXPORT HistogramResult Histogram(
-  Context& context, const std::vector<HistogramPiece>& pieces, const Binning& binning);
+  Context& context, const HistogramRequest& request, const Binning& binning);
 
 }

@@ -17,4 +17,18 @@ WINNOW_CORE_EXPORT void ForEachSpan(Id count, Id grain, const std::function<void
 /// A grain at which a light loop body outweighs the cost of a task.
 constexpr Id LightGrain = Id{ 1 } << 16;
 
+/// Calls visit(index) for 0 <= index < count, in parallel.
+template <typename Visit>
+void ForEachIndex(Id count, const Visit& visit)
+{
+  ForEachSpan(count, LightGrain / 4,
+    [&visit](Span span)
+    {
+      for (Id index = span.Begin; index < span.End; ++index)
+      {
+        visit(index);
+      }
+    });
+}
+
 }

@@ -32,21 +32,17 @@ public:
   /// Calls body(words, rank of their first kept item) for blocks of words, in parallel.
   void ForEachBlock(const std::function<void(Span, Id)>& body) const;
 
-  /// Calls visit(item, rank) for each kept item, in parallel.
+  /// Calls visit(item) for each kept item in these words, ascending.
   template <typename Visit>
-  void ForEach(const Visit& visit) const
+  void ForEachIn(Span words, const Visit& visit) const
   {
-    this->ForEachBlock(
-      [&](Span words, Id rank)
+    for (Id word = words.Begin; word < words.End; ++word)
+    {
+      for (Word bits = this->Flags[word]; bits != 0; bits &= bits - 1)
       {
-        for (Id word = words.Begin; word < words.End; ++word)
-        {
-          for (Word bits = this->Flags[word]; bits != 0; bits &= bits - 1)
-          {
-            visit(word * WordBits + LowestBit(bits), rank++);
-          }
-        }
-      });
+        visit(word * WordBits + LowestBit(bits));
+      }
+    }
   }
 
   /// The kept items, ascending.

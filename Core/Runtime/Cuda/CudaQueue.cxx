@@ -97,8 +97,7 @@ public:
     }
     CheckCuda(status, "allocating device memory");
     // Streams are never destroyed. The free fails, harmlessly, once CUDA has shut down.
-    return { pointer,
-      [stream = this->GetStream(), ordinal = this->Gpu.Ordinal](void* block)
+    return { pointer, [stream = this->GetStream(), ordinal = this->Gpu.Ordinal](void* block)
       {
         cudaSetDevice(ordinal);
         cudaFreeAsync(block, stream);
@@ -148,7 +147,10 @@ public:
   void Synchronize() override { CheckCuda(cudaStreamSynchronize(this->GetStream()), "a kernel"); }
 
   // With unified addressing, a kernel writes pinned host memory through the same pointer.
-  ErrorSink GetErrorSink() override { return { this->Line->Claim, this->Line->Mail->Message.data() }; }
+  ErrorSink GetErrorSink() override
+  {
+    return { this->Line->Claim, this->Line->Mail->Message.data() };
+  }
   const char* GetRaised() const override { return this->Line->Mail->Message.data(); }
   void ClearRaised() override { this->Line->ClearRaised(); }
 

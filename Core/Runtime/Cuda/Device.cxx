@@ -150,7 +150,8 @@ void CheckCuda(int code, const char* action)
   {
     Device::Get().NoteFailure(status);
   }
-  const std::string message = std::string("CUDA error in ") + action + ": " + cudaGetErrorString(status);
+  const std::string message =
+    std::string("CUDA error in ") + action + ": " + cudaGetErrorString(status);
   if (status == cudaErrorMemoryAllocation)
   {
     throw OutOfMemory(message);

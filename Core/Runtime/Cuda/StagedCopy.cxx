@@ -16,7 +16,11 @@ namespace
 {
 
 constexpr Id SlotBytes = Id{ 4 } << 20;
-Id Knob(const char* n, Id d) { const char* v = std::getenv(n); return v ? std::atoll(v) : d; }
+Id Knob(const char* n, Id d)
+{
+  const char* v = std::getenv(n);
+  return v ? std::atoll(v) : d;
+}
 constexpr Id SmallestPieceBytes = Id{ 128 } << 10;
 /// More threads than this add nothing once the link is full.
 constexpr Id MostLanes = 32;
@@ -57,10 +61,11 @@ public:
   {
     if (itemBytes > SlotBytes)
     {
-      throw InvalidInput("a tuple of " + std::to_string(itemBytes) + " bytes is over the limit of " +
-        std::to_string(SlotBytes) + " for the CUDA backend");
+      throw InvalidInput("a tuple of " + std::to_string(itemBytes) +
+        " bytes is over the limit of " + std::to_string(SlotBytes) + " for the CUDA backend");
     }
-    const Id bytes = std::clamp(items * itemBytes / (2 * this->Lanes), SmallestPieceBytes, pieceBytes);
+    const Id bytes =
+      std::clamp(items * itemBytes / (2 * this->Lanes), SmallestPieceBytes, pieceBytes);
     this->PieceItems = std::max<Id>(bytes / itemBytes, 1);
     this->Lanes = std::min(this->Lanes, DivideUp(items, this->PieceItems));
   }

@@ -1,0 +1,118 @@
+#include "Blocks.h"
+
+#include "Compatibility.h"
+
+#include <winnow/Errors.h>
+
+#include <vtkDataObjectTreeIterator.h>
+#include <vtkDataObjectTypes.h>
+#include <vtkDataSet.h>
+#include <vtkFieldData.h>
+#include <vtkMultiBlockDataSet.h>
+#include <vtkPartitionedDataSet.h>
+
+#include <algorithm>
+
+namespace vtkwinnow
+{
+namespace
+{
+
+bool IsAmr(vtkDataObject* data)
+{
+  return data->IsA("vtkUniformGridAMR") || data->IsA("vtkAMRDataObject");
+}
+
+void RequireType(vtkDataObject* data, Tables tables)
+{
+  const auto types = { "vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid",
+    "vtkExplicitStructuredGrid", "vtkUnstructuredGrid", "vtkPolyData" };
+  // A bare vtkPointSet is a point cloud, with no cells.
+  if (std::none_of(
+        types.begin(), types.end(), [data](const char* type) { return data->IsA(type); }) &&
+    data->GetDataObjectType() != VTK_POINT_SET &&
+    !(tables == Tables::Taken && data->IsA("vtkTable")))
+  {
+    throw winnow::InvalidInput(
+      std::string("this filter cannot take an input of the type ") + data->GetClassName());
+  }
+}
+
+}
+
+std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables)
+{
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  if (!composite)
+  {
+    RequireType(input, tables);
+    return { { input, 0 } };
+  }
+
+  // Meshes are numbered by the nodes that all ranks have, which partitions are not.
+  const auto iterator = vtk::TakeSmartPointer(composite->NewIterator());
+  iterator->SkipEmptyNodesOff();
+  if (auto* tree = vtkDataObjectTreeIterator::SafeDownCast(iterator); tree && !IsAmr(input))
+  {
+    tree->VisitOnlyLeavesOff();
+  }
+  const auto partitionsIn = [](vtkDataObject* node)
+  {
+    auto* partitioned = vtkPartitionedDataSet::SafeDownCast(node);
+    return partitioned ? partitioned->GetNumberOfPartitions() : 0;
+  };
+  std::vector<Leaf> leaves;
+  int mesh = 0;
+  unsigned partitionsLeft = partitionsIn(input);
+  for (iterator->InitTraversal(); !iterator->IsDoneWithTraversal(); iterator->GoToNextItem())
+  {
+    vtkDataObject* node = iterator->GetCurrentDataObject();
+    mesh += partitionsLeft == 0 ? 1 : 0;
+    partitionsLeft = partitionsLeft > 0 ? partitionsLeft - 1 : partitionsIn(node);
+    if (node && !vtkCompositeDataSet::SafeDownCast(node))
+    {
+      RequireType(node, tables);
+      leaves.push_back({ node, mesh });
+    }
+  }
+  return leaves;
+}
+
+vtkSmartPointer<vtkDataObject> NewOutputLike(vtkDataObject* input, int dataSetType)
+{
+  if (!vtkCompositeDataSet::SafeDownCast(input))
+  {
+    return vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(dataSetType));
+  }
+  return vtk::TakeSmartPointer(IsAmr(input) ? vtkMultiBlockDataSet::New() : input->NewInstance());
+}
+
+std::vector<BlockPair> PairBlocks(
+  vtkDataObject* input, vtkDataObject* output, const NewBlock& newBlock)
+{
+  std::vector<BlockPair> pairs;
+  const auto add = [&pairs](vtkDataObject* from, vtkDataObject* to)
+  {
+    RequireType(from, Tables::Refused);
+    pairs.push_back({ vtkDataSet::SafeDownCast(from), vtkDataSet::SafeDownCast(to) });
+  };
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  if (!composite)
+  {
+    add(input, output);
+    return pairs;
+  }
+  auto* outputs = vtkCompositeDataSet::SafeDownCast(output);
+  CopyStructure(composite, outputs);
+  outputs->GetFieldData()->PassData(composite->GetFieldData());
+  const auto iterator = vtk::TakeSmartPointer(composite->NewIterator());
+  for (iterator->InitTraversal(); !iterator->IsDoneWithTraversal(); iterator->GoToNextItem())
+  {
+    const vtkSmartPointer<vtkDataObject> block = newBlock(iterator->GetCurrentDataObject());
+    add(iterator->GetCurrentDataObject(), block);
+    SetBlock(outputs, iterator, block);
+  }
+  return pairs;
+}
+
+}

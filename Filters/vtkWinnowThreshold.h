@@ -1,0 +1,102 @@
+/**
+ * @class vtkWinnowThreshold
+ * @brief Extracts the cells whose values pass a test; stands in for vtkThreshold.
+ *
+ * The output is an unstructured grid with the kept cells and their points, each in id order, and
+ * with every array of the input. Hidden and empty cells never pass.
+ */
+#ifndef vtkWinnowThreshold_h
+#define vtkWinnowThreshold_h
+
+#include "vtkWinnowThresholdBase.h"
+
+// As vtkThreshold.h has them, so that the two headers can be included together.
+#ifndef VTK_COMPONENT_MODE_USE_SELECTED
+#define VTK_COMPONENT_MODE_USE_SELECTED 0
+#define VTK_COMPONENT_MODE_USE_ALL 1
+#define VTK_COMPONENT_MODE_USE_ANY 2
+#endif
+
+class vtkUnstructuredGrid;
+
+class WINNOWFILTERS_EXPORT vtkWinnowThreshold : public vtkWinnowThresholdBase
+{
+public:
+  static vtkWinnowThreshold* New();
+  vtkTypeMacro(vtkWinnowThreshold, vtkWinnowThresholdBase);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+#ifndef __VTK_WRAP__
+  /**
+   * Typed as vtkThreshold's is. For a composite or masked output, use GetOutputDataObject(0).
+   */
+  vtkUnstructuredGrid* GetOutput(int port = 0);
+#endif
+
+  ///@{
+  /**
+   * Which components must pass: the selected one (the default), all, or any.
+   */
+  vtkSetClampMacro(ComponentMode, int, VTK_COMPONENT_MODE_USE_SELECTED, VTK_COMPONENT_MODE_USE_ANY);
+  vtkGetMacro(ComponentMode, int);
+  void SetComponentModeToUseSelected() { this->SetComponentMode(VTK_COMPONENT_MODE_USE_SELECTED); }
+  void SetComponentModeToUseAll() { this->SetComponentMode(VTK_COMPONENT_MODE_USE_ALL); }
+  void SetComponentModeToUseAny() { this->SetComponentMode(VTK_COMPONENT_MODE_USE_ANY); }
+  const char* GetComponentModeAsString();
+  ///@}
+
+  ///@{
+  /**
+   * The component to test. The number of components, if above 1, means the magnitude.
+   */
+  vtkSetMacro(SelectedComponent, int);
+  vtkGetMacro(SelectedComponent, int);
+  ///@}
+
+  ///@{
+  /**
+   * For point arrays: every corner of a cell must pass (the default), rather than one.
+   */
+  vtkSetMacro(AllScalars, vtkTypeBool);
+  vtkGetMacro(AllScalars, vtkTypeBool);
+  vtkBooleanMacro(AllScalars, vtkTypeBool);
+  ///@}
+
+  ///@{
+  /**
+   * For point arrays, with AllScalars off: a cell passes if the range of its corners' values meets
+   * the bounds. It has no effect on a list. Off by default.
+   */
+  vtkSetMacro(UseContinuousCellRange, vtkTypeBool);
+  vtkGetMacro(UseContinuousCellRange, vtkTypeBool);
+  vtkBooleanMacro(UseContinuousCellRange, vtkTypeBool);
+  ///@}
+
+  ///@{
+  /**
+   * Keep the cells that fail instead. Off by default.
+   */
+  vtkSetMacro(Invert, bool);
+  vtkGetMacro(Invert, bool);
+  vtkBooleanMacro(Invert, bool);
+  ///@}
+
+protected:
+  vtkWinnowThreshold() = default;
+  ~vtkWinnowThreshold() override = default;
+
+  vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
+  void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
+
+private:
+  vtkWinnowThreshold(const vtkWinnowThreshold&) = delete;
+  void operator=(const vtkWinnowThreshold&) = delete;
+
+  int ComponentMode = VTK_COMPONENT_MODE_USE_SELECTED;
+  int SelectedComponent = 0;
+  vtkTypeBool AllScalars = 1;
+  vtkTypeBool UseContinuousCellRange = 0;
+  bool Invert = false;
+};
+
+#endif

@@ -1,0 +1,163 @@
+/**
+ * @class vtkWinnowThresholdBase
+ * @brief The options that vtkWinnowThreshold and vtkWinnowThresholdPoints share.
+ *
+ * Input array 0 is the array to test. Values are compared exactly, whatever their type, and NaN
+ * fails every test.
+ */
+#ifndef vtkWinnowThresholdBase_h
+#define vtkWinnowThresholdBase_h
+
+#include "vtkWinnowFilter.h"
+
+#include <limits> // For defaults
+#include <memory> // For member
+
+namespace vtkwinnow
+{
+struct Criteria;
+}
+
+class WINNOWFILTERS_EXPORT vtkWinnowThresholdBase : public vtkWinnowFilter
+{
+public:
+  vtkTypeMacro(vtkWinnowThresholdBase, vtkWinnowFilter);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  enum ThresholdType
+  {
+    THRESHOLD_BETWEEN = 0,
+    THRESHOLD_LOWER = 1,
+    THRESHOLD_UPPER = 2,
+    THRESHOLD_IN_LIST = 3
+  };
+
+  ///@{
+  /**
+   * What passes: values between the two thresholds (the default), at most LowerThreshold, at least
+   * UpperThreshold, or in the list that AddValue makes.
+   */
+  vtkSetMacro(ThresholdFunction, int);
+  vtkGetMacro(ThresholdFunction, int);
+  ///@}
+
+  ///@{
+  /**
+   * The inclusive bounds. They are infinite by default.
+   */
+  vtkSetMacro(LowerThreshold, double);
+  vtkGetMacro(LowerThreshold, double);
+  vtkSetMacro(UpperThreshold, double);
+  vtkGetMacro(UpperThreshold, double);
+  ///@}
+
+  ///@{
+  /**
+   * The list for THRESHOLD_IN_LIST. An integer stays exact, beyond 2^53 too.
+   */
+  void AddValue(long long value);
+  void AddValue(unsigned long long value);
+  void AddValue(double value);
+  void RemoveAllValues();
+  vtkIdType GetNumberOfValues();
+  ///@}
+
+#ifndef __VTK_WRAP__
+  /**
+   * For the other integer types, which would convert to each of the above equally well.
+   */
+  template <typename T, typename = std::enable_if_t<std::is_integral<T>::value>>
+  void AddValue(T value)
+  {
+    this->AddValue(
+      static_cast<std::conditional_t<std::is_signed<T>::value, long long, unsigned long long>>(
+        value));
+  }
+#endif
+
+  ///@{
+  /**
+   * Further tests, each an inclusive range on one component of a point or cell array. A component
+   * equal to the array's count means its magnitude.
+   */
+  void AddCriterion(int association, const char* name, int component, double lower, double upper);
+  void RemoveAllCriteria();
+  int GetNumberOfCriteria();
+  ///@}
+
+  enum CriteriaModeType
+  {
+    CRITERIA_ALL = 0,
+    CRITERIA_ANY = 1
+  };
+
+  ///@{
+  /**
+   * Whether the main test and all criteria must hold (the default), or any one of them.
+   */
+  vtkSetClampMacro(CriteriaMode, int, CRITERIA_ALL, CRITERIA_ANY);
+  vtkGetMacro(CriteriaMode, int);
+  void SetCriteriaModeToAll() { this->SetCriteriaMode(CRITERIA_ALL); }
+  void SetCriteriaModeToAny() { this->SetCriteriaMode(CRITERIA_ANY); }
+  ///@}
+
+  enum OutputModeType
+  {
+    OUTPUT_EXTRACT = 0,
+    OUTPUT_MASK = 1
+  };
+
+  ///@{
+  /**
+   * Extract what passes (the default), or return the input with the rest hidden by ghost flags,
+   * which takes one byte an item.
+   */
+  vtkSetClampMacro(OutputMode, int, OUTPUT_EXTRACT, OUTPUT_MASK);
+  vtkGetMacro(OutputMode, int);
+  void SetOutputModeToExtract() { this->SetOutputMode(OUTPUT_EXTRACT); }
+  void SetOutputModeToMask() { this->SetOutputMode(OUTPUT_MASK); }
+  ///@}
+
+  ///@{
+  /**
+   * Add vtkOriginalPointIds and, where cells are kept, vtkOriginalCellIds. Off by default.
+   */
+  vtkSetMacro(PassOriginalIds, bool);
+  vtkGetMacro(PassOriginalIds, bool);
+  vtkBooleanMacro(PassOriginalIds, bool);
+  ///@}
+
+  ///@{
+  /**
+   * A vtkAlgorithm::DesiredOutputPrecision. By default points keep their type, and those of images
+   * and rectilinear grids are float.
+   */
+  vtkSetClampMacro(OutputPointsPrecision, int, SINGLE_PRECISION, DEFAULT_PRECISION);
+  vtkGetMacro(OutputPointsPrecision, int);
+  ///@}
+
+protected:
+  vtkWinnowThresholdBase();
+  ~vtkWinnowThresholdBase() override;
+
+  /**
+   * The main test, with the criteria. Throws if the options make no sense.
+   */
+  vtkwinnow::Criteria GetCriteria();
+
+private:
+  vtkWinnowThresholdBase(const vtkWinnowThresholdBase&) = delete;
+  void operator=(const vtkWinnowThresholdBase&) = delete;
+
+  struct Lists;
+  std::unique_ptr<Lists> Added;
+  int ThresholdFunction = THRESHOLD_BETWEEN;
+  double LowerThreshold = -std::numeric_limits<double>::infinity();
+  double UpperThreshold = std::numeric_limits<double>::infinity();
+  int CriteriaMode = CRITERIA_ALL;
+  int OutputMode = OUTPUT_EXTRACT;
+  bool PassOriginalIds = false;
+  int OutputPointsPrecision = DEFAULT_PRECISION;
+};
+
+#endif

@@ -1,0 +1,5 @@
+paraview_add_plugin(Winnow
+  VERSION "${PROJECT_VERSION}"
+  REQUIRED_ON_SERVER
+  MODULES Winnow::Filters
+  XML_DOCUMENTATION OFF)
