@@ -12,6 +12,7 @@ set(internals
   GridCells
   GroupTotals
   Mask
+  OptionText
   Points
   PolyCells
   Ranks

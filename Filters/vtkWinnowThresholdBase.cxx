@@ -1,11 +1,13 @@
 #include "vtkWinnowThresholdBase.h"
 
 #include "Internal/Criteria.h"
+#include "Internal/OptionText.h"
 
 struct vtkWinnowThresholdBase::Lists
 {
   std::vector<long double> Values;
   std::vector<vtkwinnow::Criterion> Criteria;
+  std::vector<vtkwinnow::CriterionText> CriteriaAsText;
 };
 
 vtkWinnowThresholdBase::vtkWinnowThresholdBase()
@@ -13,7 +15,29 @@ vtkWinnowThresholdBase::vtkWinnowThresholdBase()
 {
 }
 
-vtkWinnowThresholdBase::~vtkWinnowThresholdBase() = default;
+vtkWinnowThresholdBase::~vtkWinnowThresholdBase()
+{
+  delete[] this->ExactValues;
+}
+
+void vtkWinnowThresholdBase::ThresholdByLower(double lower)
+{
+  this->SetLowerThreshold(lower);
+  this->SetThresholdFunction(THRESHOLD_LOWER);
+}
+
+void vtkWinnowThresholdBase::ThresholdByUpper(double upper)
+{
+  this->SetUpperThreshold(upper);
+  this->SetThresholdFunction(THRESHOLD_UPPER);
+}
+
+void vtkWinnowThresholdBase::ThresholdBetween(double lower, double upper)
+{
+  this->SetLowerThreshold(lower);
+  this->SetUpperThreshold(upper);
+  this->SetThresholdFunction(THRESHOLD_BETWEEN);
+}
 
 void vtkWinnowThresholdBase::AddValue(long long value)
 {
@@ -21,7 +45,7 @@ void vtkWinnowThresholdBase::AddValue(long long value)
   this->Modified();
 }
 
-void vtkWinnowThresholdBase::AddValue(unsigned long long value)
+void vtkWinnowThresholdBase::AddUnsignedValue(unsigned long long value)
 {
   this->Added->Values.push_back(value);
   this->Modified();
@@ -52,15 +76,25 @@ void vtkWinnowThresholdBase::AddCriterion(
   this->Modified();
 }
 
+void vtkWinnowThresholdBase::AddCriterionFromText(const char* association, const char* name,
+  const char* component, const char* lower, const char* upper)
+{
+  const auto text = [](const char* field) { return field ? field : ""; };
+  this->Added->CriteriaAsText.push_back(
+    { text(association), text(name), text(component), text(lower), text(upper) });
+  this->Modified();
+}
+
 void vtkWinnowThresholdBase::RemoveAllCriteria()
 {
+  this->Added->CriteriaAsText.clear();
   this->Added->Criteria.clear();
   this->Modified();
 }
 
 int vtkWinnowThresholdBase::GetNumberOfCriteria()
 {
-  return static_cast<int>(this->Added->Criteria.size());
+  return static_cast<int>(this->Added->Criteria.size() + this->Added->CriteriaAsText.size());
 }
 
 vtkwinnow::Criteria vtkWinnowThresholdBase::GetCriteria()
@@ -79,14 +113,22 @@ vtkwinnow::Criteria vtkWinnowThresholdBase::GetCriteria()
       main.Test = winnow::Between{ this->UpperThreshold, infinity };
       break;
     case THRESHOLD_IN_LIST:
-      main.Test = std::make_shared<const std::vector<long double>>(this->Added->Values);
+    {
+      auto values = vtkwinnow::ParseValues(this->ExactValues ? this->ExactValues : "");
+      values.insert(values.end(), this->Added->Values.begin(), this->Added->Values.end());
+      main.Test = std::make_shared<const std::vector<long double>>(std::move(values));
       break;
+    }
     default:
       throw winnow::InvalidInput(
         "there is no threshold function " + std::to_string(this->ThresholdFunction));
   }
   vtkwinnow::Criteria criteria{ this->Added->Criteria, this->CriteriaMode == CRITERIA_ALL };
   criteria.Tests.insert(criteria.Tests.begin(), main);
+  for (const vtkwinnow::CriterionText& text : this->Added->CriteriaAsText)
+  {
+    criteria.Tests.push_back(vtkwinnow::ParseCriterion(text));
+  }
   return criteria;
 }
 
@@ -97,6 +139,7 @@ void vtkWinnowThresholdBase::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "LowerThreshold: " << this->LowerThreshold << "\n"
      << indent << "UpperThreshold: " << this->UpperThreshold << "\n"
      << indent << "NumberOfValues: " << this->GetNumberOfValues() << "\n"
+     << indent << "ExactValues: " << (this->ExactValues ? this->ExactValues : "(none)") << "\n"
      << indent << "NumberOfCriteria: " << this->GetNumberOfCriteria() << "\n"
      << indent << "CriteriaMode: " << this->CriteriaMode << "\n"
      << indent << "OutputMode: " << this->OutputMode << "\n"

@@ -53,27 +53,44 @@ public:
 
   ///@{
   /**
+   * Set the function and its bounds at once, as VTK did before 9.6.
+   */
+  void ThresholdByLower(double lower);
+  void ThresholdByUpper(double upper);
+  void ThresholdBetween(double lower, double upper);
+  ///@}
+
+  ///@{
+  /**
    * The list for THRESHOLD_IN_LIST. An integer stays exact, beyond 2^53 too.
    */
   void AddValue(long long value);
-  void AddValue(unsigned long long value);
   void AddValue(double value);
+  void AddUnsignedValue(unsigned long long value);
   void RemoveAllValues();
   vtkIdType GetNumberOfValues();
   ///@}
 
 #ifndef __VTK_WRAP__
   /**
-   * For the other integer types, which would convert to each of the above equally well.
+   * For the other integer types, which would convert to long long and to double equally well.
    */
   template <typename T, typename = std::enable_if_t<std::is_integral<T>::value>>
   void AddValue(T value)
   {
-    this->AddValue(
-      static_cast<std::conditional_t<std::is_signed<T>::value, long long, unsigned long long>>(
-        value));
+    std::is_signed<T>::value ? this->AddValue(static_cast<long long>(value))
+                             : this->AddUnsignedValue(static_cast<unsigned long long>(value));
   }
 #endif
+
+  ///@{
+  /**
+   * More values for the list, as text with commas or spaces between them. This is how ParaView,
+   * whose lists hold doubles, gives 64-bit labels. RemoveAllValues leaves it alone.
+   */
+  vtkSetStringMacro(ExactValues);
+  vtkGetStringMacro(ExactValues);
+  ///@}
 
   ///@{
   /**
@@ -84,6 +101,13 @@ public:
   void RemoveAllCriteria();
   int GetNumberOfCriteria();
   ///@}
+
+  /**
+   * AddCriterion for a row of ParaView's panel. The association is POINTS or CELLS. Blanks mean
+   * either association, component 0 and an open bound. Other bad text fails the next run.
+   */
+  void AddCriterionFromText(const char* association, const char* name, const char* component,
+    const char* lower, const char* upper);
 
   enum CriteriaModeType
   {
@@ -151,6 +175,7 @@ private:
 
   struct Lists;
   std::unique_ptr<Lists> Added;
+  char* ExactValues = nullptr;
   int ThresholdFunction = THRESHOLD_BETWEEN;
   double LowerThreshold = -std::numeric_limits<double>::infinity();
   double UpperThreshold = std::numeric_limits<double>::infinity();

@@ -1,5 +1,19 @@
+# A proxy names the shared parts that it wants as @Part@. They are pasted in, not inherited, because
+# inherited properties always come first in the panel.
+foreach(part Execution ThresholdOptions ThresholdTest)
+  file(READ "Parts/${part}.xml" ${part})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "Parts/${part}.xml")
+endforeach()
+foreach(proxy GroupStatistics Histogram MergePoints Threshold ThresholdPoints)
+  configure_file("Proxies/${proxy}.xml.in" "${proxy}.xml" @ONLY)
+  list(APPEND proxies "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
+endforeach()
+
 paraview_add_plugin(Winnow
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_SERVER
   MODULES Winnow::Filters
+  SERVER_MANAGER_XML ${proxies}
+  SOURCES ReportRefresher.cxx
   XML_DOCUMENTATION OFF)
+target_link_libraries(Winnow PRIVATE ParaView::RemotingServerManager)

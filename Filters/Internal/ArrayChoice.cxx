@@ -46,6 +46,12 @@ FoundArray FindIn(vtkDataObject* block, int association, const ArrayChoice& choi
     isField ? numbers->GetNumberOfTuples() : block->GetNumberOfElements(association) };
 }
 
+/// ParaView's array pickers give "(none)" for no array.
+bool NamesAnArray(const std::string& name)
+{
+  return !name.empty() && name != "(none)";
+}
+
 bool HoldsData(vtkDataObject* block)
 {
   return block->GetNumberOfElements(vtkDataObject::POINT) > 0 ||
@@ -70,13 +76,13 @@ ArrayChoice ArrayChoice::Of(vtkAlgorithm& filter, int index)
 
 std::optional<ArrayChoice> ArrayChoice::Optional(int association, const char* name)
 {
-  return name && *name ? std::optional(Named(association, name)) : std::nullopt;
+  return name && NamesAnArray(name) ? std::optional(Named(association, name)) : std::nullopt;
 }
 
 std::optional<ArrayChoice> ArrayChoice::Optional(vtkAlgorithm& filter, int index)
 {
   const ArrayChoice choice = Of(filter, index);
-  const bool given = choice.Name ? !choice.Name->empty() : choice.Attribute >= 0;
+  const bool given = choice.Name ? NamesAnArray(*choice.Name) : choice.Attribute >= 0;
   return given ? std::optional(choice) : std::nullopt;
 }
 

@@ -41,7 +41,7 @@ struct ArrayChoice
   }
   /// What SetInputArrayToProcess was given.
   static ArrayChoice Of(vtkAlgorithm& filter, int index);
-  /// As those, but nothing if the name is null or empty.
+  /// As those, but nothing if the name is null, empty or "(none)".
   static std::optional<ArrayChoice> Optional(int association, const char* name);
   static std::optional<ArrayChoice> Optional(vtkAlgorithm& filter, int index);
 

@@ -1,0 +1,77 @@
+"""Merges, thresholds and histograms a sample, and saves a picture: pvpython demo.py OUTPUT.png"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from paraview import simple as pv
+
+SAMPLE = Path(__file__).resolve().parents[2] / "Data" / "foam.vtu"
+
+
+def report(name: str, source: Any) -> None:
+    source.UpdatePipeline()
+    info = source.GetDataInformation()
+    size = f"{info.GetNumberOfPoints():>7,} points {info.GetNumberOfCells():>6,} cells"
+    if info.GetNumberOfRows():
+        size = f"{info.GetNumberOfRows():>7,} bins"
+    ran = source.GetProperty("ExecutionSummary")
+    print(f"{name:<10} {size:<28} {ran[0] if ran else ''}".rstrip())
+
+
+def show_cells(source: Any) -> Any:
+    view = pv.CreateView("RenderView")
+    view.UseColorPaletteForBackground = 0
+    view.Background = [0.1, 0.11, 0.15]
+    view.OrientationAxesVisibility = 0
+    view.CameraPosition = [40, 30, 76]
+    display = pv.Show(source, view)
+    pv.ColorBy(display, ("CELLS", "temperature"))
+    colors = pv.GetColorTransferFunction("temperature")
+    colors.ApplyPreset("Turbo", True)
+    display.Representation = "Surface With Edges"
+    display.EdgeColor = view.Background
+    display.Ambient = 0.25
+    display.SetScalarBarVisibility(view, True)
+    pv.GetScalarBar(colors, view).AddRangeLabels = 0
+    return view
+
+
+def show_bars(source: Any) -> Any:
+    view = pv.CreateView("XYBarChartView")
+    view.BottomAxisTitle = "temperature"
+    view.LeftAxisTitle = "cells kept"
+    view.ShowLegend = 0
+    pv.Show(source, view).SeriesColor = ["bin_values", "0.25", "0.5", "0.95"]
+    return view
+
+
+def main(picture: str) -> None:
+    sample = pv.OpenDataFile(str(SAMPLE))
+    report(SAMPLE.name, sample)
+
+    merged = pv.WinnowMergePoints(Input=sample)
+    report("merge", merged)
+
+    dense = pv.WinnowThreshold(Input=merged, Scalars=["CELLS", "density"])
+    dense.ThresholdMethod = "Above Upper Threshold"
+    dense.UpperThreshold = 0.84
+    report("threshold", dense)
+
+    histogram = pv.WinnowHistogram(Input=dense, SelectInputArray=["CELLS", "temperature"])
+    histogram.BinCount = 24
+    report("histogram", histogram)
+
+    layout = pv.CreateLayout("Winnow")
+    layout.SplitHorizontal(0, 0.6)
+    layout.AssignView(1, show_cells(dense))
+    layout.AssignView(2, show_bars(histogram))
+    layout.SetSize(1400, 700)
+    pv.SaveScreenshot(picture, layout)
+    print(f"Saved {picture}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(sys.argv[1])
