@@ -103,6 +103,8 @@ int vtkWinnowFilter::RequestData(
   vtkInformation* outputInfo = outputs->GetInformationObject(0);
   vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject* output = vtkDataObject::GetData(outputs);
+  // The pipeline has passed it the input's field data, which a table must not have.
+  output->Initialize();
   this->LastRun = {};
   this->SetErrorCode(vtkErrorCode::NoError);
   if (BackendFromEnvironment() < 0)

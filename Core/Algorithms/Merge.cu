@@ -44,9 +44,11 @@ Id DeviceBytesNeeded(const MergeRequest& request, Id indexBytes)
 {
   const Id coordinates = request.Points.Type == ValueType::Float32 ? 12 : 24;
   const Id matching = request.Tolerance > 0 ? 4 * indexBytes + coordinates : 5 * indexBytes;
-  const Id perPoint = request.Points.TupleBytes() + matching + 1 +
+  const Id perPoint = request.Points.TupleBytes() + matching + 2 +
     (request.MustMatch ? request.MustMatch->TupleBytes() : 0);
-  return request.Points.Tuples * perPoint + request.Cells.Connectivity.Count * indexBytes;
+  constexpr Id sortScratch = Id{ 1 } << 18;
+  const Id offsets = request.Cells.Offsets.Count * indexBytes;
+  return sortScratch + offsets + request.Points.Tuples * perPoint + request.Cells.Connectivity.Count * indexBytes;
 }
 
 struct Bounds

@@ -1,6 +1,7 @@
 #include "Blocks.h"
 
 #include "Compatibility.h"
+#include "Geometry.h"
 
 #include <winnow/Errors.h>
 
@@ -10,6 +11,7 @@
 #include <vtkFieldData.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkPartitionedDataSet.h>
+#include <vtkStructuredGrid.h>
 
 #include <algorithm>
 
@@ -23,7 +25,7 @@ bool IsAmr(vtkDataObject* data)
   return data->IsA("vtkUniformGridAMR") || data->IsA("vtkAMRDataObject");
 }
 
-void RequireType(vtkDataObject* data, Tables tables)
+void RequireReadable(vtkDataObject* data, Tables tables)
 {
   const auto types = { "vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid",
     "vtkExplicitStructuredGrid", "vtkUnstructuredGrid", "vtkPolyData" };
@@ -36,6 +38,13 @@ void RequireType(vtkDataObject* data, Tables tables)
     throw winnow::InvalidInput(
       std::string("this filter cannot take an input of the type ") + data->GetClassName());
   }
+  auto* grid = vtkStructuredGrid::SafeDownCast(data);
+  if (grid && grid->vtkPointSet::GetNumberOfPoints() != LatticeOf(grid).PointCount())
+  {
+    throw winnow::InvalidInput("a structured grid has " +
+      std::to_string(grid->vtkPointSet::GetNumberOfPoints()) + " points, but its extent has " +
+      std::to_string(LatticeOf(grid).PointCount()));
+  }
 }
 
 }
@@ -45,7 +54,7 @@ std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables)
   auto* composite = vtkCompositeDataSet::SafeDownCast(input);
   if (!composite)
   {
-    RequireType(input, tables);
+    RequireReadable(input, tables);
     return { { input, 0 } };
   }
 
@@ -71,7 +80,7 @@ std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables)
     partitionsLeft = partitionsLeft > 0 ? partitionsLeft - 1 : partitionsIn(node);
     if (node && !vtkCompositeDataSet::SafeDownCast(node))
     {
-      RequireType(node, tables);
+      RequireReadable(node, tables);
       leaves.push_back({ node, mesh });
     }
   }
@@ -93,7 +102,7 @@ std::vector<BlockPair> PairBlocks(
   std::vector<BlockPair> pairs;
   const auto add = [&pairs](vtkDataObject* from, vtkDataObject* to)
   {
-    RequireType(from, Tables::Refused);
+    RequireReadable(from, Tables::Refused);
     pairs.push_back({ vtkDataSet::SafeDownCast(from), vtkDataSet::SafeDownCast(to) });
   };
   auto* composite = vtkCompositeDataSet::SafeDownCast(input);

@@ -150,7 +150,7 @@ Geometry ReadGeometry(BlockReader& reader)
     constexpr int boxes[] = { VTK_VERTEX, VTK_LINE, VTK_PIXEL, VTK_VOXEL };
     constexpr int wound[] = { VTK_VERTEX, VTK_LINE, VTK_QUAD, VTK_HEXAHEDRON };
     geometry.Mesh.Cells = lattice;
-    geometry.OnlyType = (lattice.Winding ? wound : boxes)[lattice.Dimension()];
+    geometry.OnlyType = lattice.Winding ? wound[lattice.Dimension()] : boxes[lattice.Dimension()];
     return geometry;
   }
   if (auto* poly = vtkPolyData::SafeDownCast(data))

@@ -189,10 +189,6 @@ winnow::ArrayView ViewPoints(BlockReader& reader)
 
 vtkSmartPointer<vtkPoints> PickPoints(BlockRun& block, const Picks& picks, int precision)
 {
-  if (picks.Count > 0 && vtkPointSet::SafeDownCast(block.Input) && !StoredPoints(block.Input))
-  {
-    throw winnow::InvalidInput("the grid has an extent but no points");
-  }
   auto points = vtkSmartPointer<vtkPoints>::New();
   const vtkSmartPointer<vtkDataArray> coordinates = PickCoordinates(block, picks, precision);
   // SetData would give a name to an unnamed array, and this one may be the input's.

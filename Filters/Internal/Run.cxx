@@ -12,6 +12,8 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkTimerLog.h>
 
+#include <exception>
+
 using winnow::Id;
 
 namespace vtkwinnow
@@ -58,6 +60,33 @@ std::size_t EndOfBatch(const std::vector<Workload>& workloads, std::size_t first
     items += workloads[end].Items;
   }
   return end;
+}
+
+/// In parallel; then throws the first failure. An exception that reached TBB would cancel the loops
+/// inside the other calls, which would carry on with half-written arrays.
+void ForEachToTheEnd(
+  std::size_t first, std::size_t end, const std::function<void(std::size_t)>& work)
+{
+  std::vector<std::exception_ptr> failures(end - first);
+  winnow::ForEachSpan(static_cast<Id>(failures.size()), 1,
+    [&](winnow::Span span)
+    {
+      try
+      {
+        work(first + span.Begin);
+      }
+      catch (...)
+      {
+        failures[span.Begin] = std::current_exception();
+      }
+    });
+  for (const std::exception_ptr& failure : failures)
+  {
+    if (failure)
+    {
+      std::rethrow_exception(failure);
+    }
+  }
 }
 
 }
@@ -141,12 +170,8 @@ void Run::MapBlocks(vtkDataObject* input, vtkDataObject* output, const NewBlock&
     this->Listener.SetShare(itemsBefore[first] / itemsBefore.back(),
       (itemsBefore[end] - itemsBefore[first]) / itemsBefore.back());
     this->Listener.Progress(0);
-    const auto count = static_cast<Id>(end - first);
-    winnow::ForEachSpan(count, 1,
-      [&](winnow::Span span)
-      {
-        this->MapBlock(blocks[first + span.Begin], workloads[first + span.Begin], count == 1, work);
-      });
+    ForEachToTheEnd(first, end, [&](std::size_t index)
+      { this->MapBlock(blocks[index], workloads[index], end - first == 1, work); });
   }
 }
 

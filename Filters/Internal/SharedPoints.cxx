@@ -112,10 +112,6 @@ void VisitLattice(
   vtkDataSet* data, const Box& own, const std::vector<Box>& overlaps, const Visit& visit)
 {
   const std::array<Id, 3> size = LatticeOf(data).Dimensions;
-  if (data->GetNumberOfPoints() != size[0] * size[1] * size[2])
-  {
-    throw winnow::InvalidInput("the points of a structured grid do not fill its extent");
-  }
   std::vector<bool> seen(data->GetNumberOfPoints());
   const auto visitOnce = [&](Id x, Id y, Id z)
   {

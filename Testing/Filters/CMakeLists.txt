@@ -1,0 +1,31 @@
+file(GLOB suites CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/test_*.py")
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  string(REPLACE "test_" "Filters." name "${name}")
+  winnow_add_python_test(NAME ${name} LABEL filters ARGS -m pytest -q "${suite}")
+endforeach()
+
+# With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
+foreach(name bad_input keep_on_device large_on_gpu random)
+  winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
+    ENVIRONMENT WINNOW_STAGE_ON_CPU=1
+    ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endforeach()
+winnow_add_python_test(NAME Filters.random.WideIds LABEL filters
+  ENVIRONMENT WINNOW_STAGE_ON_CPU=1 WINNOW_WIDE_IDS=1
+  ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_random.py")
+
+find_package(GTest 1.11 QUIET)
+if(GTest_FOUND)
+  add_executable(WinnowFilterTests TestFaults.cxx)
+  target_link_libraries(WinnowFilterTests PRIVATE
+    Winnow::Filters Winnow::Core GTest::gtest_main Threads::Threads)
+  target_compile_options(WinnowFilterTests PRIVATE ${WINNOW_WARNINGS}
+    $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  include(GoogleTest)
+  gtest_discover_tests(WinnowFilterTests TEST_PREFIX Filters. DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS filters)
+  add_test(NAME Filters.Faults.StagedOnCpu COMMAND WinnowFilterTests --gtest_filter=*CPU*)
+  set_tests_properties(Filters.Faults.StagedOnCpu PROPERTIES
+    LABELS filters ENVIRONMENT WINNOW_STAGE_ON_CPU=1)
+endif()

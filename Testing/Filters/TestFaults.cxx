@@ -1,0 +1,410 @@
+// The filters when allocations fail, on several threads, over many updates, and at exit.
+#include <vtkWinnowGroupStatistics.h>
+#include <vtkWinnowHistogram.h>
+#include <vtkWinnowMergePoints.h>
+#include <vtkWinnowThreshold.h>
+#include <vtkWinnowThresholdPoints.h>
+
+#include <winnow/Errors.h>
+#include <winnow/Runtime.h>
+
+#include <vtkCellArray.h>
+#include <vtkCommand.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkDoubleArray.h>
+#include <vtkImageData.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkTable.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <gtest/gtest.h>
+
+#include <malloc.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <random>
+#include <thread>
+
+namespace
+{
+
+using Filter = vtkSmartPointer<vtkWinnowFilter>;
+
+void AddValues(vtkDataSet* data)
+{
+  std::mt19937 random(7); // NOLINT(cert-msc51-cpp): the same data every time
+  for (const char* name : { "value", "label" })
+  {
+    const vtkNew<vtkDoubleArray> array;
+    array->SetName(name);
+    array->SetNumberOfValues(data->GetNumberOfPoints());
+    std::generate_n(array->GetPointer(0), data->GetNumberOfPoints(),
+      [&] { return static_cast<double>(random() % 100); });
+    data->GetPointData()->AddArray(array);
+  }
+  data->GetPointData()->SetActiveScalars("value");
+}
+
+vtkSmartPointer<vtkDataSet> Image(int side)
+{
+  auto image = vtkSmartPointer<vtkImageData>::New();
+  image->SetDimensions(side, side, side);
+  AddValues(image);
+  return image;
+}
+
+/// Polygons with points of their own, along a line. A tolerance of 1 makes one long chain of it.
+vtkSmartPointer<vtkDataSet> Soup(int side)
+{
+  const vtkNew<vtkPoints> points;
+  const vtkNew<vtkCellArray> polygons;
+  for (int cell = 0; cell < side * side * side / 3; ++cell)
+  {
+    polygons->InsertNextCell(3 + cell % 2);
+    for (int corner = 0; corner < 3 + cell % 2; ++corner)
+    {
+      polygons->InsertCellPoint(points->InsertNextPoint(cell + corner, 0, 0));
+    }
+  }
+  auto soup = vtkSmartPointer<vtkPolyData>::New();
+  soup->SetPoints(points);
+  soup->SetPolys(polygons);
+  AddValues(soup);
+  return soup;
+}
+
+/// One filter for each path that allocates.
+std::vector<Filter> MakeFilters(vtkDataSet* image, vtkDataSet* soup, int backend)
+{
+  std::vector<Filter> filters;
+  const auto add = [&](vtkWinnowFilter* filter, vtkDataSet* input)
+  {
+    filter->SetInputData(input);
+    filter->SetBackend(backend);
+    filters.emplace_back(filter);
+  };
+  for (vtkDataSet* input : { image, soup })
+  {
+    const vtkNew<vtkWinnowThreshold> threshold;
+    threshold->ThresholdBetween(5, 95);
+    threshold->PassOriginalIdsOn();
+    add(threshold, input);
+  }
+  const vtkNew<vtkWinnowThresholdPoints> points;
+  points->SetThresholdFunction(vtkWinnowThreshold::THRESHOLD_IN_LIST);
+  points->AddValue(3);
+  add(points, image);
+  for (const double tolerance : { 0, 1 })
+  {
+    const vtkNew<vtkWinnowMergePoints> merge;
+    merge->ToleranceIsAbsoluteOn();
+    merge->SetAbsoluteTolerance(tolerance);
+    merge->AveragePointDataOn();
+    merge->ProduceMergeMapOn();
+    add(merge, soup);
+  }
+  const vtkNew<vtkWinnowHistogram> histogram;
+  histogram->CalculateAveragesOn();
+  add(histogram, image);
+  const vtkNew<vtkWinnowGroupStatistics> statistics;
+  statistics->SetInputArrayToProcess(1, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, "label");
+  add(statistics, image);
+  return filters;
+}
+
+/// Every number in a data object. The inputs are small integers, so sums are exact in any order.
+std::vector<double> Contents(vtkDataObject* data)
+{
+  std::vector<vtkDataArray*> arrays;
+  for (const int type : { vtkDataObject::POINT, vtkDataObject::CELL, vtkDataObject::ROW })
+  {
+    for (int index = 0; data->GetAttributes(type) && index < data->GetAttributes(type)->GetNumberOfArrays(); ++index)
+    {
+      arrays.push_back(data->GetAttributes(type)->GetArray(index));
+    }
+  }
+  auto* poly = vtkPolyData::SafeDownCast(data);
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
+  if (vtkCellArray* cells = poly ? poly->GetLines() : (grid ? grid->GetCells() : nullptr))
+  {
+    arrays.push_back(cells->GetConnectivityArray());
+  }
+  if (auto* pointSet = vtkPointSet::SafeDownCast(data); pointSet && pointSet->GetPoints())
+  {
+    arrays.push_back(pointSet->GetPoints()->GetData());
+  }
+  std::vector<double> numbers;
+  for (vtkDataArray* array : arrays)
+  {
+    for (vtkIdType tuple = 0; tuple < array->GetNumberOfTuples(); ++tuple)
+    {
+      numbers.push_back(array->GetComponent(tuple, 0));
+    }
+  }
+  return numbers;
+}
+
+std::vector<double> Rerun(vtkWinnowFilter* filter)
+{
+  filter->Modified();
+  filter->Update();
+  return Contents(filter->GetOutputDataObject(0));
+}
+
+class Messages : public vtkCommand
+{
+public:
+  static Messages* New() { return new Messages; }
+  void Execute(vtkObject* /*caller*/, unsigned long event, void* text) override
+  {
+    (event == ErrorEvent ? this->Errors : this->Warnings).emplace_back(static_cast<const char*>(text));
+  }
+  void Watch(vtkObject* filter)
+  {
+    filter->AddObserver(ErrorEvent, this);
+    filter->AddObserver(WarningEvent, this);
+  }
+  std::vector<std::string> Errors;
+  std::vector<std::string> Warnings;
+};
+
+/// Refuses the allocation with this number, for as long as it lives.
+class Refusal
+{
+public:
+  explicit Refusal(int number, bool deviceOnly = false)
+  {
+    winnow::SetAllocationGate(
+      [this, number, deviceOnly](winnow::MemorySpace space, std::size_t /*bytes*/)
+      {
+        if ((!deviceOnly || space == winnow::MemorySpace::Device) && this->Seen++ == number)
+        {
+          this->Struck = true;
+          throw winnow::OutOfMemory("refused by the test");
+        }
+      });
+  }
+  ~Refusal() { winnow::SetAllocationGate(nullptr); }
+  Refusal(const Refusal&) = delete;
+  Refusal& operator=(const Refusal&) = delete;
+
+  std::atomic<int> Seen{ 0 };
+  std::atomic<bool> Struck{ false };
+};
+
+std::size_t HeapBytes()
+{
+  const auto heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd + winnow::GetCounters().HostBytesInUse;
+}
+
+class Faults : public testing::TestWithParam<int>
+{
+protected:
+  void SetUp() override
+  {
+    if (GetParam() == vtkWinnowFilter::CUDA && !winnow::WhyNoCuda().empty())
+    {
+      const char* required = std::getenv("WINNOW_REQUIRE_GPU");
+      ASSERT_STRNE(required, "1") << winnow::WhyNoCuda();
+      GTEST_SKIP() << winnow::WhyNoCuda();
+    }
+  }
+};
+
+TEST_P(Faults, EachAllocationFailsInTurn)
+{
+  for (const Filter& filter : MakeFilters(Image(12), Soup(12), GetParam()))
+  {
+    SCOPED_TRACE(filter->GetClassName());
+    const std::vector<double> expected = Rerun(filter);
+    const vtkNew<Messages> messages;
+    messages->Watch(filter);
+    int number = 0;
+    for (bool struck = true; struck; ++number)
+    {
+      messages->Errors.clear();
+      std::vector<double> partial;
+      {
+        const Refusal refusal(number);
+        partial = Rerun(filter);
+        struck = refusal.Struck;
+      }
+      ASSERT_EQ(messages->Errors.size(), struck ? 1 : 0) << number;
+      ASSERT_EQ(partial.empty(), struck) << number;
+      ASSERT_EQ(winnow::GetCounters().DeviceBytesInUse, 0) << number;
+      // With no Modified(): the filter must know that it has no result.
+      filter->Update();
+      ASSERT_EQ(Contents(filter->GetOutputDataObject(0)), expected) << number;
+    }
+    EXPECT_GT(number, 5);
+  }
+}
+
+TEST_P(Faults, FailuresLeakNoHostMemory)
+{
+  for (const Filter& filter : MakeFilters(Image(12), Soup(12), GetParam()))
+  {
+    const vtkNew<Messages> messages;
+    messages->Watch(filter);
+    const auto failEach = [&]
+    {
+      for (int number = 0; number == 0 || !messages->Errors.empty(); ++number)
+      {
+        messages->Errors.clear();
+        const Refusal refusal(number);
+        Rerun(filter);
+      }
+    };
+    failEach();
+    const std::size_t before = HeapBytes();
+    failEach();
+    failEach();
+    EXPECT_LT(HeapBytes(), before + 32768) << filter->GetClassName();
+  }
+}
+
+TEST_P(Faults, AutoMovesToTheCpuWithOneWarning)
+{
+  if (GetParam() != vtkWinnowFilter::CUDA)
+  {
+    GTEST_SKIP() << "only a GPU can be given up";
+  }
+  const vtkNew<vtkWinnowMergePoints> merge;
+  merge->SetBackendToAuto();
+  merge->SetInputData(Soup(128));
+  const std::vector<double> expected = Rerun(merge);
+  ASSERT_EQ(merge->GetExecutedBackend(), vtkWinnowFilter::CUDA);
+  for (int number = 0;; ++number)
+  {
+    const vtkNew<Messages> messages;
+    messages->Watch(merge);
+    const Refusal refusal(number, true);
+    ASSERT_EQ(Rerun(merge), expected);
+    ASSERT_TRUE(messages->Errors.empty());
+    if (!refusal.Struck)
+    {
+      break;
+    }
+    ASSERT_EQ(messages->Warnings.size(), 1);
+    ASSERT_EQ(merge->GetExecutedBackend(), vtkWinnowFilter::CPU);
+  }
+}
+
+TEST_P(Faults, FiltersOnSeveralThreadsShareAnInput)
+{
+  const auto image = Image(48);
+  const auto soup = Soup(48);
+  std::vector<std::vector<double>> expected;
+  for (const Filter& filter : MakeFilters(image, soup, vtkWinnowFilter::CPU))
+  {
+    expected.push_back(Rerun(filter));
+  }
+  // VTK's pipeline writes to its input's information, so each thread has a shallow copy.
+  const auto shallow = [](vtkDataSet* data)
+  {
+    auto copy = vtk::TakeSmartPointer(data->NewInstance());
+    copy->ShallowCopy(data);
+    return copy;
+  };
+  std::atomic<int> wrong{ 0 };
+  std::vector<std::thread> threads;
+  threads.reserve(4);
+  for (int thread = 0; thread < 4; ++thread)
+  {
+    threads.emplace_back(
+      [&, filters = MakeFilters(shallow(image), shallow(soup), GetParam())]
+      {
+        for (std::size_t turn = 0; turn < 3 * filters.size(); ++turn)
+        {
+          const std::size_t index = turn % filters.size();
+          filters[index]->KeepOnDeviceOn();
+          wrong += Rerun(filters[index]) == expected[index] ? 0 : 1;
+        }
+      });
+  }
+  for (std::thread& thread : threads)
+  {
+    thread.join();
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
+TEST_P(Faults, AThousandUpdatesLeaveMemoryFlat)
+{
+  const vtkNew<vtkWinnowMergePoints> merge;
+  const vtkNew<vtkWinnowThreshold> threshold;
+  const vtkNew<vtkWinnowHistogram> histogram;
+  const auto soup = Soup(24);
+  merge->SetInputData(soup);
+  threshold->SetInputConnection(merge->GetOutputPort());
+  histogram->SetInputConnection(threshold->GetOutputPort());
+  for (vtkWinnowFilter* filter : std::initializer_list<vtkWinnowFilter*>{ merge, threshold, histogram })
+  {
+    filter->SetBackend(GetParam());
+    filter->KeepOnDeviceOn();
+  }
+  const auto update = [&](int times)
+  {
+    for (int time = 0; time < times; ++time)
+    {
+      if (time % 2 == 0)
+      {
+        soup->Modified();
+      }
+      threshold->SetLowerThreshold(1 + time % 20);
+      histogram->Update();
+    }
+  };
+  update(100);
+  const winnow::Counters before = winnow::GetCounters();
+  const std::size_t heap = HeapBytes();
+  update(1000);
+  EXPECT_EQ(histogram->GetOutput()->GetNumberOfRows(), 10);
+  EXPECT_EQ(winnow::GetCounters().DeviceBytesInUse, before.DeviceBytesInUse);
+  EXPECT_EQ(winnow::GetCounters().DevicePoolBytes, before.DevicePoolBytes);
+  EXPECT_LT(HeapBytes(), heap + 65536);
+}
+
+TEST_P(Faults, OutputsOutliveTheirFilterAndCanGrow)
+{
+  std::vector<Filter> filters = MakeFilters(Image(64), Soup(4), GetParam());
+  const std::vector<double> expected = Rerun(filters.front());
+  const vtkSmartPointer<vtkUnstructuredGrid> output =
+    vtkUnstructuredGrid::SafeDownCast(filters.front()->GetOutputDataObject(0));
+  filters.clear();
+  winnow::ReleaseMemory();
+  ASSERT_EQ(Contents(output), expected);
+
+  const vtkIdType cells = output->GetNumberOfCells();
+  const vtkIdType point = output->GetPoints()->InsertNextPoint(1, 2, 3);
+  EXPECT_EQ(output->InsertNextCell(VTK_VERTEX, 1, &point), cells);
+  EXPECT_EQ(output->GetCellSize(cells - 1), 8);
+  output->Squeeze();
+}
+
+void ExitWithOutputsAlive(int backend)
+{
+  // Made before Winnow starts, so destroyed after whatever it starts has shut down.
+  static std::vector<Filter> filters;
+  filters = MakeFilters(Image(64), Soup(32), backend);
+  for (const Filter& filter : filters)
+  {
+    filter->KeepOnDeviceOn();
+    filter->Update();
+  }
+  std::exit(filters.front()->GetExecutedBackend()); // NOLINT(concurrency-mt-unsafe)
+}
+
+TEST_P(Faults, TheProcessExitsWithOutputsAlive)
+{
+  testing::FLAGS_gtest_death_test_style = "threadsafe";
+  EXPECT_EXIT(ExitWithOutputsAlive(GetParam()), testing::ExitedWithCode(GetParam()), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Faults, testing::Values(vtkWinnowFilter::CPU, vtkWinnowFilter::CUDA),
+  [](const auto& backend) { return backend.param == vtkWinnowFilter::CPU ? "CPU" : "CUDA"; });
+
+}
