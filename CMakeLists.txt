@@ -24,7 +24,15 @@ endif()
 if(WINNOW_BUILT_FOR STREQUAL "ParaView")
   include(WinnowPlugin)
 endif()
-include(WinnowPackage OPTIONAL)
+include(WinnowPackage)
+
+# All that is installed, without the tests.
+add_custom_target(WinnowProduct)
+foreach(target WinnowCore Filters WinnowFiltersPython Winnow)
+  if(TARGET ${target})
+    add_dependencies(WinnowProduct ${target})
+  endif()
+endforeach()
 
 if(WINNOW_TESTING)
   enable_testing()

@@ -3,7 +3,7 @@
 find_package(TBB 2021 REQUIRED CONFIG COMPONENTS tbb)
 find_package(Threads REQUIRED)
 
-set(WINNOW_HAS_CUDA OFF)
+set(WINNOW_HAS_CUDA OFF CACHE INTERNAL "")
 if(WINNOW_CUDA STREQUAL "AUTO")
   include(CheckLanguage)
   check_language(CUDA)
@@ -20,7 +20,7 @@ if(WINNOW_CUDA AND (CMAKE_CUDA_COMPILER OR NOT WINNOW_CUDA STREQUAL "AUTO"))
     message(FATAL_ERROR "Winnow supports CUDA 12.8 to 13.x, not ${CMAKE_CUDA_COMPILER_VERSION}. "
       "Choose another nvcc with CUDACXX, or build without it: -DWINNOW_CUDA=OFF")
   endif()
-  set(WINNOW_HAS_CUDA ON)
+  set(WINNOW_HAS_CUDA ON CACHE INTERNAL "")
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   message(STATUS "Winnow: building the CUDA ${CMAKE_CUDA_COMPILER_VERSION} and CPU backends")
 elseif(WINNOW_CUDA)
@@ -30,4 +30,4 @@ else()
 endif()
 
 include(WinnowThrust)
-winnow_find_thrust()
+winnow_find_thrust(REQUIRED)

@@ -2,13 +2,13 @@
 
 set(WINNOW_BUILT_FOR None)
 if(WINNOW_HOST MATCHES "^(AUTO|ParaView)$")
-  find_package(ParaView QUIET COMPONENTS RemotingCore)
+  find_package(ParaView QUIET GLOBAL COMPONENTS RemotingCore)
   if(ParaView_FOUND)
     set(WINNOW_BUILT_FOR ParaView)
   endif()
 endif()
 if(WINNOW_BUILT_FOR STREQUAL "None" AND WINNOW_HOST MATCHES "^(AUTO|VTK)$")
-  find_package(VTK QUIET
+  find_package(VTK QUIET GLOBAL
     COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonSystem ParallelCore
     OPTIONAL_COMPONENTS Python WrappingPythonCore)
   if(VTK_FOUND)

@@ -35,3 +35,7 @@ if(WINNOW_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
   add_link_options(${sanitizers})
 endif()
+
+# An installed tree can be moved: the Python module and the plugin sit two folders below lib/.
+set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../..")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)

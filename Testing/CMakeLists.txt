@@ -16,16 +16,25 @@ set(WINNOW_TEST_ENVIRONMENT
 function(winnow_add_python_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;LABEL" "ARGS;ENVIRONMENT")
   add_test(NAME ${arg_NAME}
-    COMMAND "${CMAKE_COMMAND}" -E env ${sanitizer_environment} "${WINNOW_PYTHON_EXECUTABLE}" ${arg_ARGS})
+    COMMAND "${CMAKE_COMMAND}" -E env ${sanitizer_environment}
+      "${WINNOW_PYTHON_EXECUTABLE}" ${arg_ARGS})
   set_tests_properties(${arg_NAME} PROPERTIES
     LABELS ${arg_LABEL}
     ENVIRONMENT "${WINNOW_TEST_ENVIRONMENT};${arg_ENVIRONMENT}"
-    # pytest's summary when every test in the file was skipped.
-    SKIP_REGULAR_EXPRESSION "\n[= ]*[0-9]+ skipped in ")
+    # pytest's last line, when it skipped every test.
+    SKIP_REGULAR_EXPRESSION "\n[= ]*[0-9]+ skipped(, [0-9]+ deselected)? in ")
 endfunction()
 
-foreach(suite Core Filters Benchmarks ParaView Package)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt" AND (suite STREQUAL "Core" OR NOT WINNOW_BUILT_FOR STREQUAL "None"))
-    add_subdirectory(${suite})
-  endif()
-endforeach()
+add_subdirectory(Core)
+if(WINNOW_BUILT_FOR STREQUAL "None" OR NOT WINNOW_PYTHON)
+  return()
+endif()
+add_subdirectory(Filters)
+add_subdirectory(Benchmarks)
+if(WINNOW_BUILT_FOR STREQUAL "ParaView" AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/ParaView/CMakeLists.txt")
+  add_subdirectory(ParaView)
+endif()
+# A program that is not instrumented cannot link to libraries that are.
+if(NOT WINNOW_SANITIZE)
+  add_subdirectory(Package)
+endif()

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(CoreFilter LANGUAGES CXX)
 
-find_package(Winnow REQUIRED)
+find_package(Winnow REQUIRED COMPONENTS Core)
 if(WINNOW_HAS_CUDA)
   enable_language(CUDA)
 endif()

@@ -1,0 +1,14 @@
+# These install, pack and build against Winnow in temporary folders outside the checkout.
+set(environment
+  "WINNOW_SOURCE_DIR=${PROJECT_SOURCE_DIR}"
+  "WINNOW_BUILD_DIR=${PROJECT_BINARY_DIR}"
+  "WINNOW_BUILT_FOR=${WINNOW_BUILT_FOR}"
+  "WINNOW_CMAKE=${CMAKE_COMMAND}"
+  "WINNOW_VTK_DIR=${VTK_DIR}"
+  "CXX=${CMAKE_CXX_COMPILER}"
+  "PYTHONPATH=")
+foreach(name archive deb fetch_content)
+  winnow_add_python_test(NAME Package.${name} LABEL package ENVIRONMENT ${environment}
+    ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_package.py" -k ${name})
+endforeach()
+set_tests_properties(Package.fetch_content PROPERTIES COST 1000)
