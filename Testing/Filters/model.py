@@ -201,9 +201,11 @@ def _values(array):
     )
     copy.DeepCopy(array)
     values = view(copy).copy()
-    if values.dtype.kind != "f":
+    if values.dtype.kind != "f" and values.itemsize == 8:
         # DeepCopy between layouts goes through double.
-        for i in np.flatnonzero(np.abs(values.astype(float)) >= 2.0**53).tolist():
+        rounded = core.vtkDoubleArray()
+        rounded.DeepCopy(array)
+        for i in np.flatnonzero(np.abs(view(rounded)) >= 2.0**53).tolist():
             exact = array.GetVariantValue(i)
             values[i] = (
                 exact.ToLongLong() if values.dtype.kind == "i" else exact.ToUnsignedLongLong()

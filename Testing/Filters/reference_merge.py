@@ -1,6 +1,7 @@
 """What point merging must give, by brute force on snapshots."""
 
 import math
+import sys
 from dataclasses import replace
 from itertools import groupby
 
@@ -38,7 +39,10 @@ def _greedy(xyz, tolerance):
     rest = xyz[free].T
     while len(free):
         squares = np.where(rest == rest[:, :1], 0, rest - rest[:, :1]) ** 2
-        near = squares[0] + squares[1] + squares[2] <= tolerance * tolerance
+        # An infinite distance is beyond a finite tolerance, even one whose square overflows.
+        near = squares[0] + squares[1] + squares[2] <= min(
+            tolerance * tolerance, sys.float_info.max
+        )
         survivor[free[near]] = free[0]
         free, rest = free[~near], rest[:, ~near]
     return survivor

@@ -101,13 +101,13 @@ def test_more_equal_values_than_a_float_can_count(winnow):
 
 def test_counts_beyond_32_bits(winnow):
     # Many blocks share one array, so this needs time but hardly any memory.
-    values = build.array(np.ones(2**25, np.uint8), "v")
-    tables = [build.table() for _ in range(65)]
+    values = build.array(np.ones(2**24, np.float32), "v")
+    tables = [build.table() for _ in range(129)]
     for table in tables:
         table.AddColumn(values)
     options = {"Array": (ROWS, "v"), "BinCount": 1, "Accumulation": True, **bin_range(0, 2)}
     table = winnow.update(winnow.make("Histogram", build.blocks(*tables), **options))
-    assert table["bin_values"] == table["bin_accumulation"] == [2**31 + 2**25]
+    assert table["bin_values"] == table["bin_accumulation"] == [2**31 + 2**24]
 
 
 def test_field_data_and_tables(histogram):
