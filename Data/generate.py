@@ -57,7 +57,7 @@ def foam(size: int = 40) -> vtkUnstructuredGrid:
 def phantom(size: int = 40) -> vtkImageData:
     """A label volume: seven ellipsoids for tissues in a background of 0, and an intensity."""
     centres = (lattice(size) + 0.5) * 2 / size - 1
-    tissue = np.zeros(len(centres), np.uint8)
+    tissue: NDArray[np.uint8] = np.zeros(len(centres), np.uint8)
     ellipsoids = [
         ((0, 0, 0), (0.9, 0.7, 0.95)),
         ((-0.4, 0, 0.35), (0.25, 0.35, 0.4)),
@@ -74,6 +74,7 @@ def phantom(size: int = 40) -> vtkImageData:
     image.SetDimensions(size + 1, size + 1, size + 1)
     image.SetSpacing(2, 2, 2.5)
     add_cell_array(image, "tissue", tissue)
+    image.GetCellData().SetActiveScalars("tissue")
     texture = 10 + 10 * np.prod(np.sin(9 * centres), axis=1)
     add_cell_array(image, "intensity", ((30 * tissue + texture) * (tissue > 0)).astype(np.uint8))
     return image

@@ -64,8 +64,8 @@ public:
   /**
    * The list for THRESHOLD_IN_LIST. An integer stays exact, beyond 2^53 too.
    */
+  void AddValue(double value); // First: ParaView converts to the first overload that it finds.
   void AddValue(long long value);
-  void AddValue(double value);
   void AddUnsignedValue(unsigned long long value);
   void RemoveAllValues();
   vtkIdType GetNumberOfValues();

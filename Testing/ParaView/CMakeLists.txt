@@ -1,0 +1,77 @@
+# The plugin as its users meet it: in pvpython, pvbatch, pvserver and the GUI.
+if(NOT WINNOW_BUILT_FOR STREQUAL "ParaView" OR NOT WINNOW_PYTHON OR WINNOW_SANITIZE)
+  return()
+endif()
+
+# A plugin works only in the ParaView that it was built for, so that one is looked at first.
+foreach(program pvpython pvbatch pvserver paraview)
+  string(TOUPPER "WINNOW_${program}" variable)
+  find_program(${variable} ${program} HINTS "${ParaView_PREFIX_PATH}/bin")
+endforeach()
+find_program(WINNOW_XVFB_RUN xvfb-run)
+if(PARAVIEW_USE_MPI)
+  find_program(WINNOW_MPIEXEC NAMES mpiexec mpirun HINTS "${ParaView_PREFIX_PATH}/bin")
+else()
+  set(WINNOW_MPIEXEC WINNOW_MPIEXEC-NOTFOUND)
+endif()
+
+# winnow_add_paraview_test(<name> [ENVIRONMENT <name=value>...] COMMAND <word>...)
+# The test is listed as disabled if its command needs a program that was not found.
+function(winnow_add_paraview_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT")
+  set(environment ${WINNOW_TEST_ENVIRONMENT}
+    "PV_PLUGIN_PATH=$<TARGET_FILE_DIR:Winnow>"
+    WINNOW_BACKEND=cpu
+    # Lets Open MPI run in a container, and with more ranks than cores.
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    ${arg_ENVIRONMENT})
+  add_test(NAME paraview.${name} COMMAND ${arg_COMMAND}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(paraview.${name} PROPERTIES
+    LABELS paraview ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 180)
+  if(arg_COMMAND MATCHES "-NOTFOUND" OR arg_ENVIRONMENT MATCHES "-NOTFOUND")
+    set_tests_properties(paraview.${name} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
+# --dr keeps the user's settings, which can change defaults, out of the tests.
+set(pvpython "${WINNOW_PVPYTHON}" --dr)
+set(pvbatch "${WINNOW_PVBATCH}" --dr)
+
+foreach(name properties state)
+  winnow_add_paraview_test(${name} COMMAND ${pvpython} test_${name}.py)
+endforeach()
+foreach(name end_to_end monitoring options stock_parity)
+  winnow_add_paraview_test(${name}.cuda
+    ENVIRONMENT WINNOW_BACKEND=cuda COMMAND ${pvpython} test_${name}.py)
+endforeach()
+foreach(name monitoring options stock_parity)
+  winnow_add_paraview_test(${name}.cpu COMMAND ${pvpython} test_${name}.py)
+endforeach()
+winnow_add_paraview_test(end_to_end.cpu
+  ENVIRONMENT WINNOW_STAGE_ON_CPU=1 COMMAND ${pvpython} test_end_to_end.py)
+
+foreach(ranks 1 2 3 4)
+  winnow_add_paraview_test(mpi.${ranks}.cpu ENVIRONMENT WINNOW_TEST_RANKS=${ranks}
+    COMMAND "${WINNOW_MPIEXEC}" -n ${ranks} ${pvbatch} --symmetric test_mpi.py)
+endforeach()
+winnow_add_paraview_test(mpi.2.cuda ENVIRONMENT WINNOW_TEST_RANKS=2 WINNOW_BACKEND=cuda
+  COMMAND "${WINNOW_MPIEXEC}" -n 2 ${pvbatch} --symmetric test_mpi.py)
+winnow_add_paraview_test(batch.3 ENVIRONMENT WINNOW_TEST_RANKS=3
+  COMMAND "${WINNOW_MPIEXEC}" -n 3 ${pvbatch} test_server.py)
+
+set(remote PV_PLUGIN_PATH= "WINNOW_TEST_PLUGIN=$<TARGET_FILE:Winnow>")
+set(with_server "${WINNOW_PYTHON_EXECUTABLE}" with_server.py)
+winnow_add_paraview_test(server.1 ENVIRONMENT ${remote} WINNOW_TEST_RANKS=1
+  COMMAND ${with_server} "${WINNOW_PVSERVER}" -- ${pvpython} test_server.py)
+winnow_add_paraview_test(server.2 ENVIRONMENT ${remote} WINNOW_TEST_RANKS=2
+  COMMAND ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" -- ${pvpython} test_server.py)
+
+set(on_display "${WINNOW_XVFB_RUN}" -a -s "-screen 0 1600x1200x24" "${WINNOW_PYTHON_EXECUTABLE}")
+winnow_add_paraview_test(gui
+  ENVIRONMENT "WINNOW_TEST_PARAVIEW=${WINNOW_PARAVIEW}" COMMAND ${on_display} test_gui.py)
+winnow_add_paraview_test(examples
+  ENVIRONMENT "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" COMMAND ${on_display} test_examples.py)
+# Two xvfb-run that start together can pick the same display.
+set_tests_properties(paraview.gui paraview.examples PROPERTIES RESOURCE_LOCK xvfb TIMEOUT 400)

@@ -1,0 +1,85 @@
+"""A pipeline with every filter, and every property away from its default."""
+
+from harness import apply
+from paraview import simple as pv
+
+EXECUTION = {"Backend": "CPU", "KeepOnDevice": 0}
+THRESHOLDS = {
+    "Scalars": ["POINTS", "steps"],
+    "SelectedComponent": "Y",
+    "LowerThreshold": 2.5,
+    "UpperThreshold": 7.5,
+    "ThresholdMethod": "In List",
+    "Values": [1.0, 5.0],
+    "ExactValues": "9007199254740993, 3",
+    "Criteria": ["POINTS", "RTData", "0", "250", "inf", "", "band", "", "", "1"],
+    "CriteriaMode": "Any",
+    "OutputMode": "Mask",
+    "PassOriginalIds": 1,
+    "OutputPointsPrecision": "Double",
+}
+OPTIONS = {
+    "WinnowThreshold": {
+        **THRESHOLDS,
+        "ComponentMode": "Any",
+        "AllScalars": 0,
+        "UseContinuousCellRange": 1,
+        "Invert": 1,
+        **EXECUTION,
+    },
+    "WinnowThresholdPoints": {**THRESHOLDS, **EXECUTION},
+    "WinnowMergePoints": {
+        "Tolerance": 0.25,
+        "AbsoluteTolerance": 1.5,
+        "ToleranceIsAbsolute": 1,
+        "MergingArray": "band",
+        "RemoveUnusedPoints": 0,
+        "AveragePointData": 1,
+        "ProduceMergeMap": 1,
+        "ConvertLinesToPoints": 0,
+        "ConvertPolysToLines": 0,
+        "ConvertStripsToPolys": 0,
+        "OutputPointsPrecision": "Single",
+        **EXECUTION,
+    },
+    "WinnowHistogram": {
+        "SelectInputArray": ["POINTS", "steps"],
+        "Component": "Magnitude",
+        "BinCount": 7,
+        "LogScale": 1,
+        "WeightArray": "band",
+        "CalculateAverages": 1,
+        "Normalize": 1,
+        "Accumulation": 1,
+        "UseCustomBinRanges": 1,
+        "CustomBinRanges": [2.0, 9.0],
+        "CenterBinsAroundMinAndMax": 1,
+        "BinEdges": [1.0, 4.0, 10.0],
+        "DropOutOfRange": 1,
+        "BinExtentsArrayName": "centre",
+        "BinValuesArrayName": "share",
+        "BinAccumulationArrayName": "so far",
+        **EXECUTION,
+    },
+    "WinnowGroupStatistics": {
+        "SelectInputArray": ["POINTS", "steps"],
+        "Component": "Z",
+        "LabelArray": ["POINTS", "band"],
+        "Percentiles": [2.5, 75.0],
+        **EXECUTION,
+    },
+}
+
+
+def new_input():
+    steps = apply("Calculator", pv.Wavelet(), ResultArrayName="steps", Function="coords")
+    return apply("Calculator", steps, ResultArrayName="band", Function="floor(RTData/50)")
+
+
+def build():
+    """The filters by name, each also registered under it."""
+    source = new_input()
+    proxies = {name: apply(name, source, **options) for name, options in OPTIONS.items()}
+    for name, proxy in proxies.items():
+        pv.RenameSource(name, proxy)
+    return proxies

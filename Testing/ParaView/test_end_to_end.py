@@ -1,0 +1,94 @@
+"""The main jobs on real files, and a chain that stays on the device. It renders nothing, so on a
+GPU host it runs as it is, with PV_PLUGIN_PATH, PYTHONPATH and WINNOW_TEST_DATA set:
+
+WINNOW_BACKEND=cuda WINNOW_REQUIRE_GPU=1 pvpython test_end_to_end.py
+"""
+
+import os
+import unittest
+
+from harness import (
+    BACKEND,
+    TestCase,
+    apply,
+    assert_same,
+    columns,
+    main,
+    output,
+    runtime,
+    sample,
+    source_of,
+    summary,
+)
+from paraview import simple as pv
+from vtkmodules.vtkIOGeometry import vtkSTLReader
+
+
+class RealFiles(TestCase):
+    def compare(self, ours, stock, source, **properties):
+        proxy = self.winnow(ours, source, **properties)
+        print(f"{ours}: {summary(proxy)}")
+        assert_same(output(proxy), output(apply(stock, source, **properties)))
+        return proxy
+
+    def test_threshold(self):
+        frog = pv.OpenDataFile(self.real_file("frogtissue/frogtissue.mhd"))
+        bounds = {"LowerThreshold": 1, "UpperThreshold": 29}
+        proxy = self.compare("WinnowThreshold", "Threshold", frog, **bounds)
+        self.assertEqual(output(proxy).GetNumberOfCells(), 797_515)
+
+    def test_merge(self):
+        # ParaView's own reader always merges.
+        reader = vtkSTLReader()
+        reader.SetFileName(self.real_file("42400-IDGH.stl"))
+        reader.MergingOff()
+        reader.Update()
+        self.assertEqual(reader.GetOutput().GetNumberOfPoints(), 33_108)
+        proxy = self.compare("WinnowMergePoints", "Clean", source_of(reader.GetOutput()))
+        self.assertEqual(output(proxy).GetNumberOfPoints(), 5_500)
+
+    def test_histogram(self):
+        chest = pv.OpenDataFile(self.real_file("CTChest4.nrrd"))
+        proxy = self.compare("WinnowHistogram", "Histogram", chest, BinCount=256)
+        self.assertEqual(columns(proxy)["bin_values"].sum(), 557_056)
+
+
+@unittest.skipUnless(
+    BACKEND == "CUDA" or os.environ.get("WINNOW_STAGE_ON_CPU") == "1",
+    "the CPU backend uploads nothing unless WINNOW_STAGE_ON_CPU=1",
+)
+class KeepOnDevice(TestCase):
+    def uploads_for_new_bounds(self, **keep):
+        """The bytes that each new bound uploads. Every result is checked against stock's."""
+        foam = sample("foam.vtu")
+        test = {"Scalars": ["CELLS", "density"], "LowerThreshold": 0.5, "UpperThreshold": 1}
+        count = {"SelectInputArray": ["CELLS", "temperature"]}
+        start = runtime.GetBytesUploaded()
+        merged = self.winnow("WinnowMergePoints", foam, **keep)
+        dense = self.winnow("WinnowThreshold", merged, **test, **keep)
+        histogram = self.winnow("WinnowHistogram", dense, **count, **keep)
+        self.assertGreater(runtime.GetBytesUploaded(), start)
+        stock_dense = apply("Threshold", apply("CleantoGrid", foam), **test)
+        stock_histogram = apply("Histogram", stock_dense, **count)
+
+        uploads = []
+        for bound in 0.7, 0.2, 0.9:
+            before = runtime.GetBytesUploaded()
+            dense.LowerThreshold = stock_dense.LowerThreshold = bound
+            histogram.UpdatePipeline()
+            uploads.append(runtime.GetBytesUploaded() - before)
+            self.assertEqual(histogram.GetPropertyValue("ExecutedBackend"), BACKEND)
+            stock_histogram.UpdatePipeline()
+            assert_same(output(dense), output(stock_dense))
+            assert_same(output(histogram), output(stock_histogram))
+        return uploads
+
+    def test_by_default_a_new_bound_uploads_nothing(self):
+        self.assertEqual(self.uploads_for_new_bounds(), [0, 0, 0])
+
+    def test_without_it_every_run_uploads(self):
+        self.assertGreater(min(self.uploads_for_new_bounds(KeepOnDevice=0)), 0)
+
+
+if __name__ == "__main__":
+    main()

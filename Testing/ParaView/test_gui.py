@@ -1,0 +1,161 @@
+"""Each filter in the real GUI, from the menu to the result. It needs a display, and no pvpython."""
+
+import unittest
+from pathlib import Path
+
+from gui import PANEL, SUMMARY, Session
+
+ROOT = Path(__file__).resolve().parents[2]
+# The cells of each tissue in phantom.vti, by NumPy's bincount.
+SIZES = [43928, 15818, 1183, 1327, 344, 1040, 112, 248]
+INFO = "GetActiveSource().GetDataInformation()"
+VIEW = "GetActiveView().GetXMLName()"
+
+
+def open_sample(gui, name):
+    gui.python(f"_ = Show(OpenDataFile({str(ROOT / 'Data' / name)!r}))")
+
+
+def column(name):
+    array = f"servermanager.Fetch(GetActiveSource()).GetColumnByName({name!r})"
+    return f"memoryview({array}).tolist()"
+
+
+class Gui(unittest.TestCase):
+    def test_threshold(self):
+        with Session() as gui:
+            open_sample(gui, "phantom.vti")
+            gui.create("WinnowThreshold")
+            gui.choose("SelectInputScalars", "tissue")
+            gui.check_shown(LowerThreshold=True, UpperThreshold=True, Values=False)
+            gui.check_shown(AllScalars=False, SelectedComponent=False, Criteria=False)
+            gui.event(f"{PANEL}/UpperThreshold/Reset", "activate")
+            gui.type("LowerThreshold/DoubleRangeWidget/DoubleLineEdit", 2)
+            gui.apply()
+            gui.expect("GetActiveSource().UpperThreshold", 7)
+            gui.expect(f"{INFO}.GetNumberOfCells()", sum(SIZES[2:]))
+            gui.check_summary()
+
+            gui.choose("ThresholdMethod", "In List")
+            gui.check_shown(LowerThreshold=False, UpperThreshold=False, Values=True)
+            gui.add_row("Values", 2)
+            gui.type("ExactValues/ExactValues", "5, 7")
+            gui.apply()
+            gui.expect(f"{INFO}.GetNumberOfCells()", SIZES[2] + SIZES[5] + SIZES[7])
+            gui.check_summary()
+
+            gui.show_advanced()
+            gui.check_shown(CriteriaMode=False)
+            gui.add_row("Criteria", "CELLS", "intensity", 0, 100, 200)
+            gui.check_shown(CriteriaMode=True)
+            gui.apply()
+            gui.expect(f"{INFO}.GetNumberOfCells()", SIZES[5])
+
+    def test_threshold_points(self):
+        with Session(errors=1) as gui:
+            gui.python("line = Line(Resolution=10, Point1=[0, 0, 0], Point2=[0, 0, 1])")
+            gui.python("_ = Show(Elevation(line, LowPoint=[0, 0, 0], HighPoint=[0, 0, 1]))")
+            gui.create("WinnowThresholdPoints")
+            gui.check(SUMMARY, "text", "Not run yet")
+            gui.choose("SelectInputScalars", "Elevation")
+            gui.choose("ThresholdMethod", "Above Upper Threshold")
+            gui.check_shown(LowerThreshold=False, UpperThreshold=True)
+            gui.type("UpperThreshold/DoubleRangeWidget/DoubleLineEdit", 0.65)
+            gui.apply()
+            gui.expect(f"{INFO}.GetNumberOfPoints()", 4)
+            gui.check_summary()
+
+            gui.choose("ThresholdMethod", "In List")
+            gui.type("ExactValues/ExactValues", "one")
+            gui.apply()
+            gui.check(SUMMARY, "text", "Failed: 'one' is not a valid value for the list")
+
+    def test_merge_points(self):
+        with Session() as gui:
+            open_sample(gui, "foam.vtu")
+            gui.create("WinnowMergePoints")
+            gui.check(f"{PANEL}/MergingArray/ComboBox", "currentText", "(none)")
+            gui.check_shown(Tolerance=True, AbsoluteTolerance=False, ProduceMergeMap=False)
+            gui.apply()
+            gui.expect(f"{INFO}.GetNumberOfPoints()", 37_465)
+            gui.check_summary()
+            gui.tick("ToleranceIsAbsolute")
+            gui.show_advanced()
+            gui.check_shown(Tolerance=False, AbsoluteTolerance=True, ProduceMergeMap=True)
+            gui.check_shown(ConvertLinesToPoints=False)
+
+    def test_histogram(self):
+        with Session() as gui:
+            open_sample(gui, "phantom.vti")
+            gui.create("WinnowHistogram")
+            gui.choose("SelectInputArray", "tissue")
+            gui.type("BinCount/IntRangeWidget/LineEdit", 8)
+            gui.apply()
+            gui.expect(VIEW, "XYBarChartView")
+            gui.expect(column("bin_values"), SIZES)
+            gui.check_summary()
+
+            gui.show_advanced()
+            gui.check_shown(BinCount=True, CustomBinRanges=False, DropOutOfRange=False)
+            for edge in 1.5, 3.5:
+                gui.add_row("BinEdges", edge)
+            gui.check_shown(BinCount=False, LogScale=False, DropOutOfRange=True)
+            gui.tick("DropOutOfRange")
+            gui.choose("WeightArray", "tissue")
+            gui.apply()
+            gui.expect(column("bin_values"), [2 * SIZES[2] + 3 * SIZES[3]])
+            gui.check_summary()
+
+    def test_group_statistics(self):
+        with Session() as gui:
+            open_sample(gui, "phantom.vti")
+            gui.create("WinnowGroupStatistics")
+            gui.check(f"{PANEL}/LabelArray/ComboBox", "currentText", "(none)")
+            gui.check_shown(Component=False, Percentiles=True)
+            gui.choose("SelectInputArray", "tissue")
+            gui.choose("LabelArray", "tissue")
+            gui.add_row("Percentiles", 90)
+            gui.apply()
+            gui.expect(VIEW, "SpreadSheetView")
+            gui.expect(column("count"), SIZES)
+            gui.expect(column("p90"), list(range(8)))
+            gui.check_summary()
+
+    def test_inputs_that_cannot_be_taken_are_greyed_out(self):
+        tables = ["WinnowHistogram", "WinnowGroupStatistics"]
+        others = ["WinnowThreshold", "WinnowThresholdPoints", "WinnowMergePoints"]
+        with Session() as gui:
+            for source, offered in [
+                ("Wavelet()", tables + others),
+                ("Histogram()", tables),
+                ("HyperTreeGridRandom()", []),
+                ("Cone()", ["WinnowMergePoints"]),
+            ]:
+                gui.python(f"source = {source}; source.UpdatePipeline()")
+                for name in tables + others:
+                    # The player cannot read a menu entry's state, but it can click on the entry.
+                    gui.create(name)
+                    gui.close_menus()
+                    gui.expect(f"GetActiveSource().GetXMLName() == {name!r}", name in offered)
+                    if name in offered:
+                        gui.python("Delete(); SetActiveSource(source)")
+
+    def test_the_example_state_opens(self):
+        with Session(f"--state={ROOT / 'Examples' / 'ParaView' / 'wavelet.pvsm'}") as gui:
+            views = ["RenderView", "XYBarChartView"]
+            gui.expect("sorted(view.GetXMLName() for view in GetViews())", views)
+            gui.python("SetActiveSource(FindSource('WinnowThreshold1'))")
+            gui.type("LowerThreshold/DoubleRangeWidget/DoubleLineEdit", 200)
+            gui.apply()
+            gui.check_summary()
+            gui.python("ours = GetActiveSource(); stock = Threshold(ours.Input)")
+            gui.python("stock.LowerThreshold = 200; stock.UpperThreshold = ours.UpperThreshold")
+            gui.python("stock.UpdatePipeline()")
+            gui.expect(
+                f"ours.GetDataInformation().GetNumberOfCells() == {INFO}.GetNumberOfCells() > 0",
+                True,
+            )
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)

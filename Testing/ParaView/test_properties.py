@@ -1,0 +1,59 @@
+"""Holds the plugin to Properties.txt: scripts and states depend on every line of it."""
+
+from harness import FILTERS, HERE, TestCase, main
+from paraview import servermanager
+
+
+def prototypes():
+    manager = servermanager.ProxyManager()
+    definitions = manager.GetProxyDefinitionManager().NewSingleGroupIterator("filters")
+    definitions.UnRegister(None)
+    definitions.InitTraversal()
+    while not definitions.IsDoneWithTraversal():
+        if definitions.GetProxyName().startswith("Winnow"):
+            yield manager.GetPrototypeProxy("filters", definitions.GetProxyName())
+        definitions.GoToNextItem()
+
+
+def properties(proxy):
+    return [prop for prop in servermanager.PropertyIterator(proxy)]
+
+
+def describe(proxy, prop):
+    """Such as: WinnowThreshold.Scalars SelectInputScalars String ['', '', '', '', '']"""
+    in_python = prop.GetXMLLabel().replace(" ", "")
+    kind = prop.GetClassName().removeprefix("vtkSM").removesuffix("Property").removesuffix("Vector")
+    words = [f"{proxy.GetXMLName()}.{in_python}", prop.GetXMLName(), kind]
+    if prop.GetInformationOnly():
+        words.append("read-only")
+    elif prop.GetRepeatable():
+        words.append(f"rows of {prop.GetNumberOfElementsPerCommand()}")
+    elif kind != "Input":
+        words.append(str([prop.GetElement(index) for index in range(prop.GetNumberOfElements())]))
+    if choices := prop.GetDomain("enum"):
+        entries = range(choices.GetNumberOfEntries())
+        words.append(str({choices.GetEntryValue(i): choices.GetEntryText(i) for i in entries}))
+    return " ".join(words)
+
+
+def listing():
+    return sorted(describe(proxy, prop) for proxy in prototypes() for prop in properties(proxy))
+
+
+class Properties(TestCase):
+    maxDiff = None
+
+    def test_they_are_those_listed(self):
+        lines = (HERE / "Properties.txt").read_text().splitlines()
+        self.assertEqual(listing(), [line for line in lines if not line.startswith("#")])
+
+    def test_everything_has_help(self):
+        self.assertEqual(sorted(proxy.GetXMLName() for proxy in prototypes()), FILTERS)
+        for proxy in prototypes():
+            self.assertTrue(proxy.GetDocumentation().GetShortHelp())
+            for each in proxy, *properties(proxy):
+                self.assertGreater(len(each.GetDocumentation().GetDescription().split()), 4)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""States and traces bring back every property."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from every_option import OPTIONS, build, new_input
+from harness import FILTERS, HERE, TestCase, apply, arrays, assert_equal, main, output
+from paraview import simple as pv
+from paraview import smstate, smtrace
+
+
+def values(proxy, names):
+    found = {name: proxy.GetProperty(name).GetData() for name in names}
+    return {name: list(v) if isinstance(v, list | tuple) else v for name, v in found.items()}
+
+
+def results(proxy):
+    proxy.UpdatePipeline()
+    data = output(proxy)
+    fields = filter(None, map(data.GetAttributesAsFieldData, (0, 1, 2, data.ROW)))
+    return [np.array(array) for each in fields for array in arrays(each).values()]
+
+
+def delete_all():
+    for _, source in sorted(pv.GetSources().items(), key=lambda item: -int(item[0][1])):
+        pv.Delete(source)
+
+
+class State(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(delete_all)
+
+    def assert_restored(self, restore):
+        self.assertEqual(pv.GetSources(), {})
+        restore()
+        restored = {source.GetXMLName(): source for source in pv.GetSources().values()}
+        for name, fresh in build().items():
+            with self.subTest(name):
+                # Components have no names until the input has been read.
+                restored[name].UpdatePipeline()
+                self.assertEqual(values(restored[name], OPTIONS[name]), OPTIONS[name])
+                self.assertTrue(results(fresh))
+                for ours, expected in zip(results(restored[name]), results(fresh), strict=True):
+                    np.testing.assert_allclose(ours, expected, rtol=1e-12)
+
+    def test_the_pipeline_changes_every_property(self):
+        self.assertEqual(sorted(OPTIONS), FILTERS)
+        for name, options in OPTIONS.items():
+            proxy = apply(name, new_input())
+            proxy.Backend = "Auto"
+            settable = {
+                key
+                for key in proxy.ListProperties()
+                if not proxy.GetProperty(key).GetInformationOnly()
+            }
+            self.assertEqual(set(options), settable - {"Input"})
+            for key, default in values(proxy, options).items():
+                self.assertNotEqual(options[key], default, f"{name}.{key}")
+
+    def test_every_number_and_text_reaches_the_filter(self):
+        for name, proxy in build().items():
+            algorithm = proxy.GetClientSideObject()
+            for key in OPTIONS[name]:
+                smproperty = proxy.GetProperty(key).SMProperty
+                command = smproperty.GetCommand()
+                if command.startswith("Set") and command != "SetInputArrayToProcess":
+                    sent = list(map(smproperty.GetElement, range(smproperty.GetNumberOfElements())))
+                    assert_equal(getattr(algorithm, "G" + command[1:])(), sent, key)
+
+    def test_the_state_of_version_1_0_loads(self):
+        """Every later release must load this file. Add others beside it, but never rewrite it."""
+        self.assert_restored(lambda: pv.LoadState(str(HERE / "EveryOption-1.0.pvsm")))
+
+    def test_a_new_state_loads(self):
+        with tempfile.TemporaryDirectory() as folder:
+            state = str(Path(folder, "state.pvsm"))
+            build()
+            pv.SaveState(state)
+            delete_all()
+            self.assert_restored(lambda: pv.LoadState(state))
+
+    def test_a_python_state_replays(self):
+        build()
+        # ParaView writes components by name, and then knows no name until the input has run. The
+        # stock Histogram's state needs the same help.
+        script = smstate.get_state().replace("# create a new 'Winnow", "UpdatePipeline()\n#")
+        delete_all()
+        self.assert_restored(lambda: exec(script, {"__name__": "state"}))
+
+    def test_a_trace_replays(self):
+        source = new_input()
+        smtrace.start_trace()
+        for name, options in OPTIONS.items():
+            proxy = apply(name, source)
+            # The panel brackets each Apply with such an item.
+            applied = smtrace.PropertiesModified(proxy)
+            pv.SetProperties(proxy, **options)
+            applied.finalize()
+        script = smtrace.stop_trace()
+        name = pv.servermanager.ProxyManager().GetProxyName("sources", source)
+        delete_all()
+
+        def replay():
+            pv.RenameSource(name, new_input())
+            exec(script, {})
+
+        self.assert_restored(replay)
+
+
+if __name__ == "__main__":
+    main()
