@@ -26,9 +26,9 @@ if(WINNOW_BUILT_FOR STREQUAL "ParaView")
 endif()
 include(WinnowPackage)
 
-# All that is installed, without the tests.
+# All that is installed, without the tests. The name of the Python module depends on the VTK.
 add_custom_target(WinnowProduct)
-foreach(target WinnowCore Filters WinnowFiltersPython Winnow)
+foreach(target WinnowCore Winnow::Filters WinnowFiltersPython PyWinnowFiltersPython Winnow)
   if(TARGET ${target})
     add_dependencies(WinnowProduct ${target})
   endif()

@@ -252,7 +252,7 @@ std::future<CellSource> StartStagingCells(Context& context, const MergeRequest& 
       std::optional<CellSource> source;
       WithThreadLimit(
         [&] { source.emplace(side, cells, pointCount).Stage(side, { 0, cells.Count }); });
-      return source.value(); // NOLINT(bugprone-unchecked-optional-access)
+      return source.value();
     });
 }
 

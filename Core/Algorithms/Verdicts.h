@@ -30,7 +30,7 @@ public:
   Buffer<Word> OnPoints(const Condition& condition);
 
   /// Only for listed cells.
-  CellSource& GetListed() { return *this->Listed; } // NOLINT(bugprone-unchecked-optional-access)
+  CellSource& GetListed() { return *this->Listed; }
 
 private:
   /// The items that a condition is being evaluated on.

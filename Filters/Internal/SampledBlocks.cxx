@@ -43,7 +43,7 @@ FoundArray FindCompanion(
 
 winnow::Samples SampledBlock::ReadSamples(int component)
 {
-  BlockReader& reader = this->Reader.value(); // NOLINT(bugprone-unchecked-optional-access)
+  BlockReader& reader = this->Reader.value();
   const int chosen = ChooseComponent(this->Values.Array, component);
   winnow::Samples samples{ { reader.View(this->Values, chosen), chosen == WholeArray }, {}, 0 };
   if (this->Values.Association == vtkDataObject::FIELD_ASSOCIATION_NONE)
