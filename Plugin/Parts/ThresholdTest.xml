@@ -54,7 +54,6 @@
 <DoubleVectorProperty name="Values" command="AddValue" number_of_elements="0"
     clean_command="RemoveAllValues" repeat_command="1" number_of_elements_per_command="1">
   <Hints>
-    <ShowLabel/>
     <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
         property="ThresholdMethod" value="3"/>
   </Hints>
@@ -76,3 +75,9 @@
     numbers keep all of their 64 bits.
   </Documentation>
 </StringVectorProperty>
+
+<!-- A list has no label of its own in the panel. -->
+<PropertyGroup label="Values">
+  <Property name="Values"/>
+  <Property name="ExactValues"/>
+</PropertyGroup>
