@@ -1,4 +1,5 @@
-# The plugin as its users meet it: in pvpython, pvbatch, pvserver and the GUI.
+# The plugin as its users meet it: in pvpython, pvbatch, pvserver and the GUI. Those programs cannot
+# load a sanitized build.
 if(NOT WINNOW_BUILT_FOR STREQUAL "ParaView" OR NOT WINNOW_PYTHON OR WINNOW_SANITIZE)
   return()
 endif()
@@ -53,9 +54,11 @@ winnow_add_paraview_test(end_to_end.cpu
   ENVIRONMENT WINNOW_STAGE_ON_CPU=1 COMMAND ${pvpython} test_end_to_end.py)
 
 foreach(ranks 1 2 3 4)
-  winnow_add_paraview_test(mpi.${ranks}.cpu ENVIRONMENT WINNOW_TEST_RANKS=${ranks}
+  winnow_add_paraview_test(mpi.${ranks}.cpu
+    ENVIRONMENT WINNOW_TEST_RANKS=${ranks} CUDA_VISIBLE_DEVICES=-1
     COMMAND "${WINNOW_MPIEXEC}" -n ${ranks} ${pvbatch} --symmetric test_mpi.py)
 endforeach()
+# With one GPU, the two ranks share it.
 winnow_add_paraview_test(mpi.2.cuda ENVIRONMENT WINNOW_TEST_RANKS=2 WINNOW_BACKEND=cuda
   COMMAND "${WINNOW_MPIEXEC}" -n 2 ${pvbatch} --symmetric test_mpi.py)
 winnow_add_paraview_test(batch.3 ENVIRONMENT WINNOW_TEST_RANKS=3

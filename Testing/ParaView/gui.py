@@ -1,5 +1,7 @@
 """Writes and plays scripts for ParaView's own GUI test player."""
 
+import ast
+import itertools
 import os
 import re
 import subprocess
@@ -26,27 +28,32 @@ class Session:
         self.arguments = arguments
         self.errors = errors
         self.script = ElementTree.Element("pqevents")
+        self.expected = []
 
     def __enter__(self):
         self.event(f"{WINDOW}/menubar", "activate", "menu_View")
         self.event(f"{WINDOW}/menubar/menu_View", "activate", "Python Shell")
+        self.python("results = []")
         return self
 
     def __exit__(self, error, *_):
         if not error:
             with tempfile.TemporaryDirectory() as folder:
-                self.play(Path(folder, "script.xml"), Path(folder, "done"))
+                self.play(Path(folder, "script.xml"), Path(folder, "results"))
 
-    def play(self, script, done):
-        self.python(f"open({str(done)!r}, 'w').close()")
+    def play(self, script, results):
+        self.event(SHELL, "executeCommand", f"open({str(results)!r}, 'w').write(repr(results))")
         ElementTree.ElementTree(self.script).write(script)
         paraview = os.environ.get("WINNOW_TEST_PARAVIEW", "paraview")
         command = [paraview, "--dr", *self.arguments, f"--test-script={script}", "--exit"]
         run = subprocess.run(command, capture_output=True, text=True, timeout=90)
         log = run.stdout + run.stderr
-        assert run.returncode == 0 and done.exists(), log
-        # The player does not notice VTK's messages, or a failure in the Python shell.
-        assert len(re.findall(r"ERR\||WARN\||Traceback", log)) == self.errors, log
+        assert run.returncode == 0 and results.exists(), log
+        # The player notices neither VTK's messages nor what happens in the Python shell.
+        assert len(re.findall(r"ERR\||WARN\|", log)) == self.errors, log
+        found = ast.literal_eval(results.read_text())
+        for ours, wanted in itertools.zip_longest(found, self.expected):
+            assert ours == wanted, f"expected {wanted}, but the shell gave {ours}"
 
     def event(self, widget, command, argument=""):
         attributes = {"object": widget, "command": command, "arguments": str(argument)}
@@ -57,11 +64,14 @@ class Session:
         attributes = {"object": widget, "property": name, "arguments": text}
         ElementTree.SubElement(self.script, "pqcheck", attributes)
 
-    def python(self, line):
-        self.event(SHELL, "executeCommand", line)
+    def python(self, line, result="None", value=None):
+        """A line that raises leaves no result, which fails the session."""
+        step = f"{line}; {result}"
+        self.event(SHELL, "executeCommand", f"{line}; results.append(({step!r}, {result}))")
+        self.expected.append((step, value))
 
     def expect(self, expression, value):
-        self.python(f"found = {expression}; assert found == {value!r}, found")
+        self.python("pass", expression, value)
 
     def create(self, name):
         self.event(f"{WINDOW}/menubar", "activate", "menuFilters")

@@ -53,8 +53,8 @@ class Gui(unittest.TestCase):
 
     def test_threshold_points(self):
         with Session(errors=1) as gui:
-            gui.python("line = Line(Resolution=10, Point1=[0, 0, 0], Point2=[0, 0, 1])")
-            gui.python("_ = Show(Elevation(line, LowPoint=[0, 0, 0], HighPoint=[0, 0, 1]))")
+            gui.python("line = Line(Resolution=10, Point1=[1, 0, 0], Point2=[2, 0, 0])")
+            gui.python("_ = Show(Elevation(line, LowPoint=[1, 0, 0], HighPoint=[2, 0, 0]))")
             gui.create("WinnowThresholdPoints")
             gui.check(SUMMARY, "text", "Not run yet")
             gui.choose("SelectInputScalars", "Elevation")

@@ -76,6 +76,13 @@ class Launch(Parallel):
     def test_every_rank_that_was_asked_for_is_here(self):
         self.assertEqual(RANKS, int(os.environ.get("WINNOW_TEST_RANKS", RANKS)))
 
+    def test_gpus_can_be_hidden(self):
+        if os.environ.get("CUDA_VISIBLE_DEVICES") != "-1":
+            self.skipTest("CUDA_VISIBLE_DEVICES hides no GPU")
+        self.assertFalse(runtime.IsCUDAAvailable())
+        proxy = self.histogram(spread(v=[0, 1, 2, 3]), BinCount=2, Backend="Auto")
+        self.assert_table(proxy, bin_values=[2, 2])
+
     def test_ranks_share_the_cores(self):
         if "WINNOW_NUM_THREADS" in os.environ:
             self.skipTest("WINNOW_NUM_THREADS is set")
