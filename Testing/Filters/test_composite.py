@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from harness import between
 from model import CELLS, GHOSTS, POINTS, is_empty, leaves
+from random_data import Draw
 from vtkmodules import vtkCommonDataModel as dm
 
 POINT_V, CELL_V = (POINTS, "v"), (CELLS, "v")
@@ -64,6 +65,21 @@ def test_a_block_without_the_merging_array_gives_an_empty_piece(winnow):
         "MergePoints", build.blocks(build.cloud([1]), piece([2, 2])), MergingArray="v"
     )
     assert [leaf.x for leaf in output.children] == [[], [2]]
+
+
+@pytest.mark.parametrize("kind", MESH_FILTERS)
+def test_amr_gives_a_multiblock(winnow, kind):
+    algorithm = winnow.make(
+        kind, Draw(0).amr(), **({"Array": (POINTS, "a")} if MESH_FILTERS[kind] else {})
+    )
+    assert len(winnow.update(algorithm).children) == 2
+    assert algorithm.GetOutputDataObject(0).GetClassName() == "vtkMultiBlockDataSet"
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints"])
+def test_a_mask_on_amr(winnow, kind):
+    output = winnow.check(kind, Draw(0).amr(), Array=(POINTS, "a"), OutputMode=1)
+    assert {leaf.kind for leaf in leaves(output)} == {"vtkUniformGrid"}
 
 
 def test_a_relative_tolerance_is_of_each_blocks_own_bounds(winnow):
