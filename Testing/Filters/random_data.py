@@ -5,7 +5,7 @@ import math
 import os
 import random
 
-import build
+import create
 import numpy as np
 from model import GHOSTS, Mesh, explicit, poly_type
 from reference_tables import UnspecifiedError
@@ -114,13 +114,13 @@ class Draw(random.Random):
         return values
 
     def array(self, name, vtk_type, components, count):
-        array = build.array(self.values(vtk_type, (count, components)), name, vtk_type)
+        array = create.array(self.values(vtk_type, (count, components)), name, vtk_type)
         if vtk_type not in (core.VTK_STRING, core.VTK_BIT):
             if self.chance(0.15):
-                array = build.per_component(array)
+                array = create.per_component(array)
             elif self.chance(0.1):
                 recipe = self.choice([("Constant", array, 3), ("Affine", array, 1, 2)])
-                computed = build.implicit(*recipe)
+                computed = create.implicit(*recipe)
                 array = array if computed is None else computed
         if self.chance(0.15):
             for component in range(components):
@@ -146,19 +146,19 @@ class Draw(random.Random):
                 if role is not None and array.IsNumeric() and self.chance(0.4):
                     attributes.SetActiveAttribute(index, role)
         weights = np.abs(self.values(self.choice([*FLOATS, core.VTK_UNSIGNED_SHORT]), (count,)))
-        attributes.AddArray(build.array(weights, "w"))
+        attributes.AddArray(create.array(weights, "w"))
         attributes.AddArray(self.array("label", label_type, 1, count))
         if not ghost_choices:
             return
         if self.chance(0.2):
             ids = self.bulk.permutation(count) + 10_000 * self.leaf_count
-            attributes.SetGlobalIds(build.array(ids, "global", core.VTK_ID_TYPE))
+            attributes.SetGlobalIds(create.array(ids, "global", core.VTK_ID_TYPE))
         if self.chance(0.15):
-            attributes.SetPedigreeIds(build.array(self.bulk.permutation(count), "pedigree"))
+            attributes.SetPedigreeIds(create.array(self.bulk.permutation(count), "pedigree"))
         if self.chance(0.35):
             ghosts = np.zeros(count, np.uint8)
             self.sprinkle(ghosts, ghost_choices, self.choice([0.03, 0.3]))
-            attributes.AddArray(build.array(ghosts, GHOSTS))
+            attributes.AddArray(create.array(ghosts, GHOSTS))
 
     def coordinates(self, count, step=None):
         """Points on the scale of `step`, laid out to be hard on a neighbour search."""
@@ -185,9 +185,9 @@ class Draw(random.Random):
         return xyz.astype(self.choice([np.float32, np.float64]))
 
     def place(self, data, count):
-        points = build.points(self.coordinates(count))
+        points = create.points(self.coordinates(count))
         if self.chance(0.15):
-            points.SetData(build.per_component(points.GetData()))
+            points.SetData(create.per_component(points.GetData()))
         data.SetPoints(points)
         return data
 
@@ -226,7 +226,7 @@ class Draw(random.Random):
     def rectilinear(self):
         dims, dtype = self.dimensions(), self.choice([np.float32, np.float64])
         axes = [np.cumsum(self.bulk.choice([0, 0.1, 0.25, 1], n)).astype(dtype) for n in dims]
-        return self.shift_extent(build.rectilinear(*axes), dims)
+        return self.shift_extent(create.rectilinear(*axes), dims)
 
     def structured(self):
         dims = self.dimensions()
@@ -239,7 +239,7 @@ class Draw(random.Random):
         cells = explicit(Mesh("vtkStructuredGrid", None, None, [], [], [], layout)).cells
         # Either neighbours share their corners, or each cell has its own, as at a fault.
         ids = self.choice([cells.ids, np.arange(len(cells.ids))])
-        data.SetCells(build.cell_array(cells.offsets, ids))
+        data.SetCells(create.cell_array(cells.offsets, ids))
         self.restore(data.GetCells())
         return self.place(data, int(ids.max()) + 1)
 
@@ -266,11 +266,11 @@ class Draw(random.Random):
             cells = list(zip(types, lists, strict=True))
             for i in self.choices(range(count), k=min(count, 12)):
                 cells[i] = dm.VTK_POLYHEDRON, self.polyhedron(point_count)
-            build.insert(data, cells)
+            create.insert(data, cells)
         elif len(set(types)) == 1 and self.chance(0.5):
-            data.SetCells(types[0], build.cell_lists(lists))
+            data.SetCells(types[0], create.cell_lists(lists))
         else:
-            data.SetCells(build.array(np.array(types, np.uint8)), build.cell_lists(lists))
+            data.SetCells(create.array(np.array(types, np.uint8)), create.cell_lists(lists))
         self.restore(data.GetCells())
         return data
 
@@ -286,12 +286,12 @@ class Draw(random.Random):
             for g in groups
         ]
         if mixed:
-            build.insert(data, [(poly_type(g, len(ids)), ids) for g, ids in cells])
+            create.insert(data, [(poly_type(g, len(ids)), ids) for g, ids in cells])
         for group, name in enumerate(["Verts", "Lines", "Polys", "Strips"]):
             if group in groups:
                 if not mixed:
                     getattr(data, f"Set{name}")(
-                        build.cell_lists([i for g, i in cells if g == group])
+                        create.cell_lists([i for g, i in cells if g == group])
                     )
                 self.restore(getattr(data, f"Get{name}")())
         return data
@@ -331,7 +331,7 @@ class Draw(random.Random):
 
     def tree(self, leaf):
         def pieces(cls=dm.vtkPartitionedDataSet):
-            return build.partitions(*(leaf() for _ in range(self.randint(1, 2))), cls=cls)
+            return create.partitions(*(leaf() for _ in range(self.randint(1, 2))), cls=cls)
 
         shape = self.choice(["blocks", "partitions", "collection"])
         if shape == "partitions":
@@ -342,9 +342,9 @@ class Draw(random.Random):
                 data.SetPartitionedDataSet(i, pieces())
         else:
             inner = (
-                pieces(dm.vtkMultiPieceDataSet) if self.chance(0.5) else build.blocks(None, leaf())
+                pieces(dm.vtkMultiPieceDataSet) if self.chance(0.5) else create.blocks(None, leaf())
             )
-            data, count = build.blocks(*self.sample([leaf(), None, inner], 3)), 3
+            data, count = create.blocks(*self.sample([leaf(), None, inner], 3)), 3
         for i in range(count):
             if self.chance(0.7):
                 data.GetMetaData(i).Set(data.NAME(), f"block {i}")

@@ -1,6 +1,6 @@
 """Choosing a backend, the defaults, and what a filter reports about its run."""
 
-import build
+import create
 import numpy as np
 import pytest
 import vtkwinnow
@@ -12,9 +12,9 @@ from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
 # For a new process: every filter on a small input, with the backend left at its default.
 SMALL = """
-import build, vtkwinnow
+import create, vtkwinnow
 from harness import *
-data = build.cloud(range(100), point={"v": range(100)})
+data = create.cloud(range(100), point={"v": range(100)})
 data.GetPointData().SetActiveScalars("v")
 filters = [getattr(vtkwinnow, f"vtkWinnow{kind}")() for kind in FILTERS]
 for algorithm in filters:
@@ -23,7 +23,7 @@ for algorithm in filters:
 
 
 def small():
-    data = build.cloud(range(100), point={"v": range(100)})
+    data = create.cloud(range(100), point={"v": range(100)})
     data.GetPointData().SetActiveScalars("v")
     return data
 
@@ -88,7 +88,7 @@ def test_asking_for_cuda_without_a_gpu_is_an_error():
 @pytest.mark.usefixtures("clean_runtime")
 def test_results_do_not_depend_on_the_number_of_threads(cpu):
     xyz = np.random.RandomState(0).rand(100_000, 3)
-    data = build.cloud(xyz, point={"v": xyz[:, 0]})
+    data = create.cloud(xyz, point={"v": xyz[:, 0]})
     runs = {
         "MergePoints": within(0.02),
         "Threshold": {"Array": (POINTS, "v"), "UpperThreshold": 0.3},

@@ -2,7 +2,7 @@
 
 from math import inf, nan
 
-import build
+import create
 import pytest
 from harness import FILTERS, bin_range, configure, within
 from model import CELLS, FIELD, GHOSTS, POINTS, VTK_VERSION, is_empty, view
@@ -32,8 +32,8 @@ def mesh(cls="grid"):
     }
     lines = [[0, 1], [1, 2], [2, 3]]
     if cls == "poly":
-        return build.poly(range(4), lines=lines, **arrays)
-    return build.grid(range(4), [(dm.VTK_LINE, ids) for ids in lines], **arrays)
+        return create.poly(range(4), lines=lines, **arrays)
+    return create.grid(range(4), [(dm.VTK_LINE, ids) for ids in lines], **arrays)
 
 
 def cases(kinds, cause, **options):
@@ -85,7 +85,7 @@ BAD_OPTIONS = [
 
 @pytest.mark.parametrize(("kind", "options", "cause"), BAD_OPTIONS)
 def test_a_bad_option(winnow, kind, options, cause):
-    for data in (mesh(), build.blocks(mesh(), mesh("poly"))):
+    for data in (mesh(), create.blocks(mesh(), mesh("poly"))):
         winnow.fails(kind, data, cause, **usual(kind) | options)
 
 
@@ -105,7 +105,7 @@ def test_a_hyper_tree_grid_is_refused(winnow, kind):
 
 @pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints"])
 def test_a_table_is_refused_by_the_mesh_filters(winnow, kind):
-    winnow.fails(kind, build.table(v=[1, 2]), "vtkTable", **usual(kind))
+    winnow.fails(kind, create.table(v=[1, 2]), "vtkTable", **usual(kind))
 
 
 @pytest.mark.parametrize("kind", CELL_READERS)
@@ -131,16 +131,16 @@ def test_broken_cells(winnow, kind, cls, part, index, value, cause):
 
 
 def test_a_bad_point_id_is_found_when_a_cell_array_decides(winnow):
-    data = build.grid([0, 1], [(dm.VTK_LINE, [0, 2])] * 2, cell={"v": [0, 1]})
+    data = create.grid([0, 1], [(dm.VTK_LINE, [0, 2])] * 2, cell={"v": [0, 1]})
     winnow.fails("Threshold", data, "point id", Array=(CELLS, "v"), LowerThreshold=1)
-    build.attach(data, point={"v": [0, 1]})
+    create.attach(data, point={"v": [0, 1]})
     winnow.fails("ThresholdPoints", data, "point id", Array=V, Criteria=[(CELLS, "v", 0, 0, 9)])
 
 
 @pytest.mark.parametrize("kind", CELL_READERS)
 def test_a_polyhedron_with_a_bad_point_id(winnow, kind):
     faces = [[0, 1, 2], [0, 1, 9], [1, 2, 9], [0, 2, 9]]
-    data = build.grid(range(4), [(dm.VTK_POLYHEDRON, faces)], point={"v": range(4)})
+    data = create.grid(range(4), [(dm.VTK_POLYHEDRON, faces)], point={"v": range(4)})
     winnow.fails(kind, data, "point id", **usual(kind))
 
 
@@ -153,16 +153,16 @@ def test_face_arrays_of_no_length_are_harmless_without_polyhedra(winnow, kind):
 
 
 @pytest.mark.parametrize("kind", FILTERS)
-@pytest.mark.parametrize(("name", "values"), [("v", [0.0, 1]), (GHOSTS, build.flags(0, 0))])
+@pytest.mark.parametrize(("name", "values"), [("v", [0.0, 1]), (GHOSTS, create.flags(0, 0))])
 def test_a_deciding_array_shorter_than_its_data_set(winnow, kind, name, values):
-    winnow.fails(kind, build.attach(mesh(), point={name: values}), SHORT, **usual(kind))
+    winnow.fails(kind, create.attach(mesh(), point={name: values}), SHORT, **usual(kind))
 
 
 @pytest.mark.parametrize("kind", CELL_READERS)
 @pytest.mark.parametrize("association", ["point", "cell"])
 @pytest.mark.parametrize("values", [[1.0], ["a"], [True]])
 def test_a_carried_array_shorter_than_its_data_set(winnow, kind, association, values):
-    data = build.attach(mesh(), **{association: {"stub": values}})
+    data = create.attach(mesh(), **{association: {"stub": values}})
     winnow.fails(kind, data, "stub", **usual(kind))
 
 
@@ -176,25 +176,25 @@ def test_a_carried_array_shorter_than_its_data_set(winnow, kind, association, va
     ],
 )
 def test_a_second_array_shorter_than_its_data_set(winnow, kind, options):
-    winnow.fails(kind, build.attach(mesh(), point={"stub": [1]}), "stub", Array=V, **options)
+    winnow.fails(kind, create.attach(mesh(), point={"stub": [1]}), "stub", Array=V, **options)
 
 
 @pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints"])
 def test_a_grid_with_fewer_coordinates_than_its_extent(winnow, kind):
     structured = dm.vtkStructuredGrid()
     structured.SetDimensions(4, 1, 1)
-    structured.SetPoints(build.points([0, 1]))
-    rectilinear = build.rectilinear([0.0, 1], [0.0], [0.0])
+    structured.SetPoints(create.points([0, 1]))
+    rectilinear = create.rectilinear([0.0, 1], [0.0], [0.0])
     rectilinear.SetDimensions(4, 1, 1)
     for data in (structured, rectilinear):
-        build.attach(data, point={"v": range(4)})
+        create.attach(data, point={"v": range(4)})
         winnow.update_fails(winnow.make(kind, data, **usual(kind)), "point|coordinate")
 
 
 @pytest.mark.parametrize("kind", CELL_READERS)
 def test_one_bad_block_empties_the_whole_output(winnow, kind):
-    bad = build.grid([0], [(dm.VTK_VERTEX, [5])], point={"v": [0]})
-    winnow.fails(kind, build.blocks(mesh(), bad, mesh()), "point id", **usual(kind))
+    bad = create.grid([0], [(dm.VTK_VERTEX, [5])], point={"v": [0]})
+    winnow.fails(kind, create.blocks(mesh(), bad, mesh()), "point id", **usual(kind))
 
 
 @pytest.mark.parametrize("kind", THRESHOLDS + TABLES)
@@ -227,13 +227,13 @@ def test_a_new_data_object_gives_an_empty_output(winnow, kind, cls):
 
 @pytest.mark.parametrize("kind", FILTERS)
 def test_arrays_of_no_length_give_an_empty_output(winnow, kind):
-    data = build.cloud([], point={"v": []})
+    data = create.cloud([], point={"v": []})
     assert is_empty(winnow.run(kind, data, **usual(kind)))
-    assert is_empty(winnow.run(kind, build.blocks(None, data), **usual(kind)))
+    assert is_empty(winnow.run(kind, create.blocks(None, data), **usual(kind)))
 
 
 @pytest.mark.parametrize("kind", TABLES)
 def test_an_empty_table_gives_an_empty_table(winnow, kind):
     assert is_empty(
-        winnow.run(kind, build.table(), Array=(dm.vtkDataObject.FIELD_ASSOCIATION_ROWS, "v"))
+        winnow.run(kind, create.table(), Array=(dm.vtkDataObject.FIELD_ASSOCIATION_ROWS, "v"))
     )

@@ -1,6 +1,6 @@
 """Composite inputs: structure, arrays on some blocks only, and points that pieces share."""
 
-import build
+import create
 import numpy as np
 import pytest
 from harness import between
@@ -17,7 +17,7 @@ MESH_FILTERS = {
 
 
 def piece(values, **others):
-    return build.cloud(values, point={"v": values, **others})
+    return create.cloud(values, point={"v": values, **others})
 
 
 @pytest.fixture(params=["Histogram", "GroupStatistics"])
@@ -35,7 +35,7 @@ def counted(request, winnow):
 def test_a_collection_keeps_its_names_and_assembly(winnow, kind):
     data, assembly = dm.vtkPartitionedDataSetCollection(), dm.vtkDataAssembly()
     for i, name in enumerate(["left", "right"]):
-        data.SetPartitionedDataSet(i, build.partitions(piece([i]), None, piece([i, 5])))
+        data.SetPartitionedDataSet(i, create.partitions(piece([i]), None, piece([i, 5])))
         data.GetMetaData(i).Set(data.NAME(), name)
         assembly.AddDataSetIndex(assembly.AddNode(name), i)
     data.SetDataAssembly(assembly)
@@ -46,8 +46,8 @@ def test_a_collection_keeps_its_names_and_assembly(winnow, kind):
 
 @pytest.mark.parametrize("kind", MESH_FILTERS)
 def test_the_field_data_of_the_root_is_passed(winnow, kind):
-    data = build.blocks(piece([1]))
-    data.GetFieldData().AddArray(build.array([2.5], "time"))
+    data = create.blocks(piece([1]))
+    data.GetFieldData().AddArray(create.array([2.5], "time"))
     algorithm = winnow.make(kind, data, **MESH_FILTERS[kind])
     winnow.update(algorithm)
     assert algorithm.GetOutputDataObject(0).GetFieldData().GetArray("time").GetValue(0) == 2.5
@@ -55,14 +55,14 @@ def test_the_field_data_of_the_root_is_passed(winnow, kind):
 
 @pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints"])
 def test_a_block_without_an_array_gives_an_empty_piece(winnow, kind):
-    data = build.blocks(build.cloud([1], point={"b": [1]}), piece([2]), piece([3], b=[1]))
+    data = create.blocks(create.cloud([1], point={"b": [1]}), piece([2]), piece([3], b=[1]))
     output = winnow.check(kind, data, Array=POINT_V, Criteria=[(POINTS, "b", 0, 0, 9)])
     assert [is_empty(leaf) for leaf in output.children] == [True, True, False]
 
 
 def test_a_block_without_the_merging_array_gives_an_empty_piece(winnow):
     output = winnow.run(
-        "MergePoints", build.blocks(build.cloud([1]), piece([2, 2])), MergingArray="v"
+        "MergePoints", create.blocks(create.cloud([1]), piece([2, 2])), MergingArray="v"
     )
     assert [leaf.x for leaf in output.children] == [[], [2]]
 
@@ -83,55 +83,57 @@ def test_a_mask_on_amr(winnow, kind):
 
 
 def test_a_relative_tolerance_is_of_each_blocks_own_bounds(winnow):
-    data = build.blocks(piece([0, 1, 4]), piece([0, 1, 40]))
+    data = create.blocks(piece([0, 1, 4]), piece([0, 1, 40]))
     output = winnow.check("MergePoints", data, Tolerance=0.1)
     assert [leaf.x for leaf in output.children] == [[0, 1, 4], [0, 40]]
 
 
 def test_hundreds_of_small_blocks(winnow):
-    data = build.blocks(*(build.samples([i, i + 1]) for i in range(300)))
+    data = create.blocks(*(create.samples([i, i + 1]) for i in range(300)))
     output = winnow.check("Threshold", data, Array=CELL_V, **between(100, 199))
     assert sum(len(leaf.x) for leaf in leaves(output)) == 200
     assert winnow.check("Histogram", data, Array=CELL_V, BinCount=2)["bin_values"] == [299, 301]
 
 
 def test_an_empty_piece_among_others(winnow):
-    data = build.partitions(build.samples([0, 1]), dm.vtkUnstructuredGrid(), build.samples([2, 3]))
+    data = create.partitions(
+        create.samples([0, 1]), dm.vtkUnstructuredGrid(), create.samples([2, 3])
+    )
     assert winnow.check("Histogram", data, Array=CELL_V, BinCount=2)["bin_values"] == [2, 2]
 
 
 def halves(second_origin=(0, 0, 0)):
     """A 5 x 5 x 5 image cut in two along a plane of points."""
     arrays = {"point": {"v": np.arange(75)}, "cell": {"v": np.arange(32)}}
-    return build.image((3, 5, 5), **arrays), build.image(
+    return create.image((3, 5, 5), **arrays), create.image(
         (3, 5, 5), second_origin, (2, 0, 0), **arrays
     )
 
 
 @pytest.mark.parametrize("cls", [dm.vtkPartitionedDataSet, dm.vtkMultiPieceDataSet])
 def test_points_in_overlapping_extents_count_once(counted, cls):
-    data = build.partitions(*halves(), cls=cls)
+    data = create.partitions(*halves(), cls=cls)
     assert (counted(data), counted(data, CELL_V)) == (125, 64)
 
 
 def test_overlapping_extents_in_different_places_share_nothing(counted):
-    assert counted(build.partitions(*halves(second_origin=(50, 0, 0)))) == 150
+    assert counted(create.partitions(*halves(second_origin=(50, 0, 0)))) == 150
 
 
 def test_separate_blocks_share_nothing(counted):
-    assert counted(build.blocks(*halves())) == 150
+    assert counted(create.blocks(*halves())) == 150
 
 
 @pytest.mark.parametrize("ghost_side", [0, 1])
 def test_a_shared_point_that_is_flagged_still_counts_once(counted, ghost_side):
     pieces = halves()
-    flags = np.tile(build.flags(*[(0, 0, 1), (1, 0, 0)][ghost_side]), 25)
-    build.attach(pieces[ghost_side], point={GHOSTS: flags})
-    assert counted(build.partitions(*pieces)) == 125
+    flags = np.tile(create.flags(*[(0, 0, 1), (1, 0, 0)][ghost_side]), 25)
+    create.attach(pieces[ghost_side], point={GHOSTS: flags})
+    assert counted(create.partitions(*pieces)) == 125
 
 
 def test_points_with_one_global_id_count_once(counted):
     pieces = [piece([0, 1, 2]), piece([2, 3]), piece([3, 2, 4])]
     for data, ids in zip(pieces, ([0, 1, 2], [2, 3], [3, 2, 4]), strict=True):
-        data.GetPointData().SetGlobalIds(build.array(np.int64(ids) + 2**53, "global"))
-    assert (counted(build.partitions(*pieces)), counted(build.blocks(*pieces))) == (5, 8)
+        data.GetPointData().SetGlobalIds(create.array(np.int64(ids) + 2**53, "global"))
+    assert (counted(create.partitions(*pieces)), counted(create.blocks(*pieces))) == (5, 8)

@@ -3,7 +3,7 @@
 from functools import partial
 from math import inf, nan, sqrt
 
-import build
+import create
 import numpy as np
 import pytest
 from model import CELLS, GHOSTS
@@ -17,7 +17,7 @@ def statistics(winnow):
 
 
 def test_one_row_for_each_label_ascending(statistics):
-    table = statistics(build.samples([1, 10, 3], label=[7, -2, 7]), Labels=LABEL)
+    table = statistics(create.samples([1, 10, 3], label=[7, -2, 7]), Labels=LABEL)
     assert {name: table[name] for name in table.names} == {
         "label": [-2, 7],
         "count": [1, 2],
@@ -31,7 +31,7 @@ def test_one_row_for_each_label_ascending(statistics):
 
 
 def test_without_labels_there_is_one_group_with_exact_percentiles(statistics):
-    table = statistics(build.samples([1, 2, 3, 4, 1e6]), Percentiles=[0, 12.5, 12.5, 99.9, 100])
+    table = statistics(create.samples([1, 2, 3, 4, 1e6]), Percentiles=[0, 12.5, 12.5, 99.9, 100])
     assert table.names[-5:] == ["median", "p0", "p12.5", "p99.9", "p100"]
     assert [table[name] for name in ("label", "median", "p12.5", "p100")] == [
         [0],
@@ -42,7 +42,7 @@ def test_without_labels_there_is_one_group_with_exact_percentiles(statistics):
 
 
 def test_changing_the_percentiles_runs_the_filter_again(winnow):
-    algorithm = winnow.make("GroupStatistics", build.samples([0, 4]), Array=V)
+    algorithm = winnow.make("GroupStatistics", create.samples([0, 4]), Array=V)
     assert winnow.update(algorithm).names[-1] == "median"
     algorithm.AddPercentile(25)
     assert winnow.update(algorithm)["p25"] == [1]
@@ -51,8 +51,8 @@ def test_changing_the_percentiles_runs_the_filter_again(winnow):
 
 
 def test_the_deviation_is_accurate_near_a_billion(statistics):
-    parts = [build.samples(1e9 + np.tile([0.25, 0.5, 0.75], count)) for count in (5000, 7)]
-    assert statistics(build.blocks(*parts))["stddev"] == pytest.approx(
+    parts = [create.samples(1e9 + np.tile([0.25, 0.5, 0.75], count)) for count in (5000, 7)]
+    assert statistics(create.blocks(*parts))["stddev"] == pytest.approx(
         [0.25 * sqrt(2 / 3)], rel=1e-9
     )
 
@@ -66,30 +66,30 @@ def test_the_deviation_is_accurate_near_a_billion(statistics):
     ],
 )
 def test_labels_from_any_range(statistics, labels):
-    table = statistics(build.samples(range(5), label=labels[::-1]), Labels=LABEL)
+    table = statistics(create.samples(range(5), label=labels[::-1]), Labels=LABEL)
     assert (table["label"], table["sum"]) == (labels.tolist(), [4, 3, 2, 1, 0])
 
 
 def test_thousands_of_labels(statistics):
     values = np.random.RandomState(0).randn(6000)
-    data = build.samples(values, label=np.arange(6000) % 1500 * 10**9)
+    data = create.samples(values, label=np.arange(6000) % 1500 * 10**9)
     assert statistics(data, Labels=LABEL)["count"] == [4] * 1500
 
 
 def test_non_finite_values_are_left_out(statistics):
-    table = statistics(build.samples([nan, inf, 5, -inf], label=[1, 1, 2, 2]), Labels=LABEL)
+    table = statistics(create.samples([nan, inf, 5, -inf], label=[1, 1, 2, 2]), Labels=LABEL)
     assert (table["count"], table["sum"], table["NonFiniteCount"]) == ([0, 1], [0, 5], [3])
     assert repr(table["median"]) == "[nan, 5.0]"
 
 
 def test_ghosts_are_skipped(statistics):
-    data = build.samples([1, 2, 4, 8], label=[1, 1, 1, 2], **{GHOSTS: build.flags(8, 1, 0, 32)})
+    data = create.samples([1, 2, 4, 8], label=[1, 1, 1, 2], **{GHOSTS: create.flags(8, 1, 0, 32)})
     table = statistics(data, Labels=LABEL)
     assert (table["label"], table["sum"]) == ([1], [5])
 
 
 def test_a_block_without_values_or_labels_is_skipped(statistics):
-    unvalued = build.cloud([0], cell={"label": [3]})
-    data = build.blocks(build.samples([1]), build.samples([2], label=[5]), unvalued)
+    unvalued = create.cloud([0], cell={"label": [3]})
+    data = create.blocks(create.samples([1]), create.samples([2], label=[5]), unvalued)
     table = statistics(data, Labels=LABEL)
     assert (table["label"], table["sum"]) == ([5], [2])

@@ -2,7 +2,7 @@
 
 from math import inf, nan, sqrt
 
-import build
+import create
 import numpy as np
 import pytest
 from harness import bin_range, configure
@@ -16,14 +16,14 @@ def histogram(winnow):
     """Takes a data object, or the values of a cell array."""
 
     def run(data, bins=10, method=winnow.check, **options):
-        data = data if hasattr(data, "IsA") else build.samples(data)
+        data = data if hasattr(data, "IsA") else create.samples(data)
         return method("Histogram", data, **{"Array": V, "BinCount": bins} | options)
 
     return run
 
 
 def test_columns_and_their_types(histogram):
-    data = build.samples([0, 1, 4], z=[1, 2, 3], b=[[1, 2]] * 3, text=list("abc"))
+    data = create.samples([0, 1, 4], z=[1, 2, 3], b=[[1, 2]] * 3, text=list("abc"))
     table = histogram(data, 2, CalculateAverages=True, Accumulation=True)
     averages = ["b_total", "b_average", "z_total", "z_average"]
     assert table.names == ["bin_extents", "bin_values", *averages, "bin_accumulation"]
@@ -69,7 +69,7 @@ def test_a_reversed_range_is_swapped_with_a_warning(histogram):
 )
 def test_the_range_of_a_magnitude(winnow, values, longest):
     algorithm = winnow.make(
-        "Histogram", build.samples(values), Array=V, BinCount=2, Component=len(values[0])
+        "Histogram", create.samples(values), Array=V, BinCount=2, Component=len(values[0])
     )
     assert winnow.update(algorithm)["bin_values"] == [1, 1]
     assert algorithm.GetBinRange() == pytest.approx((0, longest))
@@ -77,74 +77,74 @@ def test_the_range_of_a_magnitude(winnow, values, longest):
 
 def test_averages_with_the_first_bin_empty(histogram):
     table = histogram(
-        build.samples([1.5, 3.5], o=[10, 20]), 4, CalculateAverages=True, **bin_range(0, 4)
+        create.samples([1.5, 3.5], o=[10, 20]), 4, CalculateAverages=True, **bin_range(0, 4)
     )
     assert table["o_total"] == table["o_average"] == [0, 10, 0, 20]
 
 
 def test_averages_over_pieces_with_empty_bins(histogram):
-    data = build.partitions(build.samples([0, 3], o=[1, 1]), build.samples([3], o=[3]))
+    data = create.partitions(create.samples([0, 3], o=[1, 1]), create.samples([3], o=[3]))
     assert histogram(data, 3, CalculateAverages=True)["o_average"] == [1, 0, 2]
 
 
 def test_averages_count_only_blocks_that_have_the_array(histogram):
-    data = build.blocks(build.samples([0, 0], o=[2, 2]), build.samples([0]))
+    data = create.blocks(create.samples([0, 0], o=[2, 2]), create.samples([0]))
     table = histogram(data, 1, CalculateAverages=True)
     assert (table["bin_values"], table["o_average"]) == ([3], [2])
 
 
 def test_more_equal_values_than_a_float_can_count(winnow):
-    data = build.table(v=np.ones(2**24 + 1, np.uint8))
+    data = create.table(v=np.ones(2**24 + 1, np.uint8))
     algorithm = winnow.make("Histogram", data, Array=(ROWS, "v"), BinCount=1)
     assert winnow.update(algorithm)["bin_values"] == [16_777_217]
 
 
 def test_counts_beyond_32_bits(winnow):
     # Many blocks share one array, so this needs time but hardly any memory.
-    values = build.array(np.ones(2**24, np.float32), "v")
-    tables = [build.table() for _ in range(129)]
+    values = create.array(np.ones(2**24, np.float32), "v")
+    tables = [create.table() for _ in range(129)]
     for table in tables:
         table.AddColumn(values)
     options = {"Array": (ROWS, "v"), "BinCount": 1, "Accumulation": True, **bin_range(0, 2)}
-    table = winnow.update(winnow.make("Histogram", build.blocks(*tables), **options))
+    table = winnow.update(winnow.make("Histogram", create.blocks(*tables), **options))
     assert table["bin_values"] == table["bin_accumulation"] == [2**31 + 2**24]
 
 
 def test_field_data_and_tables(histogram):
-    data = build.cloud([0], field={"v": [0, 1, 4]})
+    data = create.cloud([0], field={"v": [0, 1, 4]})
     assert histogram(data, 2, Array=(FIELD, "v"))["bin_values"] == [2, 1]
-    assert histogram(build.table(v=[0, 1, 4]), 2, Array=(ROWS, "v"))["bin_values"] == [2, 1]
+    assert histogram(create.table(v=[0, 1, 4]), 2, Array=(ROWS, "v"))["bin_values"] == [2, 1]
 
 
 def test_the_default_array_is_the_active_scalars(winnow):
-    data = build.cloud(range(3), point={"v": [0, 1, 4]})
+    data = create.cloud(range(3), point={"v": [0, 1, 4]})
     data.GetPointData().SetActiveScalars("v")
     assert winnow.run("Histogram", data, BinCount=2)["bin_values"] == [2, 1]
 
 
 def test_duplicate_and_hidden_cells_are_skipped_and_refined_ones_are_not(histogram):
-    data = build.samples([1, 2, 2, 3], **{GHOSTS: build.flags(0, 0, 1, 0)})
+    data = create.samples([1, 2, 2, 3], **{GHOSTS: create.flags(0, 0, 1, 0)})
     assert histogram(data, 3)["bin_values"] == [1, 1, 1]
-    data = build.samples([1, 2, 3, 99], **{GHOSTS: build.flags(0, 8, 0, 32)})
+    data = create.samples([1, 2, 3, 99], **{GHOSTS: create.flags(0, 8, 0, 32)})
     assert histogram(data, 3)["bin_values"] == [1, 1, 1]
 
 
 def test_nothing_counted_gives_zeros(histogram):
-    data = build.samples([1, 2], o=[5, 6], **{GHOSTS: build.flags(1, 1)})
+    data = create.samples([1, 2], o=[5, 6], **{GHOSTS: create.flags(1, 1)})
     table = histogram(data, 2, CalculateAverages=True, Normalize=True, **bin_range(0, 4))
     assert table["bin_values"] == table["o_total"] == table["o_average"] == [0, 0]
 
 
 def test_a_block_of_no_length_does_not_widen_the_range(histogram):
-    data = build.blocks(
-        build.samples([10.0, 11]), build.samples(np.zeros(0)), build.samples([11.0, 14])
+    data = create.blocks(
+        create.samples([10.0, 11]), create.samples(np.zeros(0)), create.samples([11.0, 14])
     )
     assert histogram(data, 4)["bin_extents"] == [10.5, 11.5, 12.5, 13.5]
 
 
 def test_switching_from_points_to_cells_switches_ghosts_and_averages(winnow):
-    point = {"v": [1, 2, 3], "p": [0, 0, 0], GHOSTS: build.flags(0, 1, 0)}
-    data = build.cloud(range(3), point=point, cell={"v": [1, 2, 3], "c": [4, 5, 6]})
+    point = {"v": [1, 2, 3], "p": [0, 0, 0], GHOSTS: create.flags(0, 1, 0)}
+    data = create.cloud(range(3), point=point, cell={"v": [1, 2, 3], "c": [4, 5, 6]})
     algorithm = winnow.make(
         "Histogram", data, Array=(POINTS, "v"), BinCount=3, CalculateAverages=True
     )
@@ -190,7 +190,7 @@ def test_explicit_edges(histogram):
 
 def test_changing_the_edges_runs_the_filter_again(winnow):
     algorithm = winnow.make(
-        "Histogram", build.samples([1, 2, 3]), Array=V, BinCount=3, BinEdges=[0, 2]
+        "Histogram", create.samples([1, 2, 3]), Array=V, BinCount=3, BinEdges=[0, 2]
     )
     assert winnow.update(algorithm)["bin_values"] == [3]
     algorithm.AddBinEdge(4)
@@ -218,11 +218,11 @@ def test_a_constant_on_a_log_scale_spans_one_decade(histogram):
 
 
 def test_weights(histogram):
-    assert histogram(build.samples([0, 0, 1], w=[1, 1, 8]), 2, WeightArray="w")["bin_values"] == [
+    assert histogram(create.samples([0, 0, 1], w=[1, 1, 8]), 2, WeightArray="w")["bin_values"] == [
         2,
         8,
     ]
     table = histogram(
-        build.samples([0, 0, 1], w=[nan, -1, 8]), 2, WeightArray="w", **bin_range(0, 1)
+        create.samples([0, 0, 1], w=[nan, -1, 8]), 2, WeightArray="w", **bin_range(0, 1)
     )
     assert (table["bin_values"], table["NonFiniteCount"]) == ([-1, 8], [1])

@@ -2,7 +2,7 @@
 
 import gc
 
-import build
+import create
 import numpy as np
 import pytest
 import workloads
@@ -102,7 +102,7 @@ def test_a_shallow_copy_with_another_array_is_not_the_original(winnow, kind):
     data = workloads.voxels(6)
     copy = data.NewInstance()
     copy.ShallowCopy(data)
-    build.attach(copy, point={"v": 0.5 - view(arrays_of(data)["values"])})
+    create.attach(copy, point={"v": 0.5 - view(arrays_of(data)["values"])})
     algorithm = keeping(winnow, kind)
     for source in (data, copy, data):
         algorithm.SetInputDataObject(source)
@@ -117,7 +117,7 @@ def test_a_new_array_at_a_reused_address(winnow, kind):
         # Freed first, so that the allocator is likely to hand out the objects' addresses again too.
         algorithm.SetInputDataObject(None)
         memory[:] = np.random.RandomState(seed).rand(len(memory)) * 1.1
-        data, array = build.image((6, 6, 6)), numpy_to_vtk(memory, deep=False)
+        data, array = create.image((6, 6, 6)), numpy_to_vtk(memory, deep=False)
         array.SetName("v")
         data.GetPointData().AddArray(array)
         algorithm.SetInputDataObject(data)
@@ -199,7 +199,7 @@ SIZE = 4 << 20
 
 
 def histogram_of_one_array(cuda):
-    data = build.table(v=np.arange(SIZE // 4, dtype=np.float32))
+    data = create.table(v=np.arange(SIZE // 4, dtype=np.float32))
     return cuda.make("Histogram", data, Array=(ROWS, "v"), KeepOnDevice=True)
 
 

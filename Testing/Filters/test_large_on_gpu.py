@@ -2,7 +2,7 @@
 
 from functools import cache
 
-import build
+import create
 import numpy as np
 import pytest
 import workloads
@@ -26,14 +26,14 @@ def data(name):
         return workloads.voxels(101, soup=True)
     random = np.random.RandomState(0)
     if name == "chain":
-        return build.cloud(np.arange(3_000_000) * 0.7)
+        return create.cloud(np.arange(3_000_000) * 0.7)
     if name == "triangles":
         xyz = random.randint(0, 3, (3_000_000, 3)) + np.arange(3_000_000)[:, None] // 30
-        soup = build.poly(xyz.astype(np.float32), cell={"c": np.arange(1_000_000)})
-        soup.SetPolys(build.cell_array(np.arange(1_000_001) * 3, np.arange(3_000_000)))
+        soup = create.poly(xyz.astype(np.float32), cell={"c": np.arange(1_000_000)})
+        soup.SetPolys(create.cell_array(np.arange(1_000_001) * 3, np.arange(3_000_000)))
         return soup
     xyz = random.rand(3_000_000, 3)
-    return build.cloud(xyz, point={"v": xyz, "w": xyz[:, 0]})
+    return create.cloud(xyz, point={"v": xyz, "w": xyz[:, 0]})
 
 
 def allow_rounding_in_sums(table):

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 from math import inf, nan
 
-import build
+import create
 import numpy as np
 import pytest
 from compare import same
@@ -26,14 +26,14 @@ def merge_map(output):
 
 
 def test_the_lowest_id_survives_used_or_not(merge):
-    data = build.poly([5, 7, 5, 9, 7], verts=[[4], [2], [1]], point={"id": range(5)})
+    data = create.poly([5, 7, 5, 9, 7], verts=[[4], [2], [1]], point={"id": range(5)})
     output = merge(data)
     assert (output.x, output.point("id"), merge_map(output)) == ([5, 7], [0, 1], [0, 1, 0, -1, 1])
     assert merge(data, RemoveUnusedPoints=False).x == [5, 7, 9]
 
 
 def test_data_comes_from_the_first_point_however_cells_use_them(merge):
-    data = build.poly([1, 1], verts=[[0], [1], [0]], point={"v": ["a", "b"]})
+    data = create.poly([1, 1], verts=[[0], [1], [0]], point={"v": ["a", "b"]})
     assert merge(data).point("v") == ["a"]
 
 
@@ -44,36 +44,36 @@ def test_integer_string_and_bit_arrays_are_copied_exactly(merge):
         "text": ["a", "b", "c"],
         "bit": [True, False, True],
     }
-    output = merge(build.cloud([0, 0, 1], point=arrays))
+    output = merge(create.cloud([0, 0, 1], point=arrays))
     for name, values in arrays.items():
         assert output.point(name) == [values[0], values[2]]
 
 
 def test_the_data_of_a_twin_does_not_leak_into_the_survivor(merge):
-    data = build.cloud([0, 0, 1, 1, 2, 2], point={"v": [1, nan, 2, inf, -0.0, 5]})
+    data = create.cloud([0, 0, 1, 1, 2, 2], point={"v": [1, nan, 2, inf, -0.0, 5]})
     assert repr(merge(data).point("v")) == "[1.0, 2.0, -0.0]"
 
 
 def test_a_six_component_array_survives(merge):
-    output = merge(build.cloud([0, 0, 1], point={"stress": np.arange(18.0).reshape(3, 6)}))
+    output = merge(create.cloud([0, 0, 1], point={"stress": np.arange(18.0).reshape(3, 6)}))
     assert output.point("stress") == [*range(6), *range(12, 18)]
 
 
 def test_integer_means_round_half_away_from_zero(merge):
-    data = build.cloud([0, 0, 1, 1, 2, 2], point={"v": np.int8([1, 1, 126, 127, -1, -2])})
+    data = create.cloud([0, 0, 1, 1, 2, 2], point={"v": np.int8([1, 1, 126, 127, -1, -2])})
     assert merge(data, AveragePointData=True).point("v") == [1, 127, -2]
 
 
 def test_averaging_leaves_flags_ids_strings_and_bits_alone(merge):
     arrays = {
         "v": [1, 2, 6],
-        GHOSTS: build.flags(1, 1, 3),
+        GHOSTS: create.flags(1, 1, 3),
         "s": list("abc"),
         "bit": [False, True, True],
     }
-    data = build.cloud([0, 0, 0], point=arrays)
-    data.GetPointData().SetGlobalIds(build.array([10, 20, 60], "global"))
-    data.GetPointData().SetPedigreeIds(build.array([10, 20, 60], "pedigree"))
+    data = create.cloud([0, 0, 0], point=arrays)
+    data.GetPointData().SetGlobalIds(create.array([10, 20, 60], "global"))
+    data.GetPointData().SetPedigreeIds(create.array([10, 20, 60], "pedigree"))
     output = merge(data, AveragePointData=True)
     assert [output.point(name) for name in (*arrays, "global", "pedigree")] == [
         [3],
@@ -86,12 +86,12 @@ def test_averaging_leaves_flags_ids_strings_and_bits_alone(merge):
 
 
 def test_averaging_keeps_the_value_of_a_point_that_merges_with_nothing(merge):
-    data = build.cloud([0, 1, 1], point={"v": np.int64([2**53 + 1, 1, 3])})
+    data = create.cloud([0, 1, 1], point={"v": np.int64([2**53 + 1, 1, 3])})
     assert merge(data, AveragePointData=True).point("v") == [2**53 + 1, 2]
 
 
 def test_averaging_moves_points_and_includes_unused_ones(merge):
-    data = build.poly([0, 1], verts=[[0]], point={"v": [1.0, 2.0]})
+    data = create.poly([0, 1], verts=[[0]], point={"v": [1.0, 2.0]})
     output = merge(data, AveragePointData=True, **within(1))
     assert (output.x, output.point("v")) == ([0.5], [1.5])
 
@@ -102,7 +102,7 @@ def test_polyhedral_cubes_that_share_a_face(winnow):
         [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
     )
     cells = [(dm.VTK_POLYHEDRON, (faces + first).tolist()) for first in (0, 8)]
-    data = build.grid(np.vstack([cube, np.add(cube, (1, 0, 0))]), cells)
+    data = create.grid(np.vstack([cube, np.add(cube, (1, 0, 0))]), cells)
     before = read(data)
     cleaner = winnow.make("MergePoints", data)
     first = winnow.update(cleaner)
@@ -123,52 +123,52 @@ def test_polyhedral_cubes_that_share_a_face(winnow):
     ],
 )
 def test_merging_is_greedy_in_id_order_and_not_transitive(merge, x, tolerance, survivors, new_ids):
-    output = merge(build.cloud(x), **within(tolerance))
+    output = merge(create.cloud(x), **within(tolerance))
     assert (output.x, merge_map(output)) == (survivors, new_ids)
 
 
 @pytest.mark.parametrize("options", [{}, within(0.5), {"Tolerance": 0.1}])
 def test_infinite_points_merge_and_nan_points_do_not(merge, options):
-    assert merge(build.cloud([0, inf, inf, 1, 1]), **options).x == [0, inf, 1]
-    assert merge_map(merge(build.cloud([nan, nan, 1, 1]), **options)) == [0, 1, 2, 2]
+    assert merge(create.cloud([0, inf, inf, 1, 1]), **options).x == [0, inf, 1]
+    assert merge_map(merge(create.cloud([nan, nan, 1, 1]), **options)) == [0, 1, 2, 2]
 
 
 def test_negative_zero_merges_with_zero_and_keeps_its_sign(merge):
-    assert repr(merge(build.cloud([-0.0, 0.0])).x) == "[-0.0]"
+    assert repr(merge(create.cloud([-0.0, 0.0])).x) == "[-0.0]"
 
 
 def test_points_are_compared_before_they_are_narrowed(merge):
-    assert merge(build.cloud([1, 1 + 1e-12]), OutputPointsPrecision=0).x == [1, 1]
+    assert merge(create.cloud([1, 1 + 1e-12]), OutputPointsPrecision=0).x == [1, 1]
 
 
 def test_a_relative_tolerance_is_a_fraction_of_the_diagonal_up_to_one(merge):
-    assert merge(build.cloud([0, 2, 3, 8]), Tolerance=0.25).x == [0, 3, 8]
-    assert merge(build.cloud([0, 2, 3, 8]), Tolerance=5).x == [0]
+    assert merge(create.cloud([0, 2, 3, 8]), Tolerance=0.25).x == [0, 3, 8]
+    assert merge(create.cloud([0, 2, 3, 8]), Tolerance=5).x == [0]
 
 
 def test_a_long_chain_in_id_order(winnow):
-    output = winnow.run("MergePoints", build.cloud(np.arange(200_000)), **within(1.5))
+    output = winnow.run("MergePoints", create.cloud(np.arange(200_000)), **within(1.5))
     assert output.x == list(range(0, 200_000, 2))
 
 
 def test_a_far_outlier_does_not_change_what_merges(winnow):
     lattice = np.array(list(product(range(30), repeat=3)), float)
-    data = build.cloud(np.vstack([lattice, lattice + 0.01, [[1e300, -1e300, 0]]]))
+    data = create.cloud(np.vstack([lattice, lattice + 0.01, [[1e300, -1e300, 0]]]))
     assert len(winnow.run("MergePoints", data, **within(0.1)).x) == len(lattice) + 1
 
 
 def test_a_tolerance_that_spans_most_points(merge):
     xyz = np.random.RandomState(0).rand(100_000, 3)
-    assert len(merge(build.cloud(xyz), **within(0.7)).x) < 20
+    assert len(merge(create.cloud(xyz), **within(0.7)).x) < 20
 
 
 def test_closed_polylines_and_strips_with_repeats_stay_as_they_are(merge):
     cells = [[0, 1, 2, 0], [0, 1, 2, 1, 3, 4], [0, 1, 2, 3, 0]]
-    assert merge(build.poly(range(5), lines=cells[:1], strips=cells[1:])).cells.lists() == cells
+    assert merge(create.poly(range(5), lines=cells[:1], strips=cells[1:])).cells.lists() == cells
 
 
 def test_a_strip_of_one_triangle_is_kept(merge):
-    data = build.poly(range(3), strips=[[0, 1, 2]])
+    data = create.poly(range(3), strips=[[0, 1, 2]])
     assert merge(data).cells.types.tolist() == [dm.VTK_TRIANGLE]
     assert merge(data, **NO_CONVERSIONS).cells.types.tolist() == [dm.VTK_TRIANGLE_STRIP]
 
@@ -180,7 +180,7 @@ def test_collapsed_cells_are_demoted_after_the_native_ones_or_deleted(merge):
         "polys": [[0, 2, 1], [0, 2, 3]],
         "strips": [[0, 1, 2, 3]],
     }
-    data = build.poly([0, 0, 1, 2], **cells, cell={"id": range(6)})
+    data = create.poly([0, 0, 1, 2], **cells, cell={"id": range(6)})
     output = merge(data)
     assert output.cells.lists() == [[0, 0], [0], [0, 1], [0, 1], [0, 1, 2], [0, 1, 2]]
     assert output.cell("id") == list(range(6))
@@ -188,19 +188,19 @@ def test_collapsed_cells_are_demoted_after_the_native_ones_or_deleted(merge):
 
 
 def test_cells_of_an_unstructured_grid_never_collapse(merge):
-    output = merge(build.grid([0, 0, 1], [(dm.VTK_TRIANGLE, [0, 1, 2])]))
+    output = merge(create.grid([0, 0, 1], [(dm.VTK_TRIANGLE, [0, 1, 2])]))
     assert output.cells.lists() == [[0, 0, 1]]
 
 
 def test_global_ids_are_kept_and_do_not_decide(merge):
-    data = build.poly([5, 5, 7], verts=[[0], [1], [2]])
-    data.GetPointData().SetGlobalIds(build.array([1, 2, 1], "global"))
+    data = create.poly([5, 5, 7], verts=[[0], [1], [2]])
+    data.GetPointData().SetGlobalIds(create.array([1, 2, 1], "global"))
     output = merge(data)
     assert (output.x, output.point("global")) == ([5, 7], [1, 1])
 
 
 def test_a_survivor_is_a_ghost_only_if_its_whole_group_is(merge):
-    data = build.cloud([0, 0, 1, 1], point={GHOSTS: build.flags(1, 0, 1, 1)})
+    data = create.cloud([0, 0, 1, 1], point={GHOSTS: create.flags(1, 0, 1, 1)})
     assert merge(data).point(GHOSTS) == [0, 1]
 
 
@@ -216,17 +216,17 @@ def test_a_survivor_is_a_ghost_only_if_its_whole_group_is(merge):
 )
 def test_points_merge_only_if_the_merging_array_is_equal_too(merge, values, new_ids):
     assert (
-        merge_map(merge(build.cloud([0, 0, 0], point={"v": values}), MergingArray="v")) == new_ids
+        merge_map(merge(create.cloud([0, 0, 0], point={"v": values}), MergingArray="v")) == new_ids
     )
 
 
 def test_a_merging_array_makes_the_tolerance_zero(merge):
-    assert merge(build.cloud([0, 1], point={"v": [1, 1]}), MergingArray="v", **within(2)).x == [
+    assert merge(create.cloud([0, 1], point={"v": [1, 1]}), MergingArray="v", **within(2)).x == [
         0,
         1,
     ]
 
 
 def test_points_without_cells_stay_only_if_asked(merge):
-    assert merge(build.poly([1, 1, 2])).x == []
-    assert merge(build.poly([1, 1, 2]), RemoveUnusedPoints=False).x == [1, 2]
+    assert merge(create.poly([1, 1, 2])).x == []
+    assert merge(create.poly([1, 1, 2]), RemoveUnusedPoints=False).x == [1, 2]

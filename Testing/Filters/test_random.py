@@ -2,7 +2,7 @@
 
 import math
 
-import build
+import create
 import numpy as np
 import random_options
 from compare import same
@@ -15,7 +15,7 @@ from vtkmodules.vtkCommonDataModel import vtkMultiPieceDataSet, vtkPartitionedDa
 def data_or_table(draw):
     if draw.chance(0.85):
         return draw.data()
-    return draw.table() if draw.chance(0.7) else build.blocks(draw.table(), None, draw.table())
+    return draw.table() if draw.chance(0.7) else create.blocks(draw.table(), None, draw.table())
 
 
 @seeded
@@ -41,7 +41,7 @@ def test_merging_with_a_tolerance_is_the_greedy_loop(winnow, draw):
     # Lattice neighbours along an edge or a diagonal are at exactly these distances.
     exact = [1, 1, 1, 2, math.sqrt(2), math.sqrt(3), math.nextafter(1, 0)]
     factor = draw.choice([*exact, draw.uniform(0, 4), draw.uniform(0, 4), 1e-9, 50, 1e12, 1e200])
-    data = build.cloud(draw.coordinates(draw.size(), step))
+    data = create.cloud(draw.coordinates(draw.size(), step))
     winnow.check("MergePoints", data, ProduceMergeMap=True, **within(step * factor))
 
 
@@ -65,7 +65,7 @@ def test_an_image_cut_into_partitions_counts_as_the_whole(winnow, draw):
     def piece(x, y, z):
         part = values[z[0] : z[1] + 1, y[0] : y[1] + 1, x[0] : x[1] + 1]
         arrays = {"v": part.ravel(), "label": part.ravel() % 3}
-        return build.image(part.shape[::-1], first=(x[0], y[0], z[0]), point=arrays)
+        return create.image(part.shape[::-1], first=(x[0], y[0], z[0]), point=arrays)
 
     def spans(size):
         cut, overlap = draw.randint(1, size - 2), draw.randint(0, 1)
@@ -74,7 +74,9 @@ def test_an_image_cut_into_partitions_counts_as_the_whole(winnow, draw):
     xs, ys, zs = map(spans, dims)
     pieces = [piece(x, y, z) for x in xs for y in ys for z in zs]
     draw.shuffle(pieces)
-    data = build.partitions(*pieces, cls=draw.choice([vtkPartitionedDataSet, vtkMultiPieceDataSet]))
+    data = create.partitions(
+        *pieces, cls=draw.choice([vtkPartitionedDataSet, vtkMultiPieceDataSet])
+    )
     whole = read(piece(*((0, size - 1) for size in np.array(dims))))
     kind, options = draw.choice(
         [

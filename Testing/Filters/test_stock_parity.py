@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-import build
+import create
 import numpy as np
 import pytest
 import random_options
@@ -22,7 +22,7 @@ def numbered(data):
     data.GetPointData().Initialize()
     data.GetCellData().Initialize()
     point, cell = (np.arange(float(n)) for n in (data.GetNumberOfPoints(), data.GetNumberOfCells()))
-    return build.attach(data, point={"id": point}, cell={"id": cell})
+    return create.attach(data, point={"id": point}, cell={"id": cell})
 
 
 def skips_a_cell_array(poly):
@@ -91,8 +91,8 @@ def test_collapsed_cells_equal_those_of_clean(winnow, draw):
         for s in strips
         if len(s) > 3 and mesh.points.values[s[0]].tolist() != mesh.points.values[s[-1]].tolist()
     ]
-    data.SetStrips(build.cell_lists(strips))
-    data.SetVerts(data.GetVerts() if data.GetNumberOfCells() else build.cell_lists([[0]]))
+    data.SetStrips(create.cell_lists(strips))
+    data.SetVerts(data.GetVerts() if data.GetNumberOfCells() else create.cell_lists([[0]]))
     numbered(data)
     names = "ConvertLinesToPoints", "ConvertPolysToLines", "ConvertStripsToPolys"
     options = {name: draw.chance(0.5) for name in names}
@@ -128,7 +128,7 @@ def test_histogram(winnow, draw):
 
 
 def test_a_rotated_image_has_the_points_of_stock(winnow):
-    data = build.image(
+    data = create.image(
         (4, 5, 3), origin=(0.1, -7.3, 2), first=(-2, 3, 1), point={"v": np.arange(60)}
     )
     data.SetSpacing(0.3, 0.7, 1.1)

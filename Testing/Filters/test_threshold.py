@@ -2,7 +2,7 @@
 
 from math import inf, nan
 
-import build
+import create
 import numpy as np
 import pytest
 from compare import same, same_arrays
@@ -28,12 +28,12 @@ def kept(winnow):
 
 
 def line(*corner_values):
-    return build.grid([0, 1], [(dm.VTK_LINE, [0, 1])], point={"v": np.array(corner_values, float)})
+    return create.grid([0, 1], [(dm.VTK_LINE, [0, 1])], point={"v": np.array(corner_values, float)})
 
 
 def two_lines():
     lines = [(dm.VTK_LINE, [3, 1]), (dm.VTK_LINE, [1, 0])]
-    return build.grid(range(5), lines, cell={"v": [0, 1]})
+    return create.grid(range(5), lines, cell={"v": [0, 1]})
 
 
 def test_points_come_in_ascending_input_order(winnow):
@@ -73,32 +73,32 @@ def test_the_component_count_selects_the_magnitude(kept, mode):
 
 
 def test_a_magnitude_whose_squares_overflow(winnow):
-    data = build.samples([[3e200, 4e200], [inf, 0]])
+    data = create.samples([[3e200, 4e200], [inf, 0]])
     options = {"Array": CELL_V, "SelectedComponent": 2, **between(4.9e200, 5.1e200)}
     assert winnow.run("Threshold", data, **options).x == [0]
 
 
 def test_component_one_of_a_scalar_is_the_scalar(kept):
-    assert kept(build.samples([-2, 2]), SelectedComponent=1, **between(1, 3)) == [1]
+    assert kept(create.samples([-2, 2]), SelectedComponent=1, **between(1, 3)) == [1]
 
 
 @pytest.mark.parametrize("kind", ["image", "rectilinear"])
 def test_a_hidden_point_removes_its_cells_from_a_grid(kept, kind):
-    arrays = {"point": {GHOSTS: build.flags(2, 0, 0, 0, 0, 0, 0, 0)}, "cell": {"v": [1, 1, 1]}}
+    arrays = {"point": {GHOSTS: create.flags(2, 0, 0, 0, 0, 0, 0, 0)}, "cell": {"v": [1, 1, 1]}}
     if kind == "image":
-        assert kept(build.image((4, 2, 1), **arrays)) == [1, 2]
+        assert kept(create.image((4, 2, 1), **arrays)) == [1, 2]
     else:
-        assert kept(build.rectilinear([0.0, 1, 2, 3], [0.0, 1], [0.0], **arrays)) == [1, 2]
+        assert kept(create.rectilinear([0.0, 1, 2, 3], [0.0, 1], [0.0], **arrays)) == [1, 2]
 
 
 def test_hidden_and_empty_cells_go_even_when_inverted(kept):
     cells = [(dm.VTK_VERTEX, [0])] * 4 + [(dm.VTK_EMPTY_CELL, [])]
-    data = build.grid([0], cells, cell={"v": [0] * 5, GHOSTS: build.flags(0, 1, 8, 32, 0)})
+    data = create.grid([0], cells, cell={"v": [0] * 5, GHOSTS: create.flags(0, 1, 8, 32, 0)})
     assert kept(data) == kept(data, Invert=True, **between(1, 2)) == [0, 1, 2]
 
 
 def test_deleted_polydata_cells_go(kept):
-    data = build.poly([0, 1, 2], verts=[[0], [1], [2]], cell={"v": [0, 0, 0]})
+    data = create.poly([0, 1, 2], verts=[[0], [1], [2]], cell={"v": [0, 0, 0]})
     data.BuildCells()
     data.DeleteCell(1)
     assert kept(data) == [0, 2]
@@ -106,22 +106,22 @@ def test_deleted_polydata_cells_go(kept):
 
 @pytest.mark.parametrize("dtype", [np.int64, np.uint64])
 def test_64_bit_integers_are_compared_exactly(kept, dtype):
-    data = build.samples(np.array([2**53, 2**53 + 1, 2**63 - 1], dtype))
+    data = create.samples(np.array([2**53, 2**53 + 1, 2**63 - 1], dtype))
     assert kept(data, **between(2.0**53, 2.0**53)) == [0]
     assert kept(data, **between(2.0**63, inf)) == []
 
 
 def test_floats_are_widened_before_they_are_compared(kept):
-    assert kept(build.samples(np.float32([0.1, 0.05])), **between(0, 0.1)) == [1]
+    assert kept(create.samples(np.float32([0.1, 0.05])), **between(0, 0.1)) == [1]
 
 
 def test_nan_fails_and_infinities_compare(kept):
-    data = build.samples([nan, inf, -inf, 0])
+    data = create.samples([nan, inf, -inf, 0])
     assert (kept(data), kept(data, Invert=True)) == ([1, 2, 3], [0])
 
 
 def test_image_points_are_float_unless_double_is_asked_for(winnow):
-    data = build.image((3, 1, 1), origin=(1e8, 0, 0), point={"v": [0, 0, 0]})
+    data = create.image((3, 1, 1), origin=(1e8, 0, 0), point={"v": [0, 0, 0]})
     assert winnow.check("Threshold", data, Array=POINT_V).x == [1e8] * 3
     assert winnow.check("Threshold", data, Array=POINT_V, OutputPointsPrecision=1).x == [
         1e8,
@@ -132,24 +132,26 @@ def test_image_points_are_float_unless_double_is_asked_for(winnow):
 
 def test_cell_data_follows_polydata_cells_inserted_in_mixed_order(winnow):
     cells = [(dm.VTK_TRIANGLE, [0, 1, 2]), (dm.VTK_VERTEX, [0]), (dm.VTK_LINE, [1, 2])]
-    data = build.insert(build.poly([0, 1, 2], cell={"v": [3, 1, 2]}), cells)
+    data = create.insert(create.poly([0, 1, 2], cell={"v": [3, 1, 2]}), cells)
     output = winnow.check("Threshold", data, Array=CELL_V)
     assert output.cell("v") == output.cells.sizes.tolist() == [3, 1, 2]
 
 
 def test_keeping_all_of_polydata_with_only_verts_and_strips(winnow):
-    data = build.poly([0, 1, 2], verts=[[0], [1, 2]], strips=[[0, 1, 2, 1]], point={"v": [0, 0, 0]})
+    data = create.poly(
+        [0, 1, 2], verts=[[0], [1, 2]], strips=[[0, 1, 2, 1]], point={"v": [0, 0, 0]}
+    )
     output = winnow.check("Threshold", data, Array=POINT_V)
     assert output.cells.lists() == [[0], [1, 2], [0, 1, 2, 1]]
 
 
 def test_invert(kept):
-    assert len(kept(build.samples(np.repeat(range(5), 4)), Invert=True, **between(0, 0))) == 16
+    assert len(kept(create.samples(np.repeat(range(5), 4)), Invert=True, **between(0, 0))) == 16
     assert kept(line(0, 5), Array=POINT_V, Invert=True, **between(0, 1)) == [0]
 
 
 def test_the_default_array_is_the_active_scalars_of_points_then_cells(winnow):
-    data = build.cloud([0, 1], point={"p": [1, 0]}, cell={"c": [0, 1]})
+    data = create.cloud([0, 1], point={"p": [1, 0]}, cell={"c": [0, 1]})
     data.GetCellData().SetActiveScalars("c")
     assert winnow.run("Threshold", data, **between(1, 1)).x == [1]
     data.GetPointData().SetActiveScalars("p")
@@ -157,7 +159,7 @@ def test_the_default_array_is_the_active_scalars_of_points_then_cells(winnow):
 
 
 def test_arrays_keep_their_order(winnow):
-    data = build.samples([0, 1], z=[0.5, 1.5], m=["a", "b"], b=[True, False])
+    data = create.samples([0, 1], z=[0.5, 1.5], m=["a", "b"], b=[True, False])
     output = winnow.check("Threshold", data, Array=CELL_V, **between(1, 1))
     assert [array.name for array in output.cell_data] == ["v", "z", "m", "b"]
 
@@ -172,7 +174,7 @@ def test_cells_hold_id_type_whatever_the_input_holds(winnow):
 
 
 def test_in_list(kept):
-    data = build.samples([1, 2, 3, 5])
+    data = create.samples([1, 2, 3, 5])
     assert kept(data, ThresholdFunction=IN_LIST, Values=[1, 5]) == [0, 3]
     assert kept(data, ThresholdFunction=IN_LIST, Values=[2.5, 3.0, nan]) == [2]
     assert kept(data, ThresholdFunction=IN_LIST) == []
@@ -182,25 +184,25 @@ def test_in_list(kept):
     ("dtype", "label"), [(np.int64, 2**53 + 1), (np.int64, -(2**63) + 1), (np.uint64, 2**64 - 2)]
 )
 def test_in_list_is_exact_for_64_bit_labels(kept, dtype, label):
-    data = build.samples(np.array([label - 1, label, label + 1], dtype))
+    data = create.samples(np.array([label - 1, label, label + 1], dtype))
     assert kept(data, ThresholdFunction=IN_LIST, Values=[label]) == [1]
 
 
 def test_in_list_does_not_wrap_values_into_the_array_type(kept):
     options = {"ThresholdFunction": IN_LIST, "Values": [-1, 257, 2**64 - 2]}
-    assert kept(build.samples(np.uint8([1, 254, 255])), **options) == []
-    assert kept(build.samples(np.int64([-2, -1])), **options) == [1]
-    assert kept(build.samples(np.uint64([2**64 - 1, 257])), **options) == [1]
+    assert kept(create.samples(np.uint8([1, 254, 255])), **options) == []
+    assert kept(create.samples(np.int64([-2, -1])), **options) == [1]
+    assert kept(create.samples(np.uint64([2**64 - 1, 257])), **options) == [1]
 
 
 def test_a_list_of_100_000_labels(kept):
     labels = list(range(299_997, -1, -3))
-    data = build.samples(np.arange(0, 400_000, 10))
+    data = create.samples(np.arange(0, 400_000, 10))
     assert kept(data, ThresholdFunction=IN_LIST, Values=labels) == list(range(0, 30_000, 3))
 
 
 def test_criteria_join_the_main_test(kept):
-    data = build.samples([1, 2, 3], b=[9, 0, 9])
+    data = create.samples([1, 2, 3], b=[9, 0, 9])
     options = {"LowerThreshold": 2, "Criteria": [(CELLS, "b", 0, 5, inf)]}
     assert kept(data, **options) == [2]
     assert kept(data, **options, CriteriaMode=1) == [0, 1, 2]
@@ -208,7 +210,7 @@ def test_criteria_join_the_main_test(kept):
 
 
 def test_changing_values_or_criteria_runs_the_filter_again(winnow):
-    data = build.samples([1, 2, 3], b=[9, 0, 9])
+    data = create.samples([1, 2, 3], b=[9, 0, 9])
     threshold = winnow.make("Threshold", data, Array=CELL_V, ThresholdFunction=IN_LIST, Values=[1])
     assert winnow.update(threshold).x == [0]
     threshold.AddValue(2)
@@ -222,7 +224,7 @@ def test_changing_values_or_criteria_runs_the_filter_again(winnow):
 
 
 def test_a_mask_hides_cells_and_shares_the_rest(winnow):
-    data = build.image((5, 1, 1), cell={"v": [0, 1, 0, 1], GHOSTS: build.flags(1, 1, 0, 0)})
+    data = create.image((5, 1, 1), cell={"v": [0, 1, 0, 1], GHOSTS: create.flags(1, 1, 0, 0)})
     threshold = winnow.make("Threshold", data, Array=CELL_V, OutputMode=1, **between(1, 1))
     output = winnow.update(threshold)
     assert (output.kind, output.cell(GHOSTS)) == ("vtkImageData", [33, 1, 32, 0])
@@ -233,14 +235,14 @@ def test_a_mask_hides_cells_and_shares_the_rest(winnow):
 
 
 def test_original_ids_replace_arrays_of_the_same_name(winnow):
-    data = build.attach(two_lines(), cell={"vtkOriginalCellIds": [7.0, 8.0]})
+    data = create.attach(two_lines(), cell={"vtkOriginalCellIds": [7.0, 8.0]})
     output = winnow.check("Threshold", data, Array=CELL_V, PassOriginalIds=True, **between(1, 1))
     assert (output.cell("vtkOriginalCellIds"), output.point("vtkOriginalPointIds")) == ([1], [0, 1])
 
 
 def test_an_output_outlives_later_runs_and_its_filter(winnow):
     threshold = winnow.make(
-        "Threshold", build.samples(np.arange(50_000)), Array=CELL_V, LowerThreshold=9
+        "Threshold", create.samples(np.arange(50_000)), Array=CELL_V, LowerThreshold=9
     )
     first = winnow.update(threshold)
     held = dm.vtkUnstructuredGrid()
@@ -249,6 +251,6 @@ def test_an_output_outlives_later_runs_and_its_filter(winnow):
     second = winnow.update(threshold)
     last = threshold.GetOutput()
     del threshold
-    winnow.run("Threshold", build.samples(-np.arange(50_000)), Array=CELL_V, UpperThreshold=-9)
+    winnow.run("Threshold", create.samples(-np.arange(50_000)), Array=CELL_V, UpperThreshold=-9)
     same(read(held), first)
     same_arrays(read(last).cell_data, second.cell_data, "cell data")

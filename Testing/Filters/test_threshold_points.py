@@ -2,7 +2,7 @@
 
 from math import inf, nan
 
-import build
+import create
 import numpy as np
 from harness import between
 from model import CELLS, GHOSTS, POINTS
@@ -12,7 +12,7 @@ V = POINTS, "v"
 
 
 def kept(winnow, values, **options):
-    data = build.cloud(range(len(values)), point={"v": values})
+    data = create.cloud(range(len(values)), point={"v": values})
     return winnow.check("ThresholdPoints", data, Array=V, **options).x
 
 
@@ -28,7 +28,7 @@ def test_methods(winnow):
 
 
 def test_the_threshold_by_calls_set_method_and_bound(winnow):
-    data = build.cloud(range(4), point={"v": [0, 1, 2, 3]})
+    data = create.cloud(range(4), point={"v": [0, 1, 2, 3]})
     threshold = winnow.make("ThresholdPoints", data, Array=V)
     threshold.ThresholdByLower(1)
     assert winnow.update(threshold).x == [0, 1]
@@ -48,27 +48,27 @@ def test_64_bit_integers_are_compared_exactly(winnow):
 
 
 def test_ghost_flags_and_global_ids_are_copied_and_cell_data_is_not(winnow):
-    data = build.cloud(
-        range(3), point={"v": [0, 1, 1], GHOSTS: build.flags(0, 1, 2)}, cell={"c": [1, 2, 3]}
+    data = create.cloud(
+        range(3), point={"v": [0, 1, 1], GHOSTS: create.flags(0, 1, 2)}, cell={"c": [1, 2, 3]}
     )
-    data.GetPointData().SetGlobalIds(build.array([7, 8, 9], "global"))
+    data.GetPointData().SetGlobalIds(create.array([7, 8, 9], "global"))
     output = winnow.check("ThresholdPoints", data, Array=V, LowerThreshold=1)
     assert (output.point(GHOSTS), output.point("global"), output.cell_data) == ([1, 2], [8, 9], [])
 
 
 def test_points_need_no_cells(winnow):
-    data = build.poly([4, 5, 6], point={"v": [0, 1, 1]})
+    data = create.poly([4, 5, 6], point={"v": [0, 1, 1]})
     output = winnow.check("ThresholdPoints", data, Array=V, LowerThreshold=1, PassOriginalIds=True)
     assert (output.cells.lists(), output.point("vtkOriginalPointIds")) == ([[0], [1]], [1, 2])
 
 
 def test_a_cell_criterion_holds_where_any_cell_of_the_point_passes(winnow):
-    data = build.poly(range(4), lines=[[0, 1], [1, 2]], point={"v": [0] * 4}, cell={"c": [0, 9]})
+    data = create.poly(range(4), lines=[[0, 1], [1, 2]], point={"v": [0] * 4}, cell={"c": [0, 9]})
     output = winnow.check("ThresholdPoints", data, Array=V, Criteria=[(CELLS, "c", 0, 5, inf)])
     assert output.x == [1, 2]
 
 
 def test_a_mask_hides_the_failing_points(winnow):
-    data = build.image((3, 1, 1), point={"v": [0, 1, 0], GHOSTS: build.flags(1, 1, 0)})
+    data = create.image((3, 1, 1), point={"v": [0, 1, 0], GHOSTS: create.flags(1, 1, 0)})
     output = winnow.check("ThresholdPoints", data, Array=V, OutputMode=1, LowerThreshold=1)
     assert (output.kind, output.point(GHOSTS)) == ("vtkImageData", [3, 1, 2])

@@ -1,6 +1,6 @@
 """Regular data sets of any size, with a smooth point array "v" and cell arrays "c" and "label"."""
 
-import build
+import create
 import numpy as np
 from model import explicit, read
 from vtkmodules.vtkCommonDataModel import VTK_VOXEL
@@ -15,14 +15,14 @@ def _arrays(side):
 
 def image(side):
     point, cell = _arrays(side)
-    return build.image((side,) * 3, point=point, cell=cell)
+    return create.image((side,) * 3, point=point, cell=cell)
 
 
 def voxels(side, soup=False):
     """The image as an unstructured grid; in a soup, every cell has its own corners."""
-    mesh = explicit(read(build.image((side,) * 3)))
+    mesh = explicit(read(create.image((side,) * 3)))
     xyz, ids = mesh.points.values.astype(np.float32), mesh.cells.ids
     point, cell = _arrays(side)
     if soup:
         xyz, point, ids = xyz[ids], {"v": point["v"][ids]}, np.arange(len(ids))
-    return build.uniform_grid(xyz, VTK_VOXEL, ids.reshape(-1, 8), point=point, cell=cell)
+    return create.uniform_grid(xyz, VTK_VOXEL, ids.reshape(-1, 8), point=point, cell=cell)
