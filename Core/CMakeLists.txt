@@ -8,6 +8,7 @@ add_library(WinnowCore SHARED
   Host/GreedyMerge.cxx
   Host/IdLoops.cxx
   Host/Selection.cxx
+  Host/StreamWriter.cxx
   Host/ValueSet.cxx
   Runtime/AutoBackend.cxx
   Runtime/Context.cxx

@@ -52,8 +52,8 @@ void SetPointsAndData(BlockRun& block, winnow::MergeResult& result, bool hasGhos
   const Picks survivors = Picks::Of(result.Points);
   const Picks data =
     options.GetAveragePointData() ? survivors.Averaging(result.Members) : survivors;
-  output->SetPoints(
-    PickPoints(block, result.Tolerance > 0 ? data : survivors, options.GetOutputPointsPrecision()));
+  output->SetPoints(PickPoints(block, result.Tolerance > 0 ? data : survivors,
+    options.GetOutputPointsPrecision(), std::move(result.Coordinates)));
   CarryArrays(block, block.Input->GetPointData(), data, output->GetPointData());
   if (hasGhosts)
   {

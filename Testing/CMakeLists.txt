@@ -31,7 +31,7 @@ if(WINNOW_BUILT_FOR STREQUAL "None" OR NOT WINNOW_PYTHON)
 endif()
 add_subdirectory(Filters)
 add_subdirectory(Benchmarks)
-if(WINNOW_BUILT_FOR STREQUAL "ParaView" AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/ParaView/CMakeLists.txt")
+if(WINNOW_BUILT_FOR STREQUAL "ParaView")
   add_subdirectory(ParaView)
 endif()
 # A program that is not instrumented cannot link to libraries that are.

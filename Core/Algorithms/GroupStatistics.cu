@@ -165,7 +165,7 @@ void SumGroups(Context& context, ReadPortal<Word> values, ReadPortal<Word> label
 }
 
 GroupStatisticsResult Summarise(Context& context, ReadPortal<Word> values, ReadPortal<Word> labels,
-  const std::vector<double>& hostFractions)
+  const std::vector<double>& fractions)
 {
   Buffer<Word> flags(context, WordCount(labels.size()));
   FlagIf(
@@ -176,18 +176,20 @@ GroupStatisticsResult Summarise(Context& context, ReadPortal<Word> values, ReadP
   GroupSummary* summaries = summaryBuffer.begin();
   SumGroups(context, values, labels, heads.Reader(), summaries, heads.Count());
 
-  const Buffer<double> fractionBuffer(context, hostFractions);
-  const auto fractions = fractionBuffer.Reader();
-  Buffer<double> quantiles(context, heads.Count() * fractions.size());
+  const auto columns = static_cast<Id>(fractions.size());
+  Buffer<double> quantiles(context, heads.Count() * columns);
   const auto output = quantiles.Writer();
-  Schedule(context, quantiles.size(),
-    [=] WINNOW_HD(Id index)
-    {
-      const GroupSummary& group = summaries[index / fractions.size()];
-      output.Set(index,
-        Quantile(
-          values.begin() + group.First, group.Count, fractions.Get(index % fractions.size())));
-    });
+  for (Id column = 0; column < columns; ++column)
+  {
+    const double fraction = fractions[column];
+    Schedule(context, heads.Count(),
+      [=] WINNOW_HD(Id row)
+      {
+        const GroupSummary& group = summaries[row];
+        output.Set(
+          row * columns + column, Quantile(values.begin() + group.First, group.Count, fraction));
+      });
+  }
 
   GroupStatisticsResult result;
   result.Summaries = summaryBuffer.ToHost(context);

@@ -27,24 +27,33 @@ enum Reason : std::uint8_t
 template <typename T>
 struct PlainSamples
 {
-  StridedReadPortal<T> Values;
-  WINNOW_HD double Get(Id tuple) const { return this->Values.Get(tuple); }
+  ReadPortal<T> Values;
+  WINNOW_HD double Get(Id tuple) const { return static_cast<double>(this->Values.Get(tuple)); }
   WINNOW_HD bool IsSkipped(Id /*tuple*/) const { return false; }
 };
 
 template <typename Call>
 auto WithFastestPortal(const SamplePortal& samples, Id count, const Call& call)
 {
-  const bool plain = !samples.Magnitude && !samples.Ghosts.Exists();
-  if (plain && samples.Values.Type == ValueType::Float32)
+  const ValuePortal& values = samples.Values;
+  const auto plain = [&](auto zero)
   {
-    return call(PlainSamples<float>{ samples.Values.Typed<float>(count) });
-  }
-  if (plain && samples.Values.Type == ValueType::Float64)
+    using T = decltype(zero);
+    return call(PlainSamples<T>{ { static_cast<const T*>(values.First) + values.Skip, count } });
+  };
+  if (samples.Magnitude || samples.Ghosts.Exists() || values.Stride != 1)
   {
-    return call(PlainSamples<double>{ samples.Values.Typed<double>(count) });
+    return call(samples);
   }
-  return call(samples);
+  // The GPU waits for the link whatever the type, so it is spared most of the kernels.
+  if constexpr (CompiledBackend == Backend::CPU)
+  {
+    return Dispatch(values.Type, plain);
+  }
+  else
+  {
+    return values.Type == ValueType::Float32 ? plain(float{}) : call(samples);
+  }
 }
 
 struct Enclose : Commutative
@@ -58,13 +67,23 @@ struct Enclose : Commutative
 template <typename Portal>
 Interval RangeOf(Context& context, Portal samples, Id count, double least, Interval soFar)
 {
-  const auto around = [=] WINNOW_HD(Id tuple) -> Interval
+  // A few values to an item, so that not every comparison waits for the one before.
+  constexpr Id group = 4;
+  const auto around = [=] WINNOW_HD(Id item) -> Interval
   {
-    const double value = samples.Get(tuple);
-    const bool counted = value >= least && value <= DBL_MAX && !samples.IsSkipped(tuple);
-    return { counted ? value : HUGE_VAL, counted ? value : -HUGE_VAL };
+    Interval range{ HUGE_VAL, -HUGE_VAL };
+    for (Id member = 0; member < group; ++member)
+    {
+      const Id tuple = Minimum{}(item * group + member, count - 1);
+      const double value = samples.Get(tuple);
+      if (value >= least && value <= DBL_MAX && !samples.IsSkipped(tuple))
+      {
+        range = Enclose{}(range, { value, value });
+      }
+    }
+    return range;
   };
-  return Reduce(context, Generated(count, around), soFar, Enclose{});
+  return Reduce(context, Generated(DivideUp(count, group), around), soFar, Enclose{});
 }
 
 struct LinearBins
@@ -84,9 +103,13 @@ struct LinearBins
     const double last = this->Count - 1;
     const double above = place > 0 ? place : 0;
     double key = above < last ? above : last;
-    key = value < this->Accepted.Lower ? this->Count + OutOfRange : key;
-    key = value > this->Accepted.Upper ? this->Count + OutOfRange : key;
-    return static_cast<int>(std::fabs(value) <= DBL_MAX ? key : this->Count + NonFinite);
+    const double outside = this->Count + OutOfRange;
+    const double notFinite = this->Count + NonFinite;
+    const Interval accepted = this->Accepted;
+    key = value < accepted.Lower ? outside : key;
+    key = value > accepted.Upper ? outside : key;
+    key = std::fabs(value) <= DBL_MAX ? key : notFinite;
+    return static_cast<int>(key);
   }
 };
 

@@ -65,54 +65,80 @@ WINNOW_HD Id StartOfRun(ReadPortal<Index> keys, Id place)
   return place;
 }
 
-/// Settles the points in `pending`, or all if it is empty, and returns those that collided. Equal
-/// points stay in id order throughout, so the first of a run is the lowest id of its group.
+/// The points that a round works on, in id order.
 template <typename Index>
-Buffer<Index> SettleRound(Context& context, Identity identity, Buffer<Index> pending, Word seed,
-  WritePortal<Index> survivors)
+struct Pending
 {
-  const bool everyPoint = pending.size() == 0;
-  const Id count = everyPoint ? survivors.size() : pending.size();
-  if (everyPoint)
+  /// Empty in the first round, which has every point.
+  ReadPortal<Index> Ids;
+  Id Count;
+
+  WINNOW_HD Id operator[](Id index) const
   {
-    pending = Buffer<Index>(context, count);
+    return this->Ids.size() == 0 ? index : static_cast<Id>(this->Ids.Get(index));
   }
+};
+
+/// Gives each pending point the first of its run, which the stable sort makes the lowest id.
+template <typename Index>
+void ProposeSurvivors(
+  Context& context, Identity identity, Pending<Index> pending, Word seed, Buffer<Index>& survivors)
+{
   constexpr int spareBits = 6;
-  const int bits = std::min<int>(BitWidth(count) + spareBits, 8 * sizeof(Index));
-  Buffer<Index> keyBuffer(context, count);
+  const int bits = std::min<int>(BitWidth(pending.Count) + spareBits, 8 * sizeof(Index));
+  Buffer<Index> keyBuffer(context, pending.Count);
+  Buffer<Index> idBuffer(context, pending.Count);
   const auto newKeys = keyBuffer.Writer();
-  const auto newIds = pending.Writer();
-  Schedule(context, count,
-    [=] WINNOW_HD(Id place)
+  const auto newIds = idBuffer.Writer();
+  Schedule(context, pending.Count,
+    [=] WINNOW_HD(Id index)
     {
-      const Id id = everyPoint ? place : static_cast<Id>(newIds.Get(place));
-      newIds.Set(place, static_cast<Index>(id));
-      newKeys.Set(place, static_cast<Index>(TopBits(identity.Hash(id, seed), bits)));
+      const Id id = pending[index];
+      newIds.Set(index, static_cast<Index>(id));
+      newKeys.Set(index, static_cast<Index>(TopBits(identity.Hash(id, seed), bits)));
     });
   SortPairs(context, newKeys, newIds, 0, bits);
   context.Progress(0.4);
 
+  // Only now, so that it can have the sort's scratch.
+  if (survivors.size() == 0)
+  {
+    survivors = Buffer<Index>(context, pending.Count);
+  }
   const auto keys = keyBuffer.Reader();
-  const auto ids = pending.Reader();
-  Buffer<Word> flags(context, WordCount(count));
-  FlagIf(
-    context, count,
+  const auto ids = idBuffer.Reader();
+  const auto output = survivors.Writer();
+  Schedule(context, pending.Count,
     [=] WINNOW_HD(Id place)
     {
-      const Index id = ids.Get(place);
-      const Index first = ids.Get(StartOfRun(keys, place));
-      survivors.Set(id, first);
-      return id != first && !identity.AreEqual(id, first);
+      PrefetchPermuted(output.begin(), ids, place);
+      output.Set(ids.Get(place), ids.Get(StartOfRun(keys, place)));
+    });
+}
+
+/// The pending points that differ from the survivor proposed for them. In id order, a mesh's
+/// points and their survivors are close together in memory; in sorted order they are not.
+template <typename Index>
+Buffer<Index> FindCollided(
+  Context& context, Identity identity, Pending<Index> pending, ReadPortal<Index> survivors)
+{
+  Buffer<Word> flags(context, WordCount(pending.Count));
+  FlagIf(
+    context, pending.Count,
+    [=] WINNOW_HD(Id index)
+    {
+      const Id id = pending[index];
+      const auto survivor = static_cast<Id>(survivors.Get(id));
+      return id != survivor && !identity.AreEqual(id, survivor);
     },
     flags.Writer());
-
   const RankedFlags collided(context, std::move(flags));
-  Buffer<Index> remaining(context, collided.Count());
+  Buffer<Index> ids(context, collided.Count());
   const RankPortal ranks = collided.Reader();
-  const auto output = remaining.Writer();
+  const auto output = ids.Writer();
   ForEachFlagged(context, ranks.Flags,
-    [=] WINNOW_HD(Id place) { output.Set(ranks.Rank(place), ids.Get(place)); });
-  return remaining;
+    [=] WINNOW_HD(Id index) { output.Set(ranks.Rank(index), static_cast<Index>(pending[index])); });
+  return ids;
 }
 
 }
@@ -120,15 +146,16 @@ Buffer<Index> SettleRound(Context& context, Identity identity, Buffer<Index> pen
 template <typename Index>
 Buffer<Index> MatchEqual(Context& context, ValuePortal points, ValuePortal mustMatch, Id count)
 {
-  Buffer<Index> survivors(context, count);
-  Buffer<Index> pending;
-  Word seed = 0;
-  do
+  const Identity identity{ points, mustMatch };
+  Buffer<Index> survivors;
+  Buffer<Index> collided;
+  for (Word seed = Mix(0, 1); count > 0; seed = Mix(seed, 1))
   {
-    seed = Mix(seed, 1);
-    pending =
-      SettleRound(context, { points, mustMatch }, std::move(pending), seed, survivors.Writer());
-  } while (pending.size() > 0);
+    const Pending<Index> pending{ collided.Reader(), count };
+    ProposeSurvivors(context, identity, pending, seed, survivors);
+    collided = FindCollided(context, identity, pending, survivors.Reader());
+    count = collided.size();
+  }
   return survivors;
 }
 

@@ -70,36 +70,65 @@ struct BinnedPoints
 template <typename Index, typename Real>
 struct BinStorage
 {
+  HashedBins Bins;
   Buffer<Index> Ids;
   Buffer<Vec<Real, 3>> Coordinates;
   Buffer<Vec<Index, 2>> Buckets;
 };
 
-template <typename Index, typename Real>
-BinStorage<Index, Real> SortIntoBins(
-  Context& context, ValuePortal points, Id count, HashedBins bins, int bits)
+/// Fills `keys` with the buckets, ascending, and `ids` with their points.
+template <typename Index>
+void SortByBucket(Context& context, ValuePortal points, HashedBins bins, WritePortal<Index> keys,
+  WritePortal<Index> ids)
 {
-  BinStorage<Index, Real> storage;
-  storage.Ids = Buffer<Index>(context, count);
-  Buffer<Index> keyBuffer(context, count);
-  const auto keys = keyBuffer.Writer();
-  const auto ids = storage.Ids.Writer();
-  Schedule(context, count,
+  Schedule(context, keys.size(),
     [=] WINNOW_HD(Id id)
     {
       const Point point = points.AsPoint(id);
-      const Word bucket = point.HasNaN() ? TopBits(Mix(0, id), bits) : bins.BucketOf(point);
+      const Word bucket =
+        point.HasNaN() ? TopBits(Mix(0, id), bins.GetBits()) : bins.BucketOf(point);
       keys.Set(id, static_cast<Index>(bucket));
       ids.Set(id, static_cast<Index>(id));
     });
-  SortPairs(context, keys, ids, 0, bits);
+  SortPairs(context, keys, ids, 0, bins.GetBits());
   context.Progress(0.3);
+}
 
+template <typename Index>
+bool AreCrowded(Context& context, ReadPortal<Index> keys)
+{
+  constexpr Id crowd = 32;
+  const auto inCrowd = [=] WINNOW_HD(Id stretch) -> Id
+  { return keys.Get(stretch * crowd) == keys.Get(stretch * crowd + crowd - 1) ? 1 : 0; };
+  const Id stretches = keys.size() / crowd;
+  return Reduce(context, Generated(stretches, inCrowd), Id{ 0 }) > stretches / 256;
+}
+
+template <typename Index, typename Real>
+BinStorage<Index, Real> SortIntoBins(
+  Context& context, ValuePortal points, Id count, double tolerance)
+{
+  // In a wide bin few points are near a face, so few need to look in another, which is a cache
+  // miss. That suits a tolerance far below the spacing. Where it does not, narrow bins take over.
+  const int bits = std::max(BitWidth(count) - 1, 1);
+  BinStorage<Index, Real> storage{ HashedBins(tolerance, 16, bits), { context, count }, {}, {} };
+  Buffer<Index> keyBuffer(context, count);
+  SortByBucket(context, points, storage.Bins, keyBuffer.Writer(), storage.Ids.Writer());
+  if (AreCrowded(context, keyBuffer.Reader()))
+  {
+    storage.Bins = HashedBins(tolerance, 4, bits);
+    SortByBucket(context, points, storage.Bins, keyBuffer.Writer(), storage.Ids.Writer());
+  }
+
+  const auto keys = keyBuffer.Reader();
+  const auto ids = storage.Ids.Reader();
   storage.Coordinates = Buffer<Vec<Real, 3>>(context, count);
   const auto coordinates = storage.Coordinates.Writer();
+  const Id pointBytes = points.Stride * SizeOf(points.Type);
   Schedule(context, count,
     [=] WINNOW_HD(Id place)
     {
+      PrefetchPermuted(static_cast<const char*>(points.First), ids, place, pointBytes);
       const Point point = points.AsPoint(ids.Get(place));
       coordinates.Set(place,
         { { static_cast<Real>(point.X), static_cast<Real>(point.Y), static_cast<Real>(point.Z) } });
@@ -223,13 +252,9 @@ Buffer<Index> MatchNearAs(
   Context& context, ValuePortal source, const ArrayView& hostPoints, double tolerance)
 {
   const Id count = hostPoints.Tuples;
-  // Wider bins mean fewer to visit, and more points in each.
-  constexpr double binWidth = 4;
-  const int bits = std::max(BitWidth(count) - 1, 1);
-  const HashedBins bins(tolerance, binWidth, bits);
-  auto storage = SortIntoBins<Index, Real>(context, source, count, bins, bits);
-  const BinnedPoints<Index, Real> points{ bins, storage.Ids.Reader(), storage.Coordinates.Reader(),
-    storage.Buckets.Reader() };
+  auto storage = SortIntoBins<Index, Real>(context, source, count, tolerance);
+  const BinnedPoints<Index, Real> points{ storage.Bins, storage.Ids.Reader(),
+    storage.Coordinates.Reader(), storage.Buckets.Reader() };
 
   Progress<Index> progress{ { context, count }, { context, WordCount(count) },
     { context, WordCount(count) } };
@@ -259,6 +284,7 @@ Buffer<Index> MatchNearAs(
   Schedule(context, count,
     [=] WINNOW_HD(Id place)
     {
+      PrefetchPermuted(output.begin(), ids, place);
       if (!IsFlagged(isOpen, place))
       {
         output.Set(ids.Get(place), ids.Get(lowest.Get(place)));
@@ -266,7 +292,7 @@ Buffer<Index> MatchNearAs(
     });
   if (open > 0)
   {
-    storage = {};
+    storage.Ids = {};
     progress = {};
     FinishOnHost(context, { context, std::move(unfinished) }, hostPoints, tolerance, output);
   }

@@ -39,17 +39,30 @@ void CheckRequest(const MergeRequest& request)
   }
 }
 
-/// At the peak, which is the matching.
-Id DeviceBytesNeeded(const MergeRequest& request, Id indexBytes)
+/// Device bytes. The cells add to the matching's only if they go up beside it.
+struct Need
 {
-  const Id coordinates = request.Points.Type == ValueType::Float32 ? 12 : 24;
-  const Id matching = request.Tolerance > 0 ? 4 * indexBytes + coordinates : 5 * indexBytes;
-  const Id perPoint = request.Points.TupleBytes() + matching + 2 +
-    (request.MustMatch ? request.MustMatch->TupleBytes() : 0);
-  constexpr Id sortScratch = Id{ 1 } << 18;
-  const Id offsets = request.Cells.Offsets.Count * indexBytes;
-  return sortScratch + offsets + request.Points.Tuples * perPoint + request.Cells.Connectivity.Count * indexBytes;
-}
+  Id Matching;
+  Id Cells;
+  Id Renumbering;
+
+  Need(const MergeRequest& request, Id indexBytes)
+  {
+    constexpr Id scratch = Id{ 1 } << 18;
+    const Id count = request.Points.Tuples;
+    const Id coordinates = request.Points.Type == ValueType::Float32 ? 12 : 24;
+    const Id input = scratch + count * (request.Points.TupleBytes() + 1);
+    const Id sorting = 4 * indexBytes + (request.Tolerance > 0 ? coordinates : 0) +
+      (request.MustMatch ? request.MustMatch->TupleBytes() : 0);
+    this->Matching = input + count * sorting;
+    this->Cells = (request.Cells.Connectivity.Count + request.Cells.Offsets.Count) * indexBytes;
+    // Groups, and cells that collapse, take a sort of 64-bit pairs.
+    constexpr Id pairSort = 4 * sizeof(Word);
+    const Id sorted =
+      std::max(request.WantGroups ? count : 0, request.Collapse ? request.Cells.Count : 0);
+    this->Renumbering = input + count * indexBytes + 2 * this->Cells + sorted * pairSort;
+  }
+};
 
 struct Bounds
 {
@@ -240,11 +253,12 @@ HostBuffer<std::uint8_t> SharedGhostBits(
 
 /// Checks the cells and sends them up, on a stream and a thread of its own where that pays, since
 /// the link is idle while the GPU sorts.
-std::future<CellSource> StartStagingCells(Context& context, const MergeRequest& request)
+std::future<CellSource> StartStagingCells(
+  Context& context, const MergeRequest& request, bool hasRoom)
 {
   const ListedCells& cells = request.Cells;
-  const bool overlap = !context.SharesHostMemory() && cells.Connectivity.Count > Id{ 1 } << 20 &&
-    !(cells.Home && cells.Home->IsFilled());
+  const bool overlap = hasRoom && !context.SharesHostMemory() &&
+    cells.Connectivity.Count > Id{ 1 } << 20 && !(cells.Home && cells.Home->IsFilled());
   return std::async(overlap ? std::launch::async : std::launch::deferred,
     [&cells, pointCount = request.Points.Tuples, backend = context.GetBackend()]
     {
@@ -261,13 +275,15 @@ MergeResult MergeAs(Context& context, const MergeRequest& request)
 {
   const Id count = request.Points.Tuples;
   const Span everyPoint{ 0, count };
-  RequireDeviceBytes(context, DeviceBytesNeeded(request, sizeof(Index)), "merging");
+  const Need need(request, sizeof(Index));
+  RequireDeviceBytes(context, std::max(need.Matching, need.Renumbering), "merging");
+  const bool hasRoom = context.Affordable(need.Matching + need.Cells) == need.Matching + need.Cells;
   MergeResult result;
 
   std::optional<Stage> stage(std::in_place, context, "match points", 0);
   StagedArray points = StageArray(context, request.Points, everyPoint);
   StagedArray mustMatch = StageArray(context, request.MustMatch, everyPoint);
-  std::future<CellSource> pendingCells = StartStagingCells(context, request);
+  std::future<CellSource> pendingCells = StartStagingCells(context, request, hasRoom);
   context.Progress(0.15);
   if (request.Tolerance > 0 && !request.MustMatch)
   {
@@ -277,7 +293,6 @@ MergeResult MergeAs(Context& context, const MergeRequest& request)
   const Buffer<Index> survivors = result.Tolerance > 0
     ? MatchNear<Index>(context, points.Portal, request.Points, result.Tolerance)
     : MatchEqual<Index>(context, points.Portal, mustMatch.Portal, count);
-  points = {};
   mustMatch = {};
 
   stage.emplace(context, "renumber", 0.7);
@@ -289,6 +304,14 @@ MergeResult MergeAs(Context& context, const MergeRequest& request)
   const RankedFlags kept(context,
     FlagKeptPoints(context, survivors.Reader(), cells.Portal.Connectivity, request.RemoveUnused));
   result.Points = DownloadSelection(context, kept, count, request.KeepOnDevice);
+  // The host would read every line of the coordinates to pick out a few.
+  if (!context.SharesHostMemory() && hasRoom && kept.Count() < count / 2)
+  {
+    const Buffer<char> coordinates(context, kept.Count() * request.Points.TupleBytes());
+    GatherKept(context, points.Portal, kept.Reader(), coordinates.begin());
+    result.Coordinates = coordinates.ToHost(context);
+  }
+  points = {};
   const Renumbering<Index> newId{ survivors.Reader(), kept.Reader() };
   RenumberCells(context, request, cells.Portal, newId, result);
   if (request.Ghosts)

@@ -68,8 +68,15 @@ std::optional<DeviceCopy> GatherFromOrigin(Context& context, const ArrayView& vi
     { static_cast<const Id*>(selected->Index.get()), words } };
   const StagedArray staged = StageArray(context, source, { 0, source.Tuples });
   DeviceCopy copy = AllocateCopy(context, view, view.Tuples);
-  const ValuePortal from = staged.Portal;
-  void* to = copy.Values.get();
+  GatherKept(context, staged.Portal, kept, copy.Values.get());
+  context.Synchronize();
+  return copy;
+}
+
+}
+
+void GatherKept(Context& context, ValuePortal from, RankPortal kept, void* to)
+{
   ForEachFlagged(context, kept.Flags,
     [=] WINNOW_HD(Id tuple)
     {
@@ -84,10 +91,6 @@ std::optional<DeviceCopy> GatherFromOrigin(Context& context, const ArrayView& vi
           });
       }
     });
-  context.Synchronize();
-  return copy;
-}
-
 }
 
 StagedArray StageArray(Context& context, const ArrayView& view, Span tuples)

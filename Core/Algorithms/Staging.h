@@ -34,6 +34,9 @@ struct StagedSamples
   SamplePortal Portal;
 };
 
+/// Queues a copy of the kept tuples, interleaved, to backend memory.
+void GatherKept(Context& context, ValuePortal from, RankPortal kept, void* to);
+
 /// Throws InvalidInput unless the array has this shape.
 void RequireShape(const ArrayView& view, Id tuples, int components, const char* what);
 void RequireShape(const Scalars& scalars, Id tuples);

@@ -2,36 +2,58 @@
 
 #include <winnow/HostParallel.h>
 #include <winnow/Selection.h>
+#include <winnow/StreamWriter.h>
 
 namespace winnow
 {
 
+namespace
+{
+
+/// For tuples with no gaps between them, where a run of 64 is one copy.
+template <typename Copy>
+void GatherPacked(Copy copy, const Selection& selection, Span words, StreamWriter& output)
+{
+  for (Id word = words.Begin; word < words.End; ++word)
+  {
+    Word bits = selection.GetWord(word);
+    const Id first = word * WordBits;
+    copy.To = output.Room();
+    Id count = 0;
+    if (bits == ~Word{ 0 })
+    {
+      std::memcpy(copy.To, copy.From + first * copy.Bytes, WordBits * copy.Bytes);
+      count = WordBits;
+      bits = 0;
+    }
+    for (; bits != 0; bits &= bits - 1)
+    {
+      copy(first + LowestBit(bits), count++);
+    }
+    output.Advance(count * copy.Bytes);
+  }
+}
+
+}
+
 HostBuffer<char> Gather(const ArrayView& array, const Selection& selection)
 {
   HostBuffer<char> output(selection.Count() * array.TupleBytes());
-  const bool packed = array.IsPacked();
+  const bool packed = array.IsPacked() && WordBits * array.TupleBytes() <= StreamWriter::MostBytes;
   ForEachPart(array, output.data(),
-    [&](const auto& part)
+    [&](const auto& copy)
     {
       selection.ForEachBlock(
         [&](Span words, Id rank)
         {
-          const auto copy = part;
-          for (Id word = words.Begin; word < words.End; ++word)
+          if (packed)
           {
-            Word bits = selection.GetWord(word);
-            const Id first = word * WordBits;
-            if (packed && bits == ~Word{ 0 })
-            {
-              std::memcpy(
-                copy.To + rank * copy.Bytes, copy.From + first * copy.Bytes, WordBits * copy.Bytes);
-              rank += WordBits;
-              continue;
-            }
-            for (; bits != 0; bits &= bits - 1)
-            {
-              copy(first + LowestBit(bits), rank++);
-            }
+            StreamWriter writer(&output[rank * copy.Bytes], output.size());
+            GatherPacked(copy, selection, words, writer);
+          }
+          else
+          {
+            selection.ForEachIn(words, [&](Id tuple) { copy(tuple, rank++); });
           }
         });
     });

@@ -4,7 +4,6 @@
 #include <winnow/HostParallel.h>
 
 #include <atomic>
-#include <cstdlib>
 #include <string>
 
 #ifdef __SSE2__
@@ -59,9 +58,8 @@ void StreamOut(Id* output, Id count, const ValueAt& valueAt)
 {
   Id index = 0;
 #ifdef __SSE2__
-  static const bool nt = !std::getenv("WK_NONT");
   constexpr Id worthStreaming = 4096;
-  if (count >= worthStreaming && nt)
+  if (count >= worthStreaming)
   {
     if (reinterpret_cast<std::uintptr_t>(output) % sizeof(__m128i) != 0)
     {

@@ -66,6 +66,8 @@ public:
   {
   }
 
+  WINNOW_HD int GetBits() const { return this->Bits; }
+
   WINNOW_HD Word BucketOf(const Point& point) const
   {
     return TopBits(

@@ -8,7 +8,7 @@ namespace winnow
 {
 namespace
 {
-constexpr Id BlockWords = 512;
+constexpr Id BlockWords = 1024;
 }
 
 Selection::Selection(HostBuffer<Word> flags, Id items, std::shared_ptr<Residence> home)

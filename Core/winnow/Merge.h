@@ -59,6 +59,8 @@ struct MergeResult
 {
   /// The lowest id of each group that stays.
   Selection Points;
+  /// What Gather would give for their coordinates, where the device gives it sooner; else empty.
+  HostBuffer<char> Coordinates;
   /// One list, or with CollapseRules one for each PolyKind.
   std::vector<CellList> NewCells;
   /// The lists, one after the other.

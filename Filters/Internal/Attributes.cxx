@@ -17,11 +17,15 @@ namespace
 {
 
 vtkSmartPointer<vtkAbstractArray> GatherNumbers(
-  BlockRun& block, vtkDataArray* array, const Picks& picks)
+  BlockRun& block, vtkDataArray* array, const Picks& picks, winnow::HostBuffer<char> gathered)
 {
   const winnow::ArrayView& view = block.Reader.HostView(array, picks.Items);
   const auto output = NewInterleavedLike(array);
-  AdoptValues(output, picks.Gather(view).Release(), picks.Count, view.Components());
+  if (gathered.size() == 0 || picks.Means)
+  {
+    gathered = picks.Gather(view);
+  }
+  AdoptValues(output, gathered.Release(), picks.Count, view.Components());
   output->SetLookupTable(array->GetLookupTable());
   if (picks.Kept && picks.Kept->GetHome() && !picks.Means)
   {
@@ -74,7 +78,7 @@ winnow::HostBuffer<char> Picks::Gather(const winnow::ArrayView& view) const
 }
 
 vtkSmartPointer<vtkAbstractArray> CarryArray(
-  BlockRun& block, vtkAbstractArray* array, const Picks& picks)
+  BlockRun& block, vtkAbstractArray* array, const Picks& picks, winnow::HostBuffer<char> gathered)
 {
   RequireTuples(array, picks.Items);
   if (picks.IsEverything())
@@ -83,8 +87,9 @@ vtkSmartPointer<vtkAbstractArray> CarryArray(
     return array;
   }
   auto* numbers = vtkDataArray::SafeDownCast(array);
-  auto output = numbers && numbers->GetDataType() != VTK_BIT ? GatherNumbers(block, numbers, picks)
-                                                             : GatherOthers(array, picks);
+  auto output = numbers && numbers->GetDataType() != VTK_BIT
+    ? GatherNumbers(block, numbers, picks, std::move(gathered))
+    : GatherOthers(array, picks);
   output->SetName(array->GetName());
   output->CopyComponentNames(array);
   if (array->HasInformation())

@@ -42,9 +42,10 @@ struct Picks
   const winnow::Groups* Means = nullptr;
 };
 
-/// The array itself if everything is picked; else a new one.
-vtkSmartPointer<vtkAbstractArray> CarryArray(
-  BlockRun& block, vtkAbstractArray* array, const Picks& picks);
+/// The array itself if everything is picked; else a new one, which takes `gathered` as its values
+/// unless that is empty.
+vtkSmartPointer<vtkAbstractArray> CarryArray(BlockRun& block, vtkAbstractArray* array,
+  const Picks& picks, winnow::HostBuffer<char> gathered = {});
 
 void CarryArrays(
   BlockRun& block, vtkDataSetAttributes* input, const Picks& picks, vtkDataSetAttributes* output);

@@ -96,32 +96,28 @@ vtkSmartPointer<vtkDataObject> NewOutputLike(vtkDataObject* input, int dataSetTy
   return vtk::TakeSmartPointer(IsAmr(input) ? vtkMultiBlockDataSet::New() : input->NewInstance());
 }
 
-std::vector<BlockPair> PairBlocks(
-  vtkDataObject* input, vtkDataObject* output, const NewBlock& newBlock)
+void AssembleBlocks(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& blocks,
+  vtkDataObject* output)
 {
-  std::vector<BlockPair> pairs;
-  const auto add = [&pairs](vtkDataObject* from, vtkDataObject* to)
-  {
-    RequireReadable(from, Tables::Refused);
-    pairs.push_back({ vtkDataSet::SafeDownCast(from), vtkDataSet::SafeDownCast(to) });
-  };
   auto* composite = vtkCompositeDataSet::SafeDownCast(input);
   if (!composite)
   {
-    add(input, output);
-    return pairs;
+    return;
   }
   auto* outputs = vtkCompositeDataSet::SafeDownCast(output);
   CopyStructure(composite, outputs);
   outputs->GetFieldData()->PassData(composite->GetFieldData());
   const auto iterator = vtk::TakeSmartPointer(composite->NewIterator());
-  for (iterator->InitTraversal(); !iterator->IsDoneWithTraversal(); iterator->GoToNextItem())
+  iterator->InitTraversal();
+  for (vtkDataObject* block : blocks)
   {
-    const vtkSmartPointer<vtkDataObject> block = newBlock(iterator->GetCurrentDataObject());
-    add(iterator->GetCurrentDataObject(), block);
-    SetBlock(outputs, iterator, block);
+    // AMR refuses a grid with no extent.
+    if (!IsAmr(output) || block->GetNumberOfElements(vtkDataObject::POINT) > 0)
+    {
+      SetBlock(outputs, iterator, block);
+    }
+    iterator->GoToNextItem();
   }
-  return pairs;
 }
 
 }

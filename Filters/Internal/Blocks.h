@@ -3,11 +3,9 @@
 
 #include <vtkSmartPointer.h>
 
-#include <functional>
 #include <vector>
 
 class vtkDataObject;
-class vtkDataSet;
 
 namespace vtkwinnow
 {
@@ -31,17 +29,8 @@ std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables);
 /// A data set of the given type or, for a composite input, what can hold such data sets.
 vtkSmartPointer<vtkDataObject> NewOutputLike(vtkDataObject* input, int dataSetType);
 
-struct BlockPair
-{
-  vtkDataSet* Input;
-  vtkDataSet* Output;
-};
-
-using NewBlock = std::function<vtkSmartPointer<vtkDataObject>(vtkDataObject* input)>;
-
-/// Gives a composite output the input's structure, with an empty block for each leaf. Throws
-/// InvalidInput unless all leaves are data sets.
-std::vector<BlockPair> PairBlocks(
-  vtkDataObject* input, vtkDataObject* output, const NewBlock& newBlock);
+/// Gives a composite output the input's structure and field data, and these blocks for its leaves.
+void AssembleBlocks(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& blocks,
+  vtkDataObject* output);
 
 }

@@ -5,6 +5,7 @@
 #include "Run.h"
 
 #include <winnow/HostParallel.h>
+#include <winnow/StreamWriter.h>
 
 #include <vtkAlgorithm.h>
 #include <vtkImageData.h>
@@ -64,7 +65,15 @@ public:
       [&](winnow::Span words, Id rank)
       {
         Row row;
-        kept->ForEachIn(words, [&](Id id) { this->Write(id, row, &points[3 * rank++]); });
+        winnow::StreamWriter writer(&points[3 * rank], points.size() * sizeof(T));
+        for (Id word = words.Begin; word < words.End; ++word)
+        {
+          T* const first = reinterpret_cast<T*>(writer.Room());
+          T* next = first;
+          kept->ForEachIn({ word, word + 1 },
+            [&](Id id) { this->Write(id, row, std::exchange(next, next + 3)); });
+          writer.Advance((next - first) * sizeof(T));
+        }
       });
     return points;
   }
@@ -88,12 +97,16 @@ private:
         this->Axes[1][index % this->Size[1]], this->Axes[2][index / this->Size[1]] };
     }
     const double along[] = { this->Axes[0][id - row.Ids.Begin], row.Y, row.Z };
-    for (int axis = 0; axis < 3; ++axis)
+    if (!this->Turn)
     {
-      const double* turn = this->Turn ? this->Turn + Id{ 4 } * axis : nullptr;
+      std::transform(along, along + 3, point, [](double value) { return static_cast<T>(value); });
+      return;
+    }
+    for (Id axis = 0; axis < 3; ++axis)
+    {
+      const double* turn = this->Turn + 4 * axis;
       point[axis] =
-        static_cast<T>(turn ? turn[0] * along[0] + turn[1] * along[1] + turn[2] * along[2] + turn[3]
-                            : along[axis]);
+        static_cast<T>(turn[0] * along[0] + turn[1] * along[1] + turn[2] * along[2] + turn[3]);
     }
   }
 
@@ -143,7 +156,8 @@ vtkSmartPointer<vtkDataArray> AsType(const winnow::ArrayView& view, int type)
                             : Adopt(Convert<float>(view), "Points", 3);
 }
 
-vtkSmartPointer<vtkDataArray> PickCoordinates(BlockRun& block, const Picks& picks, int precision)
+vtkSmartPointer<vtkDataArray> PickCoordinates(
+  BlockRun& block, const Picks& picks, int precision, HostBuffer<char> gathered)
 {
   const int type = precision == vtkAlgorithm::DOUBLE_PRECISION ? VTK_DOUBLE : VTK_FLOAT;
   if (picks.Count == 0)
@@ -153,7 +167,7 @@ vtkSmartPointer<vtkDataArray> PickCoordinates(BlockRun& block, const Picks& pick
   if (vtkDataArray* stored = StoredPoints(block.Input))
   {
     vtkSmartPointer<vtkDataArray> picked =
-      vtkDataArray::SafeDownCast(CarryArray(block, stored, picks));
+      vtkDataArray::SafeDownCast(CarryArray(block, stored, picks, std::move(gathered)));
     return precision == vtkAlgorithm::DEFAULT_PRECISION || picked->GetDataType() == type
       ? picked
       : AsType(ViewArray(picked, picks.Count), type);
@@ -187,10 +201,12 @@ winnow::ArrayView ViewPoints(BlockReader& reader)
   return view;
 }
 
-vtkSmartPointer<vtkPoints> PickPoints(BlockRun& block, const Picks& picks, int precision)
+vtkSmartPointer<vtkPoints> PickPoints(
+  BlockRun& block, const Picks& picks, int precision, HostBuffer<char> gathered)
 {
   auto points = vtkSmartPointer<vtkPoints>::New();
-  const vtkSmartPointer<vtkDataArray> coordinates = PickCoordinates(block, picks, precision);
+  const vtkSmartPointer<vtkDataArray> coordinates =
+    PickCoordinates(block, picks, precision, std::move(gathered));
   // SetData would give a name to an unnamed array, and this one may be the input's.
   if (coordinates == StoredPoints(block.Input))
   {

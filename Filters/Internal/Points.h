@@ -15,7 +15,8 @@ class BlockReader;
 /// All the points. Those of images and rectilinear grids are computed, in double.
 winnow::ArrayView ViewPoints(BlockReader& reader);
 
-/// `precision` is a vtkAlgorithm::DesiredOutputPrecision.
-vtkSmartPointer<vtkPoints> PickPoints(BlockRun& block, const Picks& picks, int precision);
+/// `precision` is a vtkAlgorithm::DesiredOutputPrecision. `gathered` is as for CarryArray.
+vtkSmartPointer<vtkPoints> PickPoints(
+  BlockRun& block, const Picks& picks, int precision, winnow::HostBuffer<char> gathered = {});
 
 }

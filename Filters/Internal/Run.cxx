@@ -153,12 +153,17 @@ void Run::RequireArrays(vtkDataObject* input, const std::vector<ArrayChoice>& ar
 void Run::MapBlocks(vtkDataObject* input, vtkDataObject* output, const NewBlock& newBlock,
   const std::function<Workload(vtkDataSet*)>& measure, const std::function<void(BlockRun&)>& work)
 {
-  const std::vector<BlockPair> blocks = PairBlocks(input, output, newBlock);
+  const std::vector<Leaf> leaves = LeavesOf(input, Tables::Refused);
+  const auto inputAt = [&](std::size_t index)
+  { return vtkDataSet::SafeDownCast(leaves[index].Data); };
+  std::vector<vtkSmartPointer<vtkDataObject>> blocks;
   std::vector<Workload> workloads;
   std::vector<double> itemsBefore{ 0 };
-  for (const BlockPair& block : blocks)
+  for (const Leaf& leaf : leaves)
   {
-    workloads.push_back(measure(block.Input));
+    blocks.push_back(
+      leaf.Data == input ? vtkSmartPointer<vtkDataObject>(output) : newBlock(leaf.Data));
+    workloads.push_back(measure(vtkDataSet::SafeDownCast(leaf.Data)));
     itemsBefore.push_back(itemsBefore.back() + 1 + static_cast<double>(workloads.back().Items));
   }
   // Blocks that share a capped device would each plan for all of it.
@@ -170,25 +175,30 @@ void Run::MapBlocks(vtkDataObject* input, vtkDataObject* output, const NewBlock&
     this->Listener.SetShare(itemsBefore[first] / itemsBefore.back(),
       (itemsBefore[end] - itemsBefore[first]) / itemsBefore.back());
     this->Listener.Progress(0);
-    ForEachToTheEnd(first, end, [&](std::size_t index)
-      { this->MapBlock(blocks[index], workloads[index], end - first == 1, work); });
+    ForEachToTheEnd(first, end,
+      [&](std::size_t index)
+      {
+        this->MapBlock(inputAt(index), vtkDataSet::SafeDownCast(blocks[index]), workloads[index],
+          end - first == 1, work);
+      });
   }
+  AssembleBlocks(input, blocks, output);
 }
 
-void Run::MapBlock(
-  BlockPair block, Workload workload, bool monitored, const std::function<void(BlockRun&)>& work)
+void Run::MapBlock(vtkDataSet* input, vtkDataSet* output, Workload workload, bool monitored,
+  const std::function<void(BlockRun&)>& work)
 {
   Executor executor(*this, workload, monitored);
   executor.Do(
     [&](winnow::Context& context)
     {
-      block.Output->Initialize();
-      block.Output->GetFieldData()->PassData(block.Input->GetFieldData());
-      BlockReader reader(block.Input, executor.GetKeeping());
-      BlockRun run{ context, block.Input, block.Output, reader };
+      output->Initialize();
+      output->GetFieldData()->PassData(input->GetFieldData());
+      BlockReader reader(input, executor.GetKeeping());
+      BlockRun run{ context, input, output, reader };
       work(run);
       const std::lock_guard lock(this->Mutex);
-      this->Notes.emplace_back(block.Output, reader.TakeNotes());
+      this->Notes.emplace_back(output, reader.TakeNotes());
     });
 }
 

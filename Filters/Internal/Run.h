@@ -90,6 +90,7 @@ public:
   /// For filters that map blocks: throws InvalidInput if one of the arrays is nowhere in the input.
   void RequireArrays(vtkDataObject* input, const std::vector<ArrayChoice>& arrays) const;
 
+  using NewBlock = std::function<vtkSmartPointer<vtkDataObject>(vtkDataObject* input)>;
   /// Calls `work` for each block of the input, with a new block of the output.
   void MapBlocks(vtkDataObject* input, vtkDataObject* output, const NewBlock& newBlock,
     const std::function<Workload(vtkDataSet*)>& measure,
@@ -117,8 +118,8 @@ public:
   };
 
 private:
-  void MapBlock(
-    BlockPair block, Workload workload, bool monitored, const std::function<void(BlockRun&)>& work);
+  void MapBlock(vtkDataSet* input, vtkDataSet* output, Workload workload, bool monitored,
+    const std::function<void(BlockRun&)>& work);
 
   vtkWinnowFilter& Filter;
   Ranks AllRanks;
@@ -130,7 +131,7 @@ private:
 
   std::mutex Mutex;
   Usage Total;
-  std::vector<std::pair<vtkDataObject*, std::vector<Derivation>>> Notes;
+  std::vector<std::pair<vtkSmartPointer<vtkDataObject>, std::vector<Derivation>>> Notes;
 };
 
 }

@@ -9,7 +9,7 @@ if (WINNOW_HAS_CUDA)
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 endif ()
 
-find_package(Viskores 1.1 QUIET)
+find_package(Viskores 1.1 QUIET NO_CMAKE_SYSTEM_PATH)
 if (Viskores_FOUND AND Viskores_ENABLE_CUDA)
   add_subdirectory(Viskores)
 endif ()

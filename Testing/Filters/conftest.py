@@ -30,6 +30,13 @@ def cuda():
     return Winnow(CUDA)
 
 
+@pytest.fixture
+def device(request):
+    """A backend with memory of its own: CUDA, or the CPU when it is told to stage as a GPU does."""
+    staged = os.environ.get("WINNOW_STAGE_ON_CPU") == "1"
+    return request.getfixturevalue("cpu" if staged else "cuda")
+
+
 @pytest.fixture(params=["cpu", "cuda"])
 def winnow(request):
     return request.getfixturevalue(request.param)

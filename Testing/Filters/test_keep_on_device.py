@@ -25,7 +25,7 @@ OPTIONS = {
 SLIDERS = {
     "Threshold": between(-0.5, 0.7),
     "ThresholdPoints": between(-0.5, 0.7),
-    "MergePoints": within(1.0),
+    "MergePoints": within(0.4),
     "Histogram": {"BinCount": 33},
     "GroupStatistics": {"Percentiles": [10]},
 }
@@ -170,81 +170,89 @@ def test_a_chain_is_right_after_every_slider_move(winnow):
 
 @pytest.mark.parametrize("kind", OPTIONS)
 @pytest.mark.parametrize("make_data", [workloads.image, workloads.voxels])
-def test_moving_a_slider_uploads_nothing(cuda, kind, make_data):
-    algorithm = keeping(cuda, kind, make_data(12))
-    first = uploaded_by(cuda, algorithm)
+def test_moving_a_slider_uploads_nothing(device, kind, make_data):
+    algorithm = keeping(device, kind, make_data(12))
+    first = uploaded_by(device, algorithm)
     assert first > 0 or (kind, make_data) == ("MergePoints", workloads.image)
-    assert uploaded_by(cuda, configure(algorithm, **SLIDERS[kind])) == 0
-    is_current(cuda, kind, algorithm, **SLIDERS[kind])
+    assert uploaded_by(device, configure(algorithm, **SLIDERS[kind])) == 0
+    is_current(device, kind, algorithm, **SLIDERS[kind])
 
 
-def test_in_a_chain_only_the_source_goes_up_and_only_once(cuda):
+def test_a_chain_of_near_points_uploads_only_the_hosts_verdicts(device):
+    data = workloads.voxels(12)
+    merge = keeping(device, "MergePoints", data)
+    device.update(merge)
+    assert 0 < uploaded_by(device, configure(merge, **within(1.0))) <= 4 * data.GetNumberOfPoints()
+    is_current(device, "MergePoints", merge, **within(1.0))
+
+
+def test_in_a_chain_only_the_source_goes_up_and_only_once(device):
     data = workloads.voxels(40, soup=True)
-    stages = chain(cuda, data)
+    stages = chain(device, data)
     needed = [arrays_of(data)[name] for name in ("values", "points", "cells")]
     source_bytes = sum(view(array).nbytes for array in needed) + 9 * (data.GetNumberOfCells() + 1)
-    assert 0 < uploaded_by(cuda, stages["Histogram"]) <= source_bytes
+    assert 0 < uploaded_by(device, stages["Histogram"]) <= source_bytes
     for moved in ("Histogram", "Threshold", "MergePoints"):
         configure(stages[moved], **SLIDERS[moved])
-        assert uploaded_by(cuda, stages["Histogram"]) == 0, moved
+        assert uploaded_by(device, stages["Histogram"]) == 0, moved
 
 
-def test_without_keeping_every_run_uploads_and_nothing_stays(cuda):
-    algorithm = cuda.make("Threshold", workloads.voxels(12), **OPTIONS["Threshold"])
-    assert uploaded_by(cuda, algorithm) == uploaded_by(cuda, algorithm) > 0
+def test_without_keeping_every_run_uploads_and_nothing_stays(device):
+    algorithm = device.make("Threshold", workloads.voxels(12), **OPTIONS["Threshold"])
+    assert uploaded_by(device, algorithm) == uploaded_by(device, algorithm) > 0
     assert runtime.GetDeviceCacheBytes() == 0
 
 
 SIZE = 4 << 20
 
 
-def histogram_of_one_array(cuda):
+def histogram_of_one_array(device):
     data = create.table(v=np.arange(SIZE // 4, dtype=np.float32))
-    return cuda.make("Histogram", data, Array=(ROWS, "v"), KeepOnDevice=True)
+    return device.make("Histogram", data, Array=(ROWS, "v"), KeepOnDevice=True)
 
 
-def test_the_least_recently_used_array_is_evicted(cuda):
+def test_the_least_recently_used_array_is_evicted(device):
     budget = SIZE * 5 // 2
     runtime.SetDeviceCacheBudget(budget)
     assert runtime.GetDeviceCacheBudget() == budget
-    filters = {name: histogram_of_one_array(cuda) for name in "abc"}
+    filters = {name: histogram_of_one_array(device) for name in "abc"}
     missed = []
     for name in "abacab":
-        missed.append(uploaded_by(cuda, filters[name]) >= SIZE)
+        missed.append(uploaded_by(device, filters[name]) >= SIZE)
         assert SIZE <= runtime.GetDeviceCacheBytes() <= budget
     assert missed == [True, True, False, True, False, True]
 
 
-def test_an_array_larger_than_the_budget_is_used_and_not_kept(cuda):
-    algorithm = histogram_of_one_array(cuda)
-    kept = cuda.update(algorithm)
+def test_an_array_larger_than_the_budget_is_used_and_not_kept(device):
+    algorithm = histogram_of_one_array(device)
+    kept = device.update(algorithm)
     runtime.SetDeviceCacheBudget(SIZE // 2)
     assert runtime.GetDeviceCacheBytes() <= SIZE // 2
-    assert uploaded_by(cuda, algorithm) >= SIZE
+    assert uploaded_by(device, algorithm) >= SIZE
     assert runtime.GetDeviceCacheBytes() <= SIZE // 2
     same(read(algorithm.GetOutput()), kept)
 
 
-def test_clearing_the_cache(cuda):
-    algorithm = histogram_of_one_array(cuda)
-    cuda.update(algorithm)
+def test_clearing_the_cache(device):
+    algorithm = histogram_of_one_array(device)
+    device.update(algorithm)
     assert runtime.GetDeviceCacheBytes() >= SIZE
     runtime.ClearDeviceCache()
     assert runtime.GetDeviceCacheBytes() == 0
-    assert uploaded_by(cuda, algorithm) >= SIZE
+    assert uploaded_by(device, algorithm) >= SIZE
 
 
-def test_a_modified_array_replaces_its_device_copy(cuda):
-    algorithm = histogram_of_one_array(cuda)
+def test_a_modified_array_replaces_its_device_copy(device):
+    algorithm = histogram_of_one_array(device)
     for _ in range(4):
         algorithm.GetInputDataObject(0, 0).GetColumn(0).Modified()
-        assert uploaded_by(cuda, algorithm) >= SIZE
+        assert uploaded_by(device, algorithm) >= SIZE
         assert runtime.GetDeviceCacheBytes() < 2 * SIZE
 
 
-def test_deleting_the_data_frees_its_device_copies(cuda):
-    stages = chain(cuda, workloads.voxels(20, soup=True))
-    cuda.update(stages["Histogram"])
+def test_deleting_the_data_frees_its_device_copies(device):
+    stages = chain(device, workloads.voxels(20, soup=True))
+    device.update(stages["Histogram"])
     assert runtime.GetDeviceCacheBytes() > 0
     del stages
     gc.collect()

@@ -84,43 +84,43 @@ def test_cuda_equals_the_cpu(cuda, cpu, kind, name, options):
     same(cuda.run(kind, data(name), **options), wanted)
 
 
-def measured(cuda, kind, name, options):
+def measured(device, kind, name, options):
     """The output and the peak of device memory."""
     runtime.ReleaseMemory()
     runtime.ResetPeakDeviceBytes()
-    return cuda.run(kind, data(name), **options), runtime.GetPeakDeviceBytes()
+    return device.run(kind, data(name), **options), runtime.GetPeakDeviceBytes()
 
 
 @pytest.mark.parametrize("keep", [False, True])
 @pytest.mark.parametrize(("kind", "name", "options"), STREAMED)
-def test_streaming_in_a_quarter_of_the_memory(cuda, kind, name, options, keep):
-    wanted, need = measured(cuda, kind, name, options)
+def test_streaming_in_a_quarter_of_the_memory(device, kind, name, options, keep):
+    wanted, need = measured(device, kind, name, options)
     assert need > 0
     runtime.SetDeviceMemoryLimit(need // 4)
-    output, peak = measured(cuda, kind, name, options | {"KeepOnDevice": keep})
+    output, peak = measured(device, kind, name, options | {"KeepOnDevice": keep})
     same(output, allow_rounding_in_sums(wanted))
     assert peak <= need // 4
 
 
-def test_the_cache_gives_way_to_a_run_that_needs_the_memory(cuda):
-    wanted, need = measured(cuda, "MergePoints", "soup", {})
-    cuda.run("Histogram", data("scatter"), Array=V, Component=3, KeepOnDevice=True)
+def test_the_cache_gives_way_to_a_run_that_needs_the_memory(device):
+    wanted, need = measured(device, "MergePoints", "soup", {})
+    device.run("Histogram", data("scatter"), Array=V, Component=3, KeepOnDevice=True)
     cached = runtime.GetDeviceCacheBytes()
     assert cached > 0
     runtime.SetDeviceMemoryLimit(need + cached // 2)
-    same(cuda.run("MergePoints", data("soup")), wanted)
+    same(device.run("MergePoints", data("soup")), wanted)
     assert runtime.GetDeviceCacheBytes() < cached
 
 
-def test_a_merge_over_the_limit_fails_on_cuda_and_says_what_it_needed(cuda):
-    wanted, need = measured(cuda, "MergePoints", "soup", {})
+def test_a_merge_over_the_limit_fails_on_cuda_and_says_what_it_needed(device):
+    wanted, need = measured(device, "MergePoints", "soup", {})
     runtime.SetDeviceMemoryLimit(need // 8)
-    algorithm = cuda.make("MergePoints", data("soup"))
-    cuda.update_fails(algorithm, r"\d+ bytes")
+    algorithm = device.make("MergePoints", data("soup"))
+    device.update_fails(algorithm, r"\d+ bytes")
     assert runtime.GetDeviceBytesInUse() == 0
     runtime.SetDeviceMemoryLimit(0)
     algorithm.Modified()
-    same(cuda.update(algorithm), wanted)
+    same(device.update(algorithm), wanted)
 
 
 def test_a_merge_over_the_limit_moves_to_the_cpu_under_auto(cuda, cpu):

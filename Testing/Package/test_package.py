@@ -95,7 +95,7 @@ def test_archive_runs_in_python(moved):
 
 @pytest.mark.skipif(not HAS_PLUGIN, reason="this build has no ParaView plugin")
 def test_archive_runs_in_paraview(moved, tmp_path):
-    output = pvpython(tmp_path, PV_PLUGIN_PATH=moved / "lib/paraview")
+    output = pvpython(tmp_path, PV_PLUGIN_PATH=moved / "lib/paraview/Winnow")
     assert_job_ran(output.replace(str(moved), "/moved"), "/moved")
 
 

@@ -8,20 +8,15 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstdlib>
 
 namespace winnow
 {
 namespace
 {
 
-constexpr Id SlotBytes = Id{ 4 } << 20;
-Id Knob(const char* n, Id d)
-{
-  const char* v = std::getenv(n);
-  return v ? std::atoll(v) : d;
-}
-constexpr Id SmallestPieceBytes = Id{ 128 } << 10;
+/// Smaller pieces spend their time in the driver; larger ones fall out of a core's cache.
+constexpr Id SlotBytes = Id{ 1 } << 20;
+constexpr Id SmallestPieceBytes = Id{ 256 } << 10;
 /// More threads than this add nothing once the link is full.
 constexpr Id MostLanes = 32;
 
@@ -55,9 +50,9 @@ struct Lane
 class Pieces
 {
 public:
-  Pieces(Id items, Id itemBytes, Id pieceBytes)
+  Pieces(Id items, Id itemBytes)
     : Items(items)
-    , Lanes(std::min<Id>(tbb::this_task_arena::max_concurrency(), Knob("WK_LANES", MostLanes)))
+    , Lanes(std::min<Id>(tbb::this_task_arena::max_concurrency(), MostLanes))
   {
     if (itemBytes > SlotBytes)
     {
@@ -65,7 +60,7 @@ public:
         " bytes is over the limit of " + std::to_string(SlotBytes) + " for the CUDA backend");
     }
     const Id bytes =
-      std::clamp(items * itemBytes / (2 * this->Lanes), SmallestPieceBytes, pieceBytes);
+      std::clamp(items * itemBytes / (2 * this->Lanes), SmallestPieceBytes, SlotBytes);
     this->PieceItems = std::max<Id>(bytes / itemBytes, 1);
     this->Lanes = std::min(this->Lanes, DivideUp(items, this->PieceItems));
   }
@@ -117,7 +112,7 @@ private:
 
 void StagedUpload(void* destination, Id items, Id itemBytes, const Pack& pack)
 {
-  Pieces pieces(items, itemBytes, Knob("WK_UP", 1 << 20));
+  Pieces pieces(items, itemBytes);
   pieces.RunLanes(
     [&](const Lane& lane)
     {
@@ -135,7 +130,7 @@ void StagedUpload(void* destination, Id items, Id itemBytes, const Pack& pack)
 
 void StagedDownload(const void* source, Id items, Id itemBytes, const Unpack& unpack)
 {
-  Pieces pieces(items, itemBytes, Knob("WK_DOWN", 1 << 20));
+  Pieces pieces(items, itemBytes);
   pieces.RunLanes(
     [&](const Lane& lane)
     {

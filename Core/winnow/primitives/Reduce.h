@@ -7,6 +7,9 @@
 #include <winnow/primitives/Schedule.h>
 
 #include <thrust/reduce.h>
+#ifdef __CUDACC__
+#include <cub/device/device_run_length_encode.cuh>
+#endif
 
 #include <numeric>
 #include <optional>
@@ -29,8 +32,7 @@ Id CpuReduceByKey(
   const auto isHead = [&](Id index) { return index == 0 || !(keys[index - 1] == keys[index]); };
   const auto forEachBlock = [&](const auto& body)
   {
-    tbb::parallel_for(Id{ 0 }, blocks,
-      [&](Id block)
+    tbb::parallel_for(Id{ 0 }, blocks, [&](Id block)
       { body(block, Span{ block * blockSize, std::min(count, (block + 1) * blockSize) }); });
   };
 
@@ -111,7 +113,8 @@ T Reduce(Context& context, const Input& input, T initial, Operator combine = {})
   else
   {
     return detail::WithThrust(context,
-      [&](auto policy) -> T {
+      [&](auto policy) -> T
+      {
         return thrust::reduce(
           policy, input.begin(), input.begin() + input.size(), initial, combine);
       });
@@ -172,6 +175,21 @@ template <typename Input, typename OutValues, typename OutLengths>
 Id RunLengthEncode(
   Context& context, const Input& input, const OutValues& outValues, const OutLengths& outLengths)
 {
+#ifdef __CUDACC__
+  // CUB's is the faster, but counts in an int and checks no sizes.
+  if (input.size() > 0 && input.size() <= INT32_MAX && outValues.size() >= input.size() &&
+    outLengths.size() == outValues.size())
+  {
+    const Buffer<int> runs(context, 1);
+    detail::WithCub(context, "RunLengthEncode",
+      [&](void* scratch, std::size_t& bytes)
+      {
+        return cub::DeviceRunLengthEncode::Encode(scratch, bytes, input.begin(), outValues.begin(),
+          outLengths.begin(), runs.begin(), static_cast<int>(input.size()), context.GetStream());
+      });
+    return runs.Read(context, 0);
+  }
+#endif
   return ReduceByKey(
     context, input, Constant(ValueOf<OutLengths>{ 1 }, input.size()), outValues, outLengths);
 }

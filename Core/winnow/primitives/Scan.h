@@ -41,6 +41,17 @@ struct PrependValue
   }
 };
 
+/// CUB has tunings for its own sum alone.
+template <typename Operator>
+auto ForCub(Operator combine)
+{
+  return combine;
+}
+inline auto ForCub(Plus /*combine*/)
+{
+  return ::cuda::std::plus<>{};
+}
+
 template <bool Inclusive, typename In, typename Out, typename T, typename Operator>
 T Scan(Context& context, Id count, In input, Out output, T initial, Operator combine)
 {
@@ -53,12 +64,12 @@ T Scan(Context& context, Id count, In input, Out output, T initial, Operator com
         if constexpr (Inclusive)
         {
           return cub::DeviceScan::InclusiveScanInit(
-            scratch, bytes, input, output, combine, initial, items, context.GetStream());
+            scratch, bytes, input, output, ForCub(combine), initial, items, context.GetStream());
         }
         else
         {
           return cub::DeviceScan::ExclusiveScan(
-            scratch, bytes, input, output, combine, initial, items, context.GetStream());
+            scratch, bytes, input, output, ForCub(combine), initial, items, context.GetStream());
         }
       });
   };

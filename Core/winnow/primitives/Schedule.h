@@ -24,20 +24,19 @@ namespace detail
 {
 #ifdef __CUDACC__
 
+/// A thread takes the item at its place in `half`, and the one `step` further on.
 template <typename Functor>
-__global__ void Schedule3DKernel(Id3 size, Functor functor)
+__global__ void Schedule3DKernel(Id3 origin, Id3 half, Id3 step, Id3 size, Functor functor)
 {
-  for (Id z = Id{ blockIdx.z } * blockDim.z + threadIdx.z; z < size.Z;
-    z += Id{ gridDim.z } * blockDim.z)
+  const Id x = origin.X + (blockIdx.x * blockDim.x + threadIdx.x);
+  const Id y = origin.Y + (blockIdx.y * blockDim.y + threadIdx.y);
+  const Id z = origin.Z + (blockIdx.z * blockDim.z + threadIdx.z);
+  if (x < half.X && y < half.Y && z < half.Z)
   {
-    for (Id y = Id{ blockIdx.y } * blockDim.y + threadIdx.y; y < size.Y;
-      y += Id{ gridDim.y } * blockDim.y)
+    functor(x, y, z);
+    if (x + step.X < size.X && y + step.Y < size.Y && z + step.Z < size.Z)
     {
-      for (Id x = Id{ blockIdx.x } * blockDim.x + threadIdx.x; x < size.X;
-        x += Id{ gridDim.x } * blockDim.x)
-      {
-        functor(x, y, z);
-      }
+      functor(x + step.X, y + step.Y, z + step.Z);
     }
   }
 }
@@ -51,6 +50,40 @@ inline unsigned BlockExtent(Id items, unsigned available)
     threads *= 2;
   }
   return threads;
+}
+
+template <typename Functor>
+void Schedule3D(Context& context, Id3 size, Functor functor)
+{
+  // Two items a thread spread the cost of a block.
+  Id3 half = size;
+  Id3 step{ 0, 0, 0 };
+  const auto longest =
+    size.Z >= std::max(size.X, size.Y) ? &Id3::Z : (size.Y >= size.X ? &Id3::Y : &Id3::X);
+  step.*longest = half.*longest = DivideUp(size.*longest, 2);
+
+  constexpr unsigned maxBlockZ = 64;
+  dim3 block;
+  block.x = BlockExtent(half.X, BlockThreads);
+  block.y = BlockExtent(half.Y, BlockThreads / block.x);
+  block.z = BlockExtent(half.Z, std::min(maxBlockZ, BlockThreads / (block.x * block.y)));
+  constexpr Id maxGrid = 65535;
+  const auto blocks = [&](Id items, Id threads)
+  { return static_cast<unsigned>(std::min(DivideUp(items, threads), maxGrid)); };
+  for (Id z = 0; z < half.Z; z += maxGrid * block.z)
+  {
+    for (Id y = 0; y < half.Y; y += maxGrid * block.y)
+    {
+      for (Id x = 0; x < half.X; x += maxGrid * block.x)
+      {
+        const dim3 grid(
+          blocks(half.X - x, block.x), blocks(half.Y - y, block.y), blocks(half.Z - z, block.z));
+        Schedule3DKernel<<<grid, block, 0, context.GetStream()>>>(
+          Id3{ x, y, z }, half, step, size, functor);
+        CheckCuda(cudaGetLastError(), "Schedule");
+      }
+    }
+  }
 }
 
 #else
@@ -106,22 +139,7 @@ void Schedule(Context& context, Id3 size, Functor functor)
     return;
   }
 #ifdef __CUDACC__
-  constexpr unsigned maxBlockZ = 64;
-  constexpr Id maxGrid = 65535;
-  constexpr Id itemsPerThread = 4;
-  dim3 block;
-  block.x = detail::BlockExtent(size.X, detail::BlockThreads);
-  block.y = detail::BlockExtent(size.Y, detail::BlockThreads / block.x);
-  block.z =
-    detail::BlockExtent(size.Z, std::min(maxBlockZ, detail::BlockThreads / (block.x * block.y)));
-  // Along the longest axis a thread takes several items, which spreads the cost of a block.
-  Id blocks[] = { DivideUp(size.X, block.x), DivideUp(size.Y, block.y), DivideUp(size.Z, block.z) };
-  Id& longest = *std::max_element(blocks, blocks + 3);
-  longest = DivideUp(longest, itemsPerThread);
-  const auto along = [&](int axis) { return static_cast<unsigned>(std::min(blocks[axis], maxGrid)); };
-  detail::Schedule3DKernel<<<dim3(along(0), along(1), along(2)), block, 0, context.GetStream()>>>(
-    size, functor);
-  CheckCuda(cudaGetLastError(), "Schedule");
+  detail::Schedule3D(context, size, functor);
 #else
   const auto rows = static_cast<std::size_t>(DivideUp(detail::CpuGrain, size.X));
   const auto layers = static_cast<std::size_t>(DivideUp(detail::CpuGrain, size.X * size.Y));
