@@ -59,7 +59,7 @@ set_property(SOURCE Algorithms/Backends.cxx
   PROPERTY COMPILE_DEFINITIONS WINNOW_HAS_CUDA=$<BOOL:${WINNOW_HAS_CUDA}>)
 target_compile_options(WinnowCore
   PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>
-  PRIVATE ${WINNOW_WARNINGS})
+  PRIVATE ${WINNOW_WARNINGS} $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 target_include_directories(WinnowCore PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")

@@ -64,24 +64,46 @@ struct Enclose : Commutative
   }
 };
 
-template <typename Portal>
-Interval RangeOf(Context& context, Portal samples, Id count, double least, Interval soFar)
+Interval RangeOf(
+  Context& context, SamplePortal samples, Id count, bool positiveOnly, Interval soFar)
 {
-  // A few values to an item, so that not every comparison waits for the one before.
-  constexpr Id group = 4;
+  const auto around = [=] WINNOW_HD(Id tuple) -> Interval
+  {
+    const double value = samples.Get(tuple);
+    const bool counted =
+      std::isfinite(value) && (value > 0 || !positiveOnly) && !samples.IsSkipped(tuple);
+    return { counted ? value : HUGE_VAL, counted ? value : -HUGE_VAL };
+  };
+  return Reduce(context, Generated(count, around), soFar, Enclose{});
+}
+
+/// Compares in the values' own type, several to an item, so that the CPU keeps up with its memory.
+template <typename T>
+Interval RangeOf(
+  Context& context, PlainSamples<T> samples, Id count, bool positiveOnly, Interval soFar)
+{
+  using Limits = std::numeric_limits<T>;
+  const T top = Limits::max();
+  const T bottom = Limits::lowest();
+  const T least = positiveOnly ? (std::is_integral_v<T> ? T{ 1 } : Limits::denorm_min()) : bottom;
+  const Id group = CompiledBackend == Backend::CPU ? 256 : 4;
   const auto around = [=] WINNOW_HD(Id item) -> Interval
   {
-    Interval range{ HUGE_VAL, -HUGE_VAL };
-    for (Id member = 0; member < group; ++member)
+    T lower = top;
+    T upper = bottom;
+    const Id end = Minimum{}((item + 1) * group, count);
+#ifndef __CUDACC__
+#pragma omp simd reduction(min : lower) reduction(max : upper)
+#endif
+    for (Id tuple = item * group; tuple < end; ++tuple)
     {
-      const Id tuple = Minimum{}(item * group + member, count - 1);
-      const double value = samples.Get(tuple);
-      if (value >= least && value <= DBL_MAX && !samples.IsSkipped(tuple))
-      {
-        range = Enclose{}(range, { value, value });
-      }
+      const T value = samples.Values.Get(tuple);
+      const bool counted = (static_cast<int>(value >= least) & static_cast<int>(value <= top)) != 0;
+      lower = Minimum{}(lower, counted ? value : top);
+      upper = Maximum{}(upper, counted ? value : bottom);
     }
-    return range;
+    return lower <= upper ? Interval{ static_cast<double>(lower), static_cast<double>(upper) }
+                          : Interval{ HUGE_VAL, -HUGE_VAL };
   };
   return Reduce(context, Generated(DivideUp(count, group), around), soFar, Enclose{});
 }
@@ -365,7 +387,6 @@ Interval FindRangeOn<CompiledBackend>(
   Context& context, const std::vector<HistogramPiece>& pieces, bool positiveOnly)
 {
   const Stage stage(context, "find range", 0);
-  const double least = positiveOnly ? DBL_TRUE_MIN : -DBL_MAX;
   Interval range;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
@@ -375,8 +396,8 @@ Interval FindRangeOn<CompiledBackend>(
     {
       context.Progress(0.4 * Fraction(index, pieces.size()));
       const StagedSamples samples(context, piece, chunk);
-      range = WithFastestPortal(samples.Portal, chunk.Size(),
-        [&](const auto& portal) { return RangeOf(context, portal, chunk.Size(), least, range); });
+      range = WithFastestPortal(samples.Portal, chunk.Size(), [&](const auto& portal)
+        { return RangeOf(context, portal, chunk.Size(), positiveOnly, range); });
     }
   }
   // Which of two zeros is the lesser depends on the order in which they met.

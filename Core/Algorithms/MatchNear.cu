@@ -27,6 +27,8 @@ struct BinnedPoints
   ReadPortal<Vec<Real, 3>> Coordinates;
   /// The first and the end place of each bucket.
   ReadPortal<Vec<Index, 2>> Buckets;
+  /// How many candidates a point may test.
+  int Patience;
 
   WINNOW_HD Point At(Id place) const
   {
@@ -41,11 +43,12 @@ struct BinnedPoints
     const Point point = this->At(place);
     auto lowest = static_cast<Index>(place);
     Index lowestId = this->Ids.Get(place);
-    int patience = 256;
+    int patience = this->Patience;
     const auto search = [&](Word bucket)
     {
       const Vec<Index, 2> places = this->Buckets.Get(static_cast<Id>(bucket));
-      const int cost = places[1] - places[0] > 64 ? 16 : 1;
+      const auto size = static_cast<Id>(places[1] - places[0]);
+      const int cost = size > this->Patience / 4 ? this->Patience / 16 : 1;
       for (Index other = places[0]; other < places[1] && this->Ids.Get(other) < lowestId; ++other)
       {
         if ((patience -= cost) < 0)
@@ -253,8 +256,10 @@ Buffer<Index> MatchNearAs(
 {
   const Id count = hostPoints.Tuples;
   auto storage = SortIntoBins<Index, Real>(context, source, count, tolerance);
+  // A GPU tries harder, since giving up costs it a trip to the host.
+  const int patience = context.SharesHostMemory() ? 256 : 2048;
   const BinnedPoints<Index, Real> points{ storage.Bins, storage.Ids.Reader(),
-    storage.Coordinates.Reader(), storage.Buckets.Reader() };
+    storage.Coordinates.Reader(), storage.Buckets.Reader(), patience };
 
   Progress<Index> progress{ { context, count }, { context, WordCount(count) },
     { context, WordCount(count) } };

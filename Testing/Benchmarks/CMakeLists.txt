@@ -1,4 +1,4 @@
-include(Primitives.cmake OPTIONAL)
+include(Primitives.cmake)
 
 if (WINNOW_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
@@ -7,11 +7,6 @@ if (WINNOW_HAS_CUDA)
   target_compile_features(WinnowLinkRate PRIVATE cxx_std_17)
   set_target_properties(WinnowLinkRate PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
-endif ()
-
-find_package(Viskores 1.1 QUIET NO_CMAKE_SYSTEM_PATH)
-if (Viskores_FOUND AND Viskores_ENABLE_CUDA)
-  add_subdirectory(Viskores)
 endif ()
 
 # Tiny inputs: this checks the results and the benchmark itself, and no time.

@@ -216,7 +216,7 @@ void ExpectBounds(Context& context, Id sortedSize, Id size, Compare less)
   };
   EXPECT_TRUE(searchInto(Buffer<int>(context, size))) << "among " << sortedSize;
   EXPECT_TRUE(searchInto(values)) << "in place, among " << sortedSize;
-  EXPECT_THROW(searchInto(Buffer<int>(context, size + 1)), InvalidInput);
+  EXPECT_THROW(static_cast<void>(searchInto(Buffer<int>(context, size + 1))), InvalidInput);
 }
 
 PRIMITIVE_TEST(LowerBounds, MatchStdApartAndInPlace)

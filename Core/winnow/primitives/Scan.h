@@ -61,6 +61,17 @@ T Scan(Context& context, Id count, In input, Out output, T initial, Operator com
     WithCub(context, "Scan",
       [&](void* scratch, std::size_t& bytes)
       {
+        using Value = typename std::iterator_traits<In>::value_type;
+        if constexpr (Inclusive && std::is_same_v<Operator, Plus> && std::is_integral_v<T> &&
+          std::is_same_v<Value, T>)
+        {
+          // The kernel with no initial value is a tenth faster.
+          if (initial == 0)
+          {
+            return cub::DeviceScan::InclusiveSum(
+              scratch, bytes, input, output, items, context.GetStream());
+          }
+        }
         if constexpr (Inclusive)
         {
           return cub::DeviceScan::InclusiveScanInit(

@@ -24,19 +24,19 @@ namespace detail
 {
 #ifdef __CUDACC__
 
-/// A thread takes the item at its place in `half`, and the one `step` further on.
+/// A block covers one tile. A thread takes the item at its place, and the one `step` further on.
 template <typename Functor>
-__global__ void Schedule3DKernel(Id3 origin, Id3 half, Id3 step, Id3 size, Functor functor)
+__global__ void Schedule3DKernel(Id3 origin, dim3 tile, dim3 step, Id3 size, Functor functor)
 {
-  const Id x = origin.X + (blockIdx.x * blockDim.x + threadIdx.x);
-  const Id y = origin.Y + (blockIdx.y * blockDim.y + threadIdx.y);
-  const Id z = origin.Z + (blockIdx.z * blockDim.z + threadIdx.z);
-  if (x < half.X && y < half.Y && z < half.Z)
+  const Id x = origin.X + (blockIdx.x * tile.x + threadIdx.x);
+  const Id y = origin.Y + (blockIdx.y * tile.y + threadIdx.y);
+  const Id z = origin.Z + (blockIdx.z * tile.z + threadIdx.z);
+  if (x < size.X && y < size.Y && z < size.Z)
   {
     functor(x, y, z);
-    if (x + step.X < size.X && y + step.Y < size.Y && z + step.Z < size.Z)
+    if (x + step.x < size.X && y + step.y < size.Y && z + step.z < size.Z)
     {
-      functor(x + step.X, y + step.Y, z + step.Z);
+      functor(x + step.x, y + step.y, z + step.z);
     }
   }
 }
@@ -55,31 +55,31 @@ inline unsigned BlockExtent(Id items, unsigned available)
 template <typename Functor>
 void Schedule3D(Context& context, Id3 size, Functor functor)
 {
-  // Two items a thread spread the cost of a block.
-  Id3 half = size;
-  Id3 step{ 0, 0, 0 };
-  const auto longest =
-    size.Z >= std::max(size.X, size.Y) ? &Id3::Z : (size.Y >= size.X ? &Id3::Y : &Id3::X);
-  step.*longest = half.*longest = DivideUp(size.*longest, 2);
-
   constexpr unsigned maxBlockZ = 64;
   dim3 block;
-  block.x = BlockExtent(half.X, BlockThreads);
-  block.y = BlockExtent(half.Y, BlockThreads / block.x);
-  block.z = BlockExtent(half.Z, std::min(maxBlockZ, BlockThreads / (block.x * block.y)));
+  block.x = BlockExtent(size.X, BlockThreads);
+  block.y = BlockExtent(size.Y, BlockThreads / block.x);
+  block.z = BlockExtent(size.Z, std::min(maxBlockZ, BlockThreads / (block.x * block.y)));
+  // Two items a thread spread the cost of a block, along the first axis that has room.
+  const auto axis = size.X > block.x ? &dim3::x : (size.Y > block.y ? &dim3::y : &dim3::z);
+  dim3 step(0, 0, 0);
+  dim3 tile = block;
+  step.*axis = block.*axis;
+  tile.*axis *= 2;
+
   constexpr Id maxGrid = 65535;
-  const auto blocks = [&](Id items, Id threads)
-  { return static_cast<unsigned>(std::min(DivideUp(items, threads), maxGrid)); };
-  for (Id z = 0; z < half.Z; z += maxGrid * block.z)
+  const auto tiles = [&](Id items, Id length)
+  { return static_cast<unsigned>(std::min(DivideUp(items, length), maxGrid)); };
+  for (Id z = 0; z < size.Z; z += maxGrid * tile.z)
   {
-    for (Id y = 0; y < half.Y; y += maxGrid * block.y)
+    for (Id y = 0; y < size.Y; y += maxGrid * tile.y)
     {
-      for (Id x = 0; x < half.X; x += maxGrid * block.x)
+      for (Id x = 0; x < size.X; x += maxGrid * tile.x)
       {
         const dim3 grid(
-          blocks(half.X - x, block.x), blocks(half.Y - y, block.y), blocks(half.Z - z, block.z));
+          tiles(size.X - x, tile.x), tiles(size.Y - y, tile.y), tiles(size.Z - z, tile.z));
         Schedule3DKernel<<<grid, block, 0, context.GetStream()>>>(
-          Id3{ x, y, z }, half, step, size, functor);
+          Id3{ x, y, z }, tile, step, size, functor);
         CheckCuda(cudaGetLastError(), "Schedule");
       }
     }

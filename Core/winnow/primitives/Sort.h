@@ -30,8 +30,8 @@ template <typename AnyRange>
 constexpr bool IsContiguous = std::is_pointer_v<decltype(std::declval<const AnyRange&>().begin())>;
 
 template <typename Keys, typename Compare>
-constexpr bool HasRadixOrder = IsContiguous<Keys> && std::is_arithmetic_v<ValueOf<Keys>> &&
-  std::is_same_v<Compare, Less>;
+constexpr bool HasRadixOrder =
+  IsContiguous<Keys> && std::is_arithmetic_v<ValueOf<Keys>> && std::is_same_v<Compare, Less>;
 
 template <typename Key>
 constexpr KeyBits AllBits{ 0, 8 * sizeof(Key) };
@@ -56,8 +56,13 @@ void RadixSort(Context& context, Key* keys, Value* values, Id count, KeyBits bit
     {
       if constexpr (hasValues)
       {
-        return cub::DeviceRadixSort::SortPairs(
-          scratch, bytes, keyPair, valuePair, count, bits.Low, bits.High, context.GetStream());
+        // Pairs sort faster with 32-bit offsets; keys alone do not.
+        const auto sort = [&](auto items)
+        {
+          return cub::DeviceRadixSort::SortPairs(
+            scratch, bytes, keyPair, valuePair, items, bits.Low, bits.High, context.GetStream());
+        };
+        return count <= INT32_MAX ? sort(static_cast<int>(count)) : sort(count);
       }
       else
       {
@@ -68,8 +73,8 @@ void RadixSort(Context& context, Key* keys, Value* values, Id count, KeyBits bit
   if (keyPair.Current() != keys)
   {
     Copy(context, spareKeys, WritePortal<Key>(keys, count));
-    Copy(context, spareValues,
-      WritePortal<Stored>(static_cast<Stored*>(values), spareValues.size()));
+    Copy(
+      context, spareValues, WritePortal<Stored>(static_cast<Stored*>(values), spareValues.size()));
   }
 #else
   using Items = SortItems<Key, Value>;
@@ -108,7 +113,8 @@ void SortByKey(Context& context, const Keys& keys, const Values& values, Compare
   else
   {
     detail::WithThrust(context,
-      [&](auto policy) {
+      [&](auto policy)
+      {
         thrust::stable_sort_by_key(
           policy, keys.begin(), keys.begin() + keys.size(), values.begin(), less);
       });

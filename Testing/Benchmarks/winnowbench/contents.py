@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkFieldData
+from vtkmodules.vtkFiltersCore import vtkAppendFilter
 
 from .arrays import Array, view
 from .parallel import map_slices
@@ -37,11 +38,14 @@ def _blocks(data: vtkDataObject) -> list[vtkDataObject]:
 
 def contents(data: vtkDataObject) -> Contents:
     if data.IsA("vtkMultiBlockDataSet"):
-        return {
-            f"block {index}/{name}": values
-            for index, block in enumerate(_blocks(data))
-            for name, values in contents(block).items()
-        }
+        # Joined first: VTK's Python layer takes quadratic time over thousands of arrays.
+        joined = vtkAppendFilter()
+        sizes = []
+        for block in _blocks(data):
+            joined.AddInputData(block)
+            sizes.append((block.GetNumberOfPoints(), block.GetNumberOfCells()))
+        joined.Update()
+        return contents(joined.GetOutput()) | {"block sizes": np.array(sizes)}
     if data.IsA("vtkTable"):
         # Stock counts in 32 bits, Winnow in 64.
         return {
