@@ -16,8 +16,10 @@ double CpuNanoseconds(Job job)
       return 7;
     case Job::ThresholdListed:
       return 60;
-    default:
+    case Job::Merge:
       return 100;
+    default:
+      return 300;
   }
 }
 

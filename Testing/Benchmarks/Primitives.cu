@@ -327,6 +327,15 @@ void Schedules(Bench& b)
     const auto tripleAt = [=] WINNOW_HD(Id x, Id y, Id z) { triple((z * box.Y + y) * box.X + x); };
     b.Compare(named.first, "cub::DeviceFor::Bulk", b.BinOf, QUEUING(Schedule(b.Gpu, box, tripleAt)),
       QUEUING(CheckCuda(cub::DeviceFor::Bulk(count, triple, b.Stream), "a direct call")));
+#if CUB_VERSION >= 200800
+    // Bulk gives no coordinates; this is CUB's call that does.
+    const ::cuda::std::dextents<int, 3> extents(box.Z, box.Y, box.X);
+    const auto atPlace = [=] WINNOW_HD(int, int z, int y, int x) { tripleAt(x, y, z); };
+    b.Compare(named.first, "cub::DeviceFor::ForEachInExtents", b.BinOf,
+      QUEUING(Schedule(b.Gpu, box, tripleAt)),
+      QUEUING(
+        CheckCuda(cub::DeviceFor::ForEachInExtents(extents, atPlace, b.Stream), "a direct call")));
+#endif
   }
 
   const Value* bins = b.BinOf.begin();
