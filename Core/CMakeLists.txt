@@ -25,6 +25,7 @@ winnow_add_backend_sources(WinnowCore
   Algorithms/CellStaging.cu
   Algorithms/Classify.cu
   Algorithms/Collapse.cu
+  Algorithms/FindRange.cu
   Algorithms/GroupStatistics.cu
   Algorithms/Histogram.cu
   Algorithms/Lattice.cu

@@ -43,7 +43,7 @@ Interval FindRange(Context& context, const std::vector<HistogramPiece>& pieces, 
   Id bytes = 0;
   for (const HistogramPiece& piece : pieces)
   {
-    bytes += piece.Count() * (piece.Values.Array.TupleBytes() + (piece.Ghosts ? 1 : 0));
+    bytes += piece.Count() * SampleBytes(piece);
   }
   // Values that cannot stay on the GPU for the counting would cross the link twice.
   if (context.GetBackend() == Backend::CUDA && context.Affordable(bytes) < bytes)

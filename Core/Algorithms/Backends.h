@@ -9,6 +9,12 @@
 namespace winnow
 {
 
+/// What a sample takes on the device.
+inline Id SampleBytes(const Samples& samples)
+{
+  return samples.Values.Array.TupleBytes() + (samples.Ghosts ? 1 : 0);
+}
+
 template <Backend>
 ThresholdResult ThresholdOn(Context& context, const ThresholdRequest& request);
 template <Backend>

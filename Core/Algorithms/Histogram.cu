@@ -1,4 +1,5 @@
 #include "Backends.h"
+#include "PlainSamples.h"
 #include "SortPairs.h"
 #include "Staging.h"
 
@@ -22,91 +23,6 @@ enum Reason : std::uint8_t
   NonPositive,
   ReasonCount
 };
-
-/// The common case, with no branch on type or ghosts, which the CPU can vectorise.
-template <typename T>
-struct PlainSamples
-{
-  ReadPortal<T> Values;
-  WINNOW_HD double Get(Id tuple) const { return static_cast<double>(this->Values.Get(tuple)); }
-  WINNOW_HD bool IsSkipped(Id /*tuple*/) const { return false; }
-};
-
-template <typename Call>
-auto WithFastestPortal(const SamplePortal& samples, Id count, const Call& call)
-{
-  const ValuePortal& values = samples.Values;
-  const auto plain = [&](auto zero)
-  {
-    using T = decltype(zero);
-    return call(PlainSamples<T>{ { static_cast<const T*>(values.First) + values.Skip, count } });
-  };
-  if (samples.Magnitude || samples.Ghosts.Exists() || values.Stride != 1)
-  {
-    return call(samples);
-  }
-  // The GPU waits for the link whatever the type, so it is spared most of the kernels.
-  if constexpr (CompiledBackend == Backend::CPU)
-  {
-    return Dispatch(values.Type, plain);
-  }
-  else
-  {
-    return values.Type == ValueType::Float32 ? plain(float{}) : call(samples);
-  }
-}
-
-struct Enclose : Commutative
-{
-  WINNOW_HD Interval operator()(const Interval& a, const Interval& b) const
-  {
-    return { Minimum{}(a.Lower, b.Lower), Maximum{}(a.Upper, b.Upper) };
-  }
-};
-
-Interval RangeOf(
-  Context& context, SamplePortal samples, Id count, bool positiveOnly, Interval soFar)
-{
-  const auto around = [=] WINNOW_HD(Id tuple) -> Interval
-  {
-    const double value = samples.Get(tuple);
-    const bool counted =
-      std::isfinite(value) && (value > 0 || !positiveOnly) && !samples.IsSkipped(tuple);
-    return { counted ? value : HUGE_VAL, counted ? value : -HUGE_VAL };
-  };
-  return Reduce(context, Generated(count, around), soFar, Enclose{});
-}
-
-/// Compares in the values' own type, several to an item, so that the CPU keeps up with its memory.
-template <typename T>
-Interval RangeOf(
-  Context& context, PlainSamples<T> samples, Id count, bool positiveOnly, Interval soFar)
-{
-  using Limits = std::numeric_limits<T>;
-  const T top = Limits::max();
-  const T bottom = Limits::lowest();
-  const T least = positiveOnly ? (std::is_integral_v<T> ? T{ 1 } : Limits::denorm_min()) : bottom;
-  const Id group = CompiledBackend == Backend::CPU ? 256 : 4;
-  const auto around = [=] WINNOW_HD(Id item) -> Interval
-  {
-    T lower = top;
-    T upper = bottom;
-    const Id end = Minimum{}((item + 1) * group, count);
-#ifndef __CUDACC__
-#pragma omp simd reduction(min : lower) reduction(max : upper)
-#endif
-    for (Id tuple = item * group; tuple < end; ++tuple)
-    {
-      const T value = samples.Values.Get(tuple);
-      const bool counted = (static_cast<int>(value >= least) & static_cast<int>(value <= top)) != 0;
-      lower = Minimum{}(lower, counted ? value : top);
-      upper = Maximum{}(upper, counted ? value : bottom);
-    }
-    return lower <= upper ? Interval{ static_cast<double>(lower), static_cast<double>(upper) }
-                          : Interval{ HUGE_VAL, -HUGE_VAL };
-  };
-  return Reduce(context, Generated(DivideUp(count, group), around), soFar, Enclose{});
-}
 
 struct LinearBins
 {
@@ -243,11 +159,6 @@ void SumByBin(
   }
 }
 
-Id SampleBytes(const Samples& samples)
-{
-  return samples.Values.Array.TupleBytes() + (samples.Ghosts ? 1 : 0);
-}
-
 /// Collects the counts and sums of all pieces on the backend.
 class Tally
 {
@@ -371,38 +282,11 @@ private:
   Buffer<BinSum> Totals;
 };
 
-double Fraction(std::size_t done, std::size_t all)
-{
-  return static_cast<double>(done) / static_cast<double>(all);
-}
-
 }
 WINNOW_NAMESPACE_END
 
 namespace winnow
 {
-
-template <>
-Interval FindRangeOn<CompiledBackend>(
-  Context& context, const std::vector<HistogramPiece>& pieces, bool positiveOnly)
-{
-  const Stage stage(context, "find range", 0);
-  Interval range;
-  for (std::size_t index = 0; index < pieces.size(); ++index)
-  {
-    const HistogramPiece& piece = pieces[index];
-    RequireShape(piece);
-    for (const Span chunk : PlanChunks(context, { 0, piece.Count() }, SampleBytes(piece)))
-    {
-      context.Progress(0.4 * Fraction(index, pieces.size()));
-      const StagedSamples samples(context, piece, chunk);
-      range = WithFastestPortal(samples.Portal, chunk.Size(), [&](const auto& portal)
-        { return RangeOf(context, portal, chunk.Size(), positiveOnly, range); });
-    }
-  }
-  // Which of two zeros is the lesser depends on the order in which they met.
-  return { range.Lower + 0.0, range.Upper + 0.0 };
-}
 
 template <>
 HistogramResult HistogramOn<CompiledBackend>(
@@ -413,7 +297,8 @@ HistogramResult HistogramOn<CompiledBackend>(
   const std::vector<HistogramPiece>& pieces = request.Pieces;
   for (std::size_t index = 0; index < pieces.size(); ++index)
   {
-    tally.Add(pieces[index], 0.4 + 0.5 * Fraction(index, pieces.size()));
+    tally.Add(
+      pieces[index], 0.4 + 0.5 * static_cast<double>(index) / static_cast<double>(pieces.size()));
   }
   return tally.Finish();
 }
