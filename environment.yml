@@ -17,6 +17,5 @@ dependencies:
   - gtest
   - pytest
   - numpy
-  - scipy
   - matplotlib-base
   - pyvista

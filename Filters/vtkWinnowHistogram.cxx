@@ -151,9 +151,6 @@ void FillTable(vtkTable* table, std::vector<T> values, const Binning& bins,
     AddColumn(table, named(options.GetBinAccumulationArrayName()), bins.Count,
       [&](Id bin) { return values[bin]; });
   }
-  AddCount(table, "NonFiniteCount", result.NonFinite);
-  AddCount(table, "OutOfRangeCount", result.OutOfRange);
-  AddCount(table, "NonPositiveCount", result.NonPositive);
 }
 
 /// The bins' values where they are not plain counts.
@@ -238,32 +235,41 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   blocks.ForEach([&](SampledBlock& block)
     { request.Pieces.push_back(Describe(block, this->Component, averaged)); });
 
+  bool hasBins = true;
   if (this->BinEdges.empty() && !fixed)
   {
     winnow::Interval range;
     blocks.Compute([&](winnow::Context& context)
       { range = winnow::FindRange(context, request.Pieces, this->LogScale); });
     range = { ranks.Least(range.Lower), -ranks.Least(-range.Upper) };
-    if (range.IsEmpty())
-    {
-      return;
-    }
-    bins = BinsOver(range, *this);
+    // With no value to set a range there are no bins, but what was left out is still counted.
+    hasBins = !range.IsEmpty();
+    bins = hasBins ? BinsOver(range, *this) : bins;
   }
   bins.DropOutside = this->DropOutOfRange;
-  this->BinRange[0] = bins.Range.Lower;
-  this->BinRange[1] = bins.Range.Upper;
+  if (hasBins)
+  {
+    this->BinRange[0] = bins.Range.Lower;
+    this->BinRange[1] = bins.Range.Upper;
+  }
 
   winnow::HistogramResult result;
   blocks.Compute(
     [&](winnow::Context& context) { result = winnow::Histogram(context, request, bins); });
   SumOverRanks(ranks, result);
+  if (!ranks.IsRoot())
+  {
+    return;
+  }
   auto* table = vtkTable::SafeDownCast(output);
-  if (ranks.IsRoot() && (weights || this->Normalize))
+  AddCount(table, "NonFiniteCount", result.NonFinite);
+  AddCount(table, "OutOfRangeCount", result.OutOfRange);
+  AddCount(table, "NonPositiveCount", result.NonPositive);
+  if (hasBins && (weights || this->Normalize))
   {
     FillTable(table, RealValues(result, this->Normalize), bins, averaged, result, *this);
   }
-  else if (ranks.IsRoot())
+  else if (hasBins)
   {
     FillTable(table, result.Counts, bins, averaged, result, *this);
   }

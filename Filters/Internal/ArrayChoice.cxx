@@ -138,7 +138,9 @@ void RequireSomewhere(
   {
     if (blocks[index] == 0 && blocks.back() > 0)
     {
-      throw winnow::InvalidInput(arrays[index].Describe() + " is missing from the input");
+      throw winnow::InvalidInput(arrays[index].Name == ""
+          ? "no input array is chosen"
+          : arrays[index].Describe() + " is missing from the input");
     }
   }
 }

@@ -168,7 +168,7 @@ void Run::MapBlocks(vtkDataObject* input, vtkDataObject* output, const NewBlock&
   }
   // Blocks that share a capped device would each plan for all of it.
   const bool sideBySide =
-    winnow::GetDeviceMemoryLimit() == 0 || this->Filter.GetBackend() == vtkWinnowFilter::AUTO;
+    this->Filter.GetBackend() != vtkWinnowFilter::CUDA || winnow::GetDeviceMemoryLimit() == 0;
   for (std::size_t first = 0, end = 0; first < blocks.size(); first = end)
   {
     end = sideBySide ? EndOfBatch(workloads, first) : first + 1;

@@ -109,7 +109,8 @@ def histogram(data, options, reported_edges=None):
         finite &= np.isfinite(weights)
     usable = finite & (values > 0) if log else finite
     if not fixed and not usable.any():
-        return EMPTY
+        left_out = {"NonFinite": (~finite).sum(), "OutOfRange": 0, "NonPositive": finite.sum()}
+        return Table([], [_column(f"{name}Count", [count]) for name, count in left_out.items()])
     values = np.where(usable, values, values[usable][0] if usable.any() else 1.0)
 
     ends = [values.min(), values.max()] if len(values) else []
