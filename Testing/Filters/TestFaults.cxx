@@ -120,7 +120,8 @@ std::vector<double> Contents(vtkDataObject* data)
   std::vector<vtkDataArray*> arrays;
   for (const int type : { vtkDataObject::POINT, vtkDataObject::CELL, vtkDataObject::ROW })
   {
-    for (int index = 0; data->GetAttributes(type) && index < data->GetAttributes(type)->GetNumberOfArrays(); ++index)
+    for (int index = 0;
+      data->GetAttributes(type) && index < data->GetAttributes(type)->GetNumberOfArrays(); ++index)
     {
       arrays.push_back(data->GetAttributes(type)->GetArray(index));
     }
@@ -159,7 +160,8 @@ public:
   static Messages* New() { return new Messages; }
   void Execute(vtkObject* /*caller*/, unsigned long event, void* text) override
   {
-    (event == ErrorEvent ? this->Errors : this->Warnings).emplace_back(static_cast<const char*>(text));
+    (event == ErrorEvent ? this->Errors : this->Warnings)
+      .emplace_back(static_cast<const char*>(text));
   }
   void Watch(vtkObject* filter)
   {
@@ -341,7 +343,8 @@ TEST_P(Faults, AThousandUpdatesLeaveMemoryFlat)
   merge->SetInputData(soup);
   threshold->SetInputConnection(merge->GetOutputPort());
   histogram->SetInputConnection(threshold->GetOutputPort());
-  for (vtkWinnowFilter* filter : std::initializer_list<vtkWinnowFilter*>{ merge, threshold, histogram })
+  for (vtkWinnowFilter* filter :
+    std::initializer_list<vtkWinnowFilter*>{ merge, threshold, histogram })
   {
     filter->SetBackend(GetParam());
     filter->KeepOnDeviceOn();

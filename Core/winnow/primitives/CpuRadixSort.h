@@ -157,11 +157,12 @@ void CpuRadixSort(Items items, Items spare, Id count, int lowBit, int highBit, b
   const Id buckets = digit.Buckets();
   const Id parts =
     std::min<Id>(count / CachedSortSize, Id{ 4 } * tbb::this_task_arena::max_concurrency());
-  const auto partOf = [&](Id part) { return Span{ count * part / parts, count * (part + 1) / parts }; };
+  const auto partOf = [&](Id part)
+  { return Span{ count * part / parts, count * (part + 1) / parts }; };
 
   std::vector<Id> next(parts * buckets, 0);
-  tbb::parallel_for(
-    Id{ 0 }, parts, [&](Id part) { CountDigits(items, partOf(part), digit, &next[part * buckets]); });
+  tbb::parallel_for(Id{ 0 }, parts,
+    [&](Id part) { CountDigits(items, partOf(part), digit, &next[part * buckets]); });
   std::vector<Id> starts(buckets + 1, 0);
   for (Id bucket = 0; bucket < buckets; ++bucket)
   {

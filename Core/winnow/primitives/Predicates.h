@@ -50,7 +50,8 @@ template <typename Input, typename Heads, typename Compare = Less>
 bool IsSegmentSorted(Context& context, const Input& input, const Heads& heads, Compare less = {})
 {
   detail::RequireSize(heads.size(), input.size(), "the head flags of IsSegmentSorted");
-  using InOrder = detail::InOrderWithNext<decltype(input.begin()), decltype(heads.begin()), Compare>;
+  using InOrder =
+    detail::InOrderWithNext<decltype(input.begin()), decltype(heads.begin()), Compare>;
   const Id pairs = std::max<Id>(input.size() - 1, 0);
   return All(context, Counting(pairs), InOrder{ input.begin(), heads.begin(), less });
 }
