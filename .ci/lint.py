@@ -4,12 +4,22 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
+FOR_NVCC_ALONE = {
+    "Core/Runtime/Cuda/Probe.cu",
+    "Testing/Benchmarks/Primitives.cu",
+    "Testing/Core/PortalLoads.cu",
+}
+# `./run conda` puts it there.
+VISKORES = "build/conda/env/include/viskores-*"
 
 
 def tracked(*patterns: str) -> list[str]:
@@ -24,26 +34,53 @@ def passes(command: list[str]) -> bool:
     return result.returncode == 0
 
 
-def tidy_commands(build: Path) -> list[list[str]]:
-    """One for each C++ file. A .cu file is checked as it is compiled for the CPU backend."""
+def include_flags(build: Path) -> list[str]:
     flags: set[str] = set()
     for entry in json.loads((build / "compile_commands.json").read_text()):
         if entry["file"].endswith(".cxx"):
             found = re.findall(r"(?:-I|-isystem )(\S+)", entry["command"])
             flags |= {("-I" if path.startswith(str(ROOT)) else "-isystem") + path for path in found}
-    has_cuda = any(Path(flag[8:], "cuda_runtime_api.h").exists() for flag in flags)
-    compile_as = ["-xc++", "-std=c++17", "-DWINNOW_HAS_CUDA=0", "-DHAS_CUDA=0", *sorted(flags)]
-    tidy = ["clang-tidy-19", "--quiet", f"--header-filter=^{ROOT}/[A-Z]"]
+    return sorted(flags)
 
-    commands = []
+
+def language_flags(name: str, scratch: Path) -> list[str] | None:
+    """None if the file's headers are not installed. A .cu file for both backends is read as C++."""
+    text = (ROOT / name).read_text()
+    nvcc = shutil.which("nvcc")
+    if not nvcc and ("/Cuda/" in name or "<cuda_runtime" in text or name in FOR_NVCC_ALONE):
+        return None
+    if nvcc and name in FOR_NVCC_ALONE:
+        # clang 19 includes this header, which CUDA 13 no longer has.
+        (scratch / "texture_fetch_functions.h").touch()
+        toolkit = f"--cuda-path={Path(nvcc).resolve().parents[1]}"
+        return ["-xcuda", "--cuda-host-only", "-nocudalib", toolkit, f"-I{scratch}"]
+    if "<viskores/" in text:
+        inside = ["", "viskores/thirdparty/diy/*/include", "viskores/thirdparty/lcl/*"]
+        folders = [path for part in inside for path in ROOT.glob(f"{VISKORES}/{part}")]
+        return ["-xc++", *(f"-isystem{path}" for path in folders)] if folders else None
+    return ["-xc++"]
+
+
+def tidy_commands(build: Path, scratch: Path) -> list[list[str]]:
+    """Nearly all the time goes on headers, so the files of one library are checked as one unit."""
+    units: dict[tuple[str, ...], str] = defaultdict(str)
     for name in tracked("*.cxx", "*.cu"):
-        text = (ROOT / name).read_text()
-        on_cuda_runtime = "/Cuda/" in name or "<cuda_runtime" in text
-        needs_nvcc = name.endswith(".cu") and re.search("__global__|<cub/|<<<", text)
-        if needs_nvcc or "<viskores/" in text or (on_cuda_runtime and not has_cuda):
-            print(f"clang-tidy cannot compile {name} here, and leaves it out")
-        else:
-            commands.append([tidy[0], str(ROOT / name), *tidy[1:], "--", *compile_as])
+        if (language := language_flags(name, scratch)) is None:
+            print(f"clang-tidy lacks the headers for {name}, and leaves it out")
+            continue
+        library = re.match(r"(Core|Filters|Testing/Core)/(?!.*NoCuda)", name)
+        unit = library[1] + Path(name).suffix if library else name
+        units[unit, *language] += (
+            f'#include "{ROOT / name}" // NOLINT(bugprone-suspicious-include)\n'
+        )
+
+    options = ["--quiet", f"--config-file={ROOT}/.clang-tidy", f"--header-filter=^{ROOT}/[A-Z]"]
+    flags = ["-std=c++17", "-DWINNOW_HAS_CUDA=0", "-DHAS_CUDA=0", *include_flags(build)]
+    commands = []
+    for number, ((_, *language), text) in enumerate(units.items()):
+        source = scratch / f"unit{number}.cxx"
+        source.write_text(text)
+        commands.append(["clang-tidy-19", str(source), *options, "--", *language, *flags])
     return commands
 
 
@@ -55,9 +92,9 @@ def main() -> int:
         ["ruff", "check", *python],
         ["ruff", "format", "--check", *python],
         ["mypy", *source],
-        *tidy_commands(Path(sys.argv[1])),
     ]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        commands += tidy_commands(Path(sys.argv[1]), Path(scratch))
         failures = list(pool.map(passes, commands)).count(False)
     print(f"Lint: {failures} of {len(commands)} checks failed")
     return 1 if failures else 0

@@ -106,7 +106,7 @@ void CountPlain(Context& context, const SamplePortal& /*samples*/, Id count,
   CountByKey(context, count, keyOf, counts);
 }
 
-struct AddSums : Commutative
+struct AddBinSums : Commutative
 {
   WINNOW_HD BinSum operator()(const BinSum& a, const BinSum& b) const
   {
@@ -121,11 +121,58 @@ struct Summand
   WritePortal<BinSum> Totals;
 };
 
+#ifndef __CUDACC__
+/// On the CPU, few bins fit in the cache, and beat a sort. The parts have a fixed size and are
+/// added in order, so that the rounding does not depend on the threads.
+void SumInPrivateBins(
+  Context& context, const KeyOfSample& keyOf, Span tuples, const std::vector<Summand>& summands)
+{
+  constexpr Id partSize = Id{ 1 } << 16;
+  const Id parts = DivideUp(tuples.Size(), partSize);
+  const Id keyCount = keyOf.Linear.Count + ReasonCount;
+  Buffer<int> keyBuffer(context, tuples.Size());
+  Buffer<BinSum> sumBuffer(context, parts * keyCount);
+  const auto keys = keyBuffer.Writer();
+  const auto sums = sumBuffer.Writer();
+  Schedule(context, tuples.Size(), [=](Id index) { keys.Set(index, keyOf(tuples.Begin + index)); });
+  for (const Summand summand : summands)
+  {
+    Fill(context, sumBuffer, {});
+    tbb::parallel_for(Id{ 0 }, parts,
+      [=](Id part)
+      {
+        const Id end = std::min(tuples.Size(), (part + 1) * partSize);
+        for (Id index = part * partSize; index < end; ++index)
+        {
+          const Id slot = part * keyCount + keys.Get(index);
+          sums.Set(slot,
+            AddBinSums{}(sums.Get(slot), { summand.Values.AsDouble(tuples.Begin + index), 1 }));
+        }
+      });
+    Schedule(context, summand.Totals.size(),
+      [=](Id bin)
+      {
+        for (Id slot = bin; slot < sums.size(); slot += keyCount)
+        {
+          summand.Totals.Set(bin, AddBinSums{}(summand.Totals.Get(bin), sums.Get(slot)));
+        }
+      });
+  }
+}
+#endif
+
 /// Sorts the tuples by bin once, then reduces each array by key.
 void SumByBin(
   Context& context, KeyOfSample keyOf, Span tuples, const std::vector<Summand>& summands)
 {
   const Id keyCount = keyOf.Linear.Count + ReasonCount;
+#ifndef __CUDACC__
+  if (keyCount <= std::min(tuples.Size(), detail::CpuGrain))
+  {
+    SumInPrivateBins(context, keyOf, tuples, summands);
+    return;
+  }
+#endif
   Buffer<std::uint32_t> keyBuffer(context, tuples.Size());
   Buffer<std::uint32_t> orderBuffer(context, tuples.Size());
   const auto keys = keyBuffer.Writer();
@@ -147,13 +194,13 @@ void SumByBin(
     const auto term = [=] WINNOW_HD(std::uint32_t index) -> BinSum
     { return { summand.Values.AsDouble(tuples.Begin + index), 1 }; };
     const Id runs =
-      ReduceByKey(context, keys, Transformed(order, term), binBuffer, sumBuffer, AddSums{});
+      ReduceByKey(context, keys, Transformed(order, term), binBuffer, sumBuffer, AddBinSums{});
     Schedule(context, runs,
       [=] WINNOW_HD(Id run)
       {
         if (const Id bin = bins.Get(run); bin < summand.Totals.size())
         {
-          summand.Totals.Set(bin, AddSums{}(summand.Totals.Get(bin), sums.Get(run)));
+          summand.Totals.Set(bin, AddBinSums{}(summand.Totals.Get(bin), sums.Get(run)));
         }
       });
   }

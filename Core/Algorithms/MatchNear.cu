@@ -51,7 +51,8 @@ struct BinnedPoints
       const int cost = size > this->Patience / 4 ? this->Patience / 16 : 1;
       for (Index other = places[0]; other < places[1] && this->Ids.Get(other) < lowestId; ++other)
       {
-        if ((patience -= cost) < 0)
+        patience -= cost;
+        if (patience < 0)
         {
           return;
         }

@@ -70,7 +70,7 @@ struct Bounds
   Vec<double, 3> Upper{ { -DBL_MAX, -DBL_MAX, -DBL_MAX } };
 };
 
-struct Enclose : Commutative
+struct EncloseBounds : Commutative
 {
   WINNOW_HD Bounds operator()(Bounds a, const Bounds& b) const
   {
@@ -99,7 +99,7 @@ double Diagonal(Context& context, ValuePortal points, Id count)
     }
     return bounds;
   };
-  const Bounds bounds = Reduce(context, Generated(count, boundsOf), Bounds{}, Enclose{});
+  const Bounds bounds = Reduce(context, Generated(count, boundsOf), Bounds{}, EncloseBounds{});
   std::array<double, 3> sides{};
   for (int axis = 0; axis < 3; ++axis)
   {

@@ -19,6 +19,11 @@ using namespace test;
 
 using Pair = thrust::pair<int, int>;
 
+struct Greater
+{
+  WINNOW_HD bool operator()(int a, int b) const { return a > b; }
+};
+
 inline std::vector<Pair> RandomPairs(Id count)
 {
   Random random(count);

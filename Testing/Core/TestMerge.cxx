@@ -10,11 +10,11 @@ namespace winnow::test
 namespace
 {
 
-class Case
+class MergeCase
 {
 public:
   /// Coordinates are eighths below `steps`, so points coincide, and lie exactly a tolerance apart.
-  Case(Id count, int steps)
+  MergeCase(Id count, int steps)
     : Count(count)
   {
     Random random(count + steps);
@@ -103,9 +103,9 @@ TEST_ON(RunsOn::Both, Merge, EqualPointsMatchBruteForce)
 {
   for (const Id count : { 0, 1, 2, 65, 1000, 5001 })
   {
-    Case(count, 1).Check(context, 0, false);
-    Case(count, 8).Check(context, 0, false);
-    Case(count, 8).Check(context, 0, true);
+    MergeCase(count, 1).Check(context, 0, false);
+    MergeCase(count, 8).Check(context, 0, false);
+    MergeCase(count, 8).Check(context, 0, true);
   }
 }
 
@@ -115,15 +115,15 @@ TEST_ON(RunsOn::Both, Merge, NearPointsMatchBruteForce)
   {
     for (const double tolerance : { 0.01, 0.125, 0.3, 100.0 })
     {
-      Case(count, 6).Check(context, tolerance, true);
-      Case(count, 20).Check(context, tolerance, false);
+      MergeCase(count, 6).Check(context, tolerance, true);
+      MergeCase(count, 20).Check(context, tolerance, false);
     }
   }
 }
 
 TEST_ON(RunsOn::Both, Merge, SurvivesEachRefusedAllocation)
 {
-  const Case input(400, 5);
+  const MergeCase input(400, 5);
   ExpectSurvivesEachRefusal(context, [&] { input.Check(context, 0, true); });
   ExpectSurvivesEachRefusal(context, [&] { input.Check(context, 0.2, true); });
 }
@@ -137,7 +137,7 @@ Id BytesNeeded(const std::string& message)
 
 TEST_ON(RunsOn::SeparateMemory, Merge, OverTheLimitItNamesALimitThatIsEnough)
 {
-  const Case input(5001, 12);
+  const MergeCase input(5001, 12);
   for (const double tolerance : { 0.0, 0.125 })
   {
     const auto run = [&] { input.Check(context, tolerance, true); };

@@ -290,11 +290,6 @@ PRIMITIVE_TEST(IsSorted, FindsOneItemOutOfOrder)
   }
 }
 
-struct Greater
-{
-  WINNOW_HD bool operator()(int a, int b) const { return a > b; }
-};
-
 PRIMITIVE_TEST(IsSegmentSorted, AllowsAStepBackOnlyAtAHead)
 {
   for (const Id size : Sizes())

@@ -11,11 +11,6 @@ namespace
 
 using namespace primitive_test;
 
-struct Greater
-{
-  WINNOW_HD bool operator()(int a, int b) const { return a > b; }
-};
-
 struct ByFirst
 {
   WINNOW_HD bool operator()(const Pair& a, const Pair& b) const { return a.first < b.first; }

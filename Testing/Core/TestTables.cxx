@@ -108,7 +108,7 @@ void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums)
 
 TEST_ON(RunsOn::Both, Histogram, CountsAndSumsMatchBruteForce)
 {
-  for (const Id count : { 0, 1, 257, 50001 })
+  for (const Id count : { 0, 1, 257, 200001 })
   {
     const Data data(count);
     for (const Id bins : { 1, 64, 16384 })

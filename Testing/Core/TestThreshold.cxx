@@ -13,13 +13,13 @@ namespace
 
 constexpr Between Bounds{ 0.2, 0.9 };
 
-class Case
+class ThresholdCase
 {
 public:
   /// `cellSize` 0 gives cells of 0 to 6 points.
-  static Case Listed(Id pointCount, Id cellCount, int cellSize)
+  static ThresholdCase Listed(Id pointCount, Id cellCount, int cellSize)
   {
-    Case listed(pointCount);
+    ThresholdCase listed(pointCount);
     Random random(cellCount);
     for (Id cell = 0; cell < cellCount; ++cell)
     {
@@ -32,9 +32,9 @@ public:
     return listed;
   }
 
-  static Case Lattice(Id nx, Id ny, Id nz)
+  static ThresholdCase Lattice(Id nx, Id ny, Id nz)
   {
-    Case lattice(nx * ny * nz);
+    ThresholdCase lattice(nx * ny * nz);
     lattice.Grid = LatticeCells{ { nx, ny, nz } };
     for (Id point = 0; point < nx * ny * nz; ++point)
     {
@@ -125,7 +125,7 @@ public:
   std::vector<Id> Corners;
 
 private:
-  explicit Case(Id pointCount)
+  explicit ThresholdCase(Id pointCount)
   {
     Random random(pointCount);
     this->Values = Tabulate(pointCount, [&](Id point)
@@ -145,7 +145,7 @@ TEST_ON(RunsOn::Both, Threshold, ListedCellsMatchBruteForce)
     for (const int cellSize : { 0, 3 })
     {
       SCOPED_TRACE(std::to_string(cells) + " cells of " + std::to_string(cellSize));
-      const Case listed = Case::Listed(cells + 5, cells, cellSize);
+      const ThresholdCase listed = ThresholdCase::Listed(cells + 5, cells, cellSize);
       listed.Check(context, Condition::Kind::AllCorners);
       listed.Check(context, Condition::Kind::AnyCorner);
     }
@@ -159,7 +159,7 @@ TEST_ON(RunsOn::Both, Threshold, LatticesMatchBruteForce)
   for (const auto& shape : shapes)
   {
     SCOPED_TRACE(testing::PrintToString(shape));
-    const Case lattice = Case::Lattice(shape[0], shape[1], shape[2]);
+    const ThresholdCase lattice = ThresholdCase::Lattice(shape[0], shape[1], shape[2]);
     lattice.Check(context, Condition::Kind::AllCorners);
     lattice.Check(context, Condition::Kind::AnyCorner);
   }
@@ -169,16 +169,17 @@ TEST_ON(RunsOn::Both, Threshold, PointIdOutOfRangeIsInvalidInput)
 {
   for (const Id bad : { Id{ -1 }, Id{ 100 }, Id{ 1 } << 32 })
   {
-    Case listed = Case::Listed(100, 100, 3);
+    ThresholdCase listed = ThresholdCase::Listed(100, 100, 3);
     listed.Corners[151] = bad;
     EXPECT_THROW(Threshold(context, listed.Request(Condition::Kind::AnyCorner)), InvalidInput);
   }
-  Case::Listed(100, 100, 3).Check(context);
+  ThresholdCase::Listed(100, 100, 3).Check(context);
 }
 
 TEST_ON(RunsOn::Both, Threshold, SurvivesEachRefusedAllocation)
 {
-  for (const Case& input : { Case::Listed(300, 400, 0), Case::Lattice(9, 8, 7) })
+  for (const ThresholdCase& input :
+    { ThresholdCase::Listed(300, 400, 0), ThresholdCase::Lattice(9, 8, 7) })
   {
     ExpectSurvivesEachRefusal(context, [&] { input.Check(context); });
   }
@@ -192,7 +193,7 @@ TEST_ON(RunsOn::Both, Threshold, RunsOnSeveralThreadsAtOnce)
     threads.push_back(std::async(std::launch::async,
       [thread, backend = context.GetBackend()]
       {
-        const Case listed = Case::Listed(3000 + thread, 5000 + thread, 0);
+        const ThresholdCase listed = ThresholdCase::Listed(3000 + thread, 5000 + thread, 0);
         for (int round = 0; round < 5; ++round)
         {
           Context own(backend);
@@ -208,8 +209,8 @@ TEST_ON(RunsOn::Both, Threshold, RunsOnSeveralThreadsAtOnce)
 
 TEST_ON(RunsOn::SeparateMemory, Threshold, StreamsUnderALimit)
 {
-  for (const Case& input :
-    { Case::Listed(40000, 50000, 0), Case::Listed(40000, 50000, 4), Case::Lattice(41, 40, 39) })
+  for (const ThresholdCase& input : { ThresholdCase::Listed(40000, 50000, 0),
+         ThresholdCase::Listed(40000, 50000, 4), ThresholdCase::Lattice(41, 40, 39) })
   {
     ExpectStreams([&] { input.Check(context, Condition::Kind::AllCorners); });
     ExpectStreams([&] { input.Check(context, Condition::Kind::AnyCorner); });

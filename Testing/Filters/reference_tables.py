@@ -6,7 +6,6 @@ Points shared by partitions are not looked for: tests of those compare with the 
 import math
 
 import numpy as np
-from compare import EMPTY
 from model import (
     CELLS,
     DUPLICATE,

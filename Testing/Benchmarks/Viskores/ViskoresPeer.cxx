@@ -231,7 +231,7 @@ void Report(const Arguments& arguments)
     }
   }
   // This untimed run starts the device, loads the kernels and uploads the warm series' input.
-  const DataSet uploaded = MakeInput(arguments, files);
+  DataSet uploaded = MakeInput(arguments, files);
   const std::string description = Describe(arguments, Execute(arguments, uploaded));
   const std::string cold = TimeSeries(arguments, [&] { return MakeInput(arguments, files); });
   const std::string warm = TimeSeries(arguments, [&] { return uploaded; });
