@@ -23,7 +23,7 @@ function(winnow_add_backend_sources target)
   # Most of nvcc's time goes on CCCL's headers, and CMake joins CUDA sources only from 3.31 on.
   get_target_property(unity ${target} UNITY_BUILD)
   if(unity AND CMAKE_VERSION VERSION_LESS 3.31)
-    set(sources "${CMAKE_CURRENT_BINARY_DIR}/${target}.cuda/${name}.cu")
+    set(sources "${CMAKE_CURRENT_BINARY_DIR}/${target}.cuda/${name}AndOthers.cu")
     file(CONFIGURE OUTPUT "${sources}" CONTENT "@includes@" @ONLY)
   endif()
   target_sources(${target} PRIVATE ${sources})

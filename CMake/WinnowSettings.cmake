@@ -19,9 +19,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-# Counting bits is the inner loop of a compaction, and plain x86-64 has no instruction for it.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Counting bits is the inner loop of a compaction, and plain x86-64 has no instruction for it.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-march=x86-64-v2>)
+  # GCC 12 can move values through MMX registers and leave them in use, which turns the thread's
+  # next long double into NaN.
+  add_compile_options(
+    $<$<COMPILE_LANGUAGE:CXX>:-mno-mmx> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-mno-mmx>)
 endif()
 # Arithmetic that decides must round alike on both backends, so nothing is fused.
 add_compile_options(

@@ -143,5 +143,7 @@ def test_fetch_content_builds_the_pipeline_example(tmp_path):
         f"-DWINNOW_URL={repository.as_uri()}",
         f"-DVTK_DIR={os.environ['WINNOW_VTK_DIR']}",
         "-DWINNOW_CUDA=OFF",
+        "-DCMAKE_UNITY_BUILD=ON",
+        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=16",
     )
     assert_job_ran(run(folder / "Pipeline"))
