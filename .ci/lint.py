@@ -75,7 +75,8 @@ def tidy_commands(build: Path, scratch: Path) -> list[list[str]]:
         )
 
     options = ["--quiet", f"--config-file={ROOT}/.clang-tidy", f"--header-filter=^{ROOT}/[A-Z]"]
-    flags = ["-std=c++17", "-DWINNOW_HAS_CUDA=0", "-DHAS_CUDA=0", *include_flags(build)]
+    defined = ["WINNOW_HAS_CUDA=0", "HAS_CUDA=0", "PORTAL=WritePortal"]
+    flags = ["-std=c++17", *(f"-D{name}" for name in defined), *include_flags(build)]
     commands = []
     for number, ((_, *language), text) in enumerate(units.items()):
         source = scratch / f"unit{number}.cxx"

@@ -39,7 +39,7 @@ public:
   static DeviceLedger& Get();
 
   /// Evicts what it must; throws OutOfMemory if that is not enough.
-  Memory Allocate(Queue& queue, std::size_t bytes);
+  Memory Allocate(Queue& queue, std::size_t size);
   Id Affordable(const Queue& queue, Id wanted);
 
   /// The copy cannot be freed while the result lives.

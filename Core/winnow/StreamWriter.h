@@ -33,7 +33,7 @@ public:
     {
       this->Destination += bytes;
     }
-    else if ((this->HeldBytes += bytes) >= FlushBytes)
+    else if (this->HeldBytes += bytes; this->HeldBytes >= FlushBytes)
     {
       this->FlushLines();
     }
