@@ -327,15 +327,14 @@ void Schedules(Bench& b)
     const auto tripleAt = [=] WINNOW_HD(Id x, Id y, Id z) { triple((z * box.Y + y) * box.X + x); };
     b.Compare(named.first, "cub::DeviceFor::Bulk", b.BinOf, QUEUING(Schedule(b.Gpu, box, tripleAt)),
       QUEUING(CheckCuda(cub::DeviceFor::Bulk(count, triple, b.Stream), "a direct call")));
-#if CUB_VERSION >= 200800
-    // Bulk gives no coordinates; this is CUB's call that does.
-    const ::cuda::std::dextents<int, 3> extents(box.Z, box.Y, box.X);
-    const auto atPlace = [=] WINNOW_HD(int, int z, int y, int x) { tripleAt(x, y, z); };
-    b.Compare(named.first, "cub::DeviceFor::ForEachInExtents", b.BinOf,
+    // Bulk gives no coordinates. ForEachInExtents does, but takes quadratic time in CUB 3.0.
+    const auto nx = static_cast<unsigned>(box.X);
+    const auto ny = static_cast<unsigned>(box.Y);
+    const auto divided = [=] WINNOW_HD(unsigned index)
+    { tripleAt(index % nx, index / nx % ny, index / nx / ny); };
+    b.Compare(named.first, "cub::DeviceFor::Bulk, dividing for coordinates", b.BinOf,
       QUEUING(Schedule(b.Gpu, box, tripleAt)),
-      QUEUING(
-        CheckCuda(cub::DeviceFor::ForEachInExtents(extents, atPlace, b.Stream), "a direct call")));
-#endif
+      QUEUING(CheckCuda(cub::DeviceFor::Bulk(count, divided, b.Stream), "a direct call")));
   }
 
   const Value* bins = b.BinOf.begin();
