@@ -131,7 +131,8 @@ PRIMITIVE_TEST(SortByKey, SomeBitsAloneDecide)
 {
   for (const Id size : { Id{ 0 }, Id{ 33 }, Id{ 4097 }, Large })
   {
-    for (const KeyBits bits : { KeyBits{ 0, 1 }, { 3, 11 }, { 7, 7 }, { 20, 43 }, { 51, 64 } })
+    for (const KeyBits bits :
+      std::vector<KeyBits>{ { 0, 1 }, { 3, 11 }, { 7, 7 }, { 20, 43 }, { 51, 64 } })
     {
       SCOPED_TRACE(bits.Low);
       const Word mask = ((Word{ 1 } << (bits.High - bits.Low)) - 1) << bits.Low;
