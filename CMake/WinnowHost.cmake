@@ -2,7 +2,7 @@
 
 set(WINNOW_BUILT_FOR None)
 if(WINNOW_HOST MATCHES "^(AUTO|ParaView)$")
-  find_package(ParaView QUIET GLOBAL COMPONENTS RemotingCore)
+  find_package(ParaView QUIET GLOBAL COMPONENTS RemotingServerManager)
   if(ParaView_FOUND)
     set(WINNOW_BUILT_FOR ParaView)
   endif()

@@ -38,6 +38,8 @@ if(WINNOW_HAS_CUDA)
 
   add_library(WinnowPortalLoads OBJECT PortalLoads.cu)
   target_link_libraries(WinnowPortalLoads PRIVATE Winnow::Core)
+  # PTX alone could not be disassembled.
+  set_target_properties(WinnowPortalLoads PROPERTIES CUDA_ARCHITECTURES "75-real;90-real")
   cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH cuda_tools)
   find_program(WINNOW_CUOBJDUMP cuobjdump HINTS "${cuda_tools}")
   add_test(NAME Core.Portal.ReadsAreWideAndReadOnly
