@@ -100,7 +100,8 @@ def main() -> None:
         writer.SetInputData(data)
         writer.SetCompressorTypeToLZMA()
         writer.SetBlockSize(1 << 24)
-        writer.EncodeAppendedDataOff()
+        # With a current Expat, ParaView 5.11 cannot read appended data.
+        writer.SetDataModeToBinary()
         writer.Write()
 
 

@@ -8,6 +8,8 @@ from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.util.numpy_support import get_numpy_array_type
 
 VTK_VERSION = core.vtkVersion.GetVTKMajorVersion(), core.vtkVersion.GetVTKMinorVersion()
+# Upstream ParaView 5.11.0 has an older vtkThreshold, which numbers points by their first use.
+OLD_THRESHOLD = core.vtkVersion.GetVTKVersion().startswith("9.2.2022")
 POINTS, CELLS, FIELD, ROWS = 0, 1, 2, 6
 GHOSTS = "vtkGhostType"
 DUPLICATE, HIDDEN_POINT, REFINED_CELL, HIDDEN_CELL = 1, 2, 8, 32

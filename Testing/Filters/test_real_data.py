@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from compare import EMPTY, same
 from harness import between, expected, output_of, stock
-from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read
+from model import CELLS, GHOSTS, OLD_THRESHOLD, POINTS, VTK_VERSION, find, is_empty, leaves, read
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkFiltersCore import vtkStaticCleanPolyData, vtkThreshold
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
@@ -100,7 +100,7 @@ def test_threshold(winnow, name, array):
     ours = winnow.check("Threshold", data, **options)
     assert not is_empty(ours)
     # VTK 9.2 can read this file with face arrays of no length, on which its threshold crashes.
-    if VTK_VERSION >= (9, 4) or not name.endswith(".pvtu"):
+    if not OLD_THRESHOLD and (VTK_VERSION >= (9, 4) or not name.endswith(".pvtu")):
         theirs = output_of(stock(vtkThreshold, data, **options))
         for a, b in zip(leaves(ours), leaves(theirs), strict=True):
             same(a, EMPTY if is_empty(b) else b)
@@ -152,7 +152,8 @@ def test_the_tissues_of_the_frog(winnow):
     threshold = winnow.make("Threshold", data, **options)
     body = winnow.update(threshold)
     assert len(body.cells.types) == 797_515
-    same(body, output_of(stock(vtkThreshold, data, **options)))
+    if not OLD_THRESHOLD:
+        same(body, output_of(stock(vtkThreshold, data, **options)))
     same(winnow.run("MergePoints", threshold.GetOutput()), body)
 
     sizes = np.bincount(find(read(data).point_data, array[1]).values[:, 0])

@@ -8,13 +8,15 @@ import pytest
 import random_options
 from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
-from model import POINTS, VTK_VERSION, find, is_empty, read
+from model import OLD_THRESHOLD, POINTS, VTK_VERSION, find, is_empty, read
 from random_data import seeded
 from reference_tables import UnspecifiedError
 from reference_threshold import BETWEEN
 from vtkmodules import vtkFiltersCore as filters
 from vtkmodules.vtkCommonDataModel import VTK_TRIANGLE_STRIP
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
+
+same_point_order = pytest.mark.skipif(OLD_THRESHOLD, reason="stock has another point order here")
 
 
 def numbered(data):
@@ -32,6 +34,7 @@ def skips_a_cell_array(poly):
     return used[-1] - used[0] >= len(used)
 
 
+@same_point_order
 @seeded
 def test_threshold(winnow, draw):
     draw.tame = True
@@ -127,6 +130,7 @@ def test_histogram(winnow, draw):
         same_values(a.values.astype(float), b.values.astype(float), a.name, slack)
 
 
+@same_point_order
 def test_a_rotated_image_has_the_points_of_stock(winnow):
     data = create.image(
         (4, 5, 3), origin=(0.1, -7.3, 2), first=(-2, 3, 1), point={"v": np.arange(60)}

@@ -15,7 +15,7 @@ from paraview import servermanager
 from paraview import simple as pv
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow, vtkPoints
+from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow, vtkPoints, vtkVersion
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
 from vtkwinnow import vtkWinnowRuntime as runtime
 
@@ -30,6 +30,8 @@ FILTERS = [
     "WinnowThresholdPoints",
 ]
 SKIPPED = 77
+# Upstream ParaView 5.11.0 has an older Threshold, which numbers points by their first use.
+OLD_THRESHOLD = vtkVersion.GetVTKVersion().startswith("9.2.2022")
 assert_equal = np.testing.assert_array_equal
 
 
@@ -147,6 +149,13 @@ def sample(name):
     return pv.OpenDataFile(str(SAMPLES / name))
 
 
+def in_order_of_first_use(grid):
+    used, first, ranks = np.unique(grid["Cells ids"], return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    moved = {name: grid[name][used[order]] for name in grid if name.startswith("point")}
+    return grid | moved | {"Cells ids": np.argsort(order)[ranks]}
+
+
 def contents(data, path=""):
     """All of a data object that the tests compare, as arrays by name."""
     if data.IsA("vtkCompositeDataSet"):
@@ -169,6 +178,8 @@ def contents(data, path=""):
         found["cell types"] = vtk_to_numpy(data.GetCellTypesArray())
     for kind, fields in ("point", data.GetPointData()), ("cell", data.GetCellData()):
         found |= {f"{kind} {name}": values for name, values in arrays(fields).items()}
+    if OLD_THRESHOLD and "Cells ids" in found:
+        found = in_order_of_first_use(found)
     return {path + name: values for name, values in found.items()}
 
 
