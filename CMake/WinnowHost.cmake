@@ -2,7 +2,7 @@
 
 set(WINNOW_BUILT_FOR None)
 if(WINNOW_HOST MATCHES "^(AUTO|ParaView)$")
-  find_package(ParaView QUIET GLOBAL COMPONENTS RemotingServerManager)
+  find_package(ParaView QUIET GLOBAL COMPONENTS RemotingCore)
   if(ParaView_FOUND)
     set(WINNOW_BUILT_FOR ParaView)
   endif()

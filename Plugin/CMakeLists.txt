@@ -16,4 +16,6 @@ paraview_add_plugin(Winnow
   SERVER_MANAGER_XML ${proxies}
   SOURCES ReportRefresher.cxx
   XML_DOCUMENTATION OFF)
-target_link_libraries(Winnow PRIVATE ParaView::RemotingServerManager)
+# The file alone: its target would ask for the development packages of libraries that are not used.
+target_link_libraries(Winnow PRIVATE
+  ParaView::RemotingCore "$<TARGET_LINKER_FILE:ParaView::RemotingServerManager>")
