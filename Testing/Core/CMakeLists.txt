@@ -23,7 +23,7 @@ winnow_add_backend_sources(WinnowCoreTests
 target_link_libraries(WinnowCoreTests PRIVATE Winnow::Core GTest::gtest_main Threads::Threads)
 target_compile_options(WinnowCoreTests PRIVATE ${WINNOW_WARNINGS}
   # The tests take far longer to optimise than to run.
-  $<$<COMPILE_LANGUAGE:CXX>:-O1> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>)
+  $<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>)
 set_target_properties(WinnowCoreTests PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 
 if(WINNOW_HAS_CUDA)

@@ -21,7 +21,7 @@ if(GTest_FOUND)
   target_link_libraries(WinnowFilterTests PRIVATE
     Winnow::Filters Winnow::Core GTest::gtest_main Threads::Threads)
   target_compile_options(WinnowFilterTests PRIVATE ${WINNOW_WARNINGS}
-    $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+    $<$<COMPILE_LANGUAGE:CXX>:-O0>)
   include(GoogleTest)
   gtest_discover_tests(WinnowFilterTests TEST_PREFIX Filters. DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS filters)

@@ -71,7 +71,9 @@ winnow_add_paraview_test(server.1 ENVIRONMENT ${remote} WINNOW_TEST_RANKS=1
 winnow_add_paraview_test(server.2 ENVIRONMENT ${remote} WINNOW_TEST_RANKS=2
   COMMAND ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" -- ${pvpython} test_server.py)
 
-set(on_display "${WINNOW_XVFB_RUN}" -a -s "-screen 0 1600x1200x24" "${WINNOW_PYTHON_EXECUTABLE}")
+# Without -noreset, the server restarts whenever its last client leaves, and may refuse the next.
+set(on_display
+  "${WINNOW_XVFB_RUN}" -a -s "-screen 0 1600x1200x24 -noreset" "${WINNOW_PYTHON_EXECUTABLE}")
 winnow_add_paraview_test(gui
   ENVIRONMENT "WINNOW_TEST_PARAVIEW=${WINNOW_PARAVIEW}" COMMAND ${on_display} test_gui.py)
 winnow_add_paraview_test(examples
