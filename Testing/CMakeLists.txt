@@ -5,7 +5,9 @@ if(WINNOW_SANITIZE)
       OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
     string(APPEND preload "${path}:")
   endforeach()
-  set(sanitizer_environment "LD_PRELOAD=${preload}" "ASAN_OPTIONS=detect_leaks=0")
+  # Python leaks at exit, and VTK's Exodus reader frees with delete[] what it got from malloc.
+  set(sanitizer_environment
+    "LD_PRELOAD=${preload}" "ASAN_OPTIONS=detect_leaks=0:alloc_dealloc_mismatch=0")
 endif()
 set(WINNOW_TEST_ENVIRONMENT
   "PYTHONPATH=${PROJECT_BINARY_DIR}/${WINNOW_PYTHON_DESTINATION}"
