@@ -54,6 +54,7 @@ TEST_ON(RunsOn::Both, Context, SeveralThreadsEachUseTheirOwn)
 {
   const Id before = GetCounters().DeviceBytesInUse;
   std::vector<std::future<void>> threads;
+  threads.reserve(4);
   for (int thread = 0; thread < 4; ++thread)
   {
     threads.push_back(std::async(std::launch::async,

@@ -188,6 +188,7 @@ TEST_ON(RunsOn::Both, Threshold, SurvivesEachRefusedAllocation)
 TEST_ON(RunsOn::Both, Threshold, RunsOnSeveralThreadsAtOnce)
 {
   std::vector<std::future<void>> threads;
+  threads.reserve(4);
   for (Id thread = 0; thread < 4; ++thread)
   {
     threads.push_back(std::async(std::launch::async,
