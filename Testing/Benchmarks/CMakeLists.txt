@@ -14,7 +14,3 @@ winnow_add_python_test(NAME Benchmarks.Tiny LABEL benchmarks
   ARGS "${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py"
     --suite standard capped shapes extras scaling auto
     --divisor 10 --repeat 1 --out "${CMAKE_CURRENT_BINARY_DIR}/tiny")
-# Its reference is the stock threshold, which has another point order in upstream ParaView 5.11.0.
-if(VTK_VERSION MATCHES "^9\\.2\\.2022")
-  set_tests_properties(Benchmarks.Tiny PROPERTIES DISABLED ON)
-endif()

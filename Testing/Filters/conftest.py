@@ -7,10 +7,13 @@ WINNOW_TEST_SEED      the seed of the first of them
 """
 
 import os
+import sys
+from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("compare", "harness")
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Support"))
+pytest.register_assert_rewrite("harness")
 
 from harness import CPU, CUDA, Winnow, runtime  # noqa: E402
 

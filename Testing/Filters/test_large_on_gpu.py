@@ -6,7 +6,7 @@ import create
 import numpy as np
 import pytest
 import workloads
-from compare import same
+from compare import rounded, same
 from harness import AUTO, Winnow, between, bin_range, runtime, within
 from model import CELLS, POINTS
 from reference_threshold import IN_LIST
@@ -36,14 +36,7 @@ def data(name):
     return create.cloud(xyz, point={"v": xyz, "w": xyz[:, 0]})
 
 
-def allow_rounding_in_sums(table):
-    for column in getattr(table, "columns", ()):
-        sums = column.name.endswith(("values", "total", "average", "sum", "mean", "stddev"))
-        if sums and column.values.dtype.kind == "f":
-            column.slack = 1e-9 * (1 + np.abs(column.values))
-    return table
-
-
+SUMS = "values", "total", "average", "sum", "mean", "stddev"
 STREAMED = [
     ("Threshold", "image", {"Array": V, **between(0.2, 1.0)}),
     ("Threshold", "image", {"Array": C, "OutputMode": 1, **between(0.2, 1.0)}),
@@ -80,7 +73,7 @@ OTHERS = [
 
 @pytest.mark.parametrize(("kind", "name", "options"), STREAMED + OTHERS)
 def test_cuda_equals_the_cpu(cuda, cpu, kind, name, options):
-    wanted = allow_rounding_in_sums(cpu.run(kind, data(name), **options))
+    wanted = rounded(cpu.run(kind, data(name), **options), SUMS)
     same(cuda.run(kind, data(name), **options), wanted)
 
 
@@ -98,7 +91,7 @@ def test_streaming_in_a_quarter_of_the_memory(device, kind, name, options, keep)
     assert need > 0
     runtime.SetDeviceMemoryLimit(need // 4)
     output, peak = measured(device, kind, name, options | {"KeepOnDevice": keep})
-    same(output, allow_rounding_in_sums(wanted))
+    same(output, rounded(wanted, SUMS))
     assert peak <= need // 4
 
 

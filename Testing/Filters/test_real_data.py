@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compare import EMPTY, same
+from compare import same
 from harness import between, expected, output_of, stock
-from model import CELLS, GHOSTS, OLD_THRESHOLD, POINTS, VTK_VERSION, find, is_empty, leaves, read
+from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read
+from parity import same_as_stock
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkFiltersCore import vtkStaticCleanPolyData, vtkThreshold
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
@@ -100,10 +101,8 @@ def test_threshold(winnow, name, array):
     ours = winnow.check("Threshold", data, **options)
     assert not is_empty(ours)
     # VTK 9.2 can read this file with face arrays of no length, on which its threshold crashes.
-    if not OLD_THRESHOLD and (VTK_VERSION >= (9, 4) or not name.endswith(".pvtu")):
-        theirs = output_of(stock(vtkThreshold, data, **options))
-        for a, b in zip(leaves(ours), leaves(theirs), strict=True):
-            same(a, EMPTY if is_empty(b) else b)
+    if VTK_VERSION >= (9, 4) or not name.endswith(".pvtu"):
+        same_as_stock(ours, output_of(stock(vtkThreshold, data, **options)), "Threshold")
     if array[0] == POINTS:
         del options["AllScalars"]
         winnow.check("ThresholdPoints", data, **options)
@@ -152,8 +151,7 @@ def test_the_tissues_of_the_frog(winnow):
     threshold = winnow.make("Threshold", data, **options)
     body = winnow.update(threshold)
     assert len(body.cells.types) == 797_515
-    if not OLD_THRESHOLD:
-        same(body, output_of(stock(vtkThreshold, data, **options)))
+    same_as_stock(body, output_of(stock(vtkThreshold, data, **options)), "Threshold")
     same(winnow.run("MergePoints", threshold.GetOutput()), body)
 
     sizes = np.bincount(find(read(data).point_data, array[1]).values[:, 0])

@@ -8,15 +8,14 @@ import pytest
 import random_options
 from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
-from model import OLD_THRESHOLD, POINTS, VTK_VERSION, find, is_empty, read
+from model import POINTS, VTK_VERSION, find, is_empty, read
+from parity import same_as_stock
 from random_data import seeded
 from reference_tables import UnspecifiedError
 from reference_threshold import BETWEEN
 from vtkmodules import vtkFiltersCore as filters
 from vtkmodules.vtkCommonDataModel import VTK_TRIANGLE_STRIP
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
-
-same_point_order = pytest.mark.skipif(OLD_THRESHOLD, reason="stock has another point order here")
 
 
 def numbered(data):
@@ -34,7 +33,6 @@ def skips_a_cell_array(poly):
     return used[-1] - used[0] >= len(used)
 
 
-@same_point_order
 @seeded
 def test_threshold(winnow, draw):
     draw.tame = True
@@ -56,7 +54,7 @@ def test_threshold(winnow, draw):
     if all_kept and options["OutputPointsPrecision"] < 2:
         # Stock ignores the precision when it keeps every cell.
         theirs.points.values = theirs.points.values.astype(ours.points.values.dtype)
-    same(ours, theirs)
+    same_as_stock(ours, theirs, "Threshold")
 
 
 @pytest.mark.skipif(VTK_VERSION < (9, 6), reason="vtkThresholdPoints has other options before 9.6")
@@ -130,7 +128,6 @@ def test_histogram(winnow, draw):
         same_values(a.values.astype(float), b.values.astype(float), a.name, slack)
 
 
-@same_point_order
 def test_a_rotated_image_has_the_points_of_stock(winnow):
     data = create.image(
         (4, 5, 3), origin=(0.1, -7.3, 2), first=(-2, 3, 1), point={"v": np.arange(60)}
@@ -140,4 +137,4 @@ def test_a_rotated_image_has_the_points_of_stock(winnow):
     options = {"Array": (POINTS, "v"), "LowerThreshold": 9, "OutputPointsPrecision": 1}
     theirs = output_of(stock(filters.vtkThreshold, data, **options))
     theirs.points.slack = 1e-14
-    same(winnow.run("Threshold", data, **options), theirs)
+    same_as_stock(winnow.run("Threshold", data, **options), theirs, "Threshold")

@@ -14,10 +14,15 @@ import numpy as np
 from paraview import servermanager
 from paraview import simple as pv
 from vtkmodules.util.misc import calldata_type
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow, vtkPoints, vtkVersion
-from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
+from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
 from vtkwinnow import vtkWinnowRuntime as runtime
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Support"))
+
+import create
+from compare import rounded, same
+from model import is_empty, read
+from parity import same_as_stock
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = HERE.parents[1] / "Data"
@@ -30,8 +35,6 @@ FILTERS = [
     "WinnowThresholdPoints",
 ]
 SKIPPED = 77
-# Upstream ParaView 5.11.0 has an older Threshold, which numbers points by their first use.
-OLD_THRESHOLD = vtkVersion.GetVTKVersion().startswith("9.2.2022")
 assert_equal = np.testing.assert_array_equal
 
 
@@ -92,34 +95,22 @@ def output(proxy):
     return proxy.GetClientSideObject().GetOutputDataObject(0)
 
 
-def as_numpy(array):
-    if array.IsA("vtkBitArray"):
-        return np.array([array.GetValue(index) for index in range(array.GetNumberOfValues())])
-    return vtk_to_numpy(array)
+def by_name(arrays):
+    return {a.name: a.values[:, 0] if a.values.shape[1] == 1 else a.values for a in arrays}
 
 
-def arrays(fields):
-    found = (fields.GetArray(index) for index in range(fields.GetNumberOfArrays()))
-    return {array.GetName(): as_numpy(array) for array in found if array}
-
-
-def point_data(proxy):
-    return arrays(output(proxy).GetPointData())
+def point_data(proxy, get=output):
+    return by_name(read(get(proxy)).point_data)
 
 
 def cell_data(proxy):
-    return arrays(output(proxy).GetCellData())
+    return by_name(read(output(proxy)).cell_data)
 
 
-def columns(proxy):
-    return arrays(output(proxy).GetRowData())
-
-
-def add_arrays(fields, named):
-    for name, values in named.items():
-        array = numpy_to_vtk(np.asarray(values), deep=True)
-        array.SetName(name)
-        fields.AddArray(array)
+def columns(proxy, get=output):
+    """With the field data."""
+    table = read(get(proxy))
+    return by_name(table.field_data + table.columns)
 
 
 def vertices(x=None, on_points=None, **on_cells):
@@ -127,16 +118,7 @@ def vertices(x=None, on_points=None, **on_cells):
     on_points = on_points or {}
     if x is None:
         x = range(len(next(iter({**on_points, **on_cells}.values()))))
-    points = vtkPoints()
-    points.SetData(numpy_to_vtk(np.outer(np.array(x, float), [1, 0, 0]), deep=True))
-    cells = vtkCellArray()
-    cells.SetData(1, numpy_to_vtk(np.arange(len(x)), deep=True))
-    data = vtkPolyData()
-    data.SetPoints(points)
-    data.SetVerts(cells)
-    add_arrays(data.GetPointData(), on_points)
-    add_arrays(data.GetCellData(), on_cells)
-    return data
+    return create.poly(x, [[i] for i in range(len(x))], point=on_points, cell=on_cells)
 
 
 def source_of(data):
@@ -149,49 +131,15 @@ def sample(name):
     return pv.OpenDataFile(str(SAMPLES / name))
 
 
-def in_order_of_first_use(grid):
-    used, first, ranks = np.unique(grid["Cells ids"], return_index=True, return_inverse=True)
-    order = np.argsort(first)
-    moved = {name: grid[name][used[order]] for name in grid if name.startswith("point")}
-    return grid | moved | {"Cells ids": np.argsort(order)[ranks]}
-
-
-def contents(data, path=""):
-    """All of a data object that the tests compare, as arrays by name."""
-    if data.IsA("vtkCompositeDataSet"):
-        found, leaves = {}, data.NewIterator()
-        leaves.InitTraversal()
-        while not leaves.IsDoneWithTraversal():
-            found |= contents(leaves.GetCurrentDataObject(), f"{leaves.GetCurrentFlatIndex()}/")
-            leaves.GoToNextItem()
-        return found
-    if data.IsA("vtkTable"):
-        return arrays(data.GetRowData())
-    if data.GetNumberOfPoints() == 0:
-        return {}
-    found = {"points": vtk_to_numpy(data.GetPoints().GetData())}
-    for kind in ["Verts", "Lines", "Polys", "Strips"] if data.IsA("vtkPolyData") else ["Cells"]:
-        cells = getattr(data, f"Get{kind}")()
-        found[f"{kind} offsets"] = vtk_to_numpy(cells.GetOffsetsArray())
-        found[f"{kind} ids"] = vtk_to_numpy(cells.GetConnectivityArray())
-    if data.IsA("vtkUnstructuredGrid"):
-        found["cell types"] = vtk_to_numpy(data.GetCellTypesArray())
-    for kind, fields in ("point", data.GetPointData()), ("cell", data.GetCellData()):
-        found |= {f"{kind} {name}": values for name, values in arrays(fields).items()}
-    if OLD_THRESHOLD and "Cells ids" in found:
-        found = in_order_of_first_use(found)
-    return {path + name: values for name, values in found.items()}
-
-
-def assert_same(ours, theirs):
-    ours, theirs = contents(ours), contents(theirs)
-    assert theirs, "the reference is empty"
-    assert sorted(ours) == sorted(theirs), f"{sorted(ours)} != {sorted(theirs)}"
-    for name, values in theirs.items():
-        if name.endswith(("_total", "_average")):
-            np.testing.assert_allclose(ours[name], values, rtol=1e-11, atol=1e-9, err_msg=name)
-        else:
-            assert_equal(ours[name], values, name)
+def assert_same(ours, theirs, get=output):
+    """Compares the outputs of two proxies; the second may be a stock filter."""
+    actual, expected = read(get(ours)), read(get(theirs))
+    assert not is_empty(expected), "the reference is empty"
+    if theirs.GetXMLName() in FILTERS:
+        same(actual, rounded(expected, "", relative=1e-12, absolute=0))
+    else:
+        expected = rounded(expected, ("_total", "_average"), relative=1e-11)
+        same_as_stock(actual, expected, theirs.GetXMLName())
 
 
 def main():

@@ -28,7 +28,7 @@ class RealFiles(TestCase):
     def compare(self, ours, stock, source, **properties):
         proxy = self.winnow(ours, source, **properties)
         print(f"{ours}: {summary(proxy)}")
-        assert_same(output(proxy), output(apply(stock, source, **properties)))
+        assert_same(proxy, apply(stock, source, **properties))
         return proxy
 
     def test_threshold(self):
@@ -79,8 +79,8 @@ class KeepOnDevice(TestCase):
             uploads.append(runtime.GetBytesUploaded() - before)
             self.assertEqual(histogram.GetPropertyValue("ExecutedBackend"), BACKEND)
             stock_histogram.UpdatePipeline()
-            assert_same(output(dense), output(stock_dense))
-            assert_same(output(histogram), output(stock_histogram))
+            assert_same(dense, stock_dense)
+            assert_same(histogram, stock_histogram)
         return uploads
 
     def test_by_default_a_new_bound_uploads_nothing(self):

@@ -6,7 +6,6 @@ import numpy as np
 from harness import (
     TestCase,
     apply,
-    arrays,
     assert_equal,
     assert_same,
     cell_data,
@@ -94,7 +93,7 @@ class Pieces(Parallel):
         test = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 100, "UpperThreshold": 200}
         source = with_ghosts()
         proxy = self.winnow("WinnowThreshold", source, **test)
-        assert_same(output(proxy), output(apply("Threshold", source, **test)))
+        assert_same(proxy, apply("Threshold", source, **test))
         if RANKS > 1:
             self.assertIn(DUPLICATE, cell_data(proxy)[GHOSTS])
 
@@ -186,7 +185,7 @@ class Tables(Parallel):
         sums = np.histogram(values, edges, weights=weights)[0]
         self.assert_table(proxy, 1e-10, bin_values=sums, bin_lower_edges=edges[:-1])
         if RANK == 0:
-            left_out = arrays(output(proxy).GetFieldData())
+            left_out = columns(proxy)
             assert_equal([left_out["NonFiniteCount"], left_out["NonPositiveCount"]], [[2], [2]])
         proxy = self.histogram(source, BinEdges=[0.5, 1, 10], DropOutOfRange=1, Normalize=1)
         counts = np.histogram(values, [0.5, 1, 10])[0]

@@ -7,7 +7,7 @@ The client itself never loads it.
 import os
 
 import numpy as np
-from harness import BACKEND, TestCase, apply, arrays, assert_equal, assert_same, main
+from harness import BACKEND, TestCase, apply, assert_equal, assert_same, columns, main, point_data
 from paraview import simple as pv
 from paraview.modules.vtkRemotingCore import vtkRemotingCoreConfiguration
 from paraview.servermanager import Fetch
@@ -31,7 +31,7 @@ class Server(TestCase):
         self.source = pv.Wavelet()
         whole = vtkRTAnalyticSource()
         whole.Update()
-        self.values = arrays(whole.GetOutput().GetPointData())["RTData"].astype(float)
+        self.values = point_data(whole, vtkRTAnalyticSource.GetOutput)["RTData"].astype(float)
 
     def run_there(self, name, source, **properties):
         proxy = apply(name, source, **properties)
@@ -40,7 +40,7 @@ class Server(TestCase):
         return proxy
 
     def table(self, name, source, **properties):
-        return arrays(Fetch(self.run_there(name, source, **properties), 0).GetRowData())
+        return columns(self.run_there(name, source, **properties), lambda proxy: Fetch(proxy, 0))
 
     def test_the_data_is_where_it_should_be(self):
         connection = pv.servermanager.ActiveConnection
@@ -52,18 +52,18 @@ class Server(TestCase):
     def test_threshold(self):
         bounds = {"LowerThreshold": 100, "UpperThreshold": 200}
         proxy = self.run_there("WinnowThreshold", self.source, **bounds)
-        assert_same(Fetch(proxy), Fetch(apply("Threshold", self.source, **bounds)))
+        assert_same(proxy, apply("Threshold", self.source, **bounds), Fetch)
 
     def test_threshold_points(self):
         chosen = np.sort(self.values[[0, -1]])
         test = {"ThresholdMethod": "In List", "Values": [chosen[0]], "ExactValues": str(chosen[1])}
-        kept = Fetch(self.run_there("WinnowThresholdPoints", self.source, **test))
-        assert_equal(np.unique(arrays(kept.GetPointData())["RTData"]), chosen)
+        kept = self.run_there("WinnowThresholdPoints", self.source, **test)
+        assert_equal(np.unique(point_data(kept, Fetch)["RTData"]), chosen)
 
     def test_merge(self):
         soup = apply("Shrink", self.source, ShrinkFactor=1)
         proxy = self.run_there("WinnowMergePoints", soup)
-        assert_same(Fetch(proxy), Fetch(apply("CleantoGrid", soup)))
+        assert_same(proxy, apply("CleantoGrid", soup), Fetch)
 
     def test_histogram(self):
         table = self.table("WinnowHistogram", self.source)

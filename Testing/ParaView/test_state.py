@@ -3,9 +3,8 @@
 import tempfile
 from pathlib import Path
 
-import numpy as np
 from every_option import OPTIONS, build, new_input
-from harness import FILTERS, HERE, TestCase, apply, arrays, assert_equal, main, output
+from harness import FILTERS, HERE, TestCase, apply, assert_equal, assert_same, main
 from paraview import simple as pv
 from paraview import smstate, smtrace
 
@@ -13,13 +12,6 @@ from paraview import smstate, smtrace
 def values(proxy, names):
     found = {name: proxy.GetProperty(name).GetData() for name in names}
     return {name: list(v) if isinstance(v, list | tuple) else v for name, v in found.items()}
-
-
-def results(proxy):
-    proxy.UpdatePipeline()
-    data = output(proxy)
-    fields = filter(None, map(data.GetAttributesAsFieldData, (0, 1, 2, data.ROW)))
-    return [np.array(array) for each in fields for array in arrays(each).values()]
 
 
 def delete_all():
@@ -41,9 +33,8 @@ class State(TestCase):
                 # Components have no names until the input has been read.
                 restored[name].UpdatePipeline()
                 self.assertEqual(values(restored[name], OPTIONS[name]), OPTIONS[name])
-                self.assertTrue(results(fresh))
-                for ours, expected in zip(results(restored[name]), results(fresh), strict=True):
-                    np.testing.assert_allclose(ours, expected, rtol=1e-12)
+                fresh.UpdatePipeline()
+                assert_same(restored[name], fresh)
 
     def test_the_pipeline_changes_every_property(self):
         self.assertEqual(sorted(OPTIONS), FILTERS)

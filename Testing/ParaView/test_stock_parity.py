@@ -2,7 +2,7 @@
 
 import itertools
 
-from harness import TestCase, apply, assert_same, main, output, sample
+from harness import TestCase, apply, assert_same, main, sample
 from paraview import simple as pv
 
 METHODS = ["Between", "Below Lower Threshold", "Above Upper Threshold"]
@@ -12,7 +12,7 @@ class Parity(TestCase):
     def compare(self, ours, stock, source, **properties):
         with self.subTest(stock, **properties):
             result = self.winnow(ours, source, **properties)
-            assert_same(output(result), output(apply(stock, source, **properties)))
+            assert_same(result, apply(stock, source, **properties))
 
     def compare_thresholds(self, source, association, name):
         source.UpdatePipeline()

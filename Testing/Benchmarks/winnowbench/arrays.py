@@ -1,12 +1,12 @@
-"""VTK arrays, filled and read through NumPy."""
+"""VTK arrays, filled through NumPy."""
 
 import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
+from model import view
 from numpy.typing import ArrayLike, NDArray
-from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import (
     vtkDataArray,
     vtkDoubleArray,
@@ -50,12 +50,3 @@ def generate(
 
 def indices(part: slice) -> Array:
     return np.arange(part.start, part.stop)
-
-
-def view(array: vtkDataArray) -> Array:
-    """The array's values; a copy only if it is implicit or stored per component."""
-    if not array.HasStandardMemoryLayout():
-        stored = vtkDataArray.CreateDataArray(array.GetDataType())
-        stored.DeepCopy(array)
-        array = stored
-    return np.asarray(vtk_to_numpy(array))

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from model import Mesh, Table
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkwinnow import vtkWinnowRuntime
 
 from . import first_run, timing, viskores
-from .checks import Fingerprint, RunFailed, require_equal
-from .contents import contents, counts
+from .checks import RunFailed, counts, require_equal, size_in_bytes, snapshot
 from .job import Job
 from .options import Options
 from .results import Record, Timing, median
@@ -28,8 +28,8 @@ class Case:
         self._job = job
         self._options = options
         self._data = job.make_input()
-        self._reference: Fingerprint | None = None
-        size = sum(values.nbytes for values in contents(self._data).values())
+        self._reference: Mesh | Table | None = None
+        size = size_in_bytes(snapshot(self._data))
         self.record = Record(job.name, counts(self._data) | {"bytes": size})
         self.record.targets = dict(job.targets)
 
@@ -40,23 +40,23 @@ class Case:
         except RunFailed as failure:
             self.record.failures[run] = str(failure)
 
-    def _set_reference(self, fingerprint: Fingerprint, source: str) -> None:
+    def _set_reference(self, fingerprint: Mesh | Table, source: str) -> None:
         self._reference = fingerprint
         self.record.checked_against = source
 
-    def _require(self, fingerprint: Fingerprint) -> None:
+    def _require(self, fingerprint: Mesh | Table) -> None:
         if self._reference is None:
             raise RunFailed("there is no reference to check against")
         require_equal(fingerprint, self._reference, self.record.checked_against)
 
     def _check(self, output: vtkDataObject) -> None:
-        arrays = contents(output)
+        arrays = snapshot(output)
         self._require(self._job.fingerprint(arrays))
-        size = sum(values.nbytes for name, values in arrays.items() if name not in self._job.shared)
+        size = size_in_bytes(arrays, without=self._job.shared)
         self.record.output = self.record.output or counts(output) | {"bytes": size}
 
     def _adopt(self, output: vtkDataObject, source: str) -> None:
-        self._set_reference(self._job.fingerprint(contents(output)), source)
+        self._set_reference(self._job.fingerprint(snapshot(output)), source)
 
     def time_peer(self) -> None:
         """Runs the job's oracle, or else the stock filter, and makes its output the reference."""

@@ -1,47 +1,92 @@
-"""Compares outputs by fingerprint, so that a reference need not stay in memory."""
+"""Outputs as snapshots, and as fingerprints: snapshots so small that they can stay in memory."""
 
 import zlib
-from collections.abc import Collection
-from typing import TypeAlias
+from collections import Counter
+from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
+from compare import same
+from model import Cells, Mesh, Table, look
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkFiltersCore import vtkAppendFilter
 
 from .arrays import Array
-from .contents import Contents
 from .parallel import map_slices
-
-# By array: its type, shape and checksum, or its values if they may differ by rounding.
-Fingerprint: TypeAlias = dict[str, str | list[float]]
 
 
 class RunFailed(Exception):
     """A run gave an error or a wrong result, so its time must not be reported."""
 
 
-def _checksum(values: Array) -> str:
-    flat = values.ravel()
-    parts = map_slices(lambda part: zlib.crc32(flat[part].data), flat.size)
-    return f"{values.dtype}{list(values.shape)} crc {zlib.crc32(repr(parts).encode()):08x}"
+def _blocks(data: vtkDataObject) -> list[vtkDataObject]:
+    return [data.GetBlock(index) for index in range(data.GetNumberOfBlocks())]
 
 
-def fingerprint(contents: Contents, rounded: Collection[str]) -> Fingerprint:
-    return {
-        name: values.tolist() if name in rounded else _checksum(values)
-        for name, values in contents.items()
-    }
+def counts(data: vtkDataObject) -> dict[str, int]:
+    if data.IsA("vtkMultiBlockDataSet"):
+        total: Counter[str] = Counter()
+        for block in _blocks(data):
+            total.update(counts(block))
+        return dict(total)
+    if data.IsA("vtkTable"):
+        return {"rows": data.GetNumberOfRows()}
+    return {"points": data.GetNumberOfPoints(), "cells": data.GetNumberOfCells()}
 
 
-def _agree(actual: str | list[float] | None, expected: str | list[float] | None) -> bool:
-    if isinstance(actual, list) and isinstance(expected, list):
-        return len(actual) == len(expected) and np.allclose(actual, expected, rtol=1e-9, atol=1e-9)
-    return actual == expected
+def snapshot(data: vtkDataObject) -> Mesh | Table:
+    if not data.IsA("vtkMultiBlockDataSet"):
+        return look(data)
+    # Joined first: VTK's Python layer takes quadratic time over thousands of arrays.
+    joined, sizes = vtkAppendFilter(), []
+    for block in _blocks(data):
+        joined.AddInputData(block)
+        sizes.append(counts(block))
+    joined.Update()
+    return replace(look(joined.GetOutput()), layout={"blocks": sizes})
 
 
-def require_equal(actual: Fingerprint, expected: Fingerprint, source: str) -> None:
-    wrong = [name for name in expected | actual if not _agree(actual.get(name), expected.get(name))]
-    if wrong:
-        name = wrong[0]
-        raise RunFailed(
-            f"differs from {source} in {', '.join(wrong[:6])}; "
-            f"{name} is {actual.get(name)!s:.100}, not {expected.get(name)!s:.100}"
-        )
+def size_in_bytes(data: Mesh | Table, without: tuple[str, ...] = ()) -> int:
+    if isinstance(data, Table):
+        return sum(column.values.nbytes for column in data.columns)
+    arrays = filter(None, [data.points, *data.point_data, *data.cell_data])
+    parts = [array.values for array in arrays if array.name not in without]
+    if data.cells:
+        parts += [data.cells.offsets, data.cells.ids]
+    if data.kind == "vtkUnstructuredGrid":
+        parts.append(data.cells.types)
+    return sum(part.nbytes for part in parts)
+
+
+def _checksum(values: Array, rows: Array | None = None) -> Array:
+    def crc(part: slice) -> int:
+        chosen = values[part] if rows is None else values.take(rows[part], axis=0)
+        return zlib.crc32(chosen.ravel().data)
+
+    total = zlib.crc32(repr(map_slices(crc, len(values if rows is None else rows))).encode())
+    return np.array([f"{values.dtype}{list(values.shape)} crc {total:08x}"], object)
+
+
+def fingerprint(data: Mesh | Table, any_point_order: bool) -> Mesh | Table:
+    """A mesh with a checksum in place of each array. A table is small already."""
+    if isinstance(data, Table):
+        return deepcopy(data)
+    cells = data.cells
+    corners = cells.ids if any_point_order else None
+    if cells:
+        ids = cells.ids[:0] if any_point_order else cells.ids
+        cells = Cells(*map(_checksum, (cells.types, cells.offsets, ids)), cells.faces)
+    return replace(
+        data,
+        points=data.points and replace(data.points, values=_checksum(data.points.values, corners)),
+        cells=cells,
+        point_data=[replace(a, values=_checksum(a.values, corners)) for a in data.point_data],
+        cell_data=[replace(a, values=_checksum(a.values)) for a in data.cell_data],
+    )
+
+
+def require_equal(actual: Mesh | Table, expected: Mesh | Table, source: str) -> None:
+    try:
+        same(actual, expected)
+    except AssertionError as difference:
+        raise RunFailed(f"differs from {source} in {difference}") from None

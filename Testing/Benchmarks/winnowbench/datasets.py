@@ -1,6 +1,7 @@
 """The inputs: float32 points, 64-bit ids and offsets."""
 
 import numpy as np
+from model import view
 from vtkmodules.vtkCommonCore import vtkDataArray, vtkPoints
 from vtkmodules.vtkCommonDataModel import (
     VTK_HEXAHEDRON,
@@ -14,7 +15,7 @@ from vtkmodules.vtkCommonDataModel import (
 )
 
 from . import fields
-from .arrays import Array, generate, indices, view
+from .arrays import Array, generate, indices
 
 _HEXAHEDRON_CORNERS = np.array(
     [(x, y, z) for z in (0, 1) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import vtkwinnow
+from compare import rounded
+from model import Mesh, Table
+from parity import comparable
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
 from vtkmodules.vtkFiltersCore import (
@@ -13,8 +16,7 @@ from vtkmodules.vtkFiltersCore import (
 )
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
-from .checks import Fingerprint, fingerprint
-from .contents import Contents, without_point_order
+from .checks import fingerprint
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Job:
     make_input: Callable[[], vtkDataObject]
     operation: Operation
     # Gives the right output without VTK, where stock cannot.
-    oracle: Callable[[vtkDataObject], Contents] | None = None
+    oracle: Callable[[vtkDataObject], Mesh | Table] | None = None
     # The most that a CUDA run should take, in link times, by run name.
     targets: Mapping[str, float] = field(default_factory=dict)
     # Output arrays that hold sums, and so may differ by rounding.
@@ -50,10 +52,10 @@ class Job:
     shared: tuple[str, ...] = ()
     any_point_order: bool = False
 
-    def fingerprint(self, output: Contents) -> Fingerprint:
-        if self.any_point_order and output:
-            output = without_point_order(output)
-        return fingerprint(output, self.rounded)
+    def fingerprint(self, output: Mesh | Table) -> Mesh | Table:
+        stock = None if self.oracle else self.operation.stock
+        output = comparable(output, stock.__name__ if stock else "")
+        return rounded(fingerprint(output, self.any_point_order), self.rounded)
 
 
 def threshold(lower: float, upper: float) -> Operation:

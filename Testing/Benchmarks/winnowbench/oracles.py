@@ -1,16 +1,31 @@
 """The right outputs by NumPy alone, written as a practised user would for speed."""
 
+from dataclasses import replace
+
+import model
 import numpy as np
+from model import GHOSTS, HIDDEN_CELL, Cells, Mesh, Table, look, view
 from vtkmodules.vtkCommonDataModel import VTK_VERTEX, VTK_VOXEL, vtkDataSet, vtkImageData
 
-from .arrays import Array, view
-from .contents import Contents, contents
+from .arrays import Array
 
-_HIDDEN_CELL = 32
+
+def _named(name: str | None, values: Array) -> model.Array:
+    return model.Array(name, values[:, None] if values.ndim == 1 else values)
+
+
+def table(**columns: Array) -> Table:
+    return Table([_named(name, values) for name, values in columns.items()], [])
+
+
+def _grid(points: Array, cell_type: int, ids: Array, corners: int) -> Mesh:
+    types: Array = np.full(len(ids) // corners, cell_type, np.uint8)
+    cells = Cells(types, np.arange(0, len(ids) + 1, corners), ids)
+    return Mesh("vtkUnstructuredGrid", _named(None, points), cells, [], [], [])
 
 
 def _point_array(data: vtkDataSet, name: str) -> Array:
-    return view(data.GetPointData().GetArray(name))
+    return np.asarray(view(data.GetPointData().GetArray(name)))
 
 
 def _all_corners(image: vtkImageData, passing: Array) -> Array:
@@ -21,7 +36,7 @@ def _all_corners(image: vtkImageData, passing: Array) -> Array:
     return np.ravel(passing[:, :, 1:] & passing[:, :, :-1])
 
 
-def voxels(image: vtkImageData, cell_ids: Array, *, original_ids: bool = False) -> Contents:
+def voxels(image: vtkImageData, cell_ids: Array, *, original_ids: bool = False) -> Mesh:
     """The unstructured grid of some cells of a cubic image."""
     side = image.GetDimensions()[0]
     first = np.ravel_multi_index(np.unravel_index(cell_ids, (side - 1,) * 3), (side,) * 3)
@@ -34,36 +49,34 @@ def voxels(image: vtkImageData, cell_ids: Array, *, original_ids: bool = False) 
     new_ids[point_ids] = np.arange(len(point_ids))
     axis = (np.arange(side) * image.GetSpacing()[0]).astype(np.float32)
     z, y, x = np.unravel_index(point_ids, (side,) * 3)
-    grid = {name: values[point_ids] for name, values in contents(image).items()} | {
-        "points": np.stack([axis[x], axis[y], axis[z]], axis=1),
-        "offsets": np.arange(0, corners.size + 1, 8),
-        "connectivity": new_ids[corners],
-        "types": np.full(len(cell_ids), VTK_VOXEL, np.uint8),
-    }
+    grid = _grid(np.stack([axis[x], axis[y], axis[z]], axis=1), VTK_VOXEL, new_ids[corners], 8)
+    grid.point_data = [array.take(point_ids) for array in look(image).point_data]
     if original_ids:
-        grid |= {"point vtkOriginalPointIds": point_ids, "cell vtkOriginalCellIds": cell_ids}
-    return grid if len(cell_ids) else {}
+        grid.point_data.append(_named("vtkOriginalPointIds", point_ids))
+        grid.cell_data.append(_named("vtkOriginalCellIds", cell_ids))
+    return grid
 
 
-def label_list(image: vtkImageData, wanted: tuple[int, ...]) -> Contents:
+def label_list(image: vtkImageData, wanted: tuple[int, ...]) -> Mesh:
     passing = np.isin(_point_array(image, "labels"), wanted)
     return voxels(image, np.flatnonzero(_all_corners(image, passing)))
 
 
-def mask(image: vtkImageData, lower: float, upper: float) -> Contents:
+def mask(image: vtkImageData, lower: float, upper: float) -> Mesh:
     f = _point_array(image, "f")
     in_double = (np.float64, np.float64, np.bool_)
     passing = np.greater_equal(f, lower, signature=in_double)
     passing &= np.less_equal(f, upper, signature=in_double)
     hidden = ~_all_corners(image, passing)
-    return {"point f": f, "cell vtkGhostType": hidden.view(np.uint8) * np.uint8(_HIDDEN_CELL)}
+    flags = hidden.view(np.uint8) * np.uint8(HIDDEN_CELL)
+    return replace(look(image), cell_data=[_named(GHOSTS, flags)])
 
 
 def bin_centres(low: float, high: float, bins: int) -> Array:
     return np.asarray(low + (np.arange(bins) + 0.5) * ((high - low) / bins))
 
 
-def weighted_histogram(image: vtkImageData, bins: int) -> Contents:
+def weighted_histogram(image: vtkImageData, bins: int) -> Table:
     """By VTK's division: numpy.histogram puts some values on an edge in the other bin."""
     f, weights = _point_array(image, "f"), _point_array(image, "weights")
     low, high = float(f.min()), float(f.max())
@@ -73,10 +86,10 @@ def weighted_histogram(image: vtkImageData, bins: int) -> Contents:
         position = (f[start : start + step].astype(np.float64) - low) / ((high - low) / bins)
         index = np.minimum(position.astype(np.intp), bins - 1)
         sums += np.bincount(index, weights[start : start + step], bins)
-    return {"bin_extents": bin_centres(low, high, bins), "bin_values": sums}
+    return table(bin_extents=bin_centres(low, high, bins), bin_values=sums)
 
 
-def group_statistics(image: vtkImageData) -> Contents:
+def group_statistics(image: vtkImageData) -> Table:
     labels = _point_array(image, "labels").astype(np.uint16)  # 16-bit keys get a radix sort.
     values = _point_array(image, "f")[np.argsort(labels, kind="stable")]
     sizes = np.bincount(labels)
@@ -84,22 +97,17 @@ def group_statistics(image: vtkImageData) -> Contents:
     groups = (part.astype(np.float64) for part in np.split(values, np.cumsum(sizes[present])[:-1]))
     rows = np.array([(g.sum(), g.mean(), g.std(), g.min(), g.max(), np.median(g)) for g in groups])
     columns = zip(("sum", "mean", "stddev", "min", "max", "median"), rows.T, strict=True)
-    return {"label": present, "count": sizes[present], **dict(columns)}
+    return table(label=present, count=sizes[present], **dict(columns))
 
 
-def merged_vertices(grid: vtkDataSet, survivors: Array, new_ids: Array) -> Contents:
+def merged_vertices(grid: vtkDataSet, survivors: Array, new_ids: Array) -> Mesh:
     """A grid of one vertex for each point, once its points are merged."""
-    return {
-        "points": view(grid.GetPoints().GetData())[survivors],
-        "offsets": np.arange(len(new_ids) + 1),
-        "connectivity": new_ids,
-        "types": np.full(len(new_ids), VTK_VERTEX, np.uint8),
-    }
+    return _grid(look(grid).points.values[survivors], VTK_VERTEX, new_ids, 1)
 
 
-def greedy_merge(grid: vtkDataSet, tolerance: float) -> Contents:
+def greedy_merge(grid: vtkDataSet, tolerance: float) -> Mesh:
     """The greedy loop in id order, at one pass over the unclaimed points for each survivor."""
-    x, y, z = view(grid.GetPoints().GetData()).T.astype(np.float64, order="C")
+    x, y, z = look(grid).points.values.T.astype(np.float64, order="C")
     unclaimed = np.arange(len(x))
     new_ids = np.empty_like(unclaimed)
     survivors: list[int] = []

@@ -8,19 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from model import look
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 
 from . import programs
 from .arrays import Array
 from .checks import RunFailed
-from .contents import contents
 from .job import Operation
 from .options import Options
 from .parallel import map_slices
 from .results import Record, Timing, median
 from .timing import BUDGET_MS, PEER_REPEAT
-
-_ARGUMENTS = {"points": "points", "connectivity": "connectivity", "point f": "f", "point v": "v"}
 
 
 def _memory_file(values: Array, stack: ExitStack) -> int:
@@ -37,19 +35,17 @@ def _memory_file(values: Array, stack: ExitStack) -> int:
 def run(
     program: Path, operation: Operation, data: vtkDataObject, options: Options
 ) -> dict[str, Any]:
-    arrays = contents(data)
+    mesh = look(data)
+    arrays = {array.name: array.values for array in mesh.point_data}
     arguments = dict(operation.viskores)
     arguments |= {"repeat": min(options.repeat, PEER_REPEAT), "budget": BUDGET_MS / 1e3}
-    if "offsets" in arrays:
-        arguments["corners"] = arrays["offsets"][1]
+    if mesh.cells:
+        arrays |= {"points": mesh.points.values, "connectivity": mesh.cells.ids}
+        arguments["corners"] = mesh.cells.offsets[1]
     else:
         arguments["side"] = data.GetDimensions()[0]
     with ExitStack() as stack:
-        files = {
-            key: _memory_file(arrays[name], stack)
-            for name, key in _ARGUMENTS.items()
-            if name in arrays
-        }
+        files = {name: _memory_file(values, stack) for name, values in arrays.items()}
         arguments |= {key: f"/proc/self/fd/{descriptor}" for key, descriptor in files.items()}
         words = [f"{key}={value}" for key, value in arguments.items()]
         return programs.run(

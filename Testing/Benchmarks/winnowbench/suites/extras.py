@@ -33,7 +33,7 @@ def mask(side: int) -> Job:
         lambda: datasets.image(side, f=fields.gyroid(side)),
         Operation(vtkWinnowThreshold, arrays=("f",), settings=settings),
         oracle=lambda image: oracles.mask(image, lower, upper),
-        shared=("point f",),
+        shared=("f",),
     )
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from model import Mesh, view
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
 from .. import datasets, oracles
-from ..arrays import Array, generate, view
+from ..arrays import Array, generate
 from ..bench import Bench
 from ..case import Case
-from ..contents import Contents
 from ..job import Job, histogram, threshold
 from ..results import Record
 from ..workloads import divided
@@ -24,10 +24,9 @@ def huge_histogram(side: int) -> Job:
     planes: Array = np.full(side, 7, np.uint8)
     planes[0] = 0
     planes[-8:] = np.arange(248, 256)
-    expected = {
-        "bin_extents": oracles.bin_centres(0, 255, 256),
-        "bin_values": np.bincount(planes) * side**2,
-    }
+    expected = oracles.table(
+        bin_extents=oracles.bin_centres(0, 255, 256), bin_values=np.bincount(planes) * side**2
+    )
     return Job(
         "huge-histogram",
         lambda: datasets.image(
@@ -52,7 +51,7 @@ def huge_threshold(side: int) -> Job:
             view(f).reshape(side, side, side)[span, span, span] = cube
         return datasets.image(side, f=f)
 
-    def expected(image: vtkImageData) -> Contents:
+    def expected(image: vtkImageData) -> Mesh:
         z, y, x = np.concatenate(
             [start + np.indices((edge - 1,) * 3).reshape(3, -1) for start in starts], axis=1
         )

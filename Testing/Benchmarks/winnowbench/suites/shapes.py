@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
+from model import view
 
 from .. import datasets, fields
-from ..arrays import view
 from ..bench import Bench
 from ..job import Job, histogram, merge, threshold
 from ..results import Record

@@ -1,5 +1,6 @@
 """Plain NumPy snapshots of VTK data objects: what the references take and what tests compare."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,8 +9,6 @@ from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.util.numpy_support import get_numpy_array_type
 
 VTK_VERSION = core.vtkVersion.GetVTKMajorVersion(), core.vtkVersion.GetVTKMinorVersion()
-# Upstream ParaView 5.11.0 has an older vtkThreshold, which numbers points by their first use.
-OLD_THRESHOLD = core.vtkVersion.GetVTKVersion().startswith("9.2.2022")
 POINTS, CELLS, FIELD, ROWS = 0, 1, 2, 6
 GHOSTS = "vtkGhostType"
 DUPLICATE, HIDDEN_POINT, REFINED_CELL, HIDDEN_CELL = 1, 2, 8, 32
@@ -197,12 +196,12 @@ def _values(array):
         return np.array([array.GetValue(i) for i in range(count)], object)
     is_bit = array.GetDataType() == core.VTK_BIT
     if array.HasStandardMemoryLayout() and not is_bit:
-        return view(array).copy()
+        return view(array)
     copy = core.vtkDataArray.CreateDataArray(
         core.VTK_UNSIGNED_CHAR if is_bit else array.GetDataType()
     )
     copy.DeepCopy(array)
-    values = view(copy).copy()
+    values = view(copy)
     if values.dtype.kind != "f" and values.itemsize == 8:
         # DeepCopy between layouts goes through double.
         rounded = core.vtkDoubleArray()
@@ -247,12 +246,15 @@ def _id_list(getter, cell):
     return [ids.GetId(i) for i in range(ids.GetNumberOfIds())]
 
 
+def cell_types(grid):
+    return grid.GetCellTypes() if VTK_VERSION >= (9, 6) else grid.GetCellTypesArray()
+
+
 def _read_grid_cells(grid):
     offsets, ids = _read_cell_array(grid.GetCells())
     if len(offsets) == 1 or grid.IsA("vtkExplicitStructuredGrid"):
         return Cells(np.full(len(offsets) - 1, dm.VTK_HEXAHEDRON, np.uint8), offsets, ids)
-    types = grid.GetCellTypes() if VTK_VERSION >= (9, 6) else grid.GetCellTypesArray()
-    cells = Cells(_values(types), offsets, ids)
+    cells = Cells(_values(cell_types(grid)), offsets, ids)
     for cell in np.flatnonzero(cells.types == dm.VTK_POLYHEDRON).tolist():
         stream = iter(_id_list(grid.GetFaceStream, cell))
         cells.faces[cell] = [
@@ -281,10 +283,13 @@ def _read_poly_cells(poly):
         return Cells.from_lists([poly.GetCellType(cell) for cell in cells], lists)
     arrays = poly.GetVerts(), poly.GetLines(), poly.GetPolys(), poly.GetStrips()
     offsets, ids = zip(*map(_read_cell_array, arrays), strict=True)
-    sizes = [np.diff(o) for o in offsets]
-    types = [np.array([poly_type(g, n) for n in range(6)])[sizes[g].clip(0, 5)] for g in range(4)]
-    offsets = np.append(0, np.cumsum(np.concatenate(sizes)))
-    return Cells(np.concatenate(types).astype(np.uint8), offsets, np.concatenate(ids))
+    by_size = np.array([[poly_type(g, n) for n in range(6)] for g in range(4)], np.uint8)
+    types = np.concatenate([by_size[g].take(np.diff(offsets[g]), mode="clip") for g in range(4)])
+    for group in range(4):
+        if len(offsets[group]) > len(types):  # It has all the cells, so nothing need be copied.
+            return Cells(types, offsets[group], ids[group])
+    sizes = np.concatenate([np.diff(o) for o in offsets])
+    return Cells(types, np.append(0, np.cumsum(sizes)), np.concatenate(ids))
 
 
 def _read_mesh(data):
@@ -316,7 +321,7 @@ def _read_amr(amr):
     for level in range(amr.GetNumberOfLevels()):
         count = (getattr(amr, "GetNumberOfBlocks", None) or amr.GetNumberOfDataSets)(level)
         get = getattr(amr, "GetDataSetAsImageData", amr.GetDataSet)
-        blocks = [read(get(level, i)) for i in range(count)]
+        blocks = [look(get(level, i)) for i in range(count)]
         levels.append(Tree("vtkMultiPieceDataSet", [None] * count, blocks))
     # The shape that filters give AMR data.
     return Tree("vtkMultiBlockDataSet", [None] * len(levels), levels)
@@ -335,11 +340,11 @@ def _read_tree(tree):
     names = [
         tree.GetMetaData(i).Get(tree.NAME()) if tree.HasMetaData(i) else None for i in range(count)
     ]
-    return Tree(tree.GetClassName(), names, [read(child(i)) for i in range(count)], assembly)
+    return Tree(tree.GetClassName(), names, [look(child(i)) for i in range(count)], assembly)
 
 
-def read(data):
-    """A snapshot that shares no memory with the data object and leaves it as it was."""
+def look(data):
+    """A snapshot that shares the data object's memory where it can: good until that changes."""
     if data is None:
         return None
     if data.IsA("vtkTable"):
@@ -349,3 +354,8 @@ def read(data):
     if data.IsA("vtkCompositeDataSet"):
         return _read_tree(data)
     return _read_mesh(data)
+
+
+def read(data):
+    """A snapshot that shares no memory with the data object and leaves it as it was."""
+    return deepcopy(look(data))

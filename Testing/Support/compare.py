@@ -7,11 +7,25 @@ from model import Table, Tree, is_empty
 EMPTY = "empty"
 
 
+def rounded(data, endings, relative=1e-9, absolute=1e-9):
+    """Gives a slack to a table's floating-point columns whose names end so."""
+    for column in getattr(data, "columns", ()):
+        if column.name.endswith(endings) and column.values.dtype.kind == "f":
+            column.slack = absolute + relative * np.abs(column.values)
+    return data
+
+
+def _equal(actual, expected, where):
+    # Not `assert`: only pytest would show the two values, and `python -O` would check nothing.
+    if actual != expected:
+        raise AssertionError(f"{where}: {actual!s:.500}, not {expected!s:.500}")
+
+
 def same_values(actual, expected, where, slack=None):
-    assert actual.shape == expected.shape, f"{where}: shape {actual.shape}, not {expected.shape}"
+    _equal(actual.shape, expected.shape, f"{where} shape")
     if actual.size == 0:
         return
-    assert actual.dtype == expected.dtype, f"{where}: {actual.dtype}, not {expected.dtype}"
+    _equal(actual.dtype, expected.dtype, where)
     equal = actual == expected
     if actual.dtype.kind == "f":
         if slack is None:
@@ -32,17 +46,18 @@ def same_values(actual, expected, where, slack=None):
 
 def same_arrays(actual, expected, where):
     actual, expected = (sorted(arrays, key=lambda a: a.name or "") for arrays in (actual, expected))
-    assert [a.name for a in actual] == [e.name for e in expected], where
+    _equal([a.name for a in actual], [e.name for e in expected], where)
     for a, e in zip(actual, expected, strict=True):
         here = f"{where} {a.name!r}"
-        assert e.type in (None, a.type), f"{here}: VTK type {a.type}, not {e.type}"
-        assert a.component_names == e.component_names, here
-        assert a.roles == e.roles, here
+        if e.type is not None:
+            _equal(a.type, e.type, f"{here} VTK type")
+        _equal(a.component_names, e.component_names, f"{here} component names")
+        _equal(a.roles, e.roles, f"{here} roles")
         same_values(a.values, e.values, here, e.slack)
 
 
 def same_geometry(actual, expected, where="output"):
-    assert actual.layout == expected.layout, where
+    _equal(actual.layout, expected.layout, where)
     if expected.points is not None:
         points = expected.points
         same_values(actual.points.values, points.values, f"{where} points", points.slack)
@@ -50,27 +65,25 @@ def same_geometry(actual, expected, where="output"):
         for part in ("types", "offsets", "ids"):
             ours, theirs = getattr(actual.cells, part), getattr(expected.cells, part)
             same_values(ours, theirs, f"{where} cell {part}")
-        assert actual.cells.faces == expected.cells.faces, where
+        _equal(actual.cells.faces, expected.cells.faces, f"{where} faces")
 
 
 def same(actual, expected, where="output"):
-    if expected is None:
-        assert actual is None, f"{where} is not null"
-    elif expected is EMPTY:
-        assert actual is not None, f"{where} is null"
-        assert is_empty(actual), f"{where} is not empty"
-    elif isinstance(expected, Table):
-        assert actual.names == expected.names, where
+    if expected is EMPTY:
+        _equal(actual is not None and is_empty(actual), True, f"{where} is there and empty")
+        return
+    _equal(type(actual), type(expected), where)
+    if isinstance(expected, Table):
+        _equal(actual.names, expected.names, where)
         same_arrays(actual.columns, expected.columns, f"{where} column")
         same_arrays(actual.field_data, expected.field_data, f"{where} field data")
     elif isinstance(expected, Tree):
-        assert (actual.kind, actual.names) == (expected.kind, expected.names), where
-        assert actual.assembly == expected.assembly, where
+        for part in ("kind", "names", "assembly"):
+            _equal(getattr(actual, part), getattr(expected, part), f"{where} {part}")
         for i, (a, e) in enumerate(zip(actual.children, expected.children, strict=True)):
             same(a, e, f"{where}[{i}]")
-    else:
-        assert actual is not None, f"{where} is null"
-        assert actual.kind == expected.kind, where
+    elif expected is not None:
+        _equal(actual.kind, expected.kind, where)
         same_geometry(actual, expected, where)
         same_arrays(actual.point_data, expected.point_data, f"{where} point data")
         same_arrays(actual.cell_data, expected.cell_data, f"{where} cell data")
