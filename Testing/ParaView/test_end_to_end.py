@@ -21,6 +21,7 @@ from harness import (
     summary,
 )
 from paraview import simple as pv
+from vtkmodules.vtkCommonCore import VTK_MULTIBLOCK_DATA_SET, VTK_PARTITIONED_DATA_SET_COLLECTION
 from vtkmodules.vtkIOGeometry import vtkSTLReader
 
 
@@ -58,9 +59,11 @@ class RealFiles(TestCase):
     "the CPU backend uploads nothing unless WINNOW_STAGE_ON_CPU=1",
 )
 class KeepOnDevice(TestCase):
-    def uploads_for_new_bounds(self, **keep):
-        """The bytes that each new bound uploads. Every result is checked against stock's."""
-        foam = sample("foam.vtu")
+    def uploads_for_slider_moves(self, foam, **keep):
+        """The bytes that each move uploads. Every result is checked against stock's.
+
+        ParaView gives each filter a vtkPVPostFilter's shallow copy of the output before it.
+        """
         test = {"Scalars": ["CELLS", "density"], "LowerThreshold": 0.5, "UpperThreshold": 1}
         count = {"SelectInputArray": ["CELLS", "temperature"]}
         start = runtime.GetBytesUploaded()
@@ -72,9 +75,14 @@ class KeepOnDevice(TestCase):
         stock_histogram = apply("Histogram", stock_dense, **count)
 
         uploads = []
-        for bound in 0.7, 0.2, 0.9:
+        for proxies, name, value in [
+            *(([dense, stock_dense], "LowerThreshold", bound) for bound in (0.7, 0.2, 0.9)),
+            ([histogram, stock_histogram], "BinCount", 33),
+            ([merged], "ToleranceIsAbsolute", 1),
+        ]:
             before = runtime.GetBytesUploaded()
-            dense.LowerThreshold = stock_dense.LowerThreshold = bound
+            for proxy in proxies:
+                setattr(proxy, name, value)
             histogram.UpdatePipeline()
             uploads.append(runtime.GetBytesUploaded() - before)
             self.assertEqual(histogram.GetPropertyValue("ExecutedBackend"), BACKEND)
@@ -83,11 +91,19 @@ class KeepOnDevice(TestCase):
             assert_same(histogram, stock_histogram)
         return uploads
 
-    def test_by_default_a_new_bound_uploads_nothing(self):
-        self.assertEqual(self.uploads_for_new_bounds(), [0, 0, 0])
+    def test_by_default_a_slider_uploads_nothing(self):
+        self.assertEqual(self.uploads_for_slider_moves(sample("foam.vtu")), [0] * 5)
+
+    def test_nor_does_it_for_blocks(self):
+        for kind in VTK_MULTIBLOCK_DATA_SET, VTK_PARTITIONED_DATA_SET_COLLECTION:
+            with self.subTest(kind):
+                blocks = [sample("foam.vtu"), sample("foam.vtu")]
+                group = pv.GroupDatasets(Input=blocks, OutputType=kind)
+                self.assertEqual(self.uploads_for_slider_moves(group), [0] * 5)
 
     def test_without_it_every_run_uploads(self):
-        self.assertGreater(min(self.uploads_for_new_bounds(KeepOnDevice=0)), 0)
+        uploads = self.uploads_for_slider_moves(sample("foam.vtu"), KeepOnDevice=0)
+        self.assertGreater(min(uploads), 0)
 
 
 if __name__ == "__main__":
