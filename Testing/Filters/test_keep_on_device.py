@@ -1,6 +1,7 @@
 """KeepOnDevice saves uploads, stays within its budget and never gives a stale result."""
 
 import gc
+from itertools import pairwise
 
 import create
 import numpy as np
@@ -8,7 +9,8 @@ import pytest
 import workloads
 from compare import same
 from harness import between, configure, expected, runtime, within
-from model import CELLS, POINTS, ROWS, read, view
+from model import CELLS, POINTS, ROWS, VTK_VERSION, cell_types, read, view
+from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkFiltersGeneral import vtkTimeSourceExample
 
@@ -31,8 +33,13 @@ SLIDERS = {
 }
 
 
-def keeping(winnow, kind, data=None):
-    return winnow.make(kind, data, KeepOnDevice=True, **OPTIONS[kind])
+def keeping(winnow, kind, data=None, **changed):
+    return winnow.make(kind, data, KeepOnDevice=True, **OPTIONS[kind] | changed)
+
+
+def after(upstream, algorithm):
+    algorithm.SetInputConnection(upstream.GetOutputPort())
+    return algorithm
 
 
 def is_current(winnow, kind, algorithm, **changed):
@@ -59,7 +66,10 @@ def arrays_of(data):
 
 def overwrite(array):
     """New values at the same address, unknown to VTK."""
-    view(array)[:] = np.roll(view(array), 21)
+    values = view(array)
+    values[:] = np.roll(values, 21)
+    if values.dtype.kind == "f":
+        values *= 0.875  # A histogram cannot tell another order.
 
 
 def chain(winnow, data):
@@ -158,6 +168,160 @@ def test_a_write_to_the_output_of_an_earlier_filter_is_seen(winnow):
         is_current(winnow, "Threshold", threshold)
 
 
+@pytest.mark.parametrize("kind", OPTIONS)
+@pytest.mark.parametrize("announced_by", ["array", "block", "multiblock"])
+def test_a_write_is_seen_through_a_mask_whose_old_blocks_live_on(winnow, kind, announced_by):
+    block = workloads.voxels(6, soup=True)
+    data = create.blocks(workloads.voxels(4), block)
+    mask = keeping(winnow, "Threshold", data, OutputMode=1, **between(-1.5, 1.5))
+    second, held = after(mask, keeping(winnow, kind)), []
+    is_current(winnow, kind, second)
+    for array in [*arrays_of(block).values()] * 3:
+        held.append(mask.GetOutputDataObject(0).GetBlock(1))
+        overwrite(array)
+        {"array": array, "block": block, "multiblock": data}[announced_by].Modified()
+        mask.Modified()  # A multiblock's time is not that of its blocks.
+        is_current(winnow, kind, second)
+        is_current(winnow, "Threshold", mask, OutputMode=1, **between(-1.5, 1.5))
+
+
+FIRST_FILTERS = {
+    "gathered": ("Threshold", between(-0.5, 1.5)),
+    "all kept": ("Threshold", between(-9, 9)),
+    "masked": ("Threshold", {"OutputMode": 1, **between(-0.5, 1.5)}),
+    "merged": ("MergePoints", {}),
+}
+
+
+def old_output(winnow, first, data):
+    kind, changed = FIRST_FILTERS[first]
+    algorithm = keeping(winnow, kind, data, **changed)
+    winnow.update(algorithm)
+    return algorithm.GetOutputDataObject(0)
+
+
+@pytest.mark.parametrize("kind", OPTIONS)
+@pytest.mark.parametrize("first", FIRST_FILTERS)
+@pytest.mark.parametrize("announced_by", ["array", "data set"])
+def test_an_old_output_is_not_gathered_from_an_edited_input(winnow, kind, first, announced_by):
+    data = workloads.voxels(6, soup=True)
+    second = keeping(winnow, kind, old_output(winnow, first, data))
+    for array in arrays_of(data).values():
+        overwrite(array)
+        (array if announced_by == "array" else data).Modified()
+    # Puts the input's new values on the device.
+    is_current(winnow, kind, keeping(winnow, kind, data))
+    is_current(winnow, kind, second)
+
+
+@pytest.mark.parametrize("kind", OPTIONS)
+@pytest.mark.parametrize("first", FIRST_FILTERS)
+def test_an_old_output_follows_the_arrays_that_it_shares_with_the_input(winnow, kind, first):
+    data = workloads.voxels(6, soup=True)
+    second = keeping(winnow, kind, old_output(winnow, first, data))
+    is_current(winnow, kind, second)
+    for array in [*arrays_of(data).values()] * 2:
+        overwrite(array)
+        array.Modified()
+        second.Modified()
+        is_current(winnow, kind, second)
+
+
+@pytest.mark.parametrize("kind", OPTIONS)
+@pytest.mark.parametrize("first", FIRST_FILTERS)
+def test_an_output_outlives_its_filter_and_its_input(winnow, kind, first):
+    output = old_output(winnow, first, workloads.voxels(6, soup=True))
+    gc.collect()
+    successor = workloads.voxels(6, soup=True)  # likely at the same addresses
+    for array in arrays_of(successor).values():
+        overwrite(array)
+    for data in successor, output:
+        is_current(winnow, kind, keeping(winnow, kind, data))
+
+
+def follows(winnow, kind, data, *edits):
+    """Each edit changes the data in place, and must be seen by the next run."""
+    algorithm = keeping(winnow, kind, data)
+    is_current(winnow, kind, algorithm)
+    for edit in edits:
+        edit()
+        algorithm.Modified()
+        is_current(winnow, kind, algorithm)
+
+
+def write(array, index, values):
+    view(array)[index] = values
+    array.Modified()
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints", "MergePoints"])
+@pytest.mark.parametrize("axis", "XYZ")
+def test_a_write_to_the_coordinates_of_a_rectilinear_grid_is_seen(winnow, kind, axis):
+    data = create.rectilinear(*[np.arange(4.0)] * 3, point={"v": np.linspace(0, 1.5, 64)})
+    array = getattr(data, f"Get{axis}Coordinates")()
+    # Two planes come to coincide, and then two others.
+    follows(winnow, kind, data, lambda: write(array, 1, 0), lambda: write(array, 1, 2))
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints", "MergePoints"])
+def test_an_image_is_moved_turned_and_flattened(winnow, kind):
+    data = workloads.image(5)
+    follows(
+        winnow,
+        kind,
+        data,
+        lambda: data.SetOrigin(3, -1, 2),
+        lambda: data.SetDirectionMatrix(0, -1, 0, 1, 0, 0, 0, 0, 1),
+        lambda: data.SetExtent(2, 6, 0, 4, -4, 0),
+        lambda: data.SetOrigin(1e9, 0, 0),  # Neighbours become one float.
+    )
+
+
+def few_cells(*cells):
+    """Only point 5 fails the threshold, and only points 0 and 4 coincide."""
+    return create.grid([0, 1, 2, 3, 0, 5], cells, point={"v": [0.5] * 5 + [9]})
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+def test_a_write_to_cell_offsets_or_types_is_seen(winnow, kind):
+    lists = [0, 1, 2], [5, 3, 4], [1, 2, 3]
+    data = few_cells(*((dm.VTK_POLY_LINE, ids) for ids in lists))
+    offsets, types = data.GetCells().GetOffsetsArray(), cell_types(data)
+    follows(
+        winnow,
+        kind,
+        data,
+        lambda: write(offsets, 1, 4),
+        lambda: write(types, 2, dm.VTK_TRIANGLE),
+        lambda: write(types, 1, dm.VTK_POLY_VERTEX),
+    )
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+def test_a_write_to_the_faces_of_a_polyhedron_is_seen(winnow, kind):
+    faces = [[1, 2, 3], [1, 2, 4], [1, 3, 4], [2, 3, 4]]
+    data = few_cells((dm.VTK_LINE, [0, 5]), (dm.VTK_POLYHEDRON, faces))
+    if VTK_VERSION >= (9, 4):
+        ids = data.GetPolyhedronFaces().GetConnectivityArray()
+    else:
+        ids = data.GetFaces()
+    follows(winnow, kind, data, lambda: write(ids, slice(-3, None), [4, 3, 2]))
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+def test_appended_cells_and_points_are_seen(winnow, kind):
+    data = few_cells((dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [4, 5]))
+
+    def add_point():
+        data.GetPoints().InsertNextPoint(2, 0, 0)
+        data.GetPointData().GetArray("v").InsertNextTuple1(0.5)
+
+    def add_cell():
+        data.InsertNextCell(dm.VTK_LINE, 2, [3, data.GetNumberOfPoints() - 2])
+
+    follows(winnow, kind, data, add_cell, add_point, add_point, add_cell)
+
+
 def test_a_chain_is_right_after_every_slider_move(winnow):
     stages, changed = chain(winnow, workloads.voxels(8, soup=True)), {}
     for moved in ("Threshold", "Histogram", "MergePoints"):
@@ -195,6 +359,68 @@ def test_in_a_chain_only_the_source_goes_up_and_only_once(device):
     for moved in ("Histogram", "Threshold", "MergePoints"):
         configure(stages[moved], **SLIDERS[moved])
         assert uploaded_by(device, stages["Histogram"]) == 0, moved
+
+
+COUNT = 1_000_000
+W = CELLS, "w"
+
+
+def thresholds_and_histogram(device, *kept):
+    """Each threshold keeps so many cells by one array; the histogram reads another, of doubles."""
+    data = create.samples(np.arange(COUNT, dtype=np.float32), w=np.sin(np.arange(COUNT)))
+    stages = [keeping(device, "Threshold", Array=(CELLS, "v"), **between(0, n - 1)) for n in kept]
+    stages.append(keeping(device, "Histogram", Array=W))
+    stages[0].SetInputDataObject(data)
+    for upstream, algorithm in pairwise(stages):
+        after(upstream, algorithm)
+    device.update(stages[-2])
+    return stages
+
+
+def doubles_uploaded(device, histogram):
+    count = uploaded_by(device, histogram) / 8
+    is_current(device, "Histogram", histogram, Array=W)
+    return count
+
+
+@pytest.mark.parametrize("kept", [COUNT // 100, COUNT // 8 - 1])
+def test_a_small_part_of_an_array_goes_up_alone(device, kept):
+    threshold, histogram = thresholds_and_histogram(device, kept)
+    assert doubles_uploaded(device, histogram) == kept
+    assert doubles_uploaded(device, histogram) == 0
+    threshold.SetUpperThreshold(kept // 2 - 1)
+    assert doubles_uploaded(device, histogram) == kept // 2
+
+
+@pytest.mark.parametrize("kept", [COUNT // 8, COUNT // 2])
+def test_a_source_at_most_8_times_as_large_goes_up_and_serves_every_move(device, kept):
+    threshold, histogram = thresholds_and_histogram(device, kept)
+    assert doubles_uploaded(device, histogram) == COUNT
+    for count in COUNT // 100, COUNT - 1:
+        threshold.SetUpperThreshold(count - 1)
+        assert doubles_uploaded(device, histogram) == 0
+
+
+@pytest.mark.parametrize("kept", [[COUNT // 100], [COUNT // 10, COUNT // 100]])
+def test_a_small_part_of_a_source_that_is_on_the_device_is_gathered_there(device, kept):
+    stages = thresholds_and_histogram(device, *kept)
+    device.update(keeping(device, "Histogram", stages[0].GetInputDataObject(0, 0), Array=W))
+    assert doubles_uploaded(device, stages[-1]) == 0
+
+
+@pytest.mark.parametrize(("first", "second"), [(2, 100), (50, 100), (4, 16)])
+def test_two_thresholds_do_not_multiply_the_factor_of_8(device, first, second):
+    kept = COUNT // second
+    histogram = thresholds_and_histogram(device, COUNT // first, kept)[-1]
+    assert kept <= doubles_uploaded(device, histogram) <= 8 * kept
+
+
+def test_a_source_two_thresholds_back_goes_up_and_serves_both_sliders(device):
+    *thresholds, histogram = thresholds_and_histogram(device, COUNT // 2, COUNT // 4)
+    assert doubles_uploaded(device, histogram) == COUNT
+    for threshold, count in zip(thresholds, (COUNT // 10, COUNT // 100), strict=True):
+        threshold.SetUpperThreshold(count - 1)
+        assert doubles_uploaded(device, histogram) == 0
 
 
 def test_without_keeping_every_run_uploads_and_nothing_stays(device):
