@@ -1,68 +1,90 @@
 include(WinnowCompileTwice)
 
 add_library(WinnowCore SHARED
-  Algorithms/Backends.cxx
-  Host/Average.cxx
-  Host/Binning.cxx
-  Host/Gather.cxx
-  Host/GreedyMerge.cxx
-  Host/IdLoops.cxx
-  Host/Selection.cxx
-  Host/StreamWriter.cxx
-  Host/ValueSet.cxx
+  Backends.cxx
+  Distributed/Ranks.cxx
+  Distributed/SharedPoints.cxx
+  Distributed/Totals.cxx
+  Histogram/Binning.cxx
+  Histogram/HistogramFromHost.cxx
+  Merge/Average.cxx
+  Merge/GreedyMerge.cxx
+  Merge/MergeFromHost.cxx
+  Mesh/CellSet.cxx
+  Mesh/LatticePoints.cxx
+  Runtime/Array.cxx
   Runtime/AutoBackend.cxx
+  Runtime/Cache.cxx
   Runtime/Context.cxx
   Runtime/CpuQueue.cxx
-  Runtime/DeviceLedger.cxx
+  Runtime/DeviceMemory.cxx
   Runtime/Environment.cxx
   Runtime/HostParallel.cxx
   Runtime/HostPool.cxx
+  Runtime/Link.cxx
   Runtime/Runtime.cxx
-  Runtime/Transfer.cxx)
+  Statistics/GroupTable.cxx
+  Threshold/CellChunks.cxx
+  Threshold/Mask.cxx
+  Threshold/Threshold.cxx
+  Threshold/ValueSet.cxx
+  Transfer/Chunks.cxx
+  Transfer/Download.cxx
+  Transfer/HostGather.cxx
+  Transfer/IdLoops.cxx
+  Transfer/StreamWriter.cxx
+  Transfer/Upload.cxx)
 add_library(Winnow::Core ALIAS WinnowCore)
 
 winnow_add_backend_sources(WinnowCore
-  Algorithms/CellStaging.cu
-  Algorithms/Classify.cu
-  Algorithms/Collapse.cu
-  Algorithms/FindRange.cu
-  Algorithms/GroupStatistics.cu
-  Algorithms/Histogram.cu
-  Algorithms/Lattice.cu
-  Algorithms/MatchEqual.cu
-  Algorithms/MatchNear.cu
-  Algorithms/Merge.cu
-  Algorithms/SortPairs.cu
-  Algorithms/Staging.cu
-  Algorithms/Threshold.cu
-  Algorithms/Verdicts.cu)
+  Histogram/FindRange.cu
+  Histogram/Histogram.cu
+  Merge/Collapse.cu
+  Merge/Match.cu
+  Merge/MatchEqual.cu
+  Merge/MatchNear.cu
+  Merge/Merge.cu
+  Mesh/GatherCells.cu
+  Mesh/Lattice.cu
+  Runtime/SortPairs.cu
+  Statistics/GroupStatistics.cu
+  Threshold/Classify.cu
+  Threshold/Select.cu
+  Transfer/Gather.cu)
+
+# The wrappers are compiled apart from the rest, which must not see their names.
+add_library(WinnowRelease1 OBJECT Release1/Convert.cxx Release1/Selection.cxx Release1/Wrappers.cxx)
+target_include_directories(WinnowRelease1 PRIVATE . Release1)
+target_compile_options(WinnowRelease1 PRIVATE ${WINNOW_WARNINGS})
+target_sources(WinnowCore PRIVATE $<TARGET_OBJECTS:WinnowRelease1>)
+target_compile_definitions(WinnowCore PRIVATE WINNOW_WITHOUT_RELEASE1)
 
 if(WINNOW_HAS_CUDA)
   target_sources(WinnowCore PRIVATE
     Runtime/Cuda/CudaQueue.cxx
     Runtime/Cuda/Device.cxx
     Runtime/Cuda/Probe.cu
-    Runtime/Cuda/StagedCopy.cxx)
+    Runtime/Cuda/PinnedCopy.cxx)
   target_include_directories(WinnowCore SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   target_compile_options(WinnowCore PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>)
 else()
   target_sources(WinnowCore PRIVATE Runtime/NoCuda.cxx)
 endif()
 
-set_target_properties(WinnowCore PROPERTIES
-  EXPORT_NAME Core
-  SOVERSION ${PROJECT_VERSION_MAJOR}
+set_target_properties(WinnowCore PROPERTIES EXPORT_NAME Core SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(WinnowCore WinnowRelease1 PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   CUDA_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(WinnowCore PUBLIC cxx_std_17)
-set_property(SOURCE Algorithms/Backends.cxx
+set_property(SOURCE Backends.cxx
   PROPERTY COMPILE_DEFINITIONS WINNOW_HAS_CUDA=$<BOOL:${WINNOW_HAS_CUDA}>)
 target_compile_options(WinnowCore
   PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>
   PRIVATE ${WINNOW_WARNINGS} $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 target_include_directories(WinnowCore PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/Release1>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_include_directories(WinnowCore SYSTEM PUBLIC
   "$<BUILD_INTERFACE:${WINNOW_THRUST_INCLUDE_DIR}>")
@@ -77,4 +99,4 @@ install(EXPORT WinnowCore NAMESPACE Winnow:: DESTINATION "${CMAKE_INSTALL_LIBDIR
   COMPONENT development)
 export(EXPORT WinnowCore NAMESPACE Winnow::
   FILE "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/cmake/Winnow/WinnowCore.cmake")
-install(DIRECTORY winnow TYPE INCLUDE COMPONENT development)
+install(DIRECTORY winnow Release1/winnow TYPE INCLUDE COMPONENT development)

@@ -1,27 +1,3 @@
-set(internals
-  ArrayChoice
-  Arrays
-  Attributes
-  BlockReader
-  Blocks
-  Columns
-  Compatibility
-  Criteria
-  DeviceCopies
-  Geometry
-  GridCells
-  GroupTotals
-  Mask
-  OptionText
-  Points
-  PolyCells
-  Ranks
-  Run
-  SampledBlocks
-  SharedPoints)
-list(TRANSFORM internals PREPEND Internal/)
-list(TRANSFORM internals APPEND .cxx)
-
 vtk_module_add_module(Winnow::Filters
   CLASSES
     vtkWinnowFilter
@@ -32,8 +8,39 @@ vtk_module_add_module(Winnow::Filters
     vtkWinnowThreshold
     vtkWinnowThresholdBase
     vtkWinnowThresholdPoints
-  SOURCES ${internals})
+  SOURCES
+    Bridge/Arrays.cxx
+    Bridge/Block.cxx
+    Bridge/CellArrays.cxx
+    Bridge/Composites.cxx
+    Bridge/DataSetCache.cxx
+    Bridge/DataSets.cxx
+    Bridge/Faces.cxx
+    Pipeline/Executor.cxx
+    Pipeline/FilterMonitor.cxx
+    Pipeline/MapBlocks.cxx
+    Pipeline/Run.cxx
+    Read/ArrayChoice.cxx
+    Read/Criteria.cxx
+    Read/Geometry.cxx
+    Read/Leaves.cxx
+    Read/OptionText.cxx
+    Read/PolyCells.cxx
+    Read/Samples.cxx
+    Write/Attributes.cxx
+    Write/Mesh.cxx
+    Write/Outputs.cxx
+    Write/Tables.cxx)
 vtk_module_link(Winnow::Filters PRIVATE Winnow::Core)
 vtk_module_compile_options(Winnow::Filters PRIVATE ${WINNOW_WARNINGS})
 # Arrays that outlive the plugin still call back into this library.
 vtk_module_link_options(Winnow::Filters PRIVATE LINKER:-z,nodelete)
+
+# What an outside filter needs, as <vtkwinnow/...>.
+foreach(header Bridge/Arrays.h Bridge/Block.h Pipeline/Executor.h Pipeline/MapBlocks.h
+    Read/ArrayChoice.h Read/Geometry.h Read/Leaves.h Write/BlockWriter.h Write/Outputs.h)
+  cmake_path(GET header PARENT_PATH folder)
+  configure_file(${header} vtkwinnow/${header} COPYONLY)
+  install(FILES ${header} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/vtkwinnow/${folder}"
+    COMPONENT development)
+endforeach()

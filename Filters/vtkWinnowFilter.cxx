@@ -1,6 +1,6 @@
 #include "vtkWinnowFilter.h"
 
-#include "Internal/Run.h"
+#include "Pipeline/Run.h"
 
 #include <winnow/HostParallel.h>
 
@@ -118,7 +118,7 @@ int vtkWinnowFilter::RequestData(
     output->Initialize();
     this->LastRun.Summary = summary;
     // The next Update then runs again. Not on one rank of several: the others would not join in.
-    if (mayPassNextTime && run.GetRanks().Count() == 1)
+    if (mayPassNextTime && run.Ranks.Count() == 1)
     {
       outputInfo->Set(vtkDemandDrivenPipeline::DATA_NOT_GENERATED(), 1);
     }
@@ -126,7 +126,7 @@ int vtkWinnowFilter::RequestData(
   try
   {
     winnow::WithThreadLimit([&] { this->Execute(run, input, output); });
-    const vtkwinnow::Usage usage = run.Finish();
+    const vtkwinnow::Usage& usage = run.GetUsage();
     if (!usage.FallbackReason.empty())
     {
       vtkWarningMacro("Ran on the CPU instead of the GPU: " << usage.FallbackReason);

@@ -114,6 +114,7 @@ protected:
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
 private:
+  friend class vtkwinnow::Run;
   vtkWinnowFilter(const vtkWinnowFilter&) = delete;
   void operator=(const vtkWinnowFilter&) = delete;
 

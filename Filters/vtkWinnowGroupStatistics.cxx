@@ -1,27 +1,21 @@
 #include "vtkWinnowGroupStatistics.h"
 
-#include "Internal/Columns.h"
-#include "Internal/GroupTotals.h"
-#include "Internal/SampledBlocks.h"
+#include "Pipeline/SampledInput.h"
+#include "Write/Tables.h"
+
+#include <winnow/operations/Distributed.h>
 
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 using namespace vtkwinnow;
-using winnow::GroupSummary;
-using winnow::Id;
 
 namespace
 {
-
-struct QuantileColumn
-{
-  std::string Name;
-  double Fraction;
-};
 
 /// The shortest text that reads back as the same number, in any locale.
 std::string ShortestText(double number)
@@ -30,9 +24,12 @@ std::string ShortestText(double number)
   return { text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr };
 }
 
-std::vector<QuantileColumn> QuantileColumns(const std::vector<double>& percentiles)
+/// Fills in the fractions, and returns the names of their columns.
+std::vector<std::string> NameQuantiles(
+  const std::vector<double>& percentiles, std::vector<double>& fractions)
 {
-  std::vector<QuantileColumn> columns{ { "min", 0 }, { "max", 1 }, { "median", 0.5 } };
+  std::vector<std::string> names{ "min", "max", "median" };
+  fractions = { 0, 1, 0.5 };
   for (const double percentile : percentiles)
   {
     if (!(percentile >= 0 && percentile <= 100))
@@ -41,52 +38,13 @@ std::vector<QuantileColumn> QuantileColumns(const std::vector<double>& percentil
         "the percentile " + ShortestText(percentile) + " is outside 0..100");
     }
     const std::string name = "p" + ShortestText(std::abs(percentile));
-    if (std::none_of(columns.begin(), columns.end(),
-          [&](const QuantileColumn& column) { return column.Name == name; }))
+    if (std::find(names.begin(), names.end(), name) == names.end())
     {
-      columns.push_back({ name, percentile / 100 });
+      names.push_back(name);
+      fractions.push_back(percentile / 100);
     }
   }
-  return columns;
-}
-
-double Mean(const GroupSummary& group)
-{
-  return group.Center + group.Deviations / static_cast<double>(group.Count);
-}
-
-double StandardDeviation(const GroupSummary& group)
-{
-  const auto count = static_cast<double>(group.Count);
-  const double shift = group.Deviations / count;
-  return std::sqrt(std::max(group.SquaredDeviations / count - shift * shift, 0.0));
-}
-
-void FillTable(vtkTable* table, const winnow::GroupStatisticsResult& result, bool unsignedLabels,
-  const std::vector<QuantileColumn>& quantiles)
-{
-  const auto& groups = result.Summaries;
-  const Id rows = groups.size();
-  if (unsignedLabels)
-  {
-    AddColumn(table, "label", rows, [&](Id row) { return groups[row].LabelKey; });
-  }
-  else
-  {
-    AddColumn(table, "label", rows,
-      [&](Id row) { return static_cast<Id>(groups[row].LabelKey ^ winnow::SignBit); });
-  }
-  AddColumn(table, "count", rows, [&](Id row) { return groups[row].Count; });
-  AddColumn(table, "sum", rows, [&](Id row) { return groups[row].Sum; });
-  AddColumn(table, "mean", rows, [&](Id row) { return Mean(groups[row]); });
-  AddColumn(table, "stddev", rows, [&](Id row) { return StandardDeviation(groups[row]); });
-  const auto count = static_cast<Id>(quantiles.size());
-  for (Id column = 0; column < count; ++column)
-  {
-    AddColumn(table, quantiles[column].Name, rows,
-      [&](Id row) { return result.Quantiles[row * count + column]; });
-  }
-  AddCount(table, "NonFiniteCount", result.NonFinite);
+  return names;
 }
 
 }
@@ -120,38 +78,31 @@ vtkSmartPointer<vtkDataObject> vtkWinnowGroupStatistics::NewOutput(vtkDataObject
 
 void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataObject* output)
 {
-  const Ranks& ranks = run.GetRanks();
-  const std::vector<QuantileColumn> quantiles = QuantileColumns(this->Percentiles);
-  SampledBlocks blocks(run, input, winnow::Job::GroupStatistics, ArrayChoice::Of(*this, 0),
-    ArrayChoice::Optional(*this, 1), "label");
+  const winnow::Ranks& ranks = run.Ranks;
+  winnow::StatisticsOptions options;
+  const std::vector<std::string> quantiles = NameQuantiles(this->Percentiles, options.Fractions);
+  options.WantSortedKeys = ranks.Count() > 1;
+  const std::optional<ArrayChoice> labels = ArrayChoice::Optional(*this, 1);
 
-  winnow::GroupStatisticsRequest request;
-  Id unsignedPieces = 0;
-  blocks.ForEach(
-    [&](SampledBlock& block)
+  SampledInput blocks(run, winnow::Job::GroupStatistics,
+    FindSampledLeaves(ranks, input, ArrayChoice::Of(*this, 0), labels, "label"));
+  const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component,
+    [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {
-      const winnow::LabelledPiece piece{ block.ReadSamples(this->Component),
-        block.ReadCompanion() };
-      unsignedPieces += piece.Labels && piece.Labels->Type == winnow::ValueType::UInt64 ? 1 : 0;
-      request.Pieces.push_back(piece);
+      samples.Labels = labels ? block.Read(leaf.Companion.Array, samples.Count()) : winnow::Array{};
     });
-  request.UnsignedLabels = ranks.Total(unsignedPieces) > 0;
-  request.WantSortedKeys = ranks.Count() > 1;
-  for (const QuantileColumn& column : quantiles)
-  {
-    request.Fractions.push_back(column.Fraction);
-  }
+  options.UnsignedLabels =
+    ranks.Total(std::count_if(pieces.begin(), pieces.end(),
+      [](const auto& piece) { return piece.Labels.Type == winnow::ValueType::UInt64; })) > 0;
 
-  winnow::GroupStatisticsResult result;
-  blocks.Compute(
-    [&](winnow::Context& context) { result = winnow::GroupStatistics(context, request); });
-  if (ranks.Count() > 1)
-  {
-    result = TotalOverRanks(ranks, result, request.Fractions);
-  }
+  winnow::GroupTable groups;
+  blocks.Compute([&](winnow::Context& context)
+    { groups = winnow::GroupStatisticsFromHost(context, pieces, options); });
+  groups = winnow::TotalOverRanks(ranks, groups, options.Fractions);
+
   if (ranks.IsRoot())
   {
-    FillTable(vtkTable::SafeDownCast(output), result, request.UnsignedLabels, quantiles);
+    WriteStatistics(vtkTable::SafeDownCast(output), groups, options.UnsignedLabels, quantiles);
   }
 }
 

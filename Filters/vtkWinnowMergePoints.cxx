@@ -1,16 +1,14 @@
 #include "vtkWinnowMergePoints.h"
 
-#include "Internal/Compatibility.h"
-#include "Internal/GridCells.h"
-#include "Internal/Points.h"
-#include "Internal/PolyCells.h"
-#include "Internal/Run.h"
+#include "Pipeline/MapBlocks.h"
+#include "Read/Geometry.h"
+#include "Write/BlockWriter.h"
+#include "Write/Outputs.h"
 
-#include <winnow/Merge.h>
+#include <winnow/operations/Merge.h>
 
-#include <vtkCellData.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -19,74 +17,29 @@ using namespace vtkwinnow;
 namespace
 {
 
-winnow::MergeRequest Describe(BlockRun& block, const Geometry& geometry,
-  const std::optional<ArrayChoice>& mustMatch, vtkWinnowMergePoints& options)
+void MergeBlock(Block& block, const winnow::MergeOptions& options,
+  const std::optional<ArrayChoice>& mustMatch, vtkWinnowMergePoints& filter)
 {
-  winnow::MergeRequest request;
-  request.Points = ViewPoints(block.Reader);
-  request.Cells = std::get<winnow::ListedCells>(geometry.Mesh.Cells);
-  request.ToleranceIsRelative = !options.GetToleranceIsAbsolute();
-  request.Tolerance = request.ToleranceIsRelative ? std::min(options.GetTolerance(), 1.0)
-                                                  : options.GetAbsoluteTolerance();
-  if (const FoundArray found = mustMatch ? mustMatch->Find(block.Input) : FoundArray{})
-  {
-    request.MustMatch = block.Reader.View(found);
-  }
-  request.Ghosts = block.Reader.ViewGhosts(block.Input->GetPointData(), request.Points.Tuples);
-  if (geometry.Poly)
-  {
-    request.Collapse = { ViewPolyKinds(block.Reader, geometry), geometry.Poly->Kind,
-      options.GetConvertLinesToPoints(), options.GetConvertPolysToLines(),
-      options.GetConvertStripsToPolys() };
-  }
-  request.RemoveUnused = options.GetRemoveUnusedPoints();
-  request.WantMap = options.GetProduceMergeMap() || HasPolyhedra(block.Input);
-  request.WantGroups = options.GetAveragePointData();
-  request.KeepOnDevice = block.Reader.KeepsOnDevice();
-  return request;
-}
+  const FoundArray found = mustMatch ? mustMatch->Find(block.Input) : FoundArray{};
+  const winnow::MergeJob job{ ReadPoints(block), ReadCellsAndFaces(block), options,
+    found ? block.Read(found.Array, found.Tuples) : winnow::Array{},
+    block.ReadGhosts(vtkDataObject::POINT), filter.GetProduceMergeMap(),
+    filter.GetAveragePointData(), block.CachesOutput() };
 
-void SetPointsAndData(BlockRun& block, winnow::MergeResult& result, bool hasGhosts,
-  vtkWinnowMergePoints& options, vtkPointSet* output)
-{
-  const Picks survivors = Picks::Of(result.Points);
-  const Picks data =
-    options.GetAveragePointData() ? survivors.Averaging(result.Members) : survivors;
-  output->SetPoints(PickPoints(block, result.Tolerance > 0 ? data : survivors,
-    options.GetOutputPointsPrecision(), std::move(result.Coordinates)));
-  CarryArrays(block, block.Input->GetPointData(), data, output->GetPointData());
-  if (hasGhosts)
-  {
-    output->GetPointData()->AddArray(
-      Adopt(std::move(result.Ghosts), vtkDataSetAttributes::GhostArrayName()));
-  }
-}
+  const winnow::MergeOutput merged = winnow::MergeFromHost(block.Context, job);
 
-void MergeBlock(
-  BlockRun& block, const std::optional<ArrayChoice>& mustMatch, vtkWinnowMergePoints& options)
-{
-  const Geometry geometry = ReadListedGeometry(block);
-  const winnow::MergeRequest request = Describe(block, geometry, mustMatch, options);
-  winnow::MergeResult result = winnow::Merge(block.Context, request);
-
-  const OutputStage stage(block.Context);
-  SetPointsAndData(
-    block, result, request.Ghosts.has_value(), options, vtkPointSet::SafeDownCast(block.Output));
-  const Picks cells = result.CellOrder ? Picks::Listed(*result.CellOrder, request.Cells.Count)
-                                       : Picks::All(request.Cells.Count);
-  if (geometry.Poly)
+  BlockWriter output(block);
+  const winnow::IdLists* groups = job.WantGroups ? &merged.Groups : nullptr;
+  output.SetPoints(merged.Points, filter.GetOutputPointsPrecision(),
+    merged.Tolerance > 0 ? groups : nullptr, merged.Coordinates);
+  job.Cells.IsPolyData ? output.SetPolyCells(merged.NewCells.Corners, merged.KindCounts)
+                       : output.SetCells(merged.NewCells);
+  output.CarryArrays(vtkDataObject::POINT, merged.Points, groups);
+  output.AddArray(vtkDataObject::POINT, vtkDataSetAttributes::GhostArrayName(), merged.Ghosts);
+  output.CarryArrays(vtkDataObject::CELL, merged.Cells);
+  if (job.WantIds)
   {
-    SetPolyCells(std::move(result.NewCells), vtkPolyData::SafeDownCast(block.Output));
-  }
-  else
-  {
-    SetNewCells(block, geometry, std::move(result.NewCells.front()), cells, result.Map);
-  }
-  block.Reader.NoteCells(CellsKey(block.Output), result.NewCellsHome);
-  CarryArrays(block, block.Input->GetCellData(), cells, block.Output->GetCellData());
-  if (options.GetProduceMergeMap())
-  {
-    block.Output->GetFieldData()->AddArray(AdoptIds(std::move(result.Map), "PointMergeMap"));
+    block.Output->GetFieldData()->AddArray(AdoptIds(merged.Ids, "PointMergeMap"));
   }
 }
 
@@ -120,9 +73,13 @@ vtkSmartPointer<vtkDataObject> vtkWinnowMergePoints::NewOutput(vtkDataObject* in
     input, vtkPolyData::SafeDownCast(input) ? VTK_POLY_DATA : VTK_UNSTRUCTURED_GRID);
 }
 
-void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* input, vtkDataObject* output)
+void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* /*input*/, vtkDataObject* output)
 {
-  if (!((this->ToleranceIsAbsolute ? this->AbsoluteTolerance : this->Tolerance) >= 0))
+  const winnow::MergeOptions options{ this->ToleranceIsAbsolute ? this->AbsoluteTolerance
+                                                                : std::min(this->Tolerance, 1.0),
+    !this->ToleranceIsAbsolute, this->RemoveUnusedPoints, this->ConvertLinesToPoints,
+    this->ConvertPolysToLines, this->ConvertStripsToPolys };
+  if (!(options.Tolerance >= 0))
   {
     throw winnow::InvalidInput("the tolerance is negative or NaN");
   }
@@ -130,13 +87,13 @@ void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* input, vtkDataObject
     ArrayChoice::Optional(vtkDataObject::FIELD_ASSOCIATION_POINTS, this->MergingArray);
   if (mustMatch)
   {
-    run.RequireArrays(input, { *mustMatch });
+    RequireArrays(run, { *mustMatch });
   }
 
-  run.MapBlocks(
-    input, output, [this](vtkDataObject* leaf) { return this->NewOutput(leaf); },
+  MapBlocks(
+    run, output,
     [](vtkDataSet* leaf) { return Workload{ winnow::Job::Merge, leaf->GetNumberOfPoints() }; },
-    [&](BlockRun& block) { MergeBlock(block, mustMatch, *this); });
+    [&](Block& block) { MergeBlock(block, options, mustMatch, *this); });
 }
 
 void vtkWinnowMergePoints::PrintSelf(ostream& os, vtkIndent indent)

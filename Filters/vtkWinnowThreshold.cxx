@@ -1,75 +1,67 @@
 #include "vtkWinnowThreshold.h"
 
-#include "Internal/Compatibility.h"
-#include "Internal/Criteria.h"
-#include "Internal/GridCells.h"
-#include "Internal/Mask.h"
-#include "Internal/Points.h"
-#include "Internal/Run.h"
+#include "Bridge/DataSets.h"
+#include "Pipeline/MapBlocks.h"
+#include "Read/Criteria.h"
+#include "Read/Geometry.h"
+#include "Write/BlockWriter.h"
+#include "Write/Outputs.h"
 
-#include <vtkCellData.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
 #include <vtkUnstructuredGrid.h>
 
 using namespace vtkwinnow;
-using winnow::Condition;
+using winnow::GatherMap;
+using winnow::Rule;
 
 namespace
 {
 
-void Extract(BlockRun& block, const Geometry& geometry, const winnow::ThresholdRequest& request,
-  vtkWinnowThreshold& options, vtkUnstructuredGrid* output)
-{
-  winnow::ThresholdResult result = winnow::Threshold(block.Context, request);
-
-  const OutputStage stage(block.Context);
-  const Picks points =
-    result.Unchanged ? Picks::All(geometry.Mesh.PointCount) : Picks::Of(result.Points);
-  const Picks cells = Picks::Of(result.Cells);
-  output->SetPoints(PickPoints(block, points, options.GetOutputPointsPrecision()));
-  if (result.Unchanged)
-  {
-    ShareCells(block, geometry);
-  }
-  else
-  {
-    SetNewCells(block, geometry, std::move(result.NewCells), cells,
-      HasPolyhedra(block.Input) ? result.Points.Ranks() : winnow::HostBuffer<winnow::Id>());
-    block.Reader.NoteCells(CellsKey(output), result.NewCellsHome);
-  }
-  CarryArrays(block, block.Input->GetPointData(), points, output->GetPointData());
-  CarryArrays(block, block.Input->GetCellData(), cells, output->GetCellData());
-  if (options.GetPassOriginalIds())
-  {
-    AddOriginalIds(output->GetPointData(), points);
-    AddOriginalIds(output->GetCellData(), cells);
-  }
-}
-
-void ThresholdBlock(BlockRun& block, const Criteria& criteria, vtkWinnowThreshold& options)
+Rule ReadRule(
+  Block& block, const winnow::CellSet& cells, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   const CornerRule corners = options.GetAllScalars()
     ? CornerRule::All
     : (options.GetUseContinuousCellRange() ? CornerRule::Range : CornerRule::Any);
-  const Geometry geometry = ReadGeometry(block.Reader);
-  Condition passes = ConditionOnCells(block.Reader, criteria, corners);
-  if (options.GetInvert())
-  {
-    passes = Condition::Of(Condition::Kind::Not, { passes });
-  }
-  const winnow::ThresholdRequest request{ geometry.Mesh,
-    Condition::Of(Condition::Kind::AllOf, { passes, IsVisibleCell(block.Reader, geometry) }),
-    block.Reader.KeepsOnDevice() };
+  const Rule passes = RuleOnCells(block, criteria, corners);
+  return Rule::Of(Rule::Kind::AllOf,
+    { options.GetInvert() ? Rule::Of(Rule::Kind::Not, { passes }) : passes,
+      IsVisibleCell(block, cells) });
+}
 
-  if (options.GetOutputMode() == vtkWinnowThreshold::OUTPUT_MASK)
+void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+{
+  const winnow::CellSet cells = ReadCellsAndFaces(block);
+  const Rule rule = ReadRule(block, cells, criteria, options);
+
+  const winnow::Extraction kept =
+    winnow::ThresholdFromHost(block.Context, cells, rule, block.CachesOutput());
+
+  BlockWriter output(block);
+  output.SetPoints(kept.Points, options.GetOutputPointsPrecision());
+  kept.Unchanged ? output.ShareCells(cells) : output.SetCells(kept.NewCells);
+  output.CarryArrays(vtkDataObject::POINT, kept.Points);
+  output.CarryArrays(vtkDataObject::CELL, kept.Cells);
+  if (options.GetPassOriginalIds())
   {
-    Mask(block, vtkDataObject::CELL, winnow::SelectCells(block.Context, request),
-      options.GetPassOriginalIds());
+    output.AddOriginalIds(vtkDataObject::POINT, kept.Points);
+    output.AddOriginalIds(vtkDataObject::CELL, kept.Cells);
   }
-  else
+}
+
+void MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+{
+  const winnow::CellSet cells = ReadCells(block);
+  const Rule rule = ReadRule(block, cells, criteria, options);
+
+  const winnow::Array kept = winnow::SelectCellsFromHost(block.Context, cells, rule);
+
+  BlockWriter output(block);
+  output.Mask(vtkDataObject::CELL, kept);
+  if (options.GetPassOriginalIds())
   {
-    Extract(block, geometry, request, options, vtkUnstructuredGrid::SafeDownCast(block.Output));
+    output.AddOriginalIds(vtkDataObject::POINT, GatherMap::Identity(cells.PointCount()));
+    output.AddOriginalIds(vtkDataObject::CELL, GatherMap::Identity(cells.Count()));
   }
 }
 
@@ -99,21 +91,21 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   Criteria criteria = this->GetCriteria();
   criteria.Tests.front().Component = this->SelectedComponent;
   criteria.Tests.front().Mode = static_cast<Criterion::Components>(this->ComponentMode);
-  RequireArrays(run, input, criteria);
+  RequireArrays(run, TestedArrays(input, criteria));
 
-  run.MapBlocks(
-    input, output, [this](vtkDataObject* leaf) { return this->NewOutput(leaf); },
+  MapBlocks(
+    run, output,
     [](vtkDataSet* leaf)
     {
-      return Workload{ IsLattice(leaf) ? winnow::Job::ThresholdLattice
-                                       : winnow::Job::ThresholdListed,
+      return Workload{ ExtentOf(leaf) ? winnow::Job::ThresholdLattice
+                                      : winnow::Job::ThresholdListed,
         leaf->GetNumberOfCells() };
     },
-    [&](BlockRun& block)
+    [&](Block& block)
     {
       if (HasArrays(block.Input, criteria))
       {
-        ThresholdBlock(block, criteria, *this);
+        (this->GetOutputMode() == OUTPUT_MASK ? MaskCells : ExtractCells)(block, criteria, *this);
       }
     });
 }

@@ -1,7 +1,7 @@
 #include "vtkWinnowThresholdBase.h"
 
-#include "Internal/Criteria.h"
-#include "Internal/OptionText.h"
+#include "Read/Criteria.h"
+#include "Read/OptionText.h"
 
 struct vtkWinnowThresholdBase::Lists
 {

@@ -1,14 +1,12 @@
 #include "vtkWinnowThresholdPoints.h"
 
-#include "Internal/Attributes.h"
-#include "Internal/Criteria.h"
-#include "Internal/Geometry.h"
-#include "Internal/Mask.h"
-#include "Internal/Points.h"
-#include "Internal/Run.h"
+#include "Pipeline/MapBlocks.h"
+#include "Read/Criteria.h"
+#include "Read/Geometry.h"
+#include "Write/BlockWriter.h"
+#include "Write/Outputs.h"
 
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
 #include <vtkPolyData.h>
 
 using namespace vtkwinnow;
@@ -16,33 +14,33 @@ using namespace vtkwinnow;
 namespace
 {
 
-void ThresholdBlock(BlockRun& block, const Criteria& criteria, vtkWinnowThresholdPoints& options)
+void ThresholdPoints(Block& block, const Criteria& criteria, vtkWinnowThresholdPoints& options)
 {
   // The cells are not even checked unless a criterion needs them.
-  Geometry geometry;
-  geometry.Mesh.PointCount = block.Input->GetNumberOfPoints();
-  if (UsesCellArrays(block.Input, criteria))
-  {
-    geometry = ReadGeometry(block.Reader);
-  }
-  const winnow::Selection kept = winnow::SelectPoints(block.Context,
-    { geometry.Mesh, ConditionOnPoints(block.Reader, criteria), block.Reader.KeepsOnDevice() });
-  if (options.GetOutputMode() == vtkWinnowThresholdPoints::OUTPUT_MASK)
-  {
-    Mask(block, vtkDataObject::POINT, kept, options.GetPassOriginalIds());
-    return;
-  }
+  const winnow::CellSet cells = UsesCellArrays(block.Input, criteria)
+    ? ReadCells(block)
+    : winnow::CellSet::OfPoints(block.Input->GetNumberOfPoints());
+  const winnow::Rule rule = RuleOnPoints(block, criteria);
+  const bool masks = options.GetOutputMode() == vtkWinnowThresholdPoints::OUTPUT_MASK;
 
-  const OutputStage stage(block.Context);
-  auto* output = vtkPolyData::SafeDownCast(block.Output);
-  const Picks points = Picks::Of(kept);
-  output->SetPoints(PickPoints(block, points, options.GetOutputPointsPrecision()));
-  output->SetVerts(
-    AdoptCells({ winnow::Multiples(kept.Count() + 1, 1), winnow::Multiples(kept.Count(), 1) }));
-  CarryArrays(block, block.Input->GetPointData(), points, output->GetPointData());
+  const winnow::GatherMap kept =
+    winnow::SelectPointsFromHost(block.Context, cells, rule, block.CachesOutput() && !masks);
+
+  BlockWriter output(block);
+  if (masks)
+  {
+    output.Mask(vtkDataObject::POINT, kept.Flags);
+  }
+  else
+  {
+    output.SetPoints(kept, options.GetOutputPointsPrecision());
+    output.SetVertices();
+    output.CarryArrays(vtkDataObject::POINT, kept);
+  }
   if (options.GetPassOriginalIds())
   {
-    AddOriginalIds(output->GetPointData(), points);
+    output.AddOriginalIds(
+      vtkDataObject::POINT, masks ? winnow::GatherMap::Identity(kept.SourceCount) : kept);
   }
 }
 
@@ -82,17 +80,16 @@ void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataOb
   {
     main.Array.Association = vtkDataObject::FIELD_ASSOCIATION_POINTS;
   }
-  RequireArrays(run, input, criteria);
+  RequireArrays(run, TestedArrays(input, criteria));
 
-  run.MapBlocks(
-    input, output, [this](vtkDataObject* leaf) { return this->NewOutput(leaf); },
-    [](vtkDataSet* leaf)
+  MapBlocks(
+    run, output, [](vtkDataSet* leaf)
     { return Workload{ winnow::Job::ThresholdLattice, leaf->GetNumberOfPoints() }; },
-    [&](BlockRun& block)
+    [&](Block& block)
     {
       if (HasArrays(block.Input, criteria))
       {
-        ThresholdBlock(block, criteria, *this);
+        ThresholdPoints(block, criteria, *this);
       }
     });
 }

@@ -1,5 +1,6 @@
-#include "DeviceLedger.h"
-#include "Transfer.h"
+#include "DeviceMemory.h"
+#include "Environment.h"
+#include "Link.h"
 
 #include <winnow/Context.h>
 
@@ -9,9 +10,14 @@ namespace winnow
 {
 
 Context::Context(Backend backend, Monitor* monitor)
-  : Where(backend)
+  : Context(backend == Backend::CUDA ? Location::Gpu : CpuLocation(), monitor)
+{
+}
+
+Context::Context(Location location, Monitor* monitor)
+  : Where(location == Location::Gpu ? Backend::CUDA : Backend::CPU)
   , Listener(monitor)
-  , Work(backend == Backend::CUDA ? MakeCudaQueue() : MakeCpuQueue())
+  , Work(location == Location::Gpu ? MakeCudaQueue() : MakeCpuQueue(location))
 {
 }
 
@@ -27,32 +33,37 @@ CUstream_st* Context::GetStream() const
   return this->Work->GetStream();
 }
 
+Location Context::GetLocation() const
+{
+  return this->Work->GetLocation();
+}
+
 bool Context::SharesHostMemory() const
 {
-  return this->Work->SharesHostMemory();
+  return this->GetLocation() == Location::Host;
 }
 
 Memory Context::Allocate(std::size_t bytes)
 {
   return this->SharesHostMemory() ? this->Work->TryAllocate(bytes)
-                                  : DeviceLedger::Get().Allocate(*this->Work, bytes);
+                                  : DeviceMemory::Get().Allocate(*this->Work, bytes);
 }
 
 Id Context::Affordable(Id wanted) const
 {
-  return this->SharesHostMemory() ? wanted : DeviceLedger::Get().Affordable(*this->Work, wanted);
+  return this->SharesHostMemory() ? wanted : DeviceMemory::Get().Affordable(*this->Work, wanted);
 }
 
 void Context::Upload(void* destination, const void* host, std::size_t bytes)
 {
-  winnow::Upload(*this, destination, static_cast<Id>(bytes), 1, [host](void* staging, Span span)
-    { std::memcpy(staging, static_cast<const char*>(host) + span.Begin, span.Size()); });
+  Send(*this, destination, static_cast<Id>(bytes), 1, [host](void* slot, Span span)
+    { std::memcpy(slot, static_cast<const char*>(host) + span.Begin, span.Size()); });
 }
 
 void Context::Download(void* host, const void* source, std::size_t bytes)
 {
-  winnow::Download(*this, source, static_cast<Id>(bytes), 1, [host](const void* staging, Span span)
-    { std::memcpy(static_cast<char*>(host) + span.Begin, staging, span.Size()); });
+  Receive(*this, source, static_cast<Id>(bytes), 1, [host](const void* slot, Span span)
+    { std::memcpy(static_cast<char*>(host) + span.Begin, slot, span.Size()); });
 }
 
 void Context::Synchronize()

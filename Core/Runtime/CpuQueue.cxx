@@ -1,4 +1,3 @@
-#include "Environment.h"
 #include "HostPool.h"
 #include "Queue.h"
 
@@ -17,13 +16,18 @@ namespace
 class CpuQueue final : public Queue
 {
 public:
+  explicit CpuQueue(Location location)
+    : Where(location)
+  {
+  }
+
   std::string GetDeviceName() const override
   {
     const int threads = GetThreadCount();
     return std::to_string(threads) + (threads == 1 ? " thread" : " threads");
   }
   CUstream_st* GetStream() const override { return nullptr; }
-  bool SharesHostMemory() const override { return !this->Staged; }
+  Location GetLocation() const override { return this->Where; }
 
   Memory TryAllocate(std::size_t bytes) override { return { AllocateHost(bytes), FreeHost }; }
   Id FreeBytes(Id wanted) const override { return wanted; }
@@ -40,7 +44,7 @@ public:
       [&](Span span) { unpack(static_cast<const char*>(source) + span.Begin * itemBytes, span); });
   }
 
-  void Drain() noexcept override {}
+  Ownership Hold(Ownership memory) override { return memory; }
   void Synchronize() override {}
   ErrorSink GetErrorSink() override { return { &this->Claim, this->Message.data() }; }
   const char* GetRaised() const override { return this->Message.data(); }
@@ -52,16 +56,16 @@ public:
 
 private:
   static constexpr Id TaskBytes = Id{ 1 } << 19;
-  bool Staged = StageOnCpu();
+  Location Where;
   int Claim = 0;
   std::array<char, ErrorSink::Capacity> Message{};
 };
 
 }
 
-std::unique_ptr<Queue> MakeCpuQueue()
+std::unique_ptr<Queue> MakeCpuQueue(Location location)
 {
-  return std::make_unique<CpuQueue>();
+  return std::make_unique<CpuQueue>(location);
 }
 
 }

@@ -99,10 +99,10 @@ int LocalRankCount()
     1);
 }
 
-bool StageOnCpu()
+Location CpuLocation()
 {
-  static const bool staged = Variable("WINNOW_STAGE_ON_CPU") == "1";
-  return staged;
+  static const bool mocked = Variable("WINNOW_STAGE_ON_CPU") == "1";
+  return mocked ? Location::MockGpu : Location::Host;
 }
 
 bool NeedsWideIds(Id count)

@@ -15,8 +15,8 @@ int DefaultThreadCount();
 int LocalRank();
 int LocalRankCount();
 /// WINNOW_STAGE_ON_CPU=1 makes the CPU backend keep its memory apart as a GPU does, so that
-/// staging, streaming and the cache can be tested without one.
-bool StageOnCpu();
+/// uploads, streaming and the cache can be tested without one.
+Location CpuLocation();
 /// Whether ids up to `count` need 64 bits. WINNOW_WIDE_IDS=1 says that all do, so that those paths
 /// can be tested on small data.
 bool NeedsWideIds(Id count);

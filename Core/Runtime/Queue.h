@@ -10,10 +10,12 @@
 namespace winnow
 {
 
-/// Writes the device form of some items to `staging`. Called from several threads.
-using Pack = std::function<void(void* staging, Span items)>;
-/// Takes the device form of some items from `staging`. Called from several threads.
-using Unpack = std::function<void(const void* staging, Span items)>;
+/// Writes the device form of some items to `slot`. Called from several threads.
+using Pack = std::function<void(void* slot, Span items)>;
+/// Takes the device form of some items from `slot`. Called from several threads.
+using Unpack = std::function<void(const void* slot, Span items)>;
+
+using Ownership = std::shared_ptr<const void>;
 
 class Queue
 {
@@ -22,7 +24,7 @@ public:
 
   virtual std::string GetDeviceName() const = 0;
   virtual CUstream_st* GetStream() const = 0;
-  virtual bool SharesHostMemory() const = 0;
+  virtual Location GetLocation() const = 0;
 
   /// Null if there is no room.
   virtual Memory TryAllocate(std::size_t bytes) = 0;
@@ -34,8 +36,8 @@ public:
   virtual void Upload(void* destination, Id items, Id itemBytes, const Pack& pack) = 0;
   virtual void Download(const void* source, Id items, Id itemBytes, const Unpack& unpack) = 0;
 
-  /// Waits for queued work and reports nothing, for destructors.
-  virtual void Drain() noexcept = 0;
+  /// For memory that another queue frees: letting go of the result waits for this one's work.
+  virtual Ownership Hold(Ownership memory) = 0;
   virtual void Synchronize() = 0;
   virtual ErrorSink GetErrorSink() = 0;
   /// The sink's message, whose first byte is set once it is raised.
@@ -43,7 +45,7 @@ public:
   virtual void ClearRaised() = 0;
 };
 
-std::unique_ptr<Queue> MakeCpuQueue();
+std::unique_ptr<Queue> MakeCpuQueue(Location location);
 
 // Cuda/ defines these, or NoCuda.cxx in a build without it.
 std::unique_ptr<Queue> MakeCudaQueue();

@@ -1,4 +1,4 @@
-#include "DeviceLedger.h"
+#include "DeviceMemory.h"
 #include "Environment.h"
 #include "HostPool.h"
 
@@ -11,36 +11,36 @@ namespace winnow
 
 void SetDeviceMemoryLimit(Id bytes)
 {
-  DeviceLedger::Get().Limit = std::max<Id>(bytes, 0);
+  DeviceMemory::Get().Limit = std::max<Id>(bytes, 0);
   if (bytes > 0)
   {
-    DeviceLedger::Get().EvictKept(bytes);
+    DeviceMemory::Get().EvictDownTo(bytes);
   }
 }
 
 Id GetDeviceMemoryLimit()
 {
-  const Id limit = DeviceLedger::Get().Limit;
+  const Id limit = DeviceMemory::Get().Limit;
   return limit >= 0 ? limit : DefaultDeviceMemoryLimit();
 }
 
 void SetDeviceCacheBudget(Id bytes)
 {
-  DeviceLedger::Get().CacheBudget = bytes;
+  DeviceMemory::Get().CacheBudget = bytes;
   if (bytes >= 0)
   {
-    DeviceLedger::Get().EvictKept(bytes);
+    DeviceMemory::Get().EvictDownTo(bytes);
   }
 }
 
 Id GetDeviceCacheBudget()
 {
-  return DeviceLedger::Get().CacheBudget;
+  return DeviceMemory::Get().CacheBudget;
 }
 
 void ClearDeviceCache()
 {
-  DeviceLedger::Get().EvictKept(0);
+  DeviceMemory::Get().EvictDownTo(0);
 }
 
 void ReleaseMemory()
@@ -53,7 +53,7 @@ void ReleaseMemory()
 Counters GetCounters()
 {
   Counters counters;
-  DeviceLedger::Get().Read(counters);
+  DeviceMemory::Get().Read(counters);
   ReadHostCounters(counters);
   counters.DevicePoolBytes = GetDevicePoolBytes();
   return counters;
@@ -61,7 +61,7 @@ Counters GetCounters()
 
 void ResetPeakDeviceBytes()
 {
-  DeviceLedger::Get().ResetPeak();
+  DeviceMemory::Get().ResetPeak();
 }
 
 }

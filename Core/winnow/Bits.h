@@ -4,6 +4,7 @@
 #include <winnow/Types.h>
 
 #include <cstring>
+#include <type_traits>
 
 namespace winnow
 {
@@ -15,6 +16,20 @@ WINNOW_HD To BitCast(const From& from)
   To to;
   memcpy(&to, &from, sizeof(To));
   return to;
+}
+
+/// Equal values of one type have equal keys.
+template <typename T>
+WINNOW_HD Word KeyOf(T value)
+{
+  if constexpr (std::is_floating_point_v<T>)
+  {
+    return BitCast<Word>(value == 0 ? 0.0 : static_cast<double>(value));
+  }
+  else
+  {
+    return static_cast<Word>(value);
+  }
 }
 
 WINNOW_HD inline int PopCount(Word word)

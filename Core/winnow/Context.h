@@ -78,6 +78,8 @@ class WINNOW_CORE_EXPORT Context
 public:
   /// Throws DeviceError, with the cause, if the backend cannot run.
   explicit Context(Backend backend, Monitor* monitor = nullptr);
+  /// The backend that works there. Location::Host runs an operation on host arrays in place.
+  explicit Context(Location location, Monitor* monitor = nullptr);
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -86,6 +88,7 @@ public:
   std::string GetDeviceName() const;
   /// Null on the CPU backend.
   CUstream_st* GetStream() const;
+  Location GetLocation() const;
   /// Whether functors can read host memory in place.
   bool SharesHostMemory() const;
 

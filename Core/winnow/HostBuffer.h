@@ -25,6 +25,12 @@ public:
     , Count(count)
   {
   }
+  /// Takes over memory that FreeHost can free.
+  HostBuffer(T* values, Id count)
+    : Values(values)
+    , Count(count)
+  {
+  }
 
   Id size() const { return this->Values ? this->Count : 0; }
   T* data() const { return this->Values.get(); }

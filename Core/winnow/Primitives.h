@@ -1,10 +1,12 @@
 // Everything that an algorithm needs. See docs/core.md.
 #pragma once
 
+#include <winnow/ArrayPortal.h>
 #include <winnow/Buffer.h>
 #include <winnow/Operators.h>
 #include <winnow/Portal.h>
 #include <winnow/Ranges.h>
+#include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/CountByKey.h>
 #include <winnow/primitives/Flags.h>

@@ -1,6 +1,7 @@
 // The vocabulary that every layer shares.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -29,6 +30,15 @@ enum class Backend
   CPU = 2
 };
 
+/// Where an array lives, and so which contexts can work on it.
+enum class Location
+{
+  Host,
+  Gpu,
+  /// Host memory that is treated as a GPU's: the CPU backend's under WINNOW_STAGE_ON_CPU=1.
+  MockGpu
+};
+
 /// The items from Begin up to, but not including, End.
 struct Span
 {
@@ -36,6 +46,18 @@ struct Span
   Id End = 0;
 
   WINNOW_HD Id Size() const { return this->End - this->Begin; }
+};
+
+struct Position
+{
+  double X;
+  double Y;
+  double Z;
+
+  WINNOW_HD bool HasNaN() const
+  {
+    return std::isnan(this->X) || std::isnan(this->Y) || std::isnan(this->Z);
+  }
 };
 
 WINNOW_HD constexpr Id DivideUp(Id count, Id divisor)

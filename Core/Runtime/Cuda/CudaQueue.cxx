@@ -1,6 +1,6 @@
 #include "../Queue.h"
 #include "Device.h"
-#include "StagedCopy.h"
+#include "PinnedCopy.h"
 
 #include <winnow/Runtime.h>
 
@@ -46,14 +46,14 @@ struct Channel
 class CudaQueue final : public Queue
 {
 public:
-  explicit CudaQueue(Shelf<Channel>::Loan channel)
+  explicit CudaQueue(Shelf<Channel>::Borrowed channel)
     : Line(std::move(channel))
   {
   }
 
   ~CudaQueue() override
   {
-    this->Drain();
+    cudaStreamSynchronize(this->GetStream());
     if (this->GetRaised()[0] != 0)
     {
       this->ClearRaised();
@@ -61,10 +61,10 @@ public:
     // The renderer shares the card, so only so much stays idle for the next run.
     const Id limit = this->Limit > 0 ? this->Limit : this->Gpu.Capacity;
     const Id used = this->Gpu.PoolBytes(cudaMemPoolAttrUsedMemCurrent);
-    const Id keep = std::min(limit, used + this->Gpu.Capacity / 8);
-    if (this->Gpu.PoolBytes(cudaMemPoolAttrReservedMemCurrent) > keep + PoolGranule)
+    const Id most = std::min(limit, used + this->Gpu.Capacity / 8);
+    if (this->Gpu.PoolBytes(cudaMemPoolAttrReservedMemCurrent) > most + PoolGranule)
     {
-      cudaMemPoolTrimTo(this->Gpu.Pool, static_cast<std::size_t>(keep));
+      cudaMemPoolTrimTo(this->Gpu.Pool, static_cast<std::size_t>(most));
     }
   }
   CudaQueue(const CudaQueue&) = delete;
@@ -72,7 +72,7 @@ public:
 
   std::string GetDeviceName() const override { return this->Gpu.Name; }
   CUstream_st* GetStream() const override { return this->Line->Stream; }
-  bool SharesHostMemory() const override { return false; }
+  Location GetLocation() const override { return Location::Gpu; }
 
   Memory TryAllocate(std::size_t bytes) override
   {
@@ -123,7 +123,7 @@ public:
   void Upload(void* destination, Id items, Id itemBytes, const Pack& pack) override
   {
     this->Synchronize();
-    StagedUpload(destination, items, itemBytes, pack);
+    PinnedUpload(destination, items, itemBytes, pack);
   }
 
   void Download(const void* source, Id items, Id itemBytes, const Unpack& unpack) override
@@ -133,7 +133,7 @@ public:
     if (bytes == 0 || bytes > static_cast<Id>(mailbox.size()))
     {
       this->Synchronize();
-      StagedDownload(source, items, itemBytes, unpack);
+      PinnedDownload(source, items, itemBytes, unpack);
       return;
     }
     CheckCuda(
@@ -143,7 +143,14 @@ public:
     unpack(mailbox.data(), { 0, items });
   }
 
-  void Drain() noexcept override { cudaStreamSynchronize(this->GetStream()); }
+  Ownership Hold(Ownership memory) override
+  {
+    return { memory.get(), [stream = this->GetStream(), memory](const void* /*pointer*/) mutable
+      {
+        cudaStreamSynchronize(stream);
+        memory.reset();
+      } };
+  }
   void Synchronize() override { CheckCuda(cudaStreamSynchronize(this->GetStream()), "a kernel"); }
 
   // With unified addressing, a kernel writes pinned host memory through the same pointer.
@@ -159,7 +166,7 @@ private:
   static constexpr Id PoolGranule = Id{ 32 } << 20;
   Device& Gpu = Device::Get();
   Id Limit = GetDeviceMemoryLimit();
-  Shelf<Channel>::Loan Line;
+  Shelf<Channel>::Borrowed Line;
 };
 
 }

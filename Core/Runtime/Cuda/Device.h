@@ -27,20 +27,20 @@ public:
       this->Owner->Spare.push_back(item);
     }
   };
-  using Loan = std::unique_ptr<T, PutBack>;
+  using Borrowed = std::unique_ptr<T, PutBack>;
 
-  Loan Borrow()
+  Borrowed Borrow()
   {
     {
       const std::lock_guard lock(this->Mutex);
       if (!this->Spare.empty())
       {
-        Loan loan(this->Spare.back(), { this });
+        Borrowed item(this->Spare.back(), { this });
         this->Spare.pop_back();
-        return loan;
+        return item;
       }
     }
-    return Loan(new T, { this });
+    return Borrowed(new T, { this });
   }
 
 private:

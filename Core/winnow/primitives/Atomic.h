@@ -3,6 +3,8 @@
 
 #include <winnow/Compilation.h>
 
+#include <type_traits>
+
 WINNOW_NAMESPACE_BEGIN
 
 // NOLINTBEGIN(readability-non-const-parameter): the builtins do write.
@@ -32,5 +34,48 @@ WINNOW_HD inline void AtomicOr(Word* target, Word bits)
 #endif
 }
 // NOLINTEND(readability-non-const-parameter)
+
+namespace detail
+{
+/// The same integer by the name that CUDA's atomics have for it.
+template <typename T, bool Signed = std::is_signed_v<T>>
+using CudaInteger = std::conditional_t<sizeof(T) == 4, std::conditional_t<Signed, int, unsigned>,
+  std::conditional_t<Signed, long long, unsigned long long>>;
+}
+
+/// Sets *target to `desired` if it equals `expected`. Returns what it held. T has 32 or 64 bits.
+template <typename T>
+WINNOW_HD T AtomicCompareAndSwap(
+  T* target, std::common_type_t<T> expected, std::common_type_t<T> desired)
+{
+  static_assert(std::is_integral_v<T> && sizeof(T) >= 4);
+#ifdef __CUDA_ARCH__
+  using Bits = detail::CudaInteger<T, false>;
+  return static_cast<T>(atomicCAS(
+    reinterpret_cast<Bits*>(target), static_cast<Bits>(expected), static_cast<Bits>(desired)));
+#else
+  __atomic_compare_exchange_n(
+    target, &expected, desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+#endif
+}
+
+/// Lowers *target to `value`. Returns what it held. T has 32 or 64 bits.
+template <typename T>
+WINNOW_HD T AtomicMin(T* target, std::common_type_t<T> value)
+{
+  static_assert(std::is_integral_v<T> && sizeof(T) >= 4);
+#ifdef __CUDA_ARCH__
+  using Integer = detail::CudaInteger<T>;
+  return static_cast<T>(atomicMin(reinterpret_cast<Integer*>(target), static_cast<Integer>(value)));
+#else
+  T held = __atomic_load_n(target, __ATOMIC_RELAXED);
+  while (value < held &&
+    !__atomic_compare_exchange_n(target, &held, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+  {
+  }
+  return held;
+#endif
+}
 
 WINNOW_NAMESPACE_END

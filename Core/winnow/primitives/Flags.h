@@ -1,11 +1,9 @@
-// Stream compaction at one bit an item: flag, count the flags of each word, scan, then visit.
-// Unlike CopyIf it also answers "where does item i go?", which renumbers points with no id map.
+// Flags at one bit an item: setting them and visiting them.
 #pragma once
 
 #include <winnow/Bits.h>
 #include <winnow/Buffer.h>
 #include <winnow/primitives/Atomic.h>
-#include <winnow/primitives/Scan.h>
 #include <winnow/primitives/Schedule.h>
 
 WINNOW_NAMESPACE_BEGIN
@@ -30,21 +28,6 @@ WINNOW_HD inline void SetFlag(WritePortal<Word> flags, Id item)
 {
   AtomicOr(flags.begin() + WordOf(item), FlagOf(item));
 }
-
-/// Flags with, for each word, the number of flags before it.
-struct RankPortal
-{
-  ReadPortal<Word> Flags;
-  ReadPortal<Id> Starts;
-
-  WINNOW_HD bool Has(Id item) const { return IsFlagged(this->Flags, item); }
-  /// How many flagged items come before this one.
-  WINNOW_HD Id Rank(Id item) const
-  {
-    const Id word = WordOf(item);
-    return this->Starts.Get(word) + PopCount(this->Flags.Get(word) & (FlagOf(item) - 1));
-  }
-};
 
 namespace detail
 {
@@ -167,28 +150,8 @@ void ForEachFlagged(Context& context, ReadPortal<Word> flags, Functor functor)
 #endif
 }
 
-/// Flags that know their ranks.
-class RankedFlags
-{
-public:
-  RankedFlags(Context& context, Buffer<Word> flags)
-    : Flags(std::move(flags))
-    , Starts(context, this->Flags.size())
-    , Total(ScanExclusive(
-        context, Transformed(this->Flags.Reader(), detail::CountFlags{}), this->Starts.Writer()))
-  {
-  }
-
-  /// The number of flagged items.
-  Id Count() const { return this->Total; }
-  RankPortal Reader() const { return { this->Flags.Reader(), this->Starts.Reader() }; }
-  const Buffer<Word>& GetFlags() const { return this->Flags; }
-  const Buffer<Id>& GetStarts() const { return this->Starts; }
-
-private:
-  Buffer<Word> Flags;
-  Buffer<Id> Starts;
-  Id Total;
-};
-
 WINNOW_NAMESPACE_END
+
+#ifndef WINNOW_WITHOUT_RELEASE1
+#include <winnow/RankedFlags.h>
+#endif

@@ -1,0 +1,52 @@
+// The operations that have kernels. Each .cu file is compiled twice, and defines its own as members
+// of Compiled; the public function of the same name calls the one for its context.
+#pragma once
+
+#include <winnow/Compilation.h>
+#include <winnow/operations/GroupStatistics.h>
+#include <winnow/operations/Histogram.h>
+#include <winnow/operations/Merge.h>
+#include <winnow/operations/Threshold.h>
+
+/// X(result, name, parameters after the context, arguments)
+// clang-format off
+#define WINNOW_OPERATIONS(X) \
+  X(GatherMap, Compact, (const Array& flags, Id count), (flags, count)) \
+  X(Array, JoinFlags, (const std::vector<Array>& chunks), (chunks)) \
+  X(Array, Gather, (const Array& array, const GatherMap& map), (array, map)) \
+  X(Array, SourceIds, (const GatherMap& map), (map)) \
+  X(Array, NewIds, (const GatherMap& map), (map)) \
+  X(IdLists, GatherLists, (const IdLists& lists, const GatherMap& map, const GatherMap& ids), \
+    (lists, map, ids)) \
+  X(IdLists, GatherCorners, (const CellSet& cells, const GatherMap& map, const GatherMap& points, \
+    Id firstCell), (cells, map, points, firstCell)) \
+  X(Polyhedra, GatherFaces, (const Polyhedra& faces, const GatherMap& map, \
+    const Array& newPointIds), (faces, map, newPointIds)) \
+  X(Array, SelectCells, (const CellSet& cells, const Rule& rule), (cells, rule)) \
+  X(Array, SelectPoints, (const CellSet& cells, const Rule& rule), (cells, rule)) \
+  X(Matches, MatchPoints, (const Array& points, const Array& mustMatch, \
+    const MergeOptions& options), (points, mustMatch, options)) \
+  X(Merged, MergeMatches, (const Matches& matches, const CellSet& cells, \
+    const MergeOptions& options), (matches, cells, options)) \
+  X(Array, MergedIds, (const Merged& merged), (merged)) \
+  X(IdLists, GroupMembers, (const Merged& merged), (merged)) \
+  X(Array, SharedBits, (const Merged& merged, const Array& bytes), (merged, bytes)) \
+  X(Interval, FindRange, (const SampleSet& samples, bool positiveOnly, Interval range), (samples, \
+    positiveOnly, range)) \
+  X(BinTotals, EmptyBins, (const Binning& binning, Id columns), (binning, columns)) \
+  X(void, AddToBins, (const SampleSet& samples, const Binning& binning, BinTotals& totals), \
+    (samples, binning, totals)) \
+  X(GroupTable, GroupStatistics, (std::vector<SampleSet> pieces, \
+    const StatisticsOptions& options), (std::move(pieces), options))
+// clang-format on
+
+#define WINNOW_DECLARE(Result, Name, Parameters, Arguments) static decltype(winnow::Name) Name;
+
+WINNOW_NAMESPACE_BEGIN
+
+struct Compiled
+{
+  WINNOW_OPERATIONS(WINNOW_DECLARE)
+};
+
+WINNOW_NAMESPACE_END

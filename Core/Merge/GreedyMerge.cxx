@@ -1,0 +1,94 @@
+#include "GreedyMerge.h"
+
+#include <winnow/HostParallel.h>
+
+namespace winnow
+{
+namespace
+{
+
+constexpr Id None = -1;
+
+/// The survivors so far, chained in each bucket from the newest to the oldest.
+class Survivors
+{
+public:
+  Survivors(const HostBuffer<Position>& points, double tolerance)
+    : Points(points)
+    , InReach(tolerance)
+    , Bins(tolerance, 3, BitWidth(points.size()))
+    , Newest(Id{ 1 } << BitWidth(points.size()))
+    , Older(points.size())
+  {
+    ForEachSpan(this->Newest.size(), LightGrain,
+      [this](Span span) { std::fill_n(&this->Newest[span.Begin], span.Size(), None); });
+  }
+
+  void Add(Id index)
+  {
+    Id& newest = this->Newest[static_cast<Id>(this->Bins.BucketOf(this->Points[index]))];
+    this->Older[index] = newest;
+    newest = index;
+  }
+
+  /// The lowest survivor from `first` on that reaches the point; else the point itself.
+  Id Claimant(Id index, Id first) const
+  {
+    const Position& point = this->Points[index];
+    Id lowest = index;
+    this->Bins.ForEachBucketNear(point,
+      [&](Word bucket)
+      {
+        for (Id other = this->Newest[static_cast<Id>(bucket)]; other >= first;
+          other = this->Older[other])
+        {
+          lowest = other < lowest && this->InReach(point, this->Points[other]) ? other : lowest;
+        }
+      });
+    return lowest;
+  }
+
+private:
+  const HostBuffer<Position>& Points;
+  Reach InReach;
+  HashedBins Bins;
+  HostBuffer<Id> Newest;
+  HostBuffer<Id> Older;
+};
+
+}
+
+HostBuffer<Id> GreedyMerge(Context& context, const HostBuffer<Position>& points, double tolerance)
+{
+  Survivors survivors(points, tolerance);
+  HostBuffer<Id> claimants(points.size());
+  constexpr Id batchSize = Id{ 1 } << 14;
+  for (Id first = 0; first < points.size(); first += batchSize)
+  {
+    context.Progress(0.5 + 0.2 * static_cast<double>(first) / static_cast<double>(points.size()));
+    // Survivors of earlier batches come first in any case, so all threads can look for those.
+    const Id count = std::min(batchSize, points.size() - first);
+    ForEachSpan(count, batchSize / 32,
+      [&](Span span)
+      {
+        for (Id index = first + span.Begin; index < first + span.End; ++index)
+        {
+          claimants[index] = survivors.Claimant(index, 0);
+        }
+      });
+    for (Id index = first; index < first + count; ++index)
+    {
+      if (claimants[index] == index)
+      {
+        claimants[index] = survivors.Claimant(index, first);
+      }
+      if (claimants[index] == index)
+      {
+        survivors.Add(index);
+      }
+    }
+  }
+  return claimants;
+}
+
+}

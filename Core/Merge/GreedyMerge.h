@@ -1,0 +1,17 @@
+// The greedy loop itself, for the points that parallel rounds cannot settle: in a chain of points,
+// each in reach of the next, every verdict waits for the one before.
+#pragma once
+
+#include "NearPoints.h"
+
+#include <winnow/Context.h>
+#include <winnow/HostBuffer.h>
+
+namespace winnow
+{
+
+/// For points in id order, none with a NaN: the index of the survivor that claims each.
+/// Takes linear time, since survivors are out of each other's reach and so few fit in a bin.
+HostBuffer<Id> GreedyMerge(Context& context, const HostBuffer<Position>& points, double tolerance);
+
+}

@@ -1,0 +1,31 @@
+// Finding each point's survivor: the lowest id of its group. Index is std::uint32_t or Word.
+#pragma once
+
+#include <winnow/ArrayPortal.h>
+
+WINNOW_NAMESPACE_BEGIN
+
+/// For a loop over places that is about to touch values[stride * ids[place]]: asks for a later one
+/// now. A CPU would otherwise wait for each in turn; a GPU has other threads to run.
+template <typename T, typename Index>
+WINNOW_HD void PrefetchPermuted([[maybe_unused]] const T* values,
+  [[maybe_unused]] ReadPortal<Index> ids, [[maybe_unused]] Id place, [[maybe_unused]] Id stride = 1)
+{
+#ifndef __CUDA_ARCH__
+  constexpr Id ahead = 24;
+  if (place + ahead < ids.size())
+  {
+    __builtin_prefetch(values + stride * static_cast<Id>(ids.Get(place + ahead)));
+  }
+#endif
+}
+
+/// Groups points with equal coordinates and, if it exists, equal tuples in `mustMatch`.
+template <typename Index>
+Buffer<Index> MatchEqual(Context& context, ArrayPortal points, ArrayPortal mustMatch, Id count);
+
+/// Gives the result of the greedy loop in id order.
+template <typename Index>
+Buffer<Index> MatchNear(Context& context, const Array& points, double tolerance);
+
+WINNOW_NAMESPACE_END

@@ -1,0 +1,148 @@
+// From each point's survivor to the merged mesh.
+#include "../Backends.h"
+#include "../Runtime/SortPairs.h"
+#include "Collapse.h"
+
+#include <winnow/primitives/Compact.h>
+#include <winnow/primitives/Copy.h>
+#include <winnow/primitives/Search.h>
+
+WINNOW_NAMESPACE_BEGIN
+namespace
+{
+
+/// From an input point to its output id.
+struct Renumbering
+{
+  Renumbering(const Context& context, const Merged& merged)
+    : Survivors(context, merged.Survivors)
+    , Staying(context, merged.Points)
+  {
+  }
+
+  /// Only for a point whose group stays.
+  WINNOW_HD Id operator()(Id point) const
+  {
+    return this->Staying.NewId(this->Survivors.Get(point));
+  }
+  WINNOW_HD Id OrElse(Id point, Id removed) const
+  {
+    return this->Staying.Has(this->Survivors.Get(point)) ? (*this)(point) : removed;
+  }
+
+  IdPortal Survivors;
+  MapPortal Staying;
+};
+
+Array FlagStaying(
+  Context& context, const Array& survivorArray, const Array& corners, bool removeUnused)
+{
+  const IdPortal survivors(context, survivorArray);
+  if (!removeUnused)
+  {
+    return FlagsWhere(context, survivorArray.Tuples,
+      [=] WINNOW_HD(Id point) { return survivors.Get(point) == point; });
+  }
+  Buffer<Word> flags(context, WordCount(survivorArray.Tuples));
+  Fill(context, flags, 0);
+  const auto output = flags.Writer();
+  const IdPortal ids(context, corners);
+  Schedule(context, corners.Tuples,
+    [=] WINNOW_HD(Id entry) { SetFlag(output, survivors.Get(ids.Get(entry))); });
+  return ArrayOf(context, flags);
+}
+
+IdLists RenumberCorners(Context& context, const IdLists& corners, const Merged& merged)
+{
+  IdLists renumbered = corners;
+  renumbered.Limit = merged.Points.Count;
+  renumbered.Offsets =
+    Gather(context, corners.Offsets, GatherMap::Identity(corners.Offsets.Tuples));
+  renumbered.Ids = AllocateIds(context, corners.Ids.Tuples, renumbered.Limit);
+  const IdPortal input(context, corners.Ids);
+  const IdPortal output(context, renumbered.Ids);
+  const Renumbering newId(context, merged);
+  Schedule(context, corners.Ids.Tuples,
+    [=] WINNOW_HD(Id entry) { output.Set(entry, newId(input.Get(entry))); });
+  return renumbered;
+}
+
+}
+
+Merged Compiled::MergeMatches(
+  Context& context, const Matches& matches, const CellSet& cells, const MergeOptions& options)
+{
+  const Id count = cells.PointCount();
+  detail::RequireSize(matches.Survivors.Tuples, count, "the point array");
+  Merged merged{ matches, {}, GatherMap::Identity(cells.Count()), {} };
+  IdLists corners = cells.Lattice
+    ? GatherCorners(context, cells, merged.Cells, GatherMap::Identity(count), 0)
+    : cells.Corners;
+  merged.Points = Compact(
+    context, FlagStaying(context, matches.Survivors, corners.Ids, options.RemoveUnused), count);
+  corners = RenumberCorners(context, corners, merged);
+  const Array newIds = cells.Faces ? MergedIds(context, merged) : Array{};
+  merged.NewCells = GatherCells(context, cells, merged.Cells, corners, newIds);
+  if (cells.IsPolyData)
+  {
+    CollapseCells(context, CellSet(merged.NewCells), options, merged);
+  }
+  return merged;
+}
+
+Array Compiled::MergedIds(Context& context, const Merged& merged)
+{
+  Array ids = AllocateIds(context, merged.Points.SourceCount, merged.Points.Count);
+  const IdPortal output(context, ids);
+  const Renumbering newId(context, merged);
+  Schedule(
+    context, ids.Tuples, [=] WINNOW_HD(Id point) { output.Set(point, newId.OrElse(point, -1)); });
+  return ids;
+}
+
+IdLists Compiled::GroupMembers(Context& context, const Merged& merged)
+{
+  const Id count = merged.Points.SourceCount;
+  const Id groupCount = merged.Points.Count;
+  Buffer<Word> groupBuffer(context, count);
+  Buffer<Word> memberBuffer(context, count);
+  const auto groups = groupBuffer.Writer();
+  const auto members = memberBuffer.Writer();
+  const Renumbering newId(context, merged);
+  Schedule(context, count,
+    [=] WINNOW_HD(Id point)
+    {
+      groups.Set(point, newId.OrElse(point, groupCount));
+      members.Set(point, point);
+    });
+  SortPairs(context, groups, members, 0, BitWidth(groupCount));
+  const Buffer<Id> offsets(context, groupCount + 1);
+  LowerBounds(context, groups, Counting<Word>(groupCount + 1), offsets);
+  memberBuffer.Truncate(offsets.Read(context, groupCount));
+  return { groupCount, 0, count, ArrayOf(context, memberBuffer), ArrayOf(context, offsets), true };
+}
+
+Array Compiled::SharedBits(Context& context, const Merged& merged, const Array& bytes)
+{
+  RequireShape(bytes, merged.Points.SourceCount, 1, "the ghost array");
+  // Atomics work on words, so this collects, a byte a point, the bits that some member lacks.
+  const Id wordCount = DivideUp(merged.Points.Count, sizeof(Word));
+  Array shared = Array::Allocate(context, ValueType::UInt8, wordCount * Id{ sizeof(Word) });
+  const WritePortal<Word> words(shared.Data<Word>(), wordCount);
+  const ArrayPortal input(context, bytes);
+  const Renumbering newId(context, merged);
+  Fill(context, words, 0);
+  Schedule(context, bytes.Tuples,
+    [=] WINNOW_HD(Id point)
+    {
+      if (const Id group = newId.OrElse(point, -1); group >= 0)
+      {
+        const auto lacking = static_cast<std::uint8_t>(~input.Get<std::uint8_t>(point));
+        AtomicOr(words.begin() + group / 8, Word{ lacking } << (group % 8 * 8));
+      }
+    });
+  Schedule(context, wordCount, [=] WINNOW_HD(Id word) { words.Set(word, ~words.Get(word)); });
+  return shared.Slice({ 0, merged.Points.Count });
+}
+
+WINNOW_NAMESPACE_END

@@ -1,0 +1,86 @@
+#include <winnow/CellSet.h>
+#include <winnow/HostParallel.h>
+
+#include <atomic>
+#include <cstring>
+
+namespace winnow
+{
+
+CellSet CellSet::Of(const LatticeCells& lattice)
+{
+  using Type = CellType;
+  constexpr Type boxes[] = { Type::Vertex, Type::Line, Type::Pixel, Type::Voxel };
+  constexpr Type wound[] = { Type::Vertex, Type::Line, Type::Quad, Type::Hexahedron };
+  const int dimension = lattice.Dimension();
+  CellSet cells =
+    Of({ lattice.CellCount(), Id{ 1 } << dimension, lattice.PointCount(), {}, {}, true },
+      lattice.Winding ? wound[dimension] : boxes[dimension]);
+  cells.Lattice = lattice;
+  return cells;
+}
+
+CellSet CellSet::Of(IdLists corners, CellType onlyType)
+{
+  return { std::move(corners), {}, {}, onlyType, false, {} };
+}
+
+CellSet CellSet::OfPoints(Id count)
+{
+  return Of({ 0, 0, count, {}, {}, true });
+}
+
+CellSet CellSet::Bare() const
+{
+  return { this->Corners, this->Lattice, {}, this->OnlyType, this->IsPolyData, {} };
+}
+
+CellSet GatherCells(Context& context, const CellSet& cells, const GatherMap& map, IdLists corners,
+  const Array& newPointIds)
+{
+  CellSet gathered{ std::move(corners), {}, Gather(context, cells.Types, map), cells.OnlyType,
+    cells.IsPolyData, {} };
+  if (cells.Faces)
+  {
+    gathered.Faces = GatherFaces(context, *cells.Faces, map, newPointIds);
+    gathered.Faces->PointsOfFaces.Limit = gathered.PointCount();
+  }
+  return gathered;
+}
+
+Array ListTypes(const CellSet& cells)
+{
+  Array listed = Array::Allocate(ValueType::UInt8, cells.Count());
+  auto* types = listed.Data<CellType>();
+  if (cells.IsPolyData && !cells.Types)
+  {
+    const IdLists corners = CheckOffsets(cells.Corners);
+    ForEachIndex(cells.Count(), [&, kind = KindOf(cells.OnlyType)](Id cell)
+      { types[cell] = TypeOf(kind, corners.OffsetOf(cell + 1) - corners.OffsetOf(cell)); });
+    return listed;
+  }
+  ForEachSpan(cells.Count(), 8 * LightGrain,
+    [&](Span span)
+    {
+      cells.Types
+        ? std::copy_n(cells.Types.Data<CellType>() + span.Begin, span.Size(), types + span.Begin)
+        : std::fill_n(types + span.Begin, span.Size(), cells.OnlyType);
+    });
+  return listed;
+}
+
+bool HasEmptyType(const CellSet& cells)
+{
+  std::atomic<bool> found{ !cells.Types && cells.OnlyType == CellType::Empty };
+  ForEachSpan(cells.Types.Tuples, 8 * LightGrain,
+    [&](Span span)
+    {
+      if (std::memchr(cells.Types.Data<char>() + span.Begin, 0, span.Size()))
+      {
+        found = true;
+      }
+    });
+  return found;
+}
+
+}

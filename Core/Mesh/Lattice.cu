@@ -1,0 +1,166 @@
+#include "Lattice.h"
+
+#include <winnow/Operators.h>
+
+WINNOW_NAMESPACE_BEGIN
+namespace
+{
+
+struct Box
+{
+  Id3 Size;
+
+  WINNOW_HD Id Count() const { return this->Size.X * this->Size.Y * this->Size.Z; }
+  WINNOW_HD Id IndexOf(Id3 at) const { return at.X + this->Size.X * (at.Y + this->Size.Y * at.Z); }
+  WINNOW_HD Id3 PlaceOf(Id index) const
+  {
+    const Id row = index / this->Size.X;
+    const Id layer = row / this->Size.Y;
+    return { index - row * this->Size.X, row - layer * this->Size.Y, layer };
+  }
+
+  /// Builds a word from rowBits(place, length) for each stretch of a row that it covers.
+  template <typename RowBits>
+  WINNOW_HD Word Assemble(Id word, const RowBits& rowBits) const
+  {
+    const Id items = Minimum{}(Id{ WordBits }, this->Count() - word * WordBits);
+    Id3 at = this->PlaceOf(word * WordBits);
+    Word bits = 0;
+    for (Id done = 0; done < items;)
+    {
+      const Id length = Minimum{}(items - done, this->Size.X - at.X);
+      bits |= (rowBits(at, length) & LowBits(length)) << done;
+      done += length;
+      at = at.Y + 1 < this->Size.Y ? Id3{ 0, at.Y + 1, at.Z } : Id3{ 0, 0, at.Z + 1 };
+    }
+    return bits;
+  }
+};
+
+/// The grid with its flat axes moved to the end, which changes no id.
+struct Lattice
+{
+  explicit Lattice(const LatticeCells& cells)
+    : Corners(1 << cells.Dimension())
+  {
+    std::array<Id, 3> size = cells.Dimensions;
+    std::stable_partition(size.begin(), size.end(), [](Id points) { return points > 1; });
+    const auto between = [](Id points) { return std::max<Id>(points - 1, 1); };
+    this->Points = { { size[0], size[1], size[2] } };
+    this->Cells = { { between(size[0]), between(size[1]), between(size[2]) } };
+  }
+
+  /// From a cell's first point to a corner, in voxel order.
+  WINNOW_HD Id CornerOffset(int corner) const
+  {
+    return this->Points.IndexOf({ corner & 1, corner >> 1 & 1, corner >> 2 });
+  }
+
+  int Corners;
+  Box Points{};
+  Box Cells{};
+};
+
+/// The 64 flags from `first` on.
+WINNOW_HD Word FlagsFrom(ReadPortal<Word> flags, Id first)
+{
+  const Id word = WordOf(first);
+  const Id shift = first - word * WordBits;
+  const Word next =
+    shift > 0 && word + 1 < flags.size() ? flags.Get(word + 1) << (WordBits - shift) : 0;
+  return flags.Get(word) >> shift | next;
+}
+
+/// For points from `x` on in a row: whether the cell on either side, in one row of cells, is kept.
+WINNOW_HD Word BesideKeptCell(ReadPortal<Word> kept, Id rowStart, Id rowCells, Id x)
+{
+  const Word after = x < rowCells ? FlagsFrom(kept, rowStart + x) & LowBits(rowCells - x) : 0;
+  const Word before = x > 0 ? FlagsFrom(kept, rowStart + x - 1) : FlagsFrom(kept, rowStart) << 1;
+  return after | before;
+}
+
+}
+
+Array FlagCellsByCorners(
+  Context& context, const LatticeCells& cells, ReadPortal<Word> points, bool all)
+{
+  const Lattice lattice(cells);
+  Buffer<Word> flags(context, WordCount(cells.CellCount()));
+  const auto output = flags.Writer();
+  Schedule(context, flags.size(),
+    [=] WINNOW_HD(Id word)
+    {
+      output.Set(word,
+        lattice.Cells.Assemble(word,
+          [&](Id3 at, Id /*length*/)
+          {
+            const Id first = lattice.Points.IndexOf(at);
+            Word bits = FlagsFrom(points, first);
+            for (int corner = 1; corner < lattice.Corners; ++corner)
+            {
+              const Word other = FlagsFrom(points, first + lattice.CornerOffset(corner));
+              bits = all ? bits & other : bits | other;
+            }
+            return bits;
+          }));
+    });
+  return ArrayOf(context, flags);
+}
+
+Array FlagPointsOfCells(Context& context, const LatticeCells& cells, ReadPortal<Word> kept)
+{
+  const Lattice lattice(cells);
+  Buffer<Word> flags(context, WordCount(cells.PointCount()));
+  const auto output = flags.Writer();
+  Schedule(context, flags.size(),
+    [=] WINNOW_HD(Id word)
+    {
+      output.Set(word,
+        lattice.Points.Assemble(word,
+          [&](Id3 at, Id /*length*/)
+          {
+            const Id3 size = lattice.Cells.Size;
+            Word bits = 0;
+            for (Id z = at.Z > 0 ? at.Z - 1 : 0; z <= at.Z && z < size.Z; ++z)
+            {
+              for (Id y = at.Y > 0 ? at.Y - 1 : 0; y <= at.Y && y < size.Y; ++y)
+              {
+                bits |= BesideKeptCell(kept, lattice.Cells.IndexOf({ 0, y, z }), size.X, at.X);
+              }
+            }
+            return bits;
+          }));
+    });
+  return ArrayOf(context, flags);
+}
+
+IdLists ListCorners(Context& context, const LatticeCells& cells, Id firstCell, const GatherMap& map,
+  const GatherMap& points)
+{
+  const Lattice lattice(cells);
+  const bool winding = cells.Winding;
+  const Array ids = AllocateIds(context, map.Count * lattice.Corners, points.Count);
+  const IdPortal output(context, ids);
+  const MapPortal renumbered(context, points);
+  ForEachMapped(context, map,
+    [=] WINNOW_HD(Id from, Id to)
+    {
+      const Id first = lattice.Points.IndexOf(lattice.Cells.PlaceOf(firstCell + from));
+      const Id start = to * lattice.Corners;
+      if (lattice.Corners == 1)
+      {
+        output.Set(start, 0);
+      }
+      // The two ends of an edge along the row are both kept, so they stay neighbours.
+      for (int corner = 0; corner + 1 < lattice.Corners; corner += 2)
+      {
+        const Id low = renumbered.NewId(first + lattice.CornerOffset(corner));
+        const Id reversed = winding ? corner >> 1 & 1 : 0;
+        output.Set(start + corner, low + reversed);
+        output.Set(start + corner + 1, low + 1 - reversed);
+      }
+    });
+  return { map.Count, lattice.Corners, points.Count, ids, {}, true };
+}
+
+WINNOW_NAMESPACE_END

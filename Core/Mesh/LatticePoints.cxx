@@ -1,0 +1,95 @@
+#include "../Transfer/HostGather.h"
+
+#include <winnow/LatticePoints.h>
+#include <winnow/StreamWriter.h>
+
+#include <utility>
+
+namespace winnow
+{
+namespace
+{
+
+/// Writes points of rising ids. It remembers the row of the last, which spares the next a division.
+class PointCursor
+{
+public:
+  explicit PointCursor(const LatticePoints& points)
+    : Axes(points.Axes)
+    , Xs(points.Axes[0].Data<double>())
+    , Turn(points.Turn ? points.Turn->data() : nullptr)
+  {
+  }
+
+  template <typename T>
+  void Write(Id id, T* point)
+  {
+    if (id >= this->Row.End)
+    {
+      const Id length = this->Axes[0].Tuples;
+      const Id row = id / length;
+      this->Row = { row * length, (row + 1) * length };
+      this->Y = this->Axes[1].Data<double>()[row % this->Axes[1].Tuples];
+      this->Z = this->Axes[2].Data<double>()[row / this->Axes[1].Tuples];
+    }
+    const double along[] = { this->Xs[id - this->Row.Begin], this->Y, this->Z };
+    for (Id axis = 0; axis < 3; ++axis)
+    {
+      const auto turned = [&](const double* turn)
+      { return turn[0] * along[0] + turn[1] * along[1] + turn[2] * along[2] + turn[3]; };
+      point[axis] = static_cast<T>(this->Turn ? turned(this->Turn + 4 * axis) : along[axis]);
+    }
+  }
+
+private:
+  const std::array<Array, 3>& Axes;
+  const double* Xs;
+  const double* Turn;
+  Span Row;
+  double Y = 0;
+  double Z = 0;
+};
+
+template <typename T>
+void WritePoints(const LatticePoints& points, const GatherMap& map, T* output)
+{
+  if (!map.Flags)
+  {
+    ForEachSpan(map.Count, LightGrain,
+      [&](Span span)
+      {
+        PointCursor cursor(points);
+        for (Id id = span.Begin; id < span.End; ++id)
+        {
+          cursor.Write(id, output + 3 * id);
+        }
+      });
+    return;
+  }
+  ForEachBlockOfWords(map,
+    [&](Span words, Id newId)
+    {
+      PointCursor cursor(points);
+      StreamWriter writer(output + 3 * newId, 3 * map.Count * sizeof(T));
+      for (Id word = words.Begin; word < words.End; ++word)
+      {
+        T* const first = reinterpret_cast<T*>(writer.Room());
+        T* next = first;
+        ForEachInWord(map.Flags.Data<Word>(), word,
+          [&](Id id) { cursor.Write(id, std::exchange(next, next + 3)); });
+        writer.Advance((next - first) * sizeof(T));
+      }
+    });
+}
+
+}
+
+Array LatticePoints::Gather(const GatherMap& map, ValueType type) const
+{
+  Array points = Array::Allocate(type, map.Count, 3);
+  type == ValueType::Float32 ? WritePoints(*this, map, points.Data<float>())
+                             : WritePoints(*this, map, points.Data<double>());
+  return points;
+}
+
+}

@@ -1,0 +1,31 @@
+// Gathers on the host, which move fewer bytes than a round trip: only a map crosses the link.
+#pragma once
+
+#include <winnow/Bits.h>
+#include <winnow/GatherMap.h>
+#include <winnow/HostParallel.h>
+
+namespace winnow
+{
+
+Array GatherOnHost(const Array& array, const GatherMap& map);
+
+/// For a host map with flags: calls body(words, new id of their first item) in parallel.
+template <typename Body>
+void ForEachBlockOfWords(const GatherMap& map, const Body& body)
+{
+  ForEachSpan(map.Count > 0 ? map.Flags.Tuples : 0, LightGrain / WordBits,
+    [&](Span words) { body(words, map.Starts.Data<Id>()[words.Begin]); });
+}
+
+/// Calls visit(item) for each flagged item of one word, ascending.
+template <typename Visit>
+void ForEachInWord(const Word* flags, Id word, const Visit& visit)
+{
+  for (Word bits = flags[word]; bits != 0; bits &= bits - 1)
+  {
+    visit(word * WordBits + LowestBit(bits));
+  }
+}
+
+}

@@ -1,0 +1,208 @@
+#include "IdLoops.h"
+
+#include <winnow/Errors.h>
+#include <winnow/HostParallel.h>
+
+#include <atomic>
+#include <string>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace winnow
+{
+namespace
+{
+
+template <typename Call>
+auto WithIds(const Array& ids, const Call& call)
+{
+  return ids.TupleBytes() == sizeof(Id) ? call(ids.Data<const Id>())
+                                        : call(ids.Data<const std::int32_t>());
+}
+
+/// Has its top bit set unless 0 <= id < count. There is no branch, so a loop of these vectorises.
+Word OutOfRange(Id id, Id count)
+{
+  return static_cast<Word>(id) | (static_cast<Word>(count) - 1 - static_cast<Word>(id));
+}
+
+void ThrowIfOutOfRange(Word verdicts, const Array& ids, Id limit, const std::string& what)
+{
+  for (Id index = 0; static_cast<Id>(verdicts) < 0 && index < ids.Tuples; ++index)
+  {
+    if (const Id id = ids.IdAt(index); id < 0 || id >= limit)
+    {
+      std::string message = what + " id " + std::to_string(id) + " in the cells is out of range";
+      throw InvalidInput(message += ": there are " + std::to_string(limit) + " " + what + "s");
+    }
+  }
+}
+
+template <typename From, typename To>
+Word CopyAndCheck(const From* __restrict ids, Id count, Id limit, To* __restrict output)
+{
+  Word verdicts = 0;
+  for (Id index = 0; index < count; ++index)
+  {
+    verdicts |= OutOfRange(ids[index], limit);
+    output[index] = static_cast<To>(ids[index]);
+  }
+  return verdicts;
+}
+
+/// Writes valueAt(i) past the cache, which spares reading the lines first.
+template <typename ValueAt>
+void StreamOut(Id* output, Id count, const ValueAt& valueAt)
+{
+  Id index = 0;
+#ifdef __SSE2__
+  constexpr Id worthStreaming = 4096;
+  if (count >= worthStreaming)
+  {
+    if (reinterpret_cast<std::uintptr_t>(output) % sizeof(__m128i) != 0)
+    {
+      output[index++] = valueAt(0);
+    }
+    for (; index + 1 < count; index += 2)
+    {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(output + index),
+        _mm_set_epi64x(valueAt(index + 1), valueAt(index)));
+    }
+    _mm_sfence();
+  }
+#endif
+  for (; index < count; ++index)
+  {
+    output[index] = valueAt(index);
+  }
+}
+
+/// Checks the offsets, and returns the size that all lists have, or 0.
+Id CommonSize(const Array& offsets, Id count)
+{
+  if (offsets.IdAt(0) != 0)
+  {
+    throw InvalidInput("the cell offsets start at " + std::to_string(offsets.IdAt(0)) + ", not 0");
+  }
+  const Id firstSize = offsets.IdAt(1);
+  std::atomic<bool> uniform{ true };
+  ForEachSpan(count, LightGrain,
+    [&](Span span)
+    {
+      Word backwards = 0;
+      Word differences = 0;
+      WithIds(offsets,
+        [&](const auto* values)
+        {
+          for (Id cell = span.Begin; cell < span.End; ++cell)
+          {
+            const Word next = static_cast<Word>(Id{ values[cell + 1] });
+            const Word size = next - static_cast<Word>(Id{ values[cell] });
+            backwards |= size | next;
+            differences |= size ^ static_cast<Word>(firstSize);
+          }
+        });
+      if (static_cast<Id>(backwards) < 0)
+      {
+        throw InvalidInput("the cell offsets go backwards");
+      }
+      if (differences != 0)
+      {
+        uniform = false;
+      }
+    });
+  return uniform ? firstSize : 0;
+}
+
+}
+
+void PackIds(const Array& ids, Id limit, ValueType type, void* output)
+{
+  const Word verdicts = WithIds(ids,
+    [&](const auto* values)
+    {
+      return type == ValueType::Int64
+        ? CopyAndCheck(values, ids.Tuples, limit, static_cast<Id*>(output))
+        : CopyAndCheck(values, ids.Tuples, limit, static_cast<std::int32_t*>(output));
+    });
+  ThrowIfOutOfRange(verdicts, ids, limit, "point");
+}
+
+void WidenIds(const std::int32_t* ids, Id count, Id* output)
+{
+  StreamOut(output, count, [ids](Id index) { return Id{ ids[index] }; });
+}
+
+Array Sequence(Id count, Id step)
+{
+  Array sequence = Array::Allocate(ValueType::Int64, count);
+  ForEachSpan(count, LightGrain,
+    [&](Span span)
+    {
+      StreamOut(sequence.Data<Id>() + span.Begin, span.Size(),
+        [first = span.Begin, step](Id index) { return (first + index) * step; });
+    });
+  return sequence;
+}
+
+void CheckIds(const IdLists& lists, const char* what)
+{
+  ForEachSpan(lists.Ids.Tuples, LightGrain,
+    [&](Span span)
+    {
+      const Array ids = lists.Ids.Slice(span);
+      const Word verdicts = WithIds(ids,
+        [count = ids.Tuples, limit = lists.Limit](const auto* values)
+        {
+          Word any = 0;
+          for (Id index = 0; index < count; ++index)
+          {
+            any |= OutOfRange(values[index], limit);
+          }
+          return any;
+        });
+      ThrowIfOutOfRange(verdicts, ids, lists.Limit, what);
+    });
+}
+
+IdLists CheckOffsets(IdLists lists)
+{
+  if (lists.HasCheckedOffsets || lists.Count == 0)
+  {
+    return lists.Count > 0 ? lists : IdLists{ 0, 0, lists.Limit, {}, {}, true };
+  }
+  if (lists.Size <= 0 && lists.Offsets.Tuples <= lists.Count)
+  {
+    throw InvalidInput("there are fewer cell offsets than cells");
+  }
+  const Id end = lists.OffsetOf(lists.Count);
+  if (end > lists.Ids.Tuples)
+  {
+    throw InvalidInput("the cell offsets run to " + std::to_string(end) + ", past the end of the " +
+      std::to_string(lists.Ids.Tuples) + " point ids");
+  }
+  lists.Size = lists.Size > 0 ? lists.Size : CommonSize(lists.Offsets, lists.Count);
+  lists.Offsets = lists.Size > 0 ? Array{} : lists.Offsets.Slice({ 0, lists.Count + 1 });
+  lists.Ids.Tuples = end;
+  lists.HasCheckedOffsets = true;
+  return lists;
+}
+
+IdLists IdLists::Slice(Span lists) const
+{
+  const Id first = this->OffsetOf(lists.Begin);
+  IdLists slice{ lists.Size(), this->Size, this->Limit,
+    this->Ids.Slice({ first, this->OffsetOf(lists.End) }),
+    this->Offsets.Slice({ lists.Begin, lists.End + 1 }), true };
+  if (slice.Offsets && first > 0)
+  {
+    slice.Offsets = Array::Allocate(ValueType::Int64, slice.Count + 1);
+    ForEachIndex(slice.Count + 1, [&, offsets = slice.Offsets.Data<Id>()](Id list)
+      { offsets[list] = this->Offsets.IdAt(lists.Begin + list) - first; });
+  }
+  return slice;
+}
+
+}

@@ -1,0 +1,160 @@
+#include "../Runtime/DeviceMemory.h"
+#include "../Runtime/Environment.h"
+#include "../Runtime/Link.h"
+#include "IdLoops.h"
+#include "TupleCopy.h"
+
+#include <winnow/Stopwatch.h>
+#include <winnow/Transfer.h>
+
+namespace winnow
+{
+namespace
+{
+
+Array SendTuples(Context& context, const Array& array)
+{
+  RequireOn(Context(Location::Host), array);
+  Array copy = Array::Allocate(context, array.Type, array.Tuples, array.Components);
+  Send(context, copy.Data<void>(), array.Tuples, array.TupleBytes(),
+    [&](void* slot, Span piece) { PackTuples(array.Slice(piece), slot); });
+  return copy;
+}
+
+Array SendIds(Context& context, const Array& ids, Id limit)
+{
+  if (!ids)
+  {
+    return {};
+  }
+  Array copy = AllocateIds(context, ids.Tuples, limit);
+  Send(context, copy.Data<void>(), ids.Tuples, copy.TupleBytes(),
+    [&](void* slot, Span piece) { PackIds(ids.Slice(piece), limit, copy.Type, slot); });
+  return copy;
+}
+
+IdLists SendLists(Context& context, IdLists lists)
+{
+  lists.Offsets = SendIds(context, lists.Offsets, lists.Ids.Tuples + 1);
+  lists.Ids = SendIds(context, lists.Ids, lists.Limit);
+  return lists;
+}
+
+std::optional<IdLists> FindLists(Context& context, const IdLists& lists)
+{
+  const DeviceCopy copy = FindDeviceCopy(context, lists.Ids);
+  const Id count = copy.ListSize > 0 ? copy.Values.Tuples / copy.ListSize : copy.Offsets.Tuples - 1;
+  if (!copy.Values || count != lists.Count || copy.IdLimit > lists.Limit)
+  {
+    return std::nullopt;
+  }
+  return IdLists{ count, copy.ListSize, lists.Limit, copy.Values, copy.Offsets, true };
+}
+
+/// Unlike IdLists::Slice it reads no offsets, so they do not start from 0.
+IdLists SliceOnDevice(IdLists lists, Span span)
+{
+  lists.Count = span.Size();
+  lists.Offsets = lists.Offsets.Slice({ span.Begin, span.End + 1 });
+  if (lists.Size > 0)
+  {
+    lists.Ids = lists.Ids.Slice({ span.Begin * lists.Size, span.End * lists.Size });
+  }
+  return lists;
+}
+
+}
+
+Array Upload(Context& context, const Array& array)
+{
+  return Upload(context, array, { 0, array.Tuples });
+}
+
+Array Upload(Context& context, const Array& array, Span tuples)
+{
+  if (!array || array.Where == context.GetLocation())
+  {
+    return array.Slice(tuples);
+  }
+  if (const Array copy = FindCopy(context, array))
+  {
+    return copy.Slice(tuples);
+  }
+  Array copy = SendTuples(context, array.Slice(tuples));
+  if (copy.Tuples == array.Tuples)
+  {
+    StoreCopy(context, array, copy);
+  }
+  return copy;
+}
+
+SampleSet Upload(Context& context, SampleSet samples, Span tuples)
+{
+  for (Array* array : { &samples.Values, &samples.Ghosts, &samples.Labels, &samples.Weights })
+  {
+    *array = Upload(context, *array, tuples);
+  }
+  for (Array& array : samples.Summed)
+  {
+    array = Upload(context, array, tuples);
+  }
+  return samples;
+}
+
+bool IsCached(Context& context, const IdLists& lists)
+{
+  return FindLists(context, lists).has_value();
+}
+
+IdLists CheckOffsetsOnce(Context& context, IdLists lists)
+{
+  if (const auto copy = lists.HasCheckedOffsets ? std::nullopt : FindLists(context, lists))
+  {
+    lists.Size = copy->Size;
+    lists.Ids.Tuples = copy->Ids.Tuples;
+    lists.Offsets = copy->Size > 0 ? Array{} : lists.Offsets;
+    lists.HasCheckedOffsets = true;
+  }
+  const Stopwatch stopwatch(context.GetTransferTimes().Upload);
+  return CheckOffsets(std::move(lists));
+}
+
+IdLists Upload(Context& context, const IdLists& lists, Span span)
+{
+  if (const auto copy = lists.Ids.Where != Location::Host ? lists : FindLists(context, lists))
+  {
+    return SliceOnDevice(*copy, span);
+  }
+  IdLists part = CheckOffsetsOnce(context, lists).Slice(span);
+  if (context.SharesHostMemory())
+  {
+    // Sending them checks them on the way.
+    const Stopwatch stopwatch(context.GetTransferTimes().Upload);
+    CheckIds(part);
+    return part;
+  }
+  part = SendLists(context, part);
+  if (part.Count == lists.Count && part.Count > 0)
+  {
+    StoreDeviceCopy(context, lists.Ids, { part.Ids, part.Offsets, part.Size, part.Limit });
+  }
+  return part;
+}
+
+CellSet Upload(Context& context, CellSet cells)
+{
+  const auto upload = [&](IdLists& lists) { lists = Upload(context, lists, { 0, lists.Count }); };
+  if (!cells.Lattice)
+  {
+    upload(cells.Corners);
+  }
+  if (cells.Faces)
+  {
+    upload(cells.Faces->FacesOfCells);
+    upload(cells.Faces->PointsOfFaces);
+  }
+  cells.Types = Upload(context, cells.Types);
+  return cells;
+}
+
+}

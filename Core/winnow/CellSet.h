@@ -1,0 +1,85 @@
+// The cells of a mesh: their points, their types, and the faces of polyhedra.
+#pragma once
+
+#include <winnow/CellTypes.h>
+#include <winnow/IdLists.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+namespace winnow
+{
+
+/// The cells of a structured grid, which follow from its size.
+struct LatticeCells
+{
+  /// Points along each axis.
+  std::array<Id, 3> Dimensions{};
+  /// Corners go round each face, as in a hexahedron, rather than in a voxel's x, y, z order.
+  bool Winding = false;
+
+  Id PointCount() const { return this->Dimensions[0] * this->Dimensions[1] * this->Dimensions[2]; }
+  Id CellCount() const
+  {
+    Id count = this->PointCount() > 0 ? 1 : 0;
+    for (const Id points : this->Dimensions)
+    {
+      count *= std::max<Id>(points - 1, 1);
+    }
+    return count;
+  }
+  /// The number of axes with more than one point.
+  int Dimension() const
+  {
+    return static_cast<int>(std::count_if(
+      this->Dimensions.begin(), this->Dimensions.end(), [](Id points) { return points > 1; }));
+  }
+};
+
+struct Polyhedra
+{
+  /// A list for every cell, which is empty unless it is a polyhedron.
+  IdLists FacesOfCells;
+  IdLists PointsOfFaces;
+};
+
+struct WINNOW_CORE_EXPORT CellSet
+{
+  static CellSet Of(const LatticeCells& lattice);
+  static CellSet Of(IdLists corners, CellType onlyType = CellType::Empty);
+  /// No cells, on this many points.
+  static CellSet OfPoints(Id count);
+
+  Id Count() const { return this->Corners.Count; }
+  Id PointCount() const { return this->Corners.Limit; }
+  /// Without Types and Faces, which seldom decide a result.
+  CellSet Bare() const;
+
+  /// The points of each cell. Those of a lattice have no arrays.
+  IdLists Corners;
+  std::optional<LatticeCells> Lattice;
+  /// A CellType for each cell. Without it, all are of OnlyType.
+  Array Types;
+  CellType OnlyType = CellType::Empty;
+  /// OnlyType then gives just the first cell's PolyKind, within which its size decides its type.
+  bool IsPolyData = false;
+  std::optional<Polyhedra> Faces;
+};
+
+/// For host cells: a new array with the type of each, and whether some are CellType::Empty.
+WINNOW_CORE_EXPORT Array ListTypes(const CellSet& cells);
+WINNOW_CORE_EXPORT bool HasEmptyType(const CellSet& cells);
+
+/// The corners of the mapped cells, by their new ids in `points`, which must have them all. For a
+/// lattice, `map` may cover just the cells from `firstCell` on.
+WINNOW_CORE_EXPORT IdLists GatherCorners(Context& context, const CellSet& cells,
+  const GatherMap& map, const GatherMap& points, Id firstCell = 0);
+
+/// The mapped cells, given their new corners. `newPointIds` is read only if there are Faces.
+WINNOW_CORE_EXPORT CellSet GatherCells(Context& context, const CellSet& cells, const GatherMap& map,
+  IdLists corners, const Array& newPointIds);
+WINNOW_CORE_EXPORT Polyhedra GatherFaces(
+  Context& context, const Polyhedra& faces, const GatherMap& map, const Array& newPointIds);
+
+}

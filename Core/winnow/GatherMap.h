@@ -1,0 +1,40 @@
+// Which tuples a result took from its input, and carrying other arrays along through that.
+#pragma once
+
+#include <winnow/Array.h>
+
+namespace winnow
+{
+
+/// For each tuple of a result, the input tuple that it came from. It has Flags and Starts, for a
+/// subset in order; or Ids, for any order; or neither, for the input as it is.
+struct GatherMap
+{
+  static GatherMap Identity(Id count) { return { count, count, {}, {}, {} }; }
+  static GatherMap Of(const Array& ids, Id sourceCount)
+  {
+    return { sourceCount, ids.Tuples, {}, {}, ids };
+  }
+  bool IsIdentity() const { return !this->Ids && this->Count == this->SourceCount; }
+
+  Id SourceCount = 0;
+  Id Count = 0;
+  /// A Word for every 64 input tuples, and for each word the number of flags before it.
+  Array Flags;
+  Array Starts;
+  Array Ids;
+};
+
+/// The map of the flagged ones among `count` items.
+WINNOW_CORE_EXPORT GatherMap Compact(Context& context, const Array& flags, Id count);
+/// The flags of consecutive chunks as one array.
+WINNOW_CORE_EXPORT Array JoinFlags(Context& context, const std::vector<Array>& chunks);
+
+/// A new packed array of the mapped tuples, bit for bit.
+WINNOW_CORE_EXPORT Array Gather(Context& context, const Array& array, const GatherMap& map);
+/// The input id of each result tuple.
+WINNOW_CORE_EXPORT Array SourceIds(Context& context, const GatherMap& map);
+/// The result id of each input tuple, or -1. The map must not have Ids.
+WINNOW_CORE_EXPORT Array NewIds(Context& context, const GatherMap& map);
+
+}

@@ -1,0 +1,23 @@
+// The points of an image or a rectilinear grid, which are computed on the host and never stored.
+#pragma once
+
+#include <winnow/GatherMap.h>
+
+#include <array>
+#include <optional>
+
+namespace winnow
+{
+
+struct WINNOW_CORE_EXPORT LatticePoints
+{
+  /// The mapped points as Float32 or Float64. The map must not have Ids.
+  Array Gather(const GatherMap& map, ValueType type) const;
+
+  /// The coordinates along each axis, as packed doubles.
+  std::array<Array, 3> Axes;
+  /// For a turned image: the 3 x 4 matrix, by rows, that takes those coordinates to positions.
+  std::optional<std::array<double, 12>> Turn;
+};
+
+}

@@ -1,0 +1,92 @@
+// Statistics by label: sort by value and by label, then reduce by key.
+#pragma once
+
+#include <winnow/Bits.h>
+#include <winnow/SampleSet.h>
+
+namespace winnow
+{
+
+constexpr Word SignBit = Word{ 1 } << 63;
+
+/// An unsigned key that orders as the value does. It keeps the value's trailing zero bits, which a
+/// radix sort can then skip.
+WINNOW_HD inline Word OrderedKey(double value)
+{
+  const auto bits = BitCast<Word>(value);
+  return (bits & SignBit) != 0 ? SignBit - (bits ^ SignBit) : SignBit + bits;
+}
+
+WINNOW_HD inline double FromOrderedKey(Word key)
+{
+  return BitCast<double>(key < SignBit ? (SignBit - key) | SignBit : key - SignBit);
+}
+
+/// Where a quantile of `count` sorted values lies, by NumPy's default rule.
+struct QuantilePlace
+{
+  Id Below;
+  Id Above;
+  double Weight;
+
+  WINNOW_HD QuantilePlace(Id count, double fraction)
+    : Below(static_cast<Id>(static_cast<double>(count - 1) * fraction))
+    , Above(this->Below + 1 < count ? this->Below + 1 : this->Below)
+    , Weight(static_cast<double>(count - 1) * fraction - static_cast<double>(this->Below))
+  {
+  }
+
+  WINNOW_HD double Interpolate(double below, double above) const
+  {
+    // Halving first keeps the gap finite, and changes no rounding.
+    const double halfGap = above / 2 - below / 2;
+    return this->Weight < 0.5 ? below + halfGap * (2 * this->Weight)
+                              : above - halfGap * (2 * (1 - this->Weight));
+  }
+};
+
+struct StatisticsOptions
+{
+  /// Labels run from 0 to 2^64 - 1, rather than from -2^63 to 2^63 - 1.
+  bool UnsignedLabels = false;
+  /// From 0 to 1.
+  std::vector<double> Fractions;
+  bool WantSortedKeys = false;
+};
+
+/// A row for each label, ascending, about its finite values.
+struct WINNOW_CORE_EXPORT GroupTable
+{
+  Id Rows() const { return this->Counts.Tuples; }
+  /// For a table on the host.
+  double Mean(Id row) const;
+  double StandardDeviation(Id row) const;
+
+  /// Words that order as the labels do: the label itself if unsigned, else with its sign bit
+  /// flipped.
+  Array LabelKeys;
+  /// Ids: where a group's values begin in SortedKeys, and their number.
+  Array Firsts;
+  Array Counts;
+  /// Doubles. Deviations are taken from the median, Centers, so that they do not cancel.
+  Array Sums;
+  Array Centers;
+  Array Deviations;
+  Array SquaredDeviations;
+  /// Doubles: for each row, for each fraction. NaN for a group with no finite value.
+  Array Quantiles;
+  /// If asked for: the OrderedKey of every value, by label and then ascending.
+  Array SortedKeys;
+  Id NonFinite = 0;
+};
+
+/// Lets go of each piece once it is read, which leaves its memory for the sort.
+WINNOW_CORE_EXPORT GroupTable GroupStatistics(
+  Context& context, std::vector<SampleSet> pieces, const StatisticsOptions& options);
+
+/// From host arrays to host arrays. Needs the whole job in device memory; otherwise throws
+/// OutOfMemory with the bytes needed.
+WINNOW_CORE_EXPORT GroupTable GroupStatisticsFromHost(
+  Context& context, std::vector<SampleSet> pieces, const StatisticsOptions& options);
+
+}

@@ -1,0 +1,90 @@
+// Histograms: key each value by its bin, then count and sum by key.
+#pragma once
+
+#include <winnow/SampleSet.h>
+
+#include <limits>
+
+namespace winnow
+{
+
+struct Interval
+{
+  double Lower = std::numeric_limits<double>::infinity();
+  double Upper = -std::numeric_limits<double>::infinity();
+
+  bool IsEmpty() const { return this->Lower > this->Upper; }
+};
+
+constexpr Id MaxBinCount = Id{ 1 } << 24;
+
+/// Which bin a value belongs to. The makers throw InvalidInput for bins that make no sense.
+struct WINNOW_CORE_EXPORT Binning
+{
+  /// Bins of equal width. A range of one value is widened.
+  static Binning Linear(Interval range, Id count, bool centerOnEnds);
+  /// Bins of equal ratio, over a positive range.
+  static Binning Logarithmic(Interval range, Id count, bool centerOnEnds);
+  static Binning FromEdges(std::vector<double> edges);
+
+  double Center(Id bin) const;
+
+  Id Count = 0;
+  Interval Range;
+  /// Values outside the range are left out, rather than counted in the end bins.
+  bool DropOutside = false;
+  /// Count + 1 edges, if the bins are not linear.
+  std::vector<double> Edges;
+  bool IsLogarithmic = false;
+  /// Linear: bin = (value * Scale - Range.Lower * Scale + Shift) / Width. Scale is a power of two
+  /// that keeps the width finite and above zero.
+  double Scale = 1;
+  double Shift = 0;
+  double Width = 0;
+};
+
+/// Why a value is not counted. Each reason has a bin of its own, after the real ones.
+enum LeftOut : std::uint8_t
+{
+  AsGhost,
+  AsNonFinite,
+  AsOutOfRange,
+  AsNonPositive,
+  LeftOutCount
+};
+
+struct BinTotals
+{
+  /// An Id for each bin, and for each LeftOut.
+  Array Counts;
+  /// A column of bins for each Summed array, then one for any Weights: a double, and as an Id the
+  /// number of values in it.
+  Array Sums;
+  Array Terms;
+  /// The binning's, on the backend.
+  Array Edges;
+};
+
+/// `range`, widened to the least and the greatest finite value, or the positive ones alone.
+WINNOW_CORE_EXPORT Interval FindRange(
+  Context& context, const SampleSet& samples, bool positiveOnly, Interval range = {});
+
+WINNOW_CORE_EXPORT BinTotals EmptyBins(Context& context, const Binning& binning, Id columns);
+WINNOW_CORE_EXPORT void AddToBins(
+  Context& context, const SampleSet& samples, const Binning& binning, BinTotals& totals);
+
+inline BinTotals Histogram(Context& context, const SampleSet& samples, const Binning& binning)
+{
+  const Id columns = static_cast<Id>(samples.Summed.size()) + (samples.Weights ? 1 : 0);
+  BinTotals totals = EmptyBins(context, binning, columns);
+  AddToBins(context, samples, binning, totals);
+  return totals;
+}
+
+/// The same over many pieces, from host arrays to host arrays, streaming what does not fit.
+WINNOW_CORE_EXPORT Interval FindRangeFromHost(
+  Context& context, const std::vector<SampleSet>& pieces, bool positiveOnly);
+WINNOW_CORE_EXPORT BinTotals HistogramFromHost(
+  Context& context, const std::vector<SampleSet>& pieces, const Binning& binning, Id columns);
+
+}

@@ -1,0 +1,93 @@
+// Thresholding: classify, compact the cells, mark and compact their points, renumber.
+#pragma once
+
+#include <winnow/CellSet.h>
+
+#include <variant>
+
+namespace winnow
+{
+
+/// Inclusive bounds. Values of every type are compared with them exactly; NaN fails.
+struct Between
+{
+  double Lower;
+  double Upper;
+};
+
+/// A long double holds any double and any 64-bit integer.
+using ValueList = std::shared_ptr<const std::vector<long double>>;
+
+/// For ghost flags: none of these bits is set.
+struct WithoutBits
+{
+  std::uint8_t Bits;
+};
+
+using ValueTest = std::variant<Between, ValueList, WithoutBits>;
+
+/// A yes or no for each cell, or for each point.
+struct Rule
+{
+  enum class Kind
+  {
+    /// Test applied to Values, which has a tuple for each item.
+    Value,
+    /// Every part holds; true if there are none.
+    AllOf,
+    AnyOf,
+    Not,
+    /// On cells: the one part, a rule on points, holds at every corner, or at some.
+    AllCorners,
+    AnyCorner,
+    /// On points: the one part, a rule on cells, holds for a cell that uses the point.
+    AnyCell,
+    /// Values are the verdicts themselves, as flags.
+    Flags
+  };
+
+  /// `values` has one component, unless the test is on the magnitudes.
+  static Rule On(Array values, ValueTest test, bool magnitude = false)
+  {
+    return { Kind::Value, {}, std::move(values), std::move(test), magnitude };
+  }
+  static Rule Of(Kind kind, std::vector<Rule> parts) { return { kind, std::move(parts), {}, {} }; }
+  static Rule Flagged(Array flags) { return { Kind::Flags, {}, std::move(flags), {} }; }
+
+  Kind Is = Kind::AllOf;
+  std::vector<Rule> Parts;
+  Array Values;
+  ValueTest Test;
+  bool Magnitude = false;
+};
+
+/// The passing cells and their points, each in id order.
+struct Extraction
+{
+  GatherMap Cells;
+  GatherMap Points;
+  CellSet NewCells;
+  /// If every listed cell passes, the input stands as it is, with any unused points.
+  bool Unchanged = false;
+};
+
+/// The flags of the cells, or the points, for which the rule holds. A cell with no points fails.
+WINNOW_CORE_EXPORT Array SelectCells(Context& context, const CellSet& cells, const Rule& rule);
+WINNOW_CORE_EXPORT Array SelectPoints(Context& context, const CellSet& cells, const Rule& rule);
+WINNOW_CORE_EXPORT Extraction Threshold(Context& context, const CellSet& cells, const Rule& rule);
+
+/// The same from host arrays to host arrays, streaming what does not fit. With `cache`, the results
+/// stay on the device too.
+WINNOW_CORE_EXPORT Array SelectCellsFromHost(
+  Context& context, const CellSet& cells, const Rule& rule);
+WINNOW_CORE_EXPORT GatherMap SelectPointsFromHost(
+  Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
+WINNOW_CORE_EXPORT Extraction ThresholdFromHost(
+  Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
+
+/// On the host: a byte for each of `count` items, with its `ghosts`, if any, and the bit `hidden`
+/// unless it is flagged.
+WINNOW_CORE_EXPORT Array HideUnflagged(
+  const Array& flags, Id count, const Array& ghosts, std::uint8_t hidden);
+
+}

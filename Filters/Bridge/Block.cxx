@@ -1,0 +1,55 @@
+#include "Block.h"
+
+#include "DataSetCache.h"
+
+#include <vtkDataObject.h>
+#include <vtkDataSetAttributes.h>
+
+using winnow::Array;
+using winnow::Id;
+
+namespace vtkwinnow
+{
+
+const Array& Block::View(vtkDataArray* array, Id tuples)
+{
+  Array& view = this->Views[array];
+  if (!view || view.Tuples != tuples)
+  {
+    view = ViewArray(array, tuples);
+  }
+  return view;
+}
+
+Array Block::Read(vtkDataArray* array, Id tuples, int component)
+{
+  const Array& view = this->View(array, tuples);
+  const int part = view.Components == 1 || component < 0 ? WholeArray : component;
+  return this->Cache->WithEntry(
+    this->Context, part == WholeArray ? view : view.Component(part), array, part);
+}
+
+Array Block::ReadGhosts(int association)
+{
+  vtkDataSetAttributes* attributes = this->Data->GetAttributes(association);
+  vtkDataArray* ghosts =
+    attributes ? attributes->GetArray(vtkDataSetAttributes::GhostArrayName()) : nullptr;
+  if (!ghosts)
+  {
+    return {};
+  }
+  if (ghosts->GetNumberOfComponents() != 1)
+  {
+    throw winnow::InvalidInput(Describe(ghosts) + " must have one component to hold ghost flags");
+  }
+  const Array& stored = this->View(ghosts, this->Data->GetNumberOfElements(association));
+  if (stored.Type == winnow::ValueType::UInt8)
+  {
+    return this->Read(ghosts, stored.Tuples);
+  }
+  Array bytes = winnow::Convert<std::uint8_t>(stored);
+  bytes.Entry = this->Cache->EntryOf(ghosts, AsBytes);
+  return bytes;
+}
+
+}

@@ -1,0 +1,39 @@
+// One block of a filter's input while it is worked on: all that the readers and writers need.
+#pragma once
+
+#include "Arrays.h"
+
+#include <map>
+
+class vtkDataObject;
+class vtkDataSet;
+
+namespace vtkwinnow
+{
+
+class DataSetCache;
+
+struct WINNOWFILTERS_EXPORT Block
+{
+  /// Whether results should stay on the device for the next filter.
+  bool CachesOutput() const { return this->OutputCache != nullptr; }
+
+  /// For host code. An array that has to be copied is copied once.
+  const winnow::Array& View(vtkDataArray* array, winnow::Id tuples);
+  /// For an operation, with its cache entry: one component or, below 0, all.
+  winnow::Array Read(vtkDataArray* array, winnow::Id tuples, int component = -1);
+  /// The ghost flags of the points, cells or rows as bytes, whatever type they were saved in.
+  winnow::Array ReadGhosts(int association);
+
+  winnow::Context& Context;
+  vtkDataObject* Data;
+  /// Null for a table.
+  vtkDataSet* Input;
+  /// Null unless the filter maps blocks. It starts empty but for the input's field data.
+  vtkDataSet* Output;
+  std::shared_ptr<DataSetCache> Cache;
+  std::shared_ptr<DataSetCache> OutputCache;
+  std::map<vtkDataArray*, winnow::Array> Views;
+};
+
+}

@@ -1,0 +1,81 @@
+#include "CellArrays.h"
+
+#include "Arrays.h"
+#include "Versions.h"
+
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
+#if WINNOW_VTK_AT_LEAST(9, 6)
+#include <vtkConstantArray.h>
+#endif
+
+using winnow::Array;
+using winnow::Id;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+Array ViewIds(vtkDataArray* array)
+{
+  const Array view = ViewArray(array, array->GetNumberOfTuples());
+  return view.Type == winnow::ValueType::Int32 ? view : winnow::Convert<Id>(view);
+}
+
+/// The size of every cell, if the array stores no offsets; else 0.
+Id FixedCellSize([[maybe_unused]] vtkCellArray* cells)
+{
+#if WINNOW_VTK_AT_LEAST(9, 6)
+  return cells->IsStorageFixedSize() && cells->GetOffset(0) == 0 ? cells->GetCellSize(0) : 0;
+#else
+  return 0;
+#endif
+}
+
+}
+
+winnow::IdLists ViewLists(vtkCellArray* cells, Id limit)
+{
+  if (!cells || cells->GetNumberOfCells() <= 0)
+  {
+    return winnow::CellSet::OfPoints(limit).Corners;
+  }
+  const Id size = std::max<Id>(FixedCellSize(cells), 0);
+  return { cells->GetNumberOfCells(), size, limit, ViewIds(cells->GetConnectivityArray()),
+    size > 0 ? Array{} : ViewIds(cells->GetOffsetsArray()) };
+}
+
+vtkSmartPointer<vtkCellArray> AdoptLists(const winnow::IdLists& lists)
+{
+  auto array = vtkSmartPointer<vtkCellArray>::New();
+  if (lists.Count > 0)
+  {
+    const Array offsets =
+      lists.Offsets ? lists.Offsets : winnow::Sequence(lists.Count + 1, lists.Size);
+    array->SetData(AdoptIds(offsets).Get(), AdoptIds(lists.Ids).Get());
+  }
+  return array;
+}
+
+vtkDataArray* GetCellTypes(vtkUnstructuredGrid* grid)
+{
+#if WINNOW_VTK_AT_LEAST(9, 6)
+  return grid->GetCellTypes();
+#else
+  return grid->GetCellTypesArray();
+#endif
+}
+
+std::optional<winnow::CellType> ConstantCellType([[maybe_unused]] vtkDataArray* types)
+{
+#if WINNOW_VTK_AT_LEAST(9, 6)
+  if (auto* constant = vtkConstantArray<unsigned char>::FastDownCast(types))
+  {
+    return static_cast<winnow::CellType>(constant->GetValue(0));
+  }
+#endif
+  return std::nullopt;
+}
+
+}

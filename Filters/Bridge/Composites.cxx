@@ -1,0 +1,53 @@
+#include "Composites.h"
+
+#include "Versions.h"
+
+#include <vtkMultiBlockDataSet.h>
+#if !WINNOW_VTK_AT_LEAST(9, 6)
+#include <vtkMultiPieceDataSet.h>
+#include <vtkUniformGridAMR.h>
+#include <vtkUniformGridAMRDataIterator.h>
+#endif
+
+namespace vtkwinnow
+{
+
+bool IsAmr(vtkDataObject* data)
+{
+  return data->IsA("vtkUniformGridAMR") || data->IsA("vtkAMRDataObject");
+}
+
+void CopyStructure(vtkCompositeDataSet* input, vtkCompositeDataSet* output)
+{
+#if !WINNOW_VTK_AT_LEAST(9, 6)
+  // AMR is no tree yet, and CopyStructure would lose its levels.
+  auto* amr = vtkUniformGridAMR::SafeDownCast(input);
+  if (auto* levels = vtkMultiBlockDataSet::SafeDownCast(output); amr && levels)
+  {
+    for (unsigned level = 0; level < amr->GetNumberOfLevels(); ++level)
+    {
+      vtkNew<vtkMultiPieceDataSet> pieces;
+      pieces->SetNumberOfPieces(amr->GetNumberOfDataSets(level));
+      levels->SetBlock(level, pieces);
+    }
+    return;
+  }
+#endif
+  output->CopyStructure(input);
+}
+
+void SetBlock(vtkCompositeDataSet* output, vtkCompositeDataIterator* at, vtkDataObject* block)
+{
+#if !WINNOW_VTK_AT_LEAST(9, 6)
+  auto* inAmr = vtkUniformGridAMRDataIterator::SafeDownCast(at);
+  if (auto* levels = vtkMultiBlockDataSet::SafeDownCast(output); inAmr && levels)
+  {
+    vtkMultiPieceDataSet::SafeDownCast(levels->GetBlock(inAmr->GetCurrentLevel()))
+      ->SetPiece(inAmr->GetCurrentIndex(), block);
+    return;
+  }
+#endif
+  output->SetDataSet(at, block);
+}
+
+}

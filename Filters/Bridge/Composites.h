@@ -1,0 +1,15 @@
+// Building a composite like another, as the pipeline would for a stock filter.
+#pragma once
+
+class vtkCompositeDataIterator;
+class vtkCompositeDataSet;
+class vtkDataObject;
+
+namespace vtkwinnow
+{
+
+bool IsAmr(vtkDataObject* data);
+void CopyStructure(vtkCompositeDataSet* input, vtkCompositeDataSet* output);
+void SetBlock(vtkCompositeDataSet* output, vtkCompositeDataIterator* at, vtkDataObject* block);
+
+}

@@ -1,0 +1,150 @@
+#include "DataSets.h"
+
+#include "Arrays.h"
+#include "CellArrays.h"
+
+#include <vtkExplicitStructuredGrid.h>
+#include <vtkImageData.h>
+#include <vtkMatrix3x3.h>
+#include <vtkMatrix4x4.h>
+#include <vtkPolyData.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
+#include <vtkUnstructuredGrid.h>
+
+using winnow::Array;
+using winnow::Id;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+std::array<vtkDataArray*, 3> CoordinatesOf(vtkRectilinearGrid* grid)
+{
+  return { grid->GetXCoordinates(), grid->GetYCoordinates(), grid->GetZCoordinates() };
+}
+
+Array RectilinearAxis(vtkRectilinearGrid* grid, int axis, Id size)
+{
+  vtkDataArray* coordinates = CoordinatesOf(grid)[axis];
+  if (!coordinates || coordinates->GetNumberOfTuples() < size)
+  {
+    throw winnow::InvalidInput(
+      std::string("the ") + "xyz"[axis] + " coordinate array is shorter than its rectilinear grid");
+  }
+  return winnow::Convert<double>(ViewArray(coordinates, size).Component(0));
+}
+
+/// For a turned image, the indices.
+Array ImageAxis(vtkImageData* image, int axis, Id size, bool turned)
+{
+  Array values = Array::Allocate(winnow::ValueType::Float64, size);
+  const Id first = image->GetExtent()[Id{ 2 } * axis];
+  const double origin = turned ? 0 : image->GetOrigin()[axis];
+  const double spacing = turned ? 1 : image->GetSpacing()[axis];
+  for (Id index = 0; index < size; ++index)
+  {
+    values.Data<double>()[index] = origin + spacing * static_cast<double>(first + index);
+  }
+  return values;
+}
+
+}
+
+const int* ExtentOf(vtkDataSet* data)
+{
+  if (auto* image = vtkImageData::SafeDownCast(data))
+  {
+    return image->GetExtent();
+  }
+  if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data))
+  {
+    return rectilinear->GetExtent();
+  }
+  auto* structured = vtkStructuredGrid::SafeDownCast(data);
+  return structured ? structured->GetExtent() : nullptr;
+}
+
+winnow::LatticeCells LatticeOf(vtkDataSet* data)
+{
+  winnow::LatticeCells lattice;
+  const int* extent = ExtentOf(data);
+  for (Id axis = 0; axis < 3; ++axis)
+  {
+    lattice.Dimensions[axis] = std::max<Id>(Id{ extent[2 * axis + 1] } - extent[2 * axis] + 1, 0);
+  }
+  lattice.Winding = vtkStructuredGrid::SafeDownCast(data) != nullptr;
+  return lattice;
+}
+
+vtkDataArray* StoredPoints(vtkDataObject* data)
+{
+  auto* pointSet = vtkPointSet::SafeDownCast(data);
+  return pointSet && pointSet->GetPoints() ? pointSet->GetPoints()->GetData() : nullptr;
+}
+
+winnow::LatticePoints LatticePointsOf(vtkDataSet* grid)
+{
+  winnow::LatticePoints points;
+  auto* image = vtkImageData::SafeDownCast(grid);
+  if (image && !image->GetDirectionMatrix()->IsIdentity())
+  {
+    std::copy_n(image->GetIndexToPhysicalMatrix()->GetData(), 12, points.Turn.emplace().begin());
+  }
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const Id size = LatticeOf(grid).Dimensions[axis];
+    points.Axes[axis] = image ? ImageAxis(image, axis, size, points.Turn.has_value())
+                              : RectilinearAxis(vtkRectilinearGrid::SafeDownCast(grid), axis, size);
+  }
+  return points;
+}
+
+std::vector<vtkCellArray*> CellArraysOf(vtkDataObject* data)
+{
+  std::vector<vtkCellArray*> arrays;
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data))
+  {
+    arrays = { grid->GetCells() };
+  }
+  else if (auto* blocks = vtkExplicitStructuredGrid::SafeDownCast(data))
+  {
+    arrays = { blocks->GetCells() };
+  }
+  else if (auto* poly = vtkPolyData::SafeDownCast(data))
+  {
+    arrays = { poly->GetVerts(), poly->GetLines(), poly->GetPolys(), poly->GetStrips() };
+  }
+  arrays.erase(std::remove_if(arrays.begin(), arrays.end(),
+                 [](vtkCellArray* cells) { return !cells || cells->GetNumberOfCells() <= 0; }),
+    arrays.end());
+  return arrays;
+}
+
+vtkMTimeType LastChange(vtkDataObject* data)
+{
+  vtkMTimeType last = 0;
+  const auto include = [&last](auto*... parts)
+  { ((last = std::max(last, parts ? parts->GetMTime() : 0)), ...); };
+  include(data);
+  for (vtkCellArray* cells : CellArraysOf(data))
+  {
+    include(cells, cells->GetOffsetsArray(), cells->GetConnectivityArray());
+  }
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data))
+  {
+    include(GetCellTypes(grid));
+  }
+  else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data))
+  {
+    std::apply(include, CoordinatesOf(rectilinear));
+  }
+  else if (auto* image = vtkImageData::SafeDownCast(data))
+  {
+    include(image->GetDirectionMatrix(), image->GetIndexToPhysicalMatrix());
+  }
+  return last;
+}
+
+}

@@ -1,0 +1,109 @@
+#include "Run.h"
+
+#include "../Bridge/DataSetCache.h"
+#include "../Read/Leaves.h"
+#include "../vtkWinnowFilter.h"
+#include "Controller.h"
+
+#include <vtkDataSet.h>
+#include <vtkInformation.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <utility>
+
+using winnow::CacheEntry;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+vtkDataObject* OriginalOfInput(vtkAlgorithm& filter)
+{
+  // ParaView puts this between any two filters.
+  vtkAlgorithm* producer = filter.GetInputAlgorithm();
+  vtkAlgorithm* post = producer && producer->IsA("vtkPVPostFilter") ? producer : nullptr;
+  return post && vtkWinnowFilter::SafeDownCast(post->GetInputAlgorithm())
+    ? post->GetInputDataObject(0, 0)
+    : nullptr;
+}
+
+bool AsksEveryRank(vtkInformation* outputInfo, const winnow::Ranks& ranks)
+{
+  return outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) ==
+    ranks.Count();
+}
+
+}
+
+Run::Run(vtkWinnowFilter& filter, vtkDataObject* input, vtkInformation* outputInfo)
+  : Filter(filter)
+  , Input(input)
+  , Ranks(std::make_shared<ControllerCollective>(filter.GetController()))
+  , PieceRanks(AsksEveryRank(outputInfo, this->Ranks) ? this->Ranks : winnow::Ranks())
+  , Monitor(filter)
+  , Original(OriginalOfInput(filter))
+{
+}
+
+std::shared_ptr<DataSetCache> Run::CacheOf(vtkDataObject* leaf)
+{
+  const auto pairLeaves = [this]
+  {
+    const std::vector<Leaf> copies = LeavesOf(this->Input, Tables::Taken);
+    const std::vector<Leaf> originals = LeavesOf(this->Original, Tables::Taken);
+    for (std::size_t index = 0; index < copies.size() && copies.size() == originals.size(); ++index)
+    {
+      this->OriginalLeaves[copies[index].Data] = originals[index].Data;
+    }
+  };
+  if (this->Original)
+  {
+    std::call_once(this->LeavesPaired, pairLeaves);
+  }
+  const auto found = this->OriginalLeaves.find(leaf);
+  if (found == this->OriginalLeaves.end())
+  {
+    return DataSetCache::Of(leaf, this->Input);
+  }
+  auto original = DataSetCache::Of(found->second, this->Original);
+  if (found->second == leaf)
+  {
+    return original;
+  }
+  auto cache = DataSetCache::Of(leaf, this->Input);
+  cache->SetShallowCopy(leaf, found->second, *original);
+  return cache;
+}
+
+vtkSmartPointer<vtkDataObject> Run::NewOutput(vtkDataObject* input) const
+{
+  return this->Filter.NewOutput(input);
+}
+
+Block Run::OpenBlock(winnow::Context& context, vtkDataObject* leaf, vtkDataSet* output)
+{
+  const bool caches = this->Filter.GetKeepOnDevice() && !context.SharesHostMemory();
+  return { context, leaf, vtkDataSet::SafeDownCast(leaf), output,
+    caches ? this->CacheOf(leaf) : std::make_shared<DataSetCache>(CacheEntry::OneRun),
+    caches && output ? std::make_shared<DataSetCache>(CacheEntry::BetweenRuns) : nullptr, {} };
+}
+
+void Run::AddUsage(winnow::Context& context, const std::string& fallbackReason)
+{
+  const winnow::TransferTimes times = std::exchange(context.GetTransferTimes(), {});
+  const std::lock_guard lock(this->Mutex);
+  this->Total.Times.Upload += times.Upload;
+  this->Total.Times.Download += times.Download;
+  if (this->Total.Device.empty() || context.GetBackend() == winnow::Backend::CUDA)
+  {
+    this->Total.Backend = context.GetBackend();
+    this->Total.Device = context.GetDeviceName();
+  }
+  if (!fallbackReason.empty())
+  {
+    this->Total.FallbackReason = fallbackReason;
+  }
+}
+
+}

@@ -1,0 +1,62 @@
+// One execution of a filter: what its pieces of work share, and what they took.
+#pragma once
+
+#include "../Bridge/Block.h"
+#include "FilterMonitor.h"
+
+#include <winnow/Ranks.h>
+
+#include <mutex>
+#include <unordered_map>
+
+class vtkInformation;
+class vtkWinnowFilter;
+
+namespace vtkwinnow
+{
+
+struct Usage
+{
+  winnow::Backend Backend = winnow::Backend::CPU;
+  std::string Device;
+  winnow::TransferTimes Times;
+  /// Why Auto left the GPU, if it had to.
+  std::string FallbackReason;
+};
+
+class Run
+{
+public:
+  Run(vtkWinnowFilter& filter, vtkDataObject* input, vtkInformation* outputInfo);
+
+  /// The filter's.
+  vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) const;
+  /// A block of the input, and of the output if it has one, with the caches that suit the context.
+  Block OpenBlock(winnow::Context& context, vtkDataObject* leaf, vtkDataSet* output = nullptr);
+
+  /// Adds what a context has done since the last call. Thread-safe.
+  void AddUsage(winnow::Context& context, const std::string& fallbackReason);
+  const Usage& GetUsage() const { return this->Total; }
+
+  vtkWinnowFilter& Filter;
+  vtkDataObject* const Input;
+  const winnow::Ranks Ranks;
+  /// The ranks, if the pipeline has asked each for its piece; else this one alone. A filter that
+  /// needs no other rank for its result must not wait for ones that may never run it.
+  const winnow::Ranks PieceRanks;
+  FilterMonitor Monitor;
+
+private:
+  std::shared_ptr<DataSetCache> CacheOf(vtkDataObject* leaf);
+
+  /// If the input is the pipeline's shallow copy of a Winnow filter's output: that output, and its
+  /// leaf for each of the input's.
+  vtkDataObject* Original;
+  std::unordered_map<vtkDataObject*, vtkDataObject*> OriginalLeaves;
+  std::once_flag LeavesPaired;
+
+  std::mutex Mutex;
+  Usage Total;
+};
+
+}

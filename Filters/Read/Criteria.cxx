@@ -1,0 +1,172 @@
+#include "Criteria.h"
+
+#include "../Bridge/DataSetCache.h"
+
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+
+#include <algorithm>
+#include <cmath>
+
+using winnow::Rule;
+using Kind = winnow::Rule::Kind;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+using Components = Criterion::Components;
+
+bool IsOnCells(const FoundArray& found)
+{
+  return found.Association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
+}
+
+/// Joins test(values, magnitude) over the components that the criterion looks at.
+template <typename Test>
+Rule OverComponents(
+  Block& block, const FoundArray& found, const Criterion& criterion, const Test& test)
+{
+  const int count = found.Array->GetNumberOfComponents();
+  if (criterion.Mode == Components::All || criterion.Mode == Components::Any)
+  {
+    std::vector<Rule> parts;
+    parts.reserve(count);
+    for (int component = 0; component < count; ++component)
+    {
+      parts.push_back(test(block.Read(found.Array, found.Tuples, component), false));
+    }
+    return Rule::Of(
+      criterion.Mode == Components::All ? Kind::AllOf : Kind::AnyOf, std::move(parts));
+  }
+  const bool clamps = criterion.Mode == Components::SelectedOrMagnitude;
+  const int component = ChooseComponent(
+    found.Array, clamps ? std::min(criterion.Component, count) : criterion.Component);
+  // vtkThreshold takes a scalar's "magnitude" to be the scalar, sign and all.
+  return test(block.Read(found.Array, found.Tuples, component),
+    component == WholeArray && (clamps || count > 1));
+}
+
+/// On the items that the array belongs to.
+Rule OnOwnItems(Block& block, const FoundArray& found, const Criterion& criterion)
+{
+  return OverComponents(block, found, criterion, [&](const winnow::Array& values, bool magnitude)
+    { return Rule::On(values, criterion.Test, magnitude); });
+}
+
+/// The corners' range meets the bounds if one corner is not below them and one is not above.
+Rule RangeMeets(const winnow::Array& values, bool magnitude, winnow::Between bounds)
+{
+  const auto someCorner = [&](double lower, double upper)
+  {
+    return Rule::Of(
+      Kind::AnyCorner, { Rule::On(values, winnow::Between{ lower, upper }, magnitude) });
+  };
+  return bounds.Lower <= bounds.Upper
+    ? Rule::Of(
+        Kind::AllOf, { someCorner(bounds.Lower, HUGE_VAL), someCorner(-HUGE_VAL, bounds.Upper) })
+    : Rule::Of(Kind::AnyOf, {});
+}
+
+template <typename Make>
+Rule Joined(Block& block, const Criteria& criteria, const Make& make)
+{
+  std::vector<Rule> parts;
+  parts.reserve(criteria.Tests.size());
+  for (const Criterion& criterion : criteria.Tests)
+  {
+    parts.push_back(make(criterion.Array.Find(block.Input), criterion));
+  }
+  return Rule::Of(criteria.NeedsAll ? Kind::AllOf : Kind::AnyOf, std::move(parts));
+}
+
+}
+
+std::vector<ArrayChoice> TestedArrays(vtkDataObject* input, const Criteria& criteria)
+{
+  std::vector<ArrayChoice> arrays;
+  for (const Criterion& criterion : criteria.Tests)
+  {
+    const int association = criterion.Array.Association;
+    if (association != vtkDataObject::FIELD_ASSOCIATION_POINTS &&
+      association != vtkDataObject::FIELD_ASSOCIATION_CELLS &&
+      association != vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS && !input->IsA("vtkTable"))
+    {
+      throw winnow::InvalidInput(
+        criterion.Array.Describe() + " cannot be tested: a threshold needs a point or cell array");
+    }
+    arrays.push_back(criterion.Array);
+  }
+  return arrays;
+}
+
+bool HasArrays(vtkDataSet* block, const Criteria& criteria)
+{
+  return std::all_of(criteria.Tests.begin(), criteria.Tests.end(),
+    [block](const Criterion& criterion) { return criterion.Array.Find(block); });
+}
+
+bool UsesCellArrays(vtkDataSet* block, const Criteria& criteria)
+{
+  return std::any_of(criteria.Tests.begin(), criteria.Tests.end(),
+    [block](const Criterion& criterion) { return IsOnCells(criterion.Array.Find(block)); });
+}
+
+Rule RuleOnCells(Block& block, const Criteria& criteria, CornerRule corners)
+{
+  return Joined(block, criteria,
+    [&](const FoundArray& found, const Criterion& criterion)
+    {
+      if (IsOnCells(found))
+      {
+        return OnOwnItems(block, found, criterion);
+      }
+      const auto* bounds = std::get_if<winnow::Between>(&criterion.Test);
+      if (bounds && corners == CornerRule::Range)
+      {
+        return OverComponents(block, found, criterion,
+          [bounds](const winnow::Array& values, bool magnitude)
+          { return RangeMeets(values, magnitude, *bounds); });
+      }
+      return Rule::Of(corners == CornerRule::All ? Kind::AllCorners : Kind::AnyCorner,
+        { OnOwnItems(block, found, criterion) });
+    });
+}
+
+Rule RuleOnPoints(Block& block, const Criteria& criteria)
+{
+  return Joined(block, criteria,
+    [&](const FoundArray& found, const Criterion& criterion)
+    {
+      Rule own = OnOwnItems(block, found, criterion);
+      return IsOnCells(found) ? Rule::Of(Kind::AnyCell, { own }) : own;
+    });
+}
+
+Rule IsVisibleCell(Block& block, const winnow::CellSet& cells)
+{
+  using Flags = vtkDataSetAttributes;
+  std::vector<Rule> parts;
+  if (const winnow::Array ghosts = block.ReadGhosts(vtkDataObject::CELL))
+  {
+    // Structured grids count a refined cell as blanked.
+    const bool structured = cells.Lattice || block.Input->IsA("vtkExplicitStructuredGrid");
+    const auto hidden =
+      static_cast<std::uint8_t>(Flags::HIDDENCELL | (structured ? Flags::REFINEDCELL : 0));
+    parts.push_back(Rule::On(ghosts, winnow::WithoutBits{ hidden }));
+  }
+  if (const auto ghosts = cells.Lattice ? block.ReadGhosts(vtkDataObject::POINT) : winnow::Array{})
+  {
+    parts.push_back(
+      Rule::Of(Kind::AllCorners, { Rule::On(ghosts, winnow::WithoutBits{ Flags::HIDDENPOINT }) }));
+  }
+  if (winnow::HasEmptyType(cells))
+  {
+    parts.push_back(cells.Types ? Rule::On(cells.Types, winnow::Between{ 1, UINT8_MAX })
+                                : Rule::Of(Kind::AnyOf, {}));
+  }
+  return Rule::Of(Kind::AllOf, std::move(parts));
+}
+
+}

@@ -1,0 +1,56 @@
+// A threshold's options, turned into Core's rules for one block.
+#pragma once
+
+#include "../Bridge/Block.h"
+#include "ArrayChoice.h"
+
+#include <winnow/operations/Threshold.h>
+
+namespace vtkwinnow
+{
+
+struct Criterion
+{
+  /// The first three have the values of vtkThreshold's ComponentMode.
+  enum class Components
+  {
+    Selected,
+    All,
+    Any,
+    /// As vtkThresholdPoints: any component past the last is the magnitude.
+    SelectedOrMagnitude
+  };
+
+  ArrayChoice Array;
+  winnow::ValueTest Test;
+  int Component = 0;
+  Components Mode = Components::Selected;
+};
+
+struct Criteria
+{
+  /// The main test comes first.
+  std::vector<Criterion> Tests;
+  bool NeedsAll = true;
+};
+
+/// How the verdicts at a cell's corners make the cell's.
+enum class CornerRule
+{
+  All,
+  Any,
+  /// The range of the corners' values meets the bounds.
+  Range
+};
+
+/// Throws InvalidInput unless each is a point or cell array.
+std::vector<ArrayChoice> TestedArrays(vtkDataObject* input, const Criteria& criteria);
+bool HasArrays(vtkDataSet* block, const Criteria& criteria);
+bool UsesCellArrays(vtkDataSet* block, const Criteria& criteria);
+
+winnow::Rule RuleOnCells(Block& block, const Criteria& criteria, CornerRule corners);
+winnow::Rule RuleOnPoints(Block& block, const Criteria& criteria);
+/// False for hidden, blanked and empty cells.
+winnow::Rule IsVisibleCell(Block& block, const winnow::CellSet& cells);
+
+}

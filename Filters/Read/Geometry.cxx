@@ -1,0 +1,87 @@
+#include "Geometry.h"
+
+#include "../Bridge/CellArrays.h"
+#include "../Bridge/DataSetCache.h"
+#include "../Bridge/DataSets.h"
+#include "PolyCells.h"
+
+#include <vtkPolyData.h>
+#include <vtkUnstructuredGrid.h>
+
+using winnow::CellSet;
+using winnow::CellType;
+using winnow::Id;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+CellSet ReadGridCells(vtkDataSet* data)
+{
+  const std::vector<vtkCellArray*> arrays = CellArraysOf(data);
+  CellSet cells =
+    CellSet::Of(ViewLists(arrays.empty() ? nullptr : arrays.front(), data->GetNumberOfPoints()),
+      CellType::Hexahedron);
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(data);
+  if (!grid || cells.Count() == 0)
+  {
+    return cells;
+  }
+  vtkDataArray* types = GetCellTypes(grid);
+  if (!types || types->GetNumberOfTuples() < cells.Count())
+  {
+    throw winnow::InvalidInput("the array of cell types is shorter than its data set");
+  }
+  if (const std::optional<CellType> only = ConstantCellType(types))
+  {
+    cells.OnlyType = *only;
+  }
+  else
+  {
+    cells.Types = winnow::Convert<std::uint8_t>(ViewArray(types, cells.Count()));
+  }
+  return cells;
+}
+
+}
+
+CellSet ReadCells(Block& block)
+{
+  if (ExtentOf(block.Input))
+  {
+    return CellSet::Of(LatticeOf(block.Input));
+  }
+  auto* poly = vtkPolyData::SafeDownCast(block.Input);
+  CellSet cells = poly ? ReadPolyCells(poly) : ReadGridCells(block.Input);
+  cells.Corners.Ids.Entry = block.Cache->EntryOf(nullptr, MeshCorners);
+  cells.Types.Entry = block.Cache->EntryOf(nullptr, MeshTypes);
+  return cells;
+}
+
+CellSet ReadCellsAndFaces(Block& block)
+{
+  CellSet cells = ReadCells(block);
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(block.Input);
+  cells.Faces = grid ? ViewFaces(grid) : std::nullopt;
+  return cells;
+}
+
+winnow::Array ReadPoints(Block& block)
+{
+  const Id count = block.Input->GetNumberOfPoints();
+  if (count == 0)
+  {
+    return winnow::Array::Of<float>(nullptr, 0, 3);
+  }
+  if (vtkDataArray* stored = StoredPoints(block.Input))
+  {
+    return block.Read(stored, count);
+  }
+  winnow::Array points = LatticePointsOf(block.Input)
+                           .Gather(winnow::GatherMap::Identity(count), winnow::ValueType::Float64);
+  points.Entry = block.Cache->EntryOf(nullptr, MeshPoints);
+  return points;
+}
+
+}

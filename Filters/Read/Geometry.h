@@ -1,0 +1,18 @@
+// The cells and points of any data set, as Core takes them.
+#pragma once
+
+#include "../Bridge/Block.h"
+
+#include <winnow/CellSet.h>
+
+namespace vtkwinnow
+{
+
+/// With their types, but not yet the faces of polyhedra, which take work to read.
+WINNOWFILTERS_EXPORT winnow::CellSet ReadCells(Block& block);
+WINNOWFILTERS_EXPORT winnow::CellSet ReadCellsAndFaces(Block& block);
+
+/// Those of images and rectilinear grids are computed, in double.
+WINNOWFILTERS_EXPORT winnow::Array ReadPoints(Block& block);
+
+}

@@ -1,0 +1,79 @@
+#include "Leaves.h"
+
+#include "../Bridge/Composites.h"
+#include "../Bridge/DataSets.h"
+
+#include <vtkDataObjectTreeIterator.h>
+#include <vtkPartitionedDataSet.h>
+#include <vtkStructuredGrid.h>
+
+#include <algorithm>
+
+namespace vtkwinnow
+{
+namespace
+{
+
+void RequireReadable(vtkDataObject* data, Tables tables)
+{
+  const auto types = { "vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid",
+    "vtkExplicitStructuredGrid", "vtkUnstructuredGrid", "vtkPolyData" };
+  // A bare vtkPointSet is a point cloud, with no cells.
+  if (std::none_of(
+        types.begin(), types.end(), [data](const char* type) { return data->IsA(type); }) &&
+    data->GetDataObjectType() != VTK_POINT_SET &&
+    !(tables == Tables::Taken && data->IsA("vtkTable")))
+  {
+    throw winnow::InvalidInput(
+      std::string("this filter cannot take an input of the type ") + data->GetClassName());
+  }
+  auto* grid = vtkStructuredGrid::SafeDownCast(data);
+  if (grid && grid->vtkPointSet::GetNumberOfPoints() != LatticeOf(grid).PointCount())
+  {
+    throw winnow::InvalidInput("a structured grid has " +
+      std::to_string(grid->vtkPointSet::GetNumberOfPoints()) + " points, but its extent has " +
+      std::to_string(LatticeOf(grid).PointCount()));
+  }
+}
+
+}
+
+std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables)
+{
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  if (!composite)
+  {
+    RequireReadable(input, tables);
+    return { { input, 0 } };
+  }
+
+  // Meshes are numbered by the nodes that all ranks have, which partitions are not.
+  const auto iterator = vtk::TakeSmartPointer(composite->NewIterator());
+  iterator->SkipEmptyNodesOff();
+  if (auto* tree = vtkDataObjectTreeIterator::SafeDownCast(iterator); tree && !IsAmr(input))
+  {
+    tree->VisitOnlyLeavesOff();
+  }
+  const auto partitionsIn = [](vtkDataObject* node)
+  {
+    auto* partitioned = vtkPartitionedDataSet::SafeDownCast(node);
+    return partitioned ? partitioned->GetNumberOfPartitions() : 0;
+  };
+  std::vector<Leaf> leaves;
+  int mesh = 0;
+  unsigned partitionsLeft = partitionsIn(input);
+  for (iterator->InitTraversal(); !iterator->IsDoneWithTraversal(); iterator->GoToNextItem())
+  {
+    vtkDataObject* node = iterator->GetCurrentDataObject();
+    mesh += partitionsLeft == 0 ? 1 : 0;
+    partitionsLeft = partitionsLeft > 0 ? partitionsLeft - 1 : partitionsIn(node);
+    if (node && !vtkCompositeDataSet::SafeDownCast(node))
+    {
+      RequireReadable(node, tables);
+      leaves.push_back({ node, mesh });
+    }
+  }
+  return leaves;
+}
+
+}

@@ -1,0 +1,55 @@
+// Putting a block's output together on the host, from its input and an operation's results.
+#pragma once
+
+#include "../Bridge/Block.h"
+
+#include <winnow/CellSet.h>
+#include <winnow/Stopwatch.h>
+
+namespace vtkwinnow
+{
+
+/// Its lifetime is the run's stage "gather arrays", and counts as download time. An association is
+/// vtkDataObject::POINT or CELL. With `groups`, a tuple becomes its group's mean, where a mean
+/// makes sense. An identity map shares the input's arrays.
+class WINNOWFILTERS_EXPORT BlockWriter
+{
+public:
+  explicit BlockWriter(Block& block);
+
+  /// `precision` is a vtkAlgorithm::DesiredOutputPrecision. `gathered`, if given, has the mapped
+  /// points already.
+  void SetPoints(const winnow::GatherMap& map, int precision,
+    const winnow::IdLists* groups = nullptr, const winnow::Array& gathered = {});
+
+  /// For an unstructured grid: new cells, or the input's own, which `cells` were read from.
+  void SetCells(const winnow::CellSet& cells);
+  void ShareCells(const winnow::CellSet& cells);
+  /// For polydata: cells sorted by kind, with this many of each; or a vertex for each point.
+  void SetPolyCells(
+    const winnow::IdLists& corners, const std::array<winnow::Id, winnow::PolyKindCount>& counts);
+  void SetVertices();
+
+  /// All the point or cell data, with names, component names and roles.
+  void CarryArrays(
+    int association, const winnow::GatherMap& map, const winnow::IdLists* groups = nullptr);
+  /// vtkOriginalPointIds or vtkOriginalCellIds.
+  void AddOriginalIds(int association, const winnow::GatherMap& map);
+  /// Does nothing if `values` is no array.
+  void AddArray(int association, const char* name, const winnow::Array& values);
+
+  /// Makes the output the input itself, with what is not flagged hidden by ghost flags.
+  void Mask(int association, const winnow::Array& flags);
+
+private:
+  vtkSmartPointer<vtkAbstractArray> CarryArray(vtkAbstractArray* array,
+    const winnow::GatherMap& map, const winnow::IdLists* groups,
+    const winnow::Array& gathered = {});
+
+  Block& Work;
+  winnow::Stage Stage;
+  winnow::Stopwatch Stopwatch;
+  winnow::Context Host{ winnow::Location::Host };
+};
+
+}

@@ -1,0 +1,123 @@
+// BlockWriter's part for points and cells.
+#include "../Bridge/CellArrays.h"
+#include "../Bridge/DataSetCache.h"
+#include "../Bridge/DataSets.h"
+#include "BlockWriter.h"
+
+#include <winnow/operations/Merge.h>
+
+#include <vtkAlgorithm.h>
+#include <vtkPolyData.h>
+#include <vtkUnstructuredGrid.h>
+
+using winnow::Array;
+using winnow::GatherMap;
+using winnow::Id;
+using winnow::ValueType;
+
+namespace vtkwinnow
+{
+
+void BlockWriter::SetPoints(
+  const GatherMap& map, int precision, const winnow::IdLists* groups, const Array& gathered)
+{
+  vtkDataSet* input = this->Work.Input;
+  const bool asDouble = precision == vtkAlgorithm::DOUBLE_PRECISION;
+  const auto convert = [asDouble](const Array& values)
+  {
+    return Adopt(
+      asDouble ? winnow::Convert<double>(values) : winnow::Convert<float>(values), "Points");
+  };
+  vtkDataArray* stored = StoredPoints(input);
+  vtkSmartPointer<vtkDataArray> coordinates;
+  if (map.Count == 0)
+  {
+    coordinates = convert(Array::Of<float>(nullptr, 0, 3));
+  }
+  else if (stored)
+  {
+    coordinates = vtkDataArray::SafeDownCast(this->CarryArray(stored, map, groups, gathered));
+    if (precision != vtkAlgorithm::DEFAULT_PRECISION &&
+      stored->GetDataType() != (asDouble ? VTK_DOUBLE : VTK_FLOAT))
+    {
+      coordinates = convert(ViewArray(coordinates, map.Count));
+    }
+  }
+  else
+  {
+    const winnow::LatticePoints lattice = LatticePointsOf(input);
+    coordinates = convert(groups
+        ? winnow::Average(
+            lattice.Gather(GatherMap::Identity(map.SourceCount), ValueType::Float64), *groups)
+        : lattice.Gather(map, asDouble ? ValueType::Float64 : ValueType::Float32));
+  }
+
+  auto* output = vtkPointSet::SafeDownCast(this->Work.Output);
+  // SetData would give a name to an unnamed array, and this one may be the input's.
+  if (coordinates == stored)
+  {
+    output->SetPoints(vtkPointSet::SafeDownCast(input)->GetPoints());
+    return;
+  }
+  const vtkNew<vtkPoints> points;
+  points->SetData(coordinates);
+  output->SetPoints(points);
+}
+
+void BlockWriter::SetCells(const winnow::CellSet& cells)
+{
+  vtkwinnow::SetCells(vtkUnstructuredGrid::SafeDownCast(this->Work.Output),
+    Adopt(cells.Types.Owner ? cells.Types : winnow::ListTypes(cells)), AdoptLists(cells.Corners),
+    cells.Faces);
+  if (this->Work.CachesOutput())
+  {
+    this->Work.OutputCache->SetCorners(cells.Corners.Ids.Entry);
+  }
+}
+
+void BlockWriter::ShareCells(const winnow::CellSet& cells)
+{
+  auto* output = vtkUnstructuredGrid::SafeDownCast(this->Work.Output);
+  if (auto* input = vtkUnstructuredGrid::SafeDownCast(this->Work.Input))
+  {
+    SetSameCells(output, input);
+  }
+  else
+  {
+    const std::vector<vtkCellArray*> arrays = CellArraysOf(this->Work.Input);
+    vtkwinnow::SetCells(output, Adopt(winnow::ListTypes(cells)),
+      arrays.size() == 1 ? vtkSmartPointer<vtkCellArray>(arrays.front())
+                         : AdoptLists(cells.Corners),
+      {});
+  }
+  if (this->Work.CachesOutput())
+  {
+    this->Work.OutputCache->SetShared(nullptr, *this->Work.Cache);
+  }
+}
+
+void BlockWriter::SetPolyCells(
+  const winnow::IdLists& corners, const std::array<Id, winnow::PolyKindCount>& counts)
+{
+  auto* output = vtkPolyData::SafeDownCast(this->Work.Output);
+  winnow::Span cells;
+  auto count = counts.begin();
+  for (const auto set : { &vtkPolyData::SetVerts, &vtkPolyData::SetLines, &vtkPolyData::SetPolys,
+         &vtkPolyData::SetStrips })
+  {
+    cells = { cells.End, cells.End + *count++ };
+    (output->*set)(AdoptLists(corners.Slice(cells)));
+  }
+  if (this->Work.CachesOutput())
+  {
+    this->Work.OutputCache->SetCorners(corners.Ids.Entry);
+  }
+}
+
+void BlockWriter::SetVertices()
+{
+  const Id count = this->Work.Output->GetNumberOfPoints();
+  this->SetPolyCells({ count, 1, count, winnow::Sequence(count, 1), {} }, { count, 0, 0, 0 });
+}
+
+}
