@@ -22,6 +22,8 @@
     Id firstCell), (cells, map, points, firstCell)) \
   X(Polyhedra, GatherFaces, (const Polyhedra& faces, const GatherMap& map, \
     const Array& newPointIds), (faces, map, newPointIds)) \
+  X(Array, Classify, (const Array& array, const ValueTest& test, bool magnitude), \
+    (array, test, magnitude)) \
   X(Array, SelectCells, (const CellSet& cells, const Rule& rule), (cells, rule)) \
   X(Array, SelectPoints, (const CellSet& cells, const Rule& rule), (cells, rule)) \
   X(Matches, MatchPoints, (const Array& points, const Array& mustMatch, \

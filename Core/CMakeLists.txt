@@ -52,12 +52,7 @@ winnow_add_backend_sources(WinnowCore
   Threshold/Select.cu
   Transfer/Gather.cu)
 
-# The wrappers are compiled apart from the rest, which must not see their names.
-add_library(WinnowRelease1 OBJECT Release1/Convert.cxx Release1/Selection.cxx Release1/Wrappers.cxx)
-target_include_directories(WinnowRelease1 PRIVATE . Release1)
-target_compile_options(WinnowRelease1 PRIVATE ${WINNOW_WARNINGS})
-target_sources(WinnowCore PRIVATE $<TARGET_OBJECTS:WinnowRelease1>)
-target_compile_definitions(WinnowCore PRIVATE WINNOW_WITHOUT_RELEASE1)
+add_subdirectory(Release1)
 
 if(WINNOW_HAS_CUDA)
   target_sources(WinnowCore PRIVATE
@@ -71,8 +66,7 @@ else()
   target_sources(WinnowCore PRIVATE Runtime/NoCuda.cxx)
 endif()
 
-set_target_properties(WinnowCore PROPERTIES EXPORT_NAME Core SOVERSION ${PROJECT_VERSION_MAJOR})
-set_target_properties(WinnowCore WinnowRelease1 PROPERTIES
+set_target_properties(WinnowCore PROPERTIES EXPORT_NAME Core SOVERSION ${PROJECT_VERSION_MAJOR}
   CXX_VISIBILITY_PRESET hidden
   CUDA_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
@@ -84,7 +78,6 @@ target_compile_options(WinnowCore
   PRIVATE ${WINNOW_WARNINGS} $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 target_include_directories(WinnowCore PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/Release1>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_include_directories(WinnowCore SYSTEM PUBLIC
   "$<BUILD_INTERFACE:${WINNOW_THRUST_INCLUDE_DIR}>")
@@ -99,4 +92,4 @@ install(EXPORT WinnowCore NAMESPACE Winnow:: DESTINATION "${CMAKE_INSTALL_LIBDIR
   COMPONENT development)
 export(EXPORT WinnowCore NAMESPACE Winnow::
   FILE "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/cmake/Winnow/WinnowCore.cmake")
-install(DIRECTORY winnow Release1/winnow TYPE INCLUDE COMPONENT development)
+install(DIRECTORY winnow TYPE INCLUDE COMPONENT development)

@@ -25,21 +25,6 @@ T Mean(const Array& array, int component, const Id* members, Id count)
   return static_cast<T>(sum / count);
 }
 
-template <typename T>
-void AverageGroups(const Array& array, const IdLists& groups, Span span, T* output)
-{
-  const int components = array.Components;
-  for (Id group = span.Begin; group < span.End; ++group)
-  {
-    const Id first = groups.OffsetOf(group);
-    for (int component = 0; component < components; ++component)
-    {
-      output[group * components + component] = Mean<T>(
-        array, component, groups.Ids.Data<Id>() + first, groups.OffsetOf(group + 1) - first);
-    }
-  }
-}
-
 }
 
 Array Average(const Array& array, const IdLists& groups)
@@ -48,9 +33,17 @@ Array Average(const Array& array, const IdLists& groups)
   Dispatch(array.Type,
     [&](auto value)
     {
-      auto* means = output.Data<decltype(value)>();
-      ForEachSpan(groups.Count, LightGrain / 16,
-        [&](Span span) { AverageGroups(array, groups, span, means); });
+      using T = decltype(value);
+      ForEachIndex(groups.Count,
+        [&, means = output.Data<T>(), components = array.Components](Id group)
+        {
+          const Id first = groups.OffsetOf(group);
+          for (int component = 0; component < components; ++component)
+          {
+            means[group * components + component] = Mean<T>(
+              array, component, groups.Ids.Data<Id>() + first, groups.OffsetOf(group + 1) - first);
+          }
+        });
     });
   return output;
 }

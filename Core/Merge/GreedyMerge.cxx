@@ -13,12 +13,12 @@ constexpr Id None = -1;
 class Survivors
 {
 public:
-  Survivors(const HostBuffer<Position>& points, double tolerance)
-    : Points(points)
+  Survivors(const Array& points, double tolerance)
+    : Points(points.Data<Position>())
     , InReach(tolerance)
-    , Bins(tolerance, 3, BitWidth(points.size()))
-    , Newest(Id{ 1 } << BitWidth(points.size()))
-    , Older(points.size())
+    , Bins(tolerance, 3, BitWidth(points.Tuples))
+    , Newest(Id{ 1 } << BitWidth(points.Tuples))
+    , Older(points.Tuples)
   {
     ForEachSpan(this->Newest.size(), LightGrain,
       [this](Span span) { std::fill_n(&this->Newest[span.Begin], span.Size(), None); });
@@ -49,7 +49,7 @@ public:
   }
 
 private:
-  const HostBuffer<Position>& Points;
+  const Position* Points;
   Reach InReach;
   HashedBins Bins;
   HostBuffer<Id> Newest;
@@ -58,16 +58,17 @@ private:
 
 }
 
-HostBuffer<Id> GreedyMerge(Context& context, const HostBuffer<Position>& points, double tolerance)
+Array GreedyMerge(Context& context, const Array& points, double tolerance)
 {
   Survivors survivors(points, tolerance);
-  HostBuffer<Id> claimants(points.size());
+  Array verdicts = Array::Allocate(ValueType::Int64, points.Tuples);
+  Id* claimants = verdicts.Data<Id>();
   constexpr Id batchSize = Id{ 1 } << 14;
-  for (Id first = 0; first < points.size(); first += batchSize)
+  for (Id first = 0; first < points.Tuples; first += batchSize)
   {
-    context.Progress(0.5 + 0.2 * static_cast<double>(first) / static_cast<double>(points.size()));
+    context.Progress(0.5 + 0.2 * static_cast<double>(first) / static_cast<double>(points.Tuples));
     // Survivors of earlier batches come first in any case, so all threads can look for those.
-    const Id count = std::min(batchSize, points.size() - first);
+    const Id count = std::min(batchSize, points.Tuples - first);
     ForEachSpan(count, batchSize / 32,
       [&](Span span)
       {
@@ -88,7 +89,7 @@ HostBuffer<Id> GreedyMerge(Context& context, const HostBuffer<Position>& points,
       }
     }
   }
-  return claimants;
+  return verdicts;
 }
 
 }

@@ -4,14 +4,13 @@
 
 #include "NearPoints.h"
 
-#include <winnow/Context.h>
-#include <winnow/HostBuffer.h>
+#include <winnow/Array.h>
 
 namespace winnow
 {
 
-/// For points in id order, none with a NaN: the index of the survivor that claims each.
-/// Takes linear time, since survivors are out of each other's reach and so few fit in a bin.
-HostBuffer<Id> GreedyMerge(Context& context, const HostBuffer<Position>& points, double tolerance);
+/// For packed double points in id order, none with a NaN: the index of the survivor that claims
+/// each. Takes linear time, since survivors are out of each other's reach and so few fit in a bin.
+Array GreedyMerge(Context& context, const Array& points, double tolerance);
 
 }

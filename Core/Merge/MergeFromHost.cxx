@@ -24,7 +24,7 @@ struct Need
   {
     constexpr Id scratch = Id{ 1 } << 18;
     const Id count = job.Points.Tuples;
-    const Id indexBytes = NeedsWideIds(count) ? sizeof(Id) : sizeof(std::int32_t);
+    const Id indexBytes = BytesOfId(count);
     const Id coordinates = job.Points.Type == ValueType::Float32 ? 12 : 24;
     const Id input = scratch + count * (job.Points.TupleBytes() + 1);
     const Id sorting =

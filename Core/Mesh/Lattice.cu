@@ -19,7 +19,7 @@ struct Box
     return { index - row * this->Size.X, row - layer * this->Size.Y, layer };
   }
 
-  /// Builds a word from rowBits(place, length) for each stretch of a row that it covers.
+  /// Builds a word from rowBits(first place) for each stretch of a row that it covers.
   template <typename RowBits>
   WINNOW_HD Word Assemble(Id word, const RowBits& rowBits) const
   {
@@ -29,7 +29,7 @@ struct Box
     for (Id done = 0; done < items;)
     {
       const Id length = Minimum{}(items - done, this->Size.X - at.X);
-      bits |= (rowBits(at, length) & LowBits(length)) << done;
+      bits |= (rowBits(at) & LowBits(length)) << done;
       done += length;
       at = at.Y + 1 < this->Size.Y ? Id3{ 0, at.Y + 1, at.Z } : Id3{ 0, 0, at.Z + 1 };
     }
@@ -85,53 +85,45 @@ Array FlagCellsByCorners(
   Context& context, const LatticeCells& cells, ReadPortal<Word> points, bool all)
 {
   const Lattice lattice(cells);
-  Buffer<Word> flags(context, WordCount(cells.CellCount()));
-  const auto output = flags.Writer();
-  Schedule(context, flags.size(),
+  return FlagWords(context, cells.CellCount(),
     [=] WINNOW_HD(Id word)
     {
-      output.Set(word,
-        lattice.Cells.Assemble(word,
-          [&](Id3 at, Id /*length*/)
+      return lattice.Cells.Assemble(word,
+        [&](Id3 at)
+        {
+          const Id first = lattice.Points.IndexOf(at);
+          Word bits = FlagsFrom(points, first);
+          for (int corner = 1; corner < lattice.Corners; ++corner)
           {
-            const Id first = lattice.Points.IndexOf(at);
-            Word bits = FlagsFrom(points, first);
-            for (int corner = 1; corner < lattice.Corners; ++corner)
-            {
-              const Word other = FlagsFrom(points, first + lattice.CornerOffset(corner));
-              bits = all ? bits & other : bits | other;
-            }
-            return bits;
-          }));
+            const Word other = FlagsFrom(points, first + lattice.CornerOffset(corner));
+            bits = all ? bits & other : bits | other;
+          }
+          return bits;
+        });
     });
-  return ArrayOf(context, flags);
 }
 
 Array FlagPointsOfCells(Context& context, const LatticeCells& cells, ReadPortal<Word> kept)
 {
   const Lattice lattice(cells);
-  Buffer<Word> flags(context, WordCount(cells.PointCount()));
-  const auto output = flags.Writer();
-  Schedule(context, flags.size(),
+  return FlagWords(context, cells.PointCount(),
     [=] WINNOW_HD(Id word)
     {
-      output.Set(word,
-        lattice.Points.Assemble(word,
-          [&](Id3 at, Id /*length*/)
+      return lattice.Points.Assemble(word,
+        [&](Id3 at)
+        {
+          const Id3 size = lattice.Cells.Size;
+          Word bits = 0;
+          for (Id z = at.Z > 0 ? at.Z - 1 : 0; z <= at.Z && z < size.Z; ++z)
           {
-            const Id3 size = lattice.Cells.Size;
-            Word bits = 0;
-            for (Id z = at.Z > 0 ? at.Z - 1 : 0; z <= at.Z && z < size.Z; ++z)
+            for (Id y = at.Y > 0 ? at.Y - 1 : 0; y <= at.Y && y < size.Y; ++y)
             {
-              for (Id y = at.Y > 0 ? at.Y - 1 : 0; y <= at.Y && y < size.Y; ++y)
-              {
-                bits |= BesideKeptCell(kept, lattice.Cells.IndexOf({ 0, y, z }), size.X, at.X);
-              }
+              bits |= BesideKeptCell(kept, lattice.Cells.IndexOf({ 0, y, z }), size.X, at.X);
             }
-            return bits;
-          }));
+          }
+          return bits;
+        });
     });
-  return ArrayOf(context, flags);
 }
 
 IdLists ListCorners(Context& context, const LatticeCells& cells, Id firstCell, const GatherMap& map,

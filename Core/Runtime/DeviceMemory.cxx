@@ -9,8 +9,8 @@ namespace winnow
 
 DeviceMemory& DeviceMemory::Get()
 {
-  static auto* ledger = new DeviceMemory;
-  return *ledger;
+  static auto* memory = new DeviceMemory;
+  return *memory;
 }
 
 Memory DeviceMemory::Allocate(Queue& queue, std::size_t size)

@@ -20,5 +20,9 @@ Location CpuLocation();
 /// Whether ids up to `count` need 64 bits. WINNOW_WIDE_IDS=1 says that all do, so that those paths
 /// can be tested on small data.
 bool NeedsWideIds(Id count);
+inline Id BytesOfId(Id limit)
+{
+  return NeedsWideIds(limit) ? sizeof(Id) : sizeof(std::int32_t);
+}
 
 }

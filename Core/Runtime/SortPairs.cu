@@ -4,16 +4,13 @@
 
 WINNOW_NAMESPACE_BEGIN
 
-void SortPairs(Context& context, WritePortal<std::uint32_t> keys, WritePortal<std::uint32_t> values,
-  int low, int high)
+template <typename T>
+void SortPairs(Context& context, WritePortal<T> keys, WritePortal<T> values, int low, int high)
 {
   SortByKey(context, keys, values, KeyBits{ low, high });
 }
 
-void SortPairs(
-  Context& context, WritePortal<Word> keys, WritePortal<Word> values, int low, int high)
-{
-  SortByKey(context, keys, values, KeyBits{ low, high });
-}
+template void SortPairs(Context&, WritePortal<std::uint32_t>, WritePortal<std::uint32_t>, int, int);
+template void SortPairs(Context&, WritePortal<Word>, WritePortal<Word>, int, int);
 
 WINNOW_NAMESPACE_END

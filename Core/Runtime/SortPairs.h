@@ -5,10 +5,8 @@
 
 WINNOW_NAMESPACE_BEGIN
 
-/// SortByKey on the bits from `low` up to `high`.
-void SortPairs(Context& context, WritePortal<std::uint32_t> keys, WritePortal<std::uint32_t> values,
-  int low, int high);
-void SortPairs(
-  Context& context, WritePortal<Word> keys, WritePortal<Word> values, int low, int high);
+/// SortByKey on the bits from `low` up to `high`. T is std::uint32_t or Word.
+template <typename T>
+void SortPairs(Context& context, WritePortal<T> keys, WritePortal<T> values, int low, int high);
 
 WINNOW_NAMESPACE_END

@@ -12,11 +12,6 @@ Span WordsOf(Span chunk)
   return { chunk.Begin / WordBits, WordCount(chunk.End) };
 }
 
-Id BytesOfId(Id limit)
-{
-  return NeedsWideIds(limit) ? sizeof(Id) : sizeof(std::int32_t);
-}
-
 bool IsOnCorners(const Rule& rule)
 {
   return rule.Is == Rule::Kind::AllCorners || rule.Is == Rule::Kind::AnyCorner;
@@ -35,12 +30,12 @@ Rule ForChunk(Rule rule, Span chunk)
 
 Array ClassifyInChunks(Context& context, const Rule& rule, Id count)
 {
-  RequireShape(rule.Values, count, rule.Magnitude ? rule.Values.Components : 1, "the array");
+  RequireShape(rule.Values, count, rule.Values.Components, "the array");
   std::vector<Array> flags;
   for (const Span chunk : PlanChunks(context, count, rule.Values.TupleBytes()))
   {
-    flags.push_back(SelectPoints(context, CellSet::OfPoints(chunk.Size()),
-      Rule::On(Upload(context, rule.Values, chunk), rule.Test, rule.Magnitude)));
+    flags.push_back(
+      Classify(context, Upload(context, rule.Values, chunk), rule.Test, rule.Magnitude));
   }
   return JoinFlags(context, flags);
 }

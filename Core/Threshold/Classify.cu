@@ -1,5 +1,4 @@
-#include "Classify.h"
-
+#include "../Backends.h"
 #include "ValueSet.h"
 
 #include <winnow/primitives/Compact.h>
@@ -10,39 +9,18 @@ WINNOW_NAMESPACE_BEGIN
 namespace
 {
 
-/// The least T that is not below `bound`, if there is one.
+/// The least whole number, or floating-point T, that is not below `bound`.
 template <typename T>
-std::optional<T> LeastFrom(double bound)
+long double RoundUp(long double bound)
 {
   using Limits = std::numeric_limits<T>;
-  const long double exact = bound;
   if constexpr (std::is_floating_point_v<T>)
   {
     const T nearest = static_cast<T>(
-      std::isinf(bound) ? exact : std::clamp<long double>(exact, Limits::lowest(), Limits::max()));
-    return nearest < exact ? std::nextafter(nearest, Limits::infinity()) : nearest;
+      std::isinf(bound) ? bound : std::clamp<long double>(bound, Limits::lowest(), Limits::max()));
+    return nearest < bound ? std::nextafter(nearest, Limits::infinity()) : nearest;
   }
-  else
-  {
-    const long double whole = std::max<long double>(std::ceil(exact), Limits::lowest());
-    return whole <= Limits::max() ? std::optional(static_cast<T>(whole)) : std::nullopt;
-  }
-}
-
-/// The greatest T that is not above `bound`, if there is one.
-template <typename T>
-std::optional<T> GreatestUpTo(double bound)
-{
-  using Limits = std::numeric_limits<T>;
-  if constexpr (std::is_floating_point_v<T>)
-  {
-    return -LeastFrom<T>(-bound).value_or(0);
-  }
-  else
-  {
-    const long double whole = std::min<long double>(std::floor(bound), Limits::max());
-    return whole >= Limits::lowest() ? std::optional(static_cast<T>(whole)) : std::nullopt;
-  }
+  return std::ceil(bound);
 }
 
 /// The bounds are rounded inwards to T once, so values are compared exactly and never widened.
@@ -50,18 +28,13 @@ template <typename T>
 Array FlagBetween(Context& context, const Array& array, Between bounds)
 {
   const StridedReadPortal<T> values(array.Data<T>(), array.Tuples, array.Stride);
-  T lower = 1;
-  T upper = 0;
-  if (bounds.Lower <= bounds.Upper)
-  {
-    const std::optional<T> least = LeastFrom<T>(bounds.Lower);
-    const std::optional<T> greatest = GreatestUpTo<T>(bounds.Upper);
-    if (least && greatest)
-    {
-      lower = *least; // NOLINT(bugprone-signed-char-misuse): a number
-      upper = *greatest;
-    }
-  }
+  using Limits = std::numeric_limits<T>;
+  const long double least = std::max<long double>(
+    RoundUp<T>(bounds.Lower), Limits::has_infinity ? -HUGE_VALL : Limits::lowest());
+  const long double greatest = std::min<long double>(
+    -RoundUp<T>(-bounds.Upper), Limits::has_infinity ? HUGE_VALL : Limits::max());
+  const auto lower = static_cast<T>(least <= greatest ? least : 1);
+  const auto upper = static_cast<T>(least <= greatest ? greatest : 0);
   return FlagsWhere(context, values.size(),
     [=] WINNOW_HD(Id tuple)
     {
@@ -72,12 +45,13 @@ Array FlagBetween(Context& context, const Array& array, Between bounds)
 
 }
 
-Array Classify(Context& context, const Rule& rule)
+Array Compiled::Classify(
+  Context& context, const Array& array, const ValueTest& test, bool magnitude)
 {
-  const ArrayPortal values(context, rule.Values);
-  const Id count = rule.Values.Tuples;
-  const bool magnitude = rule.Magnitude;
-  if (const auto* list = std::get_if<ValueList>(&rule.Test))
+  const Id count = array.Tuples;
+  RequireShape(array, count, magnitude ? array.Components : 1, "the array");
+  const ArrayPortal values(context, array);
+  if (const auto* list = std::get_if<ValueList>(&test))
   {
     const ValueSet set(**list, magnitude ? ValueType::Float64 : values.Type);
     const ValueSetLayout layout = set.Layout;
@@ -89,19 +63,18 @@ Array Classify(Context& context, const Rule& rule)
         return layout.Has(slots, magnitude ? KeyOf(values.Magnitude(tuple)) : values.Key(tuple));
       });
   }
-  if (const auto* without = std::get_if<WithoutBits>(&rule.Test))
+  if (const auto* without = std::get_if<WithoutBits>(&test))
   {
-    const StridedReadPortal<std::uint8_t> bytes(
-      rule.Values.Data<std::uint8_t>(), count, values.Stride);
+    const StridedReadPortal<std::uint8_t> bytes(array.Data<std::uint8_t>(), count, values.Stride);
     const std::uint8_t bits = without->Bits;
     return FlagsWhere(
       context, count, [=] WINNOW_HD(Id tuple) { return (bytes.Get(tuple) & bits) == 0; });
   }
-  const auto bounds = std::get<Between>(rule.Test);
+  const auto bounds = std::get<Between>(test);
   if (!magnitude)
   {
-    return Dispatch(values.Type,
-      [&](auto zero) { return FlagBetween<decltype(zero)>(context, rule.Values, bounds); });
+    return Dispatch(
+      values.Type, [&](auto zero) { return FlagBetween<decltype(zero)>(context, array, bounds); });
   }
   return FlagsWhere(context, count,
     [=] WINNOW_HD(Id tuple)

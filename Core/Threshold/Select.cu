@@ -1,7 +1,6 @@
 // Evaluating a Rule over a mesh.
 #include "../Backends.h"
 #include "../Mesh/Lattice.h"
-#include "Classify.h"
 
 #include <winnow/primitives/Copy.h>
 
@@ -14,17 +13,6 @@ enum class Items
   Points,
   Cells
 };
-
-/// New flags for `count` items, a word at a time.
-template <typename WordAt>
-Array FlagWords(Context& context, Id count, WordAt wordAt)
-{
-  Buffer<Word> flags(context, WordCount(count));
-  const auto output = flags.Writer();
-  Schedule(context, flags.size(),
-    [=] WINNOW_HD(Id word) { output.Set(word, wordAt(word) & LowBits(count - word * WordBits)); });
-  return ArrayOf(context, flags);
-}
 
 Array FlagAllOrNone(Context& context, Id count, bool all)
 {
@@ -101,8 +89,8 @@ Array Evaluate(Context& context, const CellSet& cells, const Rule& rule, Items i
   }
   if (rule.Is == Kind::Value)
   {
-    RequireShape(rule.Values, count, rule.Magnitude ? rule.Values.Components : 1, "the array");
-    return Classify(context, rule);
+    RequireShape(rule.Values, count, rule.Values.Components, "the array");
+    return Classify(context, rule.Values, rule.Test, rule.Magnitude);
   }
   if (rule.Is == Kind::AllOf || rule.Is == Kind::AnyOf)
   {

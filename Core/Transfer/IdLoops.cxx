@@ -22,15 +22,24 @@ auto WithIds(const Array& ids, const Call& call)
                                         : call(ids.Data<const std::int32_t>());
 }
 
-/// Has its top bit set unless 0 <= id < count. There is no branch, so a loop of these vectorises.
-Word OutOfRange(Id id, Id count)
+/// Calls visit(index, id) for each id, then throws unless all were from 0 to limit - 1.
+template <typename Visit>
+void CheckEach(const Array& ids, Id limit, const std::string& what, Visit visit)
 {
-  return static_cast<Word>(id) | (static_cast<Word>(count) - 1 - static_cast<Word>(id));
-}
-
-void ThrowIfOutOfRange(Word verdicts, const Array& ids, Id limit, const std::string& what)
-{
-  for (Id index = 0; static_cast<Id>(verdicts) < 0 && index < ids.Tuples; ++index)
+  const Id verdicts = WithIds(ids,
+    [count = ids.Tuples, last = static_cast<Word>(limit) - 1, visit](const auto* values)
+    {
+      // An id out of range sets the sign bit. There is no branch, so the loop vectorises.
+      Word signs = 0;
+      for (Id index = 0; index < count; ++index)
+      {
+        const auto id = static_cast<Word>(Id{ values[index] });
+        signs |= id | (last - id);
+        visit(index, values[index]);
+      }
+      return static_cast<Id>(signs);
+    });
+  for (Id index = 0; verdicts < 0 && index < ids.Tuples; ++index)
   {
     if (const Id id = ids.IdAt(index); id < 0 || id >= limit)
     {
@@ -38,18 +47,6 @@ void ThrowIfOutOfRange(Word verdicts, const Array& ids, Id limit, const std::str
       throw InvalidInput(message += ": there are " + std::to_string(limit) + " " + what + "s");
     }
   }
-}
-
-template <typename From, typename To>
-Word CopyAndCheck(const From* __restrict ids, Id count, Id limit, To* __restrict output)
-{
-  Word verdicts = 0;
-  for (Id index = 0; index < count; ++index)
-  {
-    verdicts |= OutOfRange(ids[index], limit);
-    output[index] = static_cast<To>(ids[index]);
-  }
-  return verdicts;
 }
 
 /// Writes valueAt(i) past the cache, which spares reading the lines first.
@@ -120,14 +117,13 @@ Id CommonSize(const Array& offsets, Id count)
 
 void PackIds(const Array& ids, Id limit, ValueType type, void* output)
 {
-  const Word verdicts = WithIds(ids,
-    [&](const auto* values)
-    {
-      return type == ValueType::Int64
-        ? CopyAndCheck(values, ids.Tuples, limit, static_cast<Id*>(output))
-        : CopyAndCheck(values, ids.Tuples, limit, static_cast<std::int32_t*>(output));
-    });
-  ThrowIfOutOfRange(verdicts, ids, limit, "point");
+  const auto pack = [&](auto* packed)
+  {
+    CheckEach(ids, limit, "point", [packed](Id index, Id id)
+      { packed[index] = static_cast<std::decay_t<decltype(*packed)>>(id); });
+  };
+  type == ValueType::Int64 ? pack(static_cast<Id*>(output))
+                           : pack(static_cast<std::int32_t*>(output));
 }
 
 void WidenIds(const std::int32_t* ids, Id count, Id* output)
@@ -150,21 +146,7 @@ Array Sequence(Id count, Id step)
 void CheckIds(const IdLists& lists, const char* what)
 {
   ForEachSpan(lists.Ids.Tuples, LightGrain,
-    [&](Span span)
-    {
-      const Array ids = lists.Ids.Slice(span);
-      const Word verdicts = WithIds(ids,
-        [count = ids.Tuples, limit = lists.Limit](const auto* values)
-        {
-          Word any = 0;
-          for (Id index = 0; index < count; ++index)
-          {
-            any |= OutOfRange(values[index], limit);
-          }
-          return any;
-        });
-      ThrowIfOutOfRange(verdicts, ids, lists.Limit, what);
-    });
+    [&](Span span) { CheckEach(lists.Ids.Slice(span), lists.Limit, what, [](Id, Id) {}); });
 }
 
 IdLists CheckOffsets(IdLists lists)

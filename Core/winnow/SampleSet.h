@@ -9,6 +9,8 @@ namespace winnow
 /// Every array but Values is optional, and has one component.
 struct WINNOW_CORE_EXPORT SampleSet
 {
+  static SampleSet Of(Array values) { return { std::move(values), false, {}, 0, {}, {}, {} }; }
+
   Id Count() const { return this->Values.Tuples; }
   /// Of all the arrays. Throws InvalidInput unless they go together.
   Id CheckedTupleBytes() const;

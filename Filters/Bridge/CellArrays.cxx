@@ -1,10 +1,7 @@
 #include "CellArrays.h"
 
 #include "Arrays.h"
-#include "Versions.h"
 
-#include <vtkUnsignedCharArray.h>
-#include <vtkUnstructuredGrid.h>
 #if WINNOW_VTK_AT_LEAST(9, 6)
 #include <vtkConstantArray.h>
 #endif
@@ -56,15 +53,6 @@ vtkSmartPointer<vtkCellArray> AdoptLists(const winnow::IdLists& lists)
     array->SetData(AdoptIds(offsets).Get(), AdoptIds(lists.Ids).Get());
   }
   return array;
-}
-
-vtkDataArray* GetCellTypes(vtkUnstructuredGrid* grid)
-{
-#if WINNOW_VTK_AT_LEAST(9, 6)
-  return grid->GetCellTypes();
-#else
-  return grid->GetCellTypesArray();
-#endif
 }
 
 std::optional<winnow::CellType> ConstantCellType([[maybe_unused]] vtkDataArray* types)

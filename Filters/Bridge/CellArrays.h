@@ -1,12 +1,14 @@
 // Between VTK's cell arrays, cell types and faces, and Core's.
 #pragma once
 
+#include "Versions.h"
+
 #include <winnow/CellSet.h>
 
 #include <vtkCellArray.h>
 #include <vtkSmartPointer.h>
-
-class vtkUnstructuredGrid;
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
 
 namespace vtkwinnow
 {
@@ -16,7 +18,14 @@ winnow::IdLists ViewLists(vtkCellArray* cells, winnow::Id limit);
 /// The lists must have 64-bit arrays that own their values.
 vtkSmartPointer<vtkCellArray> AdoptLists(const winnow::IdLists& lists);
 
-vtkDataArray* GetCellTypes(vtkUnstructuredGrid* grid);
+inline auto* GetCellTypes(vtkUnstructuredGrid* grid)
+{
+#if WINNOW_VTK_AT_LEAST(9, 6)
+  return grid->GetCellTypes();
+#else
+  return grid->GetCellTypesArray();
+#endif
+}
 /// The type of every cell, if the array stores just that.
 std::optional<winnow::CellType> ConstantCellType(vtkDataArray* types);
 

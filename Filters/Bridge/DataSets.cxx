@@ -127,7 +127,7 @@ vtkMTimeType LastChange(vtkDataObject* data)
   vtkMTimeType last = 0;
   const auto include = [&last](auto*... parts)
   { ((last = std::max(last, parts ? parts->GetMTime() : 0)), ...); };
-  include(data);
+  include(data, data->GetAttributesAsFieldData(vtkDataObject::ROW));
   for (vtkCellArray* cells : CellArraysOf(data))
   {
     include(cells, cells->GetOffsetsArray(), cells->GetConnectivityArray());

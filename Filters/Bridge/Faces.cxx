@@ -1,12 +1,8 @@
 // The faces of polyhedra, which VTK stores in one of two ways.
 #include "Arrays.h"
 #include "CellArrays.h"
-#include "Versions.h"
 
 #include <winnow/HostParallel.h>
-
-#include <vtkUnsignedCharArray.h>
-#include <vtkUnstructuredGrid.h>
 
 #include <numeric>
 
@@ -54,13 +50,8 @@ void SetCells(vtkUnstructuredGrid* grid, vtkDataArray* types, vtkCellArray* cell
 
 void SetSameCells(vtkUnstructuredGrid* grid, vtkUnstructuredGrid* source)
 {
-#if WINNOW_VTK_AT_LEAST(9, 6)
-  vtkDataArray* types = source->GetCellTypes();
-#else
-  vtkUnsignedCharArray* types = source->GetCellTypesArray();
-#endif
-  grid->SetPolyhedralCells(
-    types, source->GetCells(), source->GetPolyhedronFaceLocations(), source->GetPolyhedronFaces());
+  grid->SetPolyhedralCells(GetCellTypes(source), source->GetCells(),
+    source->GetPolyhedronFaceLocations(), source->GetPolyhedronFaces());
 }
 
 #else

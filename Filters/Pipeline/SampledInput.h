@@ -6,6 +6,8 @@
 #include "Executor.h"
 #include "Run.h"
 
+#include <numeric>
+
 namespace vtkwinnow
 {
 
@@ -47,11 +49,8 @@ public:
 private:
   static winnow::Id MeanSize(const std::vector<SampledLeaf>& leaves)
   {
-    winnow::Id tuples = 0;
-    for (const SampledLeaf& leaf : leaves)
-    {
-      tuples += leaf.Values.Tuples;
-    }
+    const auto tuples = std::accumulate(leaves.begin(), leaves.end(), winnow::Id{ 0 },
+      [](winnow::Id sum, const SampledLeaf& leaf) { return sum + leaf.Values.Tuples; });
     return leaves.empty() ? 0 : tuples / static_cast<winnow::Id>(leaves.size());
   }
 

@@ -71,6 +71,9 @@ struct Extraction
   bool Unchanged = false;
 };
 
+/// The flags of the tuples that pass.
+WINNOW_CORE_EXPORT Array Classify(
+  Context& context, const Array& array, const ValueTest& test, bool magnitude = false);
 /// The flags of the cells, or the points, for which the rule holds. A cell with no points fails.
 WINNOW_CORE_EXPORT Array SelectCells(Context& context, const CellSet& cells, const Rule& rule);
 WINNOW_CORE_EXPORT Array SelectPoints(Context& context, const CellSet& cells, const Rule& rule);

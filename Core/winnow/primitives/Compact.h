@@ -80,6 +80,17 @@ Array FlagsWhere(Context& context, Id count, Predicate test)
   return ArrayOf(context, flags);
 }
 
+/// New flags for `count` items, 64 at a time: word w = wordAt(w).
+template <typename WordAt>
+Array FlagWords(Context& context, Id count, WordAt wordAt)
+{
+  Buffer<Word> flags(context, WordCount(count));
+  const auto output = flags.Writer();
+  Schedule(context, flags.size(),
+    [=] WINNOW_HD(Id word) { output.Set(word, wordAt(word) & LowBits(count - word * WordBits)); });
+  return ArrayOf(context, flags);
+}
+
 /// The map of the items that satisfy `test`.
 template <typename Predicate>
 GatherMap CompactIf(Context& context, Id count, Predicate test)
