@@ -7,8 +7,10 @@ set(environment
   "WINNOW_VTK_DIR=${VTK_DIR}"
   "CXX=${CMAKE_CXX_COMPILER}"
   "PYTHONPATH=")
-foreach(name archive deb fetch_content)
+foreach(name archive deb fetch_content outside_filter release_1)
   winnow_add_python_test(NAME Package.${name} LABEL package ENVIRONMENT ${environment}
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_package.py" -k ${name})
 endforeach()
-set_tests_properties(Package.fetch_content PROPERTIES COST 1000)
+set_tests_properties(Package.fetch_content Package.outside_filter Package.release_1
+  PROPERTIES COST 1000)
+set_tests_properties(Package.outside_filter PROPERTIES RESOURCE_LOCK xvfb)

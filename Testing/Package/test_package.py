@@ -15,6 +15,7 @@ SOURCE = Path(os.environ["WINNOW_SOURCE_DIR"])
 BUILD = Path(os.environ["WINNOW_BUILD_DIR"])
 CMAKE = os.environ["WINNOW_CMAKE"]
 HAS_PLUGIN = os.environ["WINNOW_BUILT_FOR"] == "ParaView"
+RELEASE_1 = "1f9e9c89fdf38388348e5de2948918b3ea8f990a"
 
 PYTHON_JOB = """
 import vtkwinnow
@@ -35,6 +36,15 @@ threshold.LowerThreshold, threshold.UpperThreshold = 150, 250
 threshold.UpdatePipeline()
 print("threshold:", threshold.GetDataInformation().GetNumberOfCells(), "cells")
 print(open("/proc/self/maps").read())
+"""
+MENU_JOB = """
+from gui import Session
+with Session() as gui:
+    gui.python("Wavelet().UpdatePipeline()")
+    gui.create("MeshPeaks")
+    gui.apply()
+    gui.expect("GetActiveSource().GetXMLName()", "MeshPeaks")
+    gui.expect("GetActiveSource().GetDataInformation().GetNumberOfCells() > 0", True)
 """
 
 
@@ -111,6 +121,34 @@ def test_archive_builds_the_core_example_without_vtk(moved, tmp_path):
     folder = build(source, tmp_path / "build", *options)
     assert "CPU" in run(folder / "CoreFilter")
     assert "libvtk" not in run("ldd", folder / "CoreFilter")
+
+
+@pytest.mark.skipif(not HAS_PLUGIN, reason="this build has no ParaView plugin")
+def test_outside_filter_reaches_the_menu_of_paraview(moved, tmp_path):
+    source = shutil.copytree(SOURCE / "Examples/ParaViewFilter", tmp_path / "source")
+    folder = build(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={moved}")
+    plugins = f"{moved}/lib/paraview/Winnow:{folder}/lib/MeshPeaks"
+    script = SOURCE / "Testing/Package/check_mesh_peaks.py"
+    for staged in 0, 1:
+        output = run("pvpython", "--dr", script, PV_PLUGIN_PATH=plugins, WINNOW_STAGE_ON_CPU=staged)
+        assert "Mesh Peaks is right" in output
+    display = "xvfb-run", "-a", "-s", "-screen 0 1600x1200x24 -noreset"
+    player = SOURCE / "Testing/ParaView"
+    run(*display, sys.executable, "-c", MENU_JOB, PV_PLUGIN_PATH=plugins, PYTHONPATH=player)
+
+
+def test_programs_of_release_1_compile_unedited_and_pass(moved, tmp_path):
+    if subprocess.run(["git", "-C", SOURCE, "cat-file", "-e", RELEASE_1]).returncode != 0:
+        pytest.skip("these sources come without the history that holds release 1.0")
+    source = shutil.copytree(SOURCE / "Testing/Package/Release1", tmp_path / "source")
+    archive = tmp_path / "release.tar"
+    run("git", "-C", SOURCE, "archive", "-o", archive, RELEASE_1, "Testing/Core", "Examples")
+    run("tar", "-xf", archive, "-C", source)
+    folder = build(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={moved}")
+    for staged in 0, 1:
+        assert "[  PASSED  ]" in run(folder / "CoreTests", WINNOW_STAGE_ON_CPU=staged)
+    assert "CPU" in run(folder / "Examples/CoreFilter/CoreFilter")
+    assert_job_ran(run(folder / "Examples/Pipeline/Pipeline"))
 
 
 @pytest.mark.skipif(

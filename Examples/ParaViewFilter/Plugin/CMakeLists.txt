@@ -1,0 +1,8 @@
+paraview_add_plugin(MeshPeaks
+  VERSION 1.0
+  REQUIRED_ON_SERVER
+  REQUIRED_PLUGINS Winnow
+  MODULES MeshPeaksFilters
+  MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Filters/vtk.module"
+  SERVER_MANAGER_XML MeshPeaks.xml
+  XML_DOCUMENTATION OFF)
