@@ -10,21 +10,35 @@ set_property(CACHE WINNOW_HOST PROPERTY STRINGS AUTO ParaView VTK None)
 option(WINNOW_PYTHON "Build the Python package vtkwinnow" ON)
 option(WINNOW_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_SANITIZE "Build host code with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(WINNOW_CORE_LIBRARY "" CACHE FILEPATH
+  "To test one more ParaView or VTK: the libWinnowCore.so of another build of these sources")
 set(WINNOW_TEST_DATA "$ENV{WINNOW_TEST_DATA}" CACHE PATH "Folder of real data sets for the tests")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/CMake")
 include(WinnowSettings)
 include(WinnowBackends)
-include(WinnowHost)
+include(WinnowFindVTK)
 
-add_subdirectory(Core)
+if(WINNOW_CORE_LIBRARY)
+  # Core knows nothing of VTK, so one build of it serves them all.
+  add_library(Winnow::Core SHARED IMPORTED GLOBAL)
+  set_target_properties(Winnow::Core PROPERTIES
+    IMPORTED_LOCATION "${WINNOW_CORE_LIBRARY}"
+    INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/Core"
+    INTERFACE_LINK_LIBRARIES TBB::tbb)
+  set(CMAKE_SKIP_INSTALL_RULES ON)
+else()
+  add_subdirectory(Core)
+endif()
 if(NOT WINNOW_BUILT_FOR STREQUAL "None")
   include(WinnowFilters)
 endif()
 if(WINNOW_BUILT_FOR STREQUAL "ParaView")
   include(WinnowPlugin)
 endif()
-include(WinnowPackage)
+if(NOT WINNOW_CORE_LIBRARY)
+  include(WinnowPackage)
+endif()
 
 # All that is installed, without the tests. The name of the Python module depends on the VTK.
 add_custom_target(WinnowProduct)

@@ -30,7 +30,7 @@ def tracked(*patterns: str) -> list[str]:
 def passes(command: list[str]) -> bool:
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if result.returncode != 0:
-        print(shlex.join(command[:3]), "failed:", result.stdout, result.stderr, sep="\n")
+        print(shlex.join(command[:2]), "failed:", result.stdout, result.stderr, sep="\n")
     return result.returncode == 0
 
 
@@ -54,6 +54,10 @@ def language_flags(name: str, scratch: Path) -> list[str] | None:
         (scratch / "texture_fetch_functions.h").touch()
         toolkit = f"--cuda-path={Path(nvcc).resolve().parents[1]}"
         return ["-xcuda", "--cuda-host-only", "-nocudalib", toolkit, f"-I{scratch}"]
+    if name.startswith("Examples/ParaViewFilter"):
+        # Its own build generates this header.
+        (scratch / "MeshPeaksFiltersModule.h").write_text("#define MESHPEAKSFILTERS_EXPORT\n")
+        return ["-xc++", f"-isystem{scratch}"]
     if "<viskores/" in text:
         inside = ["", "viskores/thirdparty/diy/*/include", "viskores/thirdparty/lcl/*"]
         folders = [path for part in inside for path in ROOT.glob(f"{VISKORES}/{part}")]
@@ -61,28 +65,36 @@ def language_flags(name: str, scratch: Path) -> list[str] | None:
     return ["-xc++"]
 
 
-def tidy_commands(build: Path, scratch: Path) -> list[list[str]]:
+def tidy_commands(flags: list[str], scratch: Path) -> list[list[str]]:
     """Nearly all the time goes on headers, so the files of one library are checked as one unit."""
     units: dict[tuple[str, ...], str] = defaultdict(str)
     for name in tracked("*.cxx", "*.cu"):
         if (language := language_flags(name, scratch)) is None:
             print(f"clang-tidy lacks the headers for {name}, and leaves it out")
             continue
-        library = re.match(r"(Core|Filters|Testing/Core)/(?!.*NoCuda)", name)
+        library = re.match(r"(Core/Release1|Core|Filters|Testing/Core)/(?!.*NoCuda)", name)
         unit = library[1] + Path(name).suffix if library else name
         units[unit, *language] += (
             f'#include "{ROOT / name}" // NOLINT(bugprone-suspicious-include)\n'
         )
 
     options = ["--quiet", f"--config-file={ROOT}/.clang-tidy", f"--header-filter=^{ROOT}/[A-Z]"]
-    defined = ["WINNOW_HAS_CUDA=0", "HAS_CUDA=0", "PORTAL=WritePortal"]
-    flags = ["-std=c++17", *(f"-D{name}" for name in defined), *include_flags(build)]
+    flags = [*flags, "-DWINNOW_HAS_CUDA=0", "-DHAS_CUDA=0", "-DPORTAL=WritePortal"]
     commands = []
     for number, ((_, *language), text) in enumerate(units.items()):
         source = scratch / f"unit{number}.cxx"
         source.write_text(text)
         commands.append(["clang-tidy-19", str(source), *options, "--", *language, *flags])
     return commands
+
+
+def header_commands(flags: list[str]) -> list[list[str]]:
+    """Each header alone, since a unity build hides the includes that one lacks."""
+    compiler = ["c++", "-fsyntax-only", "-xc++", *flags]
+    headers = tracked("Core/*.h", "Filters/*.h")
+    if not shutil.which("nvcc"):
+        headers = [name for name in headers if "/Cuda/" not in name]
+    return [[*compiler, "-include", name, os.devnull] for name in headers]
 
 
 def main() -> int:
@@ -95,7 +107,8 @@ def main() -> int:
         ["mypy", *source],
     ]
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        commands += tidy_commands(Path(sys.argv[1]), Path(scratch))
+        flags = ["-std=c++17", *include_flags(Path(sys.argv[1]))]
+        commands += tidy_commands(flags, Path(scratch)) + header_commands(flags)
         failures = list(pool.map(passes, commands)).count(False)
     print(f"Lint: {failures} of {len(commands)} checks failed")
     return 1 if failures else 0
