@@ -9,12 +9,6 @@ namespace winnow::test
 namespace
 {
 
-bool IsSetToOne(const char* variable)
-{
-  const char* text = std::getenv(variable);
-  return text && std::string(text) == "1";
-}
-
 class BackendTest : public testing::Test
 {
 public:
@@ -40,6 +34,7 @@ private:
   void TearDown() override
   {
     SetAllocationGate(nullptr);
+    SetDeviceCacheBudget(-1);
     SetDeviceMemoryLimit(0);
     SetThreadCount(0);
   }
@@ -66,6 +61,12 @@ void ExpectSameMemoryInUse(const Counters& before)
   std::exit(result.Failed() ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
+}
+
+bool IsSetToOne(const char* variable)
+{
+  const char* text = std::getenv(variable);
+  return text && std::string(text) == "1";
 }
 
 bool Register(RunsOn where, const char* suite, const char* name, const char* file, int line,

@@ -24,6 +24,8 @@ enum class RunsOn
   SeparateMemory
 };
 
+bool IsSetToOne(const char* variable);
+
 /// Adds CPU_<suite>.<name> and CUDA_<suite>.<name>.
 bool Register(RunsOn where, const char* suite, const char* name, const char* file, int line,
   void (*body)(Context&));
