@@ -8,18 +8,30 @@ endif()
 
 # One program holds both backends, and runs without CTest.
 add_executable(WinnowCoreTests
+  ArrayHarness.cxx
+  BruteForce.cxx
   Harness.cxx
+  TestCache.cxx
+  TestCellSets.cxx
+  TestChain.cxx
+  TestContention.cxx
   TestEnvironment.cxx
+  TestGather.cxx
+  TestGreedyMerge.cxx
+  TestLocation.cxx
   TestMerge.cxx
   TestRuntime.cxx
   TestTables.cxx
   TestThreshold.cxx)
 winnow_add_backend_sources(WinnowCoreTests
+  TestArrayPortal.cu
+  TestAtomics.cu
   TestCompaction.cu
   TestPortals.cu
   TestScanAndReduce.cu
   TestSchedule.cu
   TestSortAndSearch.cu)
+target_compile_definitions(WinnowCoreTests PRIVATE WINNOW_WITHOUT_RELEASE1)
 target_link_libraries(WinnowCoreTests PRIVATE Winnow::Core GTest::gtest_main Threads::Threads)
 target_compile_options(WinnowCoreTests PRIVATE ${WINNOW_WARNINGS}
   # The tests take far longer to optimise than to run.
@@ -37,6 +49,7 @@ if(WINNOW_HAS_CUDA)
     PROPERTY COMPILE_DEFINITIONS WINNOW_HAS_CUDA)
 
   add_library(WinnowPortalLoads OBJECT PortalLoads.cu)
+  target_compile_definitions(WinnowPortalLoads PRIVATE WINNOW_WITHOUT_RELEASE1)
   target_link_libraries(WinnowPortalLoads PRIVATE Winnow::Core)
   # PTX alone could not be disassembled.
   set_target_properties(WinnowPortalLoads PROPERTIES CUDA_ARCHITECTURES "75-real;90-real")
@@ -59,14 +72,21 @@ if(WINNOW_HAS_CUDA)
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS core RUN_SERIAL ON)
 endif()
 
-set(algorithms "*_Threshold.*:*_Merge.*:*_Histogram.*:*_GroupStatistics.*")
-add_test(NAME Core.StagedOnCpu
-  COMMAND WinnowCoreTests "--gtest_filter=${algorithms}:*_Context.*:*_DeviceMemory.*:-CUDA_*")
+# The suites that store ids, and those that move data. The others are the same in either mode.
+set(with_ids "*_Threshold.*:*_Merge.*:*_GreedyMerge.*:*_CellSet.*:*_Gather.*:*_Chain.*:*_Cache.*")
+string(JOIN ":" with_transfers "${with_ids}" *_Histogram.* *_GroupStatistics.* *_ArrayPortal.*
+  *_Compact*.* *_ForEachMapped.* *_Location.* *_Context.* *_DeviceMemory.* *_Contention.*)
+add_test(NAME Core.StagedOnCpu COMMAND WinnowCoreTests "--gtest_filter=${with_transfers}:-CUDA_*")
 set_tests_properties(Core.StagedOnCpu PROPERTIES LABELS core ENVIRONMENT WINNOW_STAGE_ON_CPU=1)
-add_test(NAME Core.WideIds COMMAND WinnowCoreTests "--gtest_filter=*_Threshold.*:*_Merge.*")
+add_test(NAME Core.WideIds COMMAND WinnowCoreTests "--gtest_filter=${with_ids}")
 set_tests_properties(Core.WideIds PROPERTIES LABELS core ENVIRONMENT WINNOW_WIDE_IDS=1)
 
 add_test(NAME Core.Portal.WritingToAReadOnlyOneDoesNotCompile
   COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DCORE=${PROJECT_SOURCE_DIR}/Core"
     "-DTHRUST=${WINNOW_THRUST_INCLUDE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckPortalWrite.cmake")
 set_tests_properties(Core.Portal.WritingToAReadOnlyOneDoesNotCompile PROPERTIES LABELS core)
+
+# ThreadSanitizer cannot be combined with the other sanitizers.
+if(NOT WINNOW_SANITIZE)
+  add_subdirectory(ThreadSanitizer)
+endif()

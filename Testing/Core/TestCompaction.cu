@@ -1,6 +1,8 @@
+#include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/Flags.h>
 
+#include "ArrayHarness.h"
 #include "PrimitiveHarness.h"
 
 #include <iterator>
@@ -150,16 +152,6 @@ struct ValueIsBelow
   WINNOW_HD bool operator()(Id index) const { return this->Keep(this->Values.Get(index)); }
 };
 
-std::vector<Word> WordsFor(Id size, const std::vector<Id>& places)
-{
-  std::vector<Word> words(WordCount(size), 0);
-  for (const Id place : places)
-  {
-    words[place / 64] |= Word{ 1 } << (place % 64);
-  }
-  return words;
-}
-
 PRIMITIVE_TEST(FlagIf, SetsOneBitAnItemAndClearsTheTail)
 {
   for (const Id size : Sizes())
@@ -192,24 +184,87 @@ PRIMITIVE_TEST(SetFlag, LosesNoBitToANeighbour)
   EXPECT_TRUE(Holds(context, flags, WordsFor(Large, { targets.begin(), targets.end() })));
 }
 
-PRIMITIVE_TEST(RankedFlags, CompactWithForEachFlagged)
+PRIMITIVE_TEST(Compact, RanksWhatForEachFlaggedVisits)
 {
   for (const Id size : Sizes())
   {
     for (const IsBelow keep : Shares)
     {
       const auto places = PlacesWhere(RandomInts(size, 100), keep);
-      const RankedFlags flags(context, Buffer<Word>(context, WordsFor(size, places)));
-      ASSERT_EQ(flags.Count(), static_cast<Id>(places.size()));
+      const Buffer<Word> flags(context, WordsFor(size, places));
+      const GatherMap map = Compact(context, ArrayOf(context, flags), size);
+      ASSERT_EQ(map.Count, static_cast<Id>(places.size()));
       // Adding, not storing, shows an item that is visited twice.
       const Buffer<Id> output(context, std::vector<Id>(places.size(), -1));
       Id* const slots = output.begin();
-      const RankPortal kept = flags.Reader();
-      ForEachFlagged(context, kept.Flags, [=] WINNOW_HD(Id item)
-        { AtomicAdd(slots + kept.Rank(item), kept.Has(item) ? item + 1 : -1); });
+      const MapPortal kept(context, map);
+      ForEachFlagged(context, flags.Reader(), [=] WINNOW_HD(Id item)
+        { AtomicAdd(slots + kept.NewId(item), kept.Has(item) ? item + 1 : -1); });
       EXPECT_TRUE(Holds(context, output, places)) << size;
     }
   }
+}
+
+PRIMITIVE_TEST(Compact, MismatchedSizesThrow)
+{
+  const Buffer<Word> flags(context, 1);
+  EXPECT_THROW(Compact(context, ArrayOf(context, flags), 65), InvalidInput);
+  const GatherMap map = GatherMap::Identity(3);
+  EXPECT_THROW(CopyMapped(context, Counting(2), map, Buffer<Id>(context, 3)), InvalidInput);
+  EXPECT_THROW(CopyMapped(context, Counting(3), map, Buffer<Id>(context, 2)), InvalidInput);
+}
+
+void ExpectVisitsAndCopies(Context& context, const GatherMap& map, const Ids& sources)
+{
+  ASSERT_EQ(map.Count, static_cast<Id>(sources.size()));
+  const Buffer<Id> visited(context, Ids(sources.size(), -1));
+  Id* const slots = visited.begin();
+  ForEachMapped(context, map, [=] WINNOW_HD(Id from, Id to) { AtomicAdd(slots + to, from + 1); });
+  EXPECT_TRUE(Holds(context, visited, sources));
+
+  const auto values = RandomInts(map.SourceCount, 1 << 30, 2);
+  const Buffer<int> copied(context, map.Count);
+  CopyMapped(context, Buffer<int>(context, values), map, copied);
+  EXPECT_TRUE(Holds(context, copied, Picked(values, sources)));
+}
+
+PRIMITIVE_TEST(CompactIf, MapsTheItemsThatPass)
+{
+  for (const Id size : Sizes())
+  {
+    SCOPED_TRACE(size);
+    const auto values = RandomInts(size, 100);
+    const Buffer<int> input(context, values);
+    for (const IsBelow keep : Shares)
+    {
+      const GatherMap map = CompactIf(context, size, ValueIsBelow{ input.Reader(), keep });
+      EXPECT_EQ(map.SourceCount, size);
+      ExpectVisitsAndCopies(context, map, PlacesWhere(values, keep));
+    }
+  }
+}
+
+PRIMITIVE_TEST(ForEachMapped, FollowsIdsAndTheIdentity)
+{
+  for (const Id size : Sizes())
+  {
+    SCOPED_TRACE(size);
+    const auto all = Indices(size);
+    ExpectVisitsAndCopies(context, GatherMap::Identity(size), { all.begin(), all.end() });
+
+    const auto narrow = RandomInts(size, 1000);
+    const Ids wide(narrow.begin(), narrow.end());
+    ExpectVisitsAndCopies(
+      context, GatherMap::Of(ArrayOf(context, Buffer<int>(context, narrow)), 1000), wide);
+    ExpectVisitsAndCopies(
+      context, GatherMap::Of(ArrayOf(context, Buffer<Id>(context, wide)), 1000), wide);
+  }
+}
+
+PRIMITIVE_TEST(MapPortal, RefusesAMapOfIds)
+{
+  const GatherMap map = GatherMap::Of(ArrayOf(context, Buffer<Id>(context, Ids{ 1, 0 })), 2);
+  EXPECT_THROW(MapPortal(context, map), InvalidInput);
 }
 
 }

@@ -1,6 +1,6 @@
 // More than 2^31 items, on the GPU alone.
+#include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
-#include <winnow/primitives/Flags.h>
 #include <winnow/primitives/Scan.h>
 
 #include "PrimitiveHarness.h"
@@ -90,19 +90,16 @@ PRIMITIVE_TEST(Huge, CopyIf)
   ExpectFormula(context, output, KeptItem{});
 }
 
-PRIMITIVE_TEST(Huge, RankedFlags)
+PRIMITIVE_TEST(Huge, CompactIf)
 {
   SKIP_UNLESS_ROOM_FOR(9 * Count);
-  Buffer<Word> words(context, WordCount(Count));
-  FlagIf(context, Count, IsKept{}, words.Writer());
-  const RankedFlags flags(context, std::move(words));
-  ASSERT_EQ(flags.Count(), KeptCount);
+  const GatherMap map = CompactIf(context, Count, IsKept{});
+  ASSERT_EQ(map.Count, KeptCount);
   Buffer<Id> output(context, KeptCount);
   // The pool may hand back the block in which another test left the right answer.
   Fill(context, output, -1);
   const auto items = output.Writer();
-  const RankPortal kept = flags.Reader();
-  ForEachFlagged(context, kept.Flags, [=] WINNOW_HD(Id item) { items.Set(kept.Rank(item), item); });
+  ForEachMapped(context, map, [=] WINNOW_HD(Id from, Id to) { items.Set(to, from); });
   ExpectFormula(context, output, KeptItem{});
 }
 

@@ -1,7 +1,6 @@
 // Merge against a comparison of every two points.
-#include "Harness.h"
-
-#include <winnow/Merge.h>
+#include "BruteForce.h"
+#include "Routes.h"
 
 #include <limits>
 
@@ -25,78 +24,37 @@ public:
         return index % 301 == 300 ? std::numeric_limits<float>::quiet_NaN()
                                   : (random.Below(2) == 0 ? size : -size);
       });
-    this->Corners = Tabulate(count / 4 * 3, [&](Id) { return Id{ random.Below(count) }; });
+    this->Corners = Tabulate(
+      count / 4, [&](Id) { return Tabulate(3, [&](Id) { return Id{ random.Below(count) }; }); });
   }
 
-  void Check(Context& context, double tolerance, bool removeUnused) const
+  void Check(Context& context, double tolerance, bool removeUnused,
+    const std::vector<Route>& routes = { Route::FromHost, Route::Plain }) const
   {
     SCOPED_TRACE(std::to_string(this->Count) + " points within " + std::to_string(tolerance));
-    const std::vector<Id> survivors = this->Survivors(tolerance);
-    std::vector<bool> used(this->Count, !removeUnused);
-    for (const Id corner : this->Corners)
-    {
-      used[survivors[corner]] = true;
-    }
-    std::vector<Id> kept;
-    std::vector<Id> map(this->Count, -1);
-    for (Id point = 0; point < this->Count; ++point)
-    {
-      if (survivors[point] == point && used[point])
-      {
-        map[point] = static_cast<Id>(kept.size());
-        kept.push_back(point);
-      }
-      map[point] = map[survivors[point]];
-    }
+    const ExpectedMesh expected =
+      MergeByLoop(this->Corners, SurvivorsByLoop(this->Points, tolerance), removeUnused);
 
-    MergeRequest request;
-    const auto ids = static_cast<Id>(this->Corners.size());
-    request.Points = InterleavedView(this->Points.data(), this->Count, 3);
-    request.Cells.Count = ids / 3;
-    request.Cells.CellSize = 3;
-    request.Cells.Connectivity = { this->Corners.data(), ids };
-    request.Tolerance = tolerance;
-    request.RemoveUnused = removeUnused;
-    request.WantMap = true;
-    const MergeResult result = Merge(context, request);
-    EXPECT_TRUE(Same(result.Points.Ids(), kept));
-    EXPECT_TRUE(Same(result.Map, map));
-    ASSERT_EQ(result.NewCells.size(), 1U);
-    EXPECT_TRUE(Same(result.NewCells[0].Connectivity,
-      Tabulate(ids, [&](Id entry) { return map[this->Corners[entry]]; })));
+    const Array points = Array::Of(this->Points.data(), this->Count, 3);
+    IdLists triangles = ToIdLists(this->Corners, this->Count);
+    triangles.Size = 3;
+    triangles.Offsets = {};
+    for (const Route route : routes)
+    {
+      SCOPED_TRACE(NameOf(route));
+      const MergeOutput result =
+        MergeBy(route, context, points, CellSet::Of(triangles), { tolerance, false, removeUnused });
+      EXPECT_TRUE(Same(SourcesIn(result.Points), expected.Points));
+      EXPECT_TRUE(Same(ValuesIn<Id>(result.Ids), expected.NewIds));
+      EXPECT_TRUE(Same(SourcesIn(result.Cells), expected.Cells));
+      EXPECT_TRUE(Same(ListsIn(result.NewCells.Corners), expected.Corners));
+    }
   }
 
 private:
-  std::vector<Id> Survivors(double tolerance) const
-  {
-    std::vector<Id> survivors(this->Count, -1);
-    for (Id point = 0; point < this->Count; ++point)
-    {
-      if (survivors[point] >= 0)
-      {
-        continue;
-      }
-      survivors[point] = point;
-      for (Id other = point + 1; other < this->Count; ++other)
-      {
-        double squared = 0;
-        for (int axis = 0; axis < 3; ++axis)
-        {
-          const double gap = this->Points[3 * point + axis] - this->Points[3 * other + axis];
-          squared += gap * gap;
-        }
-        if (survivors[other] < 0 && squared <= tolerance * tolerance)
-        {
-          survivors[other] = point;
-        }
-      }
-    }
-    return survivors;
-  }
-
   Id Count;
   std::vector<float> Points;
-  std::vector<Id> Corners;
+  Lists Corners;
 };
 
 TEST_ON(RunsOn::Both, Merge, EqualPointsMatchBruteForce)
@@ -140,7 +98,7 @@ TEST_ON(RunsOn::SeparateMemory, Merge, OverTheLimitItNamesALimitThatIsEnough)
   const MergeCase input(5001, 12);
   for (const double tolerance : { 0.0, 0.125 })
   {
-    const auto run = [&] { input.Check(context, tolerance, true); };
+    const auto run = [&] { input.Check(context, tolerance, true, { Route::FromHost }); };
     SetDeviceMemoryLimit(1000);
     const std::string message = MessageOf<OutOfMemory>(run);
     ASSERT_GT(BytesNeeded(message), 1000) << message;

@@ -1,8 +1,8 @@
 // Histogram and GroupStatistics against loops over the values.
-#include "Harness.h"
+#include "ArrayHarness.h"
 
-#include <winnow/GroupStatistics.h>
-#include <winnow/Histogram.h>
+#include <winnow/operations/GroupStatistics.h>
+#include <winnow/operations/Histogram.h>
 
 #include <cmath>
 #include <limits>
@@ -34,19 +34,20 @@ struct Data
       [&](Id index) { return static_cast<std::uint8_t>(index % 5 == 4 ? random.Below(4) : 0); });
   }
 
-  /// Two pieces, since their results must add up.
-  std::vector<Span> Pieces() const
+  /// Two pieces, since their results must add up. The plain route takes them uploaded.
+  std::vector<SampleSet> Pieces(Context& context, Route route, bool summed, bool labelled) const
   {
-    return { { 0, this->Count / 3 }, { this->Count / 3, this->Count } };
-  }
-  template <typename T>
-  static ArrayView View(const std::vector<T>& values, Span span)
-  {
-    return InterleavedView(values.data() + span.Begin, span.Size());
-  }
-  Samples SamplesIn(Span span) const
-  {
-    return { { View(this->Values, span) }, View(this->Ghosts, span), 1 };
+    std::vector<SampleSet> pieces;
+    for (const Span span : { Span{ 0, this->Count / 3 }, Span{ this->Count / 3, this->Count } })
+    {
+      const auto part = [span](const auto& values)
+      { return Array::Of(values.data() + span.Begin, span.Size()); };
+      const SampleSet piece{ part(this->Values), false, part(this->Ghosts), 1,
+        labelled ? part(this->Labels) : Array{}, {},
+        std::vector<Array>(summed ? 1 : 0, part(this->Others)) };
+      pieces.push_back(route == Route::Plain ? Upload(context, piece, { 0, span.Size() }) : piece);
+    }
+    return pieces;
   }
   bool IsSkipped(Id index) const { return (this->Ghosts[index] & 1) != 0; }
 
@@ -57,8 +58,29 @@ struct Data
   std::vector<std::uint8_t> Ghosts;
 };
 
-void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums)
+Interval RangeBy(Route route, Context& context, const std::vector<SampleSet>& pieces)
 {
+  return route == Route::FromHost
+    ? FindRangeFromHost(context, pieces, false)
+    : FindRange(context, pieces[1], false, FindRange(context, pieces[0], false));
+}
+
+BinTotals BinsBy(
+  Route route, Context& context, const std::vector<SampleSet>& pieces, const Binning& binning)
+{
+  if (route == Route::FromHost)
+  {
+    return HistogramFromHost(context, pieces, binning, static_cast<Id>(pieces[0].Summed.size()));
+  }
+  BinTotals totals = Histogram(context, pieces[0], binning);
+  AddToBins(context, pieces[1], binning, totals);
+  return { Download(context, totals.Counts), Download(context, totals.Sums),
+    Download(context, totals.Terms), {} };
+}
+
+void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums, Route route)
+{
+  SCOPED_TRACE(NameOf(route));
   SCOPED_TRACE(std::to_string(data.Count) + " values in " + std::to_string(bins) + " bins");
   // A width that is a power of two leaves no doubt about a value on an edge.
   constexpr Interval range{ 0, 512 };
@@ -66,17 +88,13 @@ void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums)
   std::vector<Id> counts(bins, 0);
   std::vector<double> sums(bins, 0);
   Interval found;
-  Id nonFinite = 0;
+  Ids leftOut(LeftOutCount, 0);
   for (Id index = 0; index < data.Count; ++index)
   {
     const double value = data.Values[index];
-    if (data.IsSkipped(index))
+    if (data.IsSkipped(index) || !std::isfinite(value))
     {
-      continue;
-    }
-    if (!std::isfinite(value))
-    {
-      ++nonFinite;
+      ++leftOut[data.IsSkipped(index) ? AsGhost : AsNonFinite];
       continue;
     }
     found = { std::min(found.Lower, value), std::max(found.Upper, value) };
@@ -85,25 +103,16 @@ void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums)
     sums[bin] += data.Others[index];
   }
 
-  HistogramRequest request;
-  request.SummedCount = withSums ? 1 : 0;
-  for (const Span span : data.Pieces())
-  {
-    request.Pieces.push_back({ data.SamplesIn(span), {}, {} });
-    request.Pieces.back().Summed.resize(request.SummedCount, Data::View(data.Others, span));
-  }
-  const Interval actual = FindRange(context, request.Pieces, false);
+  const std::vector<SampleSet> pieces = data.Pieces(context, route, withSums, false);
+  const Interval actual = RangeBy(route, context, pieces);
   EXPECT_EQ(actual.Lower, found.Lower);
   EXPECT_EQ(actual.Upper, found.Upper);
-  const HistogramResult result = Histogram(context, request, Binning::Linear(range, bins, false));
-  EXPECT_TRUE(Same(result.Counts, counts));
-  EXPECT_EQ(result.NonFinite, nonFinite);
-  ASSERT_EQ(result.Sums.size(), withSums ? 1U : 0U);
-  if (withSums)
-  {
-    EXPECT_TRUE(Same(Tabulate(bins, [&](Id bin) { return result.Sums[0].at(bin).Total; }), sums));
-    EXPECT_TRUE(Same(Tabulate(bins, [&](Id bin) { return result.Sums[0].at(bin).Terms; }), counts));
-  }
+  const BinTotals totals = BinsBy(route, context, pieces, Binning::Linear(range, bins, false));
+  ASSERT_EQ(totals.Counts.Tuples, bins + LeftOutCount);
+  EXPECT_TRUE(Same(ValuesIn<Id>(totals.Counts.Slice({ 0, bins })), counts));
+  EXPECT_EQ(ValuesIn<Id>(totals.Counts.Slice({ bins, bins + LeftOutCount })), leftOut);
+  EXPECT_TRUE(Same(ValuesIn<double>(totals.Sums), withSums ? sums : std::vector<double>()));
+  EXPECT_TRUE(Same(ValuesIn<Id>(totals.Terms), withSums ? counts : Ids()));
 }
 
 TEST_ON(RunsOn::Both, Histogram, CountsAndSumsMatchBruteForce)
@@ -113,8 +122,11 @@ TEST_ON(RunsOn::Both, Histogram, CountsAndSumsMatchBruteForce)
     const Data data(count);
     for (const Id bins : { 1, 64, 16384 })
     {
-      CheckHistogram(context, data, bins, false);
-      CheckHistogram(context, data, bins, true);
+      for (const Route route : Routes)
+      {
+        CheckHistogram(context, data, bins, false, route);
+        CheckHistogram(context, data, bins, true, route);
+      }
     }
   }
 }
@@ -122,21 +134,43 @@ TEST_ON(RunsOn::Both, Histogram, CountsAndSumsMatchBruteForce)
 TEST_ON(RunsOn::Both, Histogram, SurvivesEachRefusedAllocation)
 {
   const Data data(1000);
-  ExpectSurvivesEachRefusal(context, [&] { CheckHistogram(context, data, 16, true); });
+  for (const Route route : Routes)
+  {
+    ExpectSurvivesEachRefusal(context, [&] { CheckHistogram(context, data, 16, true, route); });
+  }
 }
 
 TEST_ON(RunsOn::SeparateMemory, Histogram, StreamsUnderALimit)
 {
   const Data data(100003);
-  ExpectStreams([&] { CheckHistogram(context, data, 64, false); });
-  ExpectStreams([&] { CheckHistogram(context, data, 64, true); });
+  ExpectStreams([&] { CheckHistogram(context, data, 64, false, Route::FromHost); });
+  ExpectStreams([&] { CheckHistogram(context, data, 64, true, Route::FromHost); });
 }
 
-void CheckGroup(const GroupSummary& summary, const double* quantiles, std::vector<double> values)
+GroupTable TableBy(Route route, Context& context, const std::vector<SampleSet>& pieces)
+{
+  const StatisticsOptions options{ false, { 0, 0.5, 1 } };
+  if (route == Route::FromHost)
+  {
+    return GroupStatisticsFromHost(context, pieces, options);
+  }
+  GroupTable table = GroupStatistics(context, pieces, options);
+  for (Array* column : { &table.LabelKeys, &table.Counts, &table.Sums, &table.Centers,
+         &table.Deviations, &table.SquaredDeviations, &table.Quantiles })
+  {
+    *column = Download(context, *column);
+  }
+  return table;
+}
+
+void CheckGroup(const GroupTable& table, Id row, std::vector<double> values)
 {
   const auto count = static_cast<Id>(values.size());
-  ASSERT_EQ(summary.Count, count);
-  EXPECT_EQ(summary.Sum, std::accumulate(values.begin(), values.end(), 0.0));
+  const auto sum = table.Sums.Get<double>(row);
+  const auto center = table.Centers.Get<double>(row);
+  const double* quantiles = table.Quantiles.Data<double>() + 3 * row;
+  ASSERT_EQ(table.Counts.Get<Id>(row), count);
+  EXPECT_EQ(sum, std::accumulate(values.begin(), values.end(), 0.0));
   if (count == 0)
   {
     EXPECT_TRUE(std::isnan(quantiles[1]));
@@ -149,14 +183,15 @@ void CheckGroup(const GroupSummary& summary, const double* quantiles, std::vecto
   double squares = 0;
   for (const double value : values)
   {
-    squares += (value - summary.Center) * (value - summary.Center);
+    squares += (value - center) * (value - center);
   }
-  EXPECT_EQ(summary.SquaredDeviations, squares);
-  EXPECT_EQ(summary.Deviations, summary.Sum - static_cast<double>(count) * summary.Center);
+  EXPECT_EQ(table.SquaredDeviations.Get<double>(row), squares);
+  EXPECT_EQ(table.Deviations.Get<double>(row), sum - static_cast<double>(count) * center);
 }
 
-void CheckStatistics(Context& context, const Data& data)
+void CheckStatistics(Context& context, const Data& data, Route route)
 {
+  SCOPED_TRACE(NameOf(route));
   SCOPED_TRACE(std::to_string(data.Count) + " values");
   std::map<long long, std::vector<double>> groups;
   Id nonFinite = 0;
@@ -171,20 +206,14 @@ void CheckStatistics(Context& context, const Data& data)
     }
   }
 
-  GroupStatisticsRequest request;
-  request.Fractions = { 0, 0.5, 1 };
-  for (const Span span : data.Pieces())
-  {
-    request.Pieces.push_back({ data.SamplesIn(span), Data::View(data.Labels, span) });
-  }
-  const GroupStatisticsResult result = GroupStatistics(context, request);
-  EXPECT_EQ(result.NonFinite, nonFinite);
-  ASSERT_EQ(result.Summaries.size(), static_cast<Id>(groups.size()));
+  const GroupTable table = TableBy(route, context, data.Pieces(context, route, false, true));
+  EXPECT_EQ(table.NonFinite, nonFinite);
+  ASSERT_EQ(table.Rows(), static_cast<Id>(groups.size()));
   Id row = 0;
   for (const auto& [label, values] : groups)
   {
-    ASSERT_EQ(result.Summaries[row].LabelKey, static_cast<Word>(label) ^ SignBit);
-    CheckGroup(result.Summaries[row], &result.Quantiles[3 * row], values);
+    ASSERT_EQ(table.LabelKeys.Get<Word>(row), static_cast<Word>(label) ^ SignBit);
+    CheckGroup(table, row, values);
     ++row;
   }
 }
@@ -195,7 +224,10 @@ TEST_ON(RunsOn::Both, GroupStatistics, MatchBruteForce)
   {
     for (const int labels : { 1, 7, 10000 })
     {
-      CheckStatistics(context, Data(count, labels));
+      for (const Route route : Routes)
+      {
+        CheckStatistics(context, Data(count, labels), route);
+      }
     }
   }
 }
@@ -203,14 +235,20 @@ TEST_ON(RunsOn::Both, GroupStatistics, MatchBruteForce)
 TEST_ON(RunsOn::Both, GroupStatistics, SurviveEachRefusedAllocation)
 {
   const Data data(500, 7);
-  ExpectSurvivesEachRefusal(context, [&] { CheckStatistics(context, data); });
+  for (const Route route : Routes)
+  {
+    ExpectSurvivesEachRefusal(context, [&] { CheckStatistics(context, data, route); });
+  }
 }
 
 TEST_ON(RunsOn::SeparateMemory, GroupStatistics, OverTheLimitSayHowManyBytesTheyNeed)
 {
   SetDeviceMemoryLimit(1000);
-  EXPECT_PRED2(
-    Contains, MessageOf<OutOfMemory>([&] { CheckStatistics(context, Data(5000, 7)); }), " bytes");
+  for (const Route route : Routes)
+  {
+    EXPECT_PRED2(Contains,
+      MessageOf<OutOfMemory>([&] { CheckStatistics(context, Data(5000, 7), route); }), " bytes");
+  }
 }
 
 }

@@ -1,7 +1,6 @@
 // Threshold against a loop over the cells.
-#include "Harness.h"
-
-#include <winnow/Threshold.h>
+#include "BruteForce.h"
+#include "Routes.h"
 
 #include <future>
 #include <limits>
@@ -23,11 +22,8 @@ public:
     Random random(cellCount);
     for (Id cell = 0; cell < cellCount; ++cell)
     {
-      for (int left = cellSize > 0 ? cellSize : random.Below(7); left > 0; --left)
-      {
-        listed.Corners.push_back(random.Below(pointCount));
-      }
-      listed.EndCell();
+      listed.Corners.push_back(Tabulate(cellSize > 0 ? cellSize : random.Below(7),
+        [&](Id) { return Id{ random.Below(pointCount) }; }));
     }
     return listed;
   }
@@ -54,75 +50,51 @@ public:
       }
       if (isFirstCorner)
       {
-        lattice.Corners.insert(lattice.Corners.end(), corners.begin(), corners.end());
-        lattice.EndCell();
+        lattice.Corners.push_back(corners);
       }
     }
     return lattice;
   }
 
-  ThresholdRequest Request(Condition::Kind rule) const
+  Extraction Run(Context& context, Rule::Kind kind, Route route) const
   {
-    const auto pointCount = static_cast<Id>(this->Values.size());
-    ThresholdRequest request;
-    request.Input.PointCount = pointCount;
-    if (this->Grid)
-    {
-      request.Input.Cells = *this->Grid;
-    }
-    else
-    {
-      ListedCells cells;
-      cells.Count = static_cast<Id>(this->Offsets.size()) - 1;
-      cells.Connectivity = { this->Corners.data(), static_cast<Id>(this->Corners.size()) };
-      cells.Offsets = { this->Offsets.data(), cells.Count + 1 };
-      request.Input.Cells = cells;
-    }
-    request.Keep = Condition::Of(
-      rule, { Condition::On({ InterleavedView(this->Values.data(), pointCount) }, Bounds) });
-    return request;
+    const CellSet cells = this->Grid ? CellSet::Of(*this->Grid)
+                                     : CellSet::Of(ToIdLists(this->Corners, this->PointCount()));
+    const Array values = Array::Of(this->Values.data(), this->PointCount());
+    return ThresholdBy(route, context, cells, Rule::Of(kind, { Rule::On(values, Bounds) }));
   }
 
-  void Check(Context& context, Condition::Kind rule = Condition::Kind::AllCorners) const
+  void Check(Context& context, Rule::Kind kind, Route route) const
   {
-    const auto passes = [this](Id point)
-    { return this->Values[point] >= Bounds.Lower && this->Values[point] <= Bounds.Upper; };
-    std::vector<Id> cells;
-    std::vector<Id> offsets{ 0 };
-    std::vector<Id> corners;
-    for (std::size_t cell = 0; cell + 1 < this->Offsets.size(); ++cell)
-    {
-      const auto first = this->Corners.begin() + this->Offsets[cell];
-      const auto last = this->Corners.begin() + this->Offsets[cell + 1];
-      const auto passing = std::count_if(first, last, passes);
-      if (passing > 0 && (passing == last - first || rule == Condition::Kind::AnyCorner))
-      {
-        cells.push_back(static_cast<Id>(cell));
-        corners.insert(corners.end(), first, last);
-        offsets.push_back(static_cast<Id>(corners.size()));
-      }
-    }
-    std::vector<Id> points = corners;
-    std::sort(points.begin(), points.end());
-    points.erase(std::unique(points.begin(), points.end()), points.end());
-    for (Id& corner : corners)
-    {
-      corner = std::lower_bound(points.begin(), points.end(), corner) - points.begin();
-    }
+    SCOPED_TRACE(NameOf(route));
+    const ExpectedMesh expected = ThresholdByLoop(this->Corners, this->PointCount(),
+      kind == Rule::Kind::AllCorners, [this](Id point)
+      { return this->Values[point] >= Bounds.Lower && this->Values[point] <= Bounds.Upper; });
 
-    const ThresholdResult result = Threshold(context, this->Request(rule));
-    EXPECT_TRUE(Same(result.Cells.Ids(), cells));
-    ASSERT_EQ(
-      result.Unchanged, !this->Grid && !cells.empty() && offsets.size() == this->Offsets.size());
-    if (!result.Unchanged)
+    const Extraction result = this->Run(context, kind, route);
+    EXPECT_TRUE(Same(SourcesIn(result.Cells), expected.Cells));
+    ASSERT_EQ(result.Unchanged,
+      !this->Grid && !expected.Cells.empty() && expected.Cells.size() == this->Corners.size());
+    if (result.Unchanged)
     {
-      EXPECT_TRUE(Same(result.Points.Ids(), points));
-      EXPECT_TRUE(Same(result.NewCells.Offsets, offsets));
-      EXPECT_TRUE(Same(result.NewCells.Connectivity, corners));
+      EXPECT_TRUE(Same(SourcesIn(result.Points), Indices(this->PointCount())));
+      EXPECT_TRUE(Same(ListsIn(result.NewCells.Corners), this->Corners));
+      return;
+    }
+    EXPECT_TRUE(Same(SourcesIn(result.Points), expected.Points));
+    EXPECT_TRUE(Same(ListsIn(result.NewCells.Corners), expected.Corners));
+    EXPECT_EQ(result.NewCells.PointCount(), static_cast<Id>(expected.Points.size()));
+  }
+
+  void Check(Context& context, Rule::Kind kind = Rule::Kind::AllCorners) const
+  {
+    for (const Route route : Routes)
+    {
+      this->Check(context, kind, route);
     }
   }
 
-  std::vector<Id> Corners;
+  Lists Corners;
 
 private:
   explicit ThresholdCase(Id pointCount)
@@ -131,10 +103,9 @@ private:
     this->Values = Tabulate(pointCount, [&](Id point)
       { return point % 97 == 96 ? std::numeric_limits<double>::quiet_NaN() : random.Fraction(); });
   }
-  void EndCell() { this->Offsets.push_back(static_cast<Id>(this->Corners.size())); }
+  Id PointCount() const { return static_cast<Id>(this->Values.size()); }
 
   std::vector<double> Values;
-  std::vector<Id> Offsets{ 0 };
   std::optional<LatticeCells> Grid;
 };
 
@@ -146,8 +117,8 @@ TEST_ON(RunsOn::Both, Threshold, ListedCellsMatchBruteForce)
     {
       SCOPED_TRACE(std::to_string(cells) + " cells of " + std::to_string(cellSize));
       const ThresholdCase listed = ThresholdCase::Listed(cells + 5, cells, cellSize);
-      listed.Check(context, Condition::Kind::AllCorners);
-      listed.Check(context, Condition::Kind::AnyCorner);
+      listed.Check(context, Rule::Kind::AllCorners);
+      listed.Check(context, Rule::Kind::AnyCorner);
     }
   }
 }
@@ -160,8 +131,8 @@ TEST_ON(RunsOn::Both, Threshold, LatticesMatchBruteForce)
   {
     SCOPED_TRACE(testing::PrintToString(shape));
     const ThresholdCase lattice = ThresholdCase::Lattice(shape[0], shape[1], shape[2]);
-    lattice.Check(context, Condition::Kind::AllCorners);
-    lattice.Check(context, Condition::Kind::AnyCorner);
+    lattice.Check(context, Rule::Kind::AllCorners);
+    lattice.Check(context, Rule::Kind::AnyCorner);
   }
 }
 
@@ -170,8 +141,11 @@ TEST_ON(RunsOn::Both, Threshold, PointIdOutOfRangeIsInvalidInput)
   for (const Id bad : { Id{ -1 }, Id{ 100 }, Id{ 1 } << 32 })
   {
     ThresholdCase listed = ThresholdCase::Listed(100, 100, 3);
-    listed.Corners[151] = bad;
-    EXPECT_THROW(Threshold(context, listed.Request(Condition::Kind::AnyCorner)), InvalidInput);
+    listed.Corners[50][1] = bad;
+    for (const Route route : Routes)
+    {
+      EXPECT_THROW(listed.Run(context, Rule::Kind::AnyCorner, route), InvalidInput);
+    }
   }
   ThresholdCase::Listed(100, 100, 3).Check(context);
 }
@@ -213,8 +187,8 @@ TEST_ON(RunsOn::SeparateMemory, Threshold, StreamsUnderALimit)
   for (const ThresholdCase& input : { ThresholdCase::Listed(40000, 50000, 0),
          ThresholdCase::Listed(40000, 50000, 4), ThresholdCase::Lattice(41, 40, 39) })
   {
-    ExpectStreams([&] { input.Check(context, Condition::Kind::AllCorners); });
-    ExpectStreams([&] { input.Check(context, Condition::Kind::AnyCorner); });
+    ExpectStreams([&] { input.Check(context, Rule::Kind::AllCorners, Route::FromHost); });
+    ExpectStreams([&] { input.Check(context, Rule::Kind::AnyCorner, Route::FromHost); });
   }
 }
 
