@@ -5,6 +5,7 @@
 #include <vtkWinnowThreshold.h>
 #include <vtkWinnowThresholdPoints.h>
 
+#include <winnow/Context.h>
 #include <winnow/Errors.h>
 #include <winnow/Runtime.h>
 
@@ -268,30 +269,56 @@ TEST_P(Faults, FailuresLeakNoHostMemory)
   }
 }
 
-TEST_P(Faults, AutoMovesToTheCpuWithOneWarning)
+/// Refuses each device allocation in turn, of a filter for which Auto chooses `backend`.
+void ExpectFallsBack(vtkWinnowFilter* filter, int backend)
 {
-  if (GetParam() != vtkWinnowFilter::CUDA)
-  {
-    GTEST_SKIP() << "only a GPU can be given up";
-  }
-  const vtkNew<vtkWinnowMergePoints> merge;
-  merge->SetBackendToAuto();
-  merge->SetInputData(Soup(128));
-  const std::vector<double> expected = Rerun(merge);
-  ASSERT_EQ(merge->GetExecutedBackend(), vtkWinnowFilter::CUDA);
+  SCOPED_TRACE(filter->GetClassName());
+  const std::vector<double> expected = Rerun(filter);
+  ASSERT_FALSE(expected.empty());
   for (int number = 0;; ++number)
   {
+    SCOPED_TRACE(number);
     const vtkNew<Messages> messages;
-    messages->Watch(merge);
+    messages->Watch(filter);
     const Refusal refusal(number, true);
-    ASSERT_EQ(Rerun(merge), expected);
+    ASSERT_EQ(Rerun(filter), expected);
     ASSERT_TRUE(messages->Errors.empty());
     if (!refusal.Struck)
     {
-      break;
+      EXPECT_GT(number, 0);
+      EXPECT_TRUE(messages->Warnings.empty());
+      EXPECT_EQ(filter->GetExecutedBackend(), backend);
+      return;
     }
     ASSERT_EQ(messages->Warnings.size(), 1);
-    ASSERT_EQ(merge->GetExecutedBackend(), vtkWinnowFilter::CPU);
+    ASSERT_NE(messages->Warnings[0].find("refused by the test"), std::string::npos);
+    ASSERT_EQ(filter->GetExecutedBackend(), vtkWinnowFilter::CPU);
+    if (backend == vtkWinnowFilter::CPU)
+    {
+      // The backend's name stays the same, so this is what shows that the run left the device.
+      ASSERT_EQ(refusal.Seen, number + 1);
+    }
+  }
+}
+
+TEST_P(Faults, AutoMovesToTheCpuWithOneWarning)
+{
+  if (GetParam() == vtkWinnowFilter::CUDA)
+  {
+    const vtkNew<vtkWinnowMergePoints> merge;
+    merge->SetBackendToAuto();
+    merge->SetInputData(Soup(128));
+    ExpectFallsBack(merge, vtkWinnowFilter::CUDA);
+    return;
+  }
+  if (winnow::Context(winnow::Backend::CPU).SharesHostMemory())
+  {
+    GTEST_SKIP() << "the CPU has device memory to give up only under WINNOW_STAGE_ON_CPU=1";
+  }
+  // These are too small for Auto to choose a GPU.
+  for (const Filter& filter : MakeFilters(Image(12), Soup(12), vtkWinnowFilter::AUTO))
+  {
+    ExpectFallsBack(filter, vtkWinnowFilter::CPU);
   }
 }
 
