@@ -50,7 +50,8 @@ struct Identity
   }
 };
 
-/// Where the run of equal keys around `place` begins, in steps that grow with its length.
+/// Where the run of equal keys around `place` begins, in steps that grow with its length. Finding
+/// that with Unique and UpperBounds makes the merge 40% to 70% slower on the CPU.
 template <typename Index>
 WINNOW_HD Id StartOfRun(ReadPortal<Index> keys, Id place)
 {

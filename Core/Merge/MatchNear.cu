@@ -9,7 +9,6 @@
 #include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/Reduce.h>
-#include <winnow/primitives/Search.h>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
@@ -24,8 +23,8 @@ struct BinnedPoints
   HashedBins Bins;
   ReadPortal<Index> Ids;
   ReadPortal<Vec<Real, 3>> Coordinates;
-  /// The first place of each bucket, and then the end.
-  ReadPortal<Index> Buckets;
+  /// The first and the end place of each bucket.
+  ReadPortal<Vec<Index, 2>> Buckets;
   /// How many candidates a point may test.
   int Patience;
 
@@ -45,10 +44,10 @@ struct BinnedPoints
     int patience = this->Patience;
     const auto search = [&](Word bucket)
     {
-      const Index first = this->Buckets.Get(static_cast<Id>(bucket));
-      const Index end = this->Buckets.Get(static_cast<Id>(bucket) + 1);
-      const int cost = static_cast<Id>(end - first) > this->Patience / 4 ? this->Patience / 16 : 1;
-      for (Index other = first; other < end && this->Ids.Get(other) < lowestId; ++other)
+      const Vec<Index, 2> places = this->Buckets.Get(static_cast<Id>(bucket));
+      const auto size = static_cast<Id>(places[1] - places[0]);
+      const int cost = size > this->Patience / 4 ? this->Patience / 16 : 1;
+      for (Index other = places[0]; other < places[1] && this->Ids.Get(other) < lowestId; ++other)
       {
         patience -= cost;
         if (patience < 0)
@@ -76,7 +75,7 @@ struct BinStorage
   HashedBins Bins;
   Buffer<Index> Ids;
   Buffer<Vec<Real, 3>> Coordinates;
-  Buffer<Index> Buckets;
+  Buffer<Vec<Index, 2>> Buckets;
 };
 
 /// Fills `keys` with the buckets, ascending, and `ids` with their points.
@@ -123,6 +122,7 @@ BinStorage<Index, Real> SortIntoBins(
     SortByBucket(context, points, storage.Bins, keyBuffer.Writer(), storage.Ids.Writer());
   }
 
+  const auto keys = keyBuffer.Reader();
   const auto ids = storage.Ids.Reader();
   storage.Coordinates = Buffer<Vec<Real, 3>>(context, count);
   const auto coordinates = storage.Coordinates.Writer();
@@ -135,8 +135,23 @@ BinStorage<Index, Real> SortIntoBins(
       coordinates.Set(place,
         { { static_cast<Real>(point.X), static_cast<Real>(point.Y), static_cast<Real>(point.Z) } });
     });
-  storage.Buckets = Buffer<Index>(context, (Id{ 1 } << bits) + 1);
-  LowerBounds(context, keyBuffer, Counting<Index>(storage.Buckets.size()), storage.Buckets);
+  // LowerBounds would find these too, but makes the CPU's merge 17% slower.
+  storage.Buckets = Buffer<Vec<Index, 2>>(context, Id{ 1 } << bits);
+  Fill(context, storage.Buckets, {});
+  Vec<Index, 2>* buckets = storage.Buckets.begin();
+  Schedule(context, count,
+    [=] WINNOW_HD(Id place)
+    {
+      const Index key = keys.Get(place);
+      if (place == 0 || keys.Get(place - 1) != key)
+      {
+        buckets[key][0] = static_cast<Index>(place);
+      }
+      if (place + 1 == count || keys.Get(place + 1) != key)
+      {
+        buckets[key][1] = static_cast<Index>(place + 1);
+      }
+    });
   return storage;
 }
 

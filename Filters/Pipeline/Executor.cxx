@@ -18,14 +18,6 @@ void Executor::Do(const std::function<void(winnow::Context&)>& work)
   vtkWinnowFilter& filter = this->Owner.Filter;
   const bool isAuto = filter.GetBackend() == vtkWinnowFilter::AUTO;
   std::string reason;
-  const auto leaveDevice = [&](const winnow::Error& error)
-  {
-    if (!isAuto || (this->Context && this->Context->SharesHostMemory()))
-    {
-      throw;
-    }
-    reason = error.what();
-  };
   try
   {
     if (!this->Context)
@@ -37,13 +29,15 @@ void Executor::Do(const std::function<void(winnow::Context&)>& work)
     }
     work(*this->Context);
   }
-  catch (const winnow::OutOfMemory& error)
+  catch (const winnow::Error& error)
   {
-    leaveDevice(error);
-  }
-  catch (const winnow::DeviceError& error)
-  {
-    leaveDevice(error);
+    const bool ofDevice = dynamic_cast<const winnow::OutOfMemory*>(&error) ||
+      dynamic_cast<const winnow::DeviceError*>(&error);
+    if (!isAuto || !ofDevice || (this->Context && this->Context->SharesHostMemory()))
+    {
+      throw;
+    }
+    reason = error.what();
   }
   if (!reason.empty())
   {
