@@ -42,6 +42,7 @@
     const StatisticsOptions& options), (std::move(pieces), options))
 // clang-format on
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name.
 #define WINNOW_DECLARE(Result, Name, Parameters, Arguments) static decltype(winnow::Name) Name;
 
 WINNOW_NAMESPACE_BEGIN

@@ -216,6 +216,7 @@ void FlagBeaten(const std::vector<Claim>& claims, const std::vector<Piece>& all,
 void FlagSharedPoints(const Ranks& ranks, std::vector<PointsOfPiece>& pieces)
 {
   std::vector<Piece> all;
+  all.reserve(pieces.size());
   for (const PointsOfPiece& own : pieces)
   {
     all.push_back({ own.Mesh, ranks.Own(), static_cast<int>(all.size()), own.Extent.has_value(),

@@ -126,7 +126,7 @@ struct Summand
 };
 
 #ifndef __CUDACC__
-/// On the CPU, few bins fit in the cache: sorting and reducing by key takes 2.6 times as long. The
+/// On the CPU, few bins fit in the cache: sorting and reducing by key takes 2.3 times as long. The
 /// parts have a fixed size and are added in order, so the rounding does not depend on the threads.
 void SumInPrivateBins(
   Context& context, const KeyOfSample& keyOf, Span tuples, const std::vector<Summand>& summands)

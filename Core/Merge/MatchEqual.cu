@@ -51,7 +51,7 @@ struct Identity
 };
 
 /// Where the run of equal keys around `place` begins, in steps that grow with its length. Finding
-/// that with Unique and UpperBounds makes the merge 40% to 70% slower on the CPU.
+/// that with Unique and UpperBounds makes the merge 7% slower on a GPU, and 75% on 16 cores.
 template <typename Index>
 WINNOW_HD Id StartOfRun(ReadPortal<Index> keys, Id place)
 {

@@ -129,7 +129,7 @@ const Array& RequireOn(const Context& context, const Array& array)
   {
     throw InvalidInput("an array is not where the context works: upload or download it first");
   }
-  return array;
+  return array; // NOLINT(bugprone-return-const-ref-from-parameter): for use within one expression
 }
 
 Id SampleSet::CheckedTupleBytes() const

@@ -13,24 +13,20 @@ namespace
 
 /// The timer log is global and has no lock of its own.
 std::mutex TimerLogMutex;
-
-std::string EventName(const char* stage)
-{
-  return std::string("Winnow: ") + stage;
-}
+const std::string Prefix = "Winnow: ";
 
 }
 
 void FilterMonitor::BeginStage(const char* name)
 {
   const std::lock_guard lock(TimerLogMutex);
-  vtkTimerLog::MarkStartEvent(EventName(name).c_str());
+  vtkTimerLog::MarkStartEvent((Prefix + name).c_str());
 }
 
 void FilterMonitor::EndStage(const char* name)
 {
   const std::lock_guard lock(TimerLogMutex);
-  vtkTimerLog::MarkEndEvent(EventName(name).c_str());
+  vtkTimerLog::MarkEndEvent((Prefix + name).c_str());
 }
 
 void FilterMonitor::Progress(double fraction)

@@ -23,8 +23,10 @@ void ExtractPeaks(Block& block, const FoundArray& found)
   const winnow::CellSet cells = Upload(context, ReadCells(block).Bare());
   const winnow::Array values = Upload(context, block.Read(found.Array, found.Tuples, 0));
 
-  constexpr Backend gpu = HAS_CUDA ? Backend::CUDA : Backend::CPU;
-  const auto select = context.GetBackend() == gpu ? SelectPeaks<gpu> : SelectPeaks<Backend::CPU>;
+  auto select = SelectPeaks<Backend::CPU>;
+#if HAS_CUDA
+  select = context.GetBackend() == Backend::CUDA ? SelectPeaks<Backend::CUDA> : select;
+#endif
   const winnow::GatherMap peaks =
     Download(context, select(context, cells, values), block.CachesOutput());
 
