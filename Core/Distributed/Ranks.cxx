@@ -59,11 +59,6 @@ void Ranks::Sum(const Array& values) const
   }
 }
 
-void Ranks::Sum(std::vector<Id>& values) const
-{
-  this->Sum(Array::Of(values.data(), static_cast<Id>(values.size())));
-}
-
 Id Ranks::Total(Id value) const
 {
   this->Sum(Array::Of(&value, 1));

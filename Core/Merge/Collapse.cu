@@ -1,4 +1,4 @@
-#include "Collapse.h"
+#include "Steps.h"
 
 #include "../Runtime/SortPairs.h"
 

@@ -1,4 +1,4 @@
-#include "Match.h"
+#include "Steps.h"
 
 #include "../Backends.h"
 #include "../Runtime/Environment.h"

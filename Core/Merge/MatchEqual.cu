@@ -2,7 +2,7 @@
 // The few that differ from it have collided, and go round again with another hash.
 #include "../Runtime/Hash.h"
 #include "../Runtime/SortPairs.h"
-#include "Match.h"
+#include "Steps.h"
 
 #include <winnow/Ranges.h>
 #include <winnow/primitives/Compact.h>

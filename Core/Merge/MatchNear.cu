@@ -3,7 +3,7 @@
 // in one such round. What the rounds cannot settle quickly goes to the serial loop on the host.
 #include "../Runtime/SortPairs.h"
 #include "GreedyMerge.h"
-#include "Match.h"
+#include "Steps.h"
 
 #include <winnow/Transfer.h>
 #include <winnow/primitives/Compact.h>

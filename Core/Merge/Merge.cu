@@ -1,7 +1,7 @@
 // From each point's survivor to the merged mesh.
 #include "../Backends.h"
 #include "../Runtime/SortPairs.h"
-#include "Collapse.h"
+#include "Steps.h"
 
 #include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>

@@ -25,11 +25,6 @@ CellSet CellSet::Of(IdLists corners, CellType onlyType)
   return { std::move(corners), {}, {}, onlyType, false, {} };
 }
 
-CellSet CellSet::OfPoints(Id count)
-{
-  return Of({ 0, 0, count, {}, {}, true });
-}
-
 CellSet CellSet::Bare() const
 {
   return { this->Corners, this->Lattice, {}, this->OnlyType, this->IsPolyData, {} };

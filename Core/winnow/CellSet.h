@@ -49,7 +49,7 @@ struct WINNOW_CORE_EXPORT CellSet
   static CellSet Of(const LatticeCells& lattice);
   static CellSet Of(IdLists corners, CellType onlyType = CellType::Empty);
   /// No cells, on this many points.
-  static CellSet OfPoints(Id count);
+  static CellSet OfPoints(Id count) { return Of({ 0, 0, count, {}, {}, true }); }
 
   Id Count() const { return this->Corners.Count; }
   Id PointCount() const { return this->Corners.Limit; }

@@ -45,7 +45,7 @@ public:
 
   /// In place, as Collective's.
   void Sum(const Array& values) const;
-  void Sum(std::vector<Id>& values) const;
+  void Sum(std::vector<Id>& ids) const { this->Sum(Array::Of(ids.data(), Id(ids.size()))); }
   Id Total(Id value) const;
   double Least(double value) const { return this->Others ? this->Others->Least(value) : value; }
 

@@ -1,7 +1,8 @@
-// Finding each point's survivor: the lowest id of its group. Index is std::uint32_t or Word.
+// The steps of a merge that its files share. Index is std::uint32_t or Word.
 #pragma once
 
 #include <winnow/ArrayPortal.h>
+#include <winnow/operations/Merge.h>
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -20,12 +21,16 @@ WINNOW_HD void PrefetchPermuted([[maybe_unused]] const T* values,
 #endif
 }
 
-/// Groups points with equal coordinates and, if it exists, equal tuples in `mustMatch`.
+/// For each point, the lowest id with equal coordinates and, if it exists, an equal `mustMatch`.
 template <typename Index>
 Buffer<Index> MatchEqual(Context& context, ArrayPortal points, ArrayPortal mustMatch, Id count);
 
 /// Gives the result of the greedy loop in id order.
 template <typename Index>
 Buffer<Index> MatchNear(Context& context, const Array& points, double tolerance);
+
+/// For polydata `cells` with the new point ids: fills in Cells, NewCells and KindCounts.
+void CollapseCells(
+  Context& context, const CellSet& cells, const MergeOptions& options, Merged& merged);
 
 WINNOW_NAMESPACE_END
