@@ -78,7 +78,7 @@ public:
 
 bool DataSetCache::IsValid() const
 {
-  return this->Data && LastChange(this->Data) < this->Made &&
+  return this->Data && VersionOf(this->Data) == this->Version &&
     (!this->Root || this->Root->IsValid());
 }
 
@@ -86,6 +86,7 @@ void DataSetCache::Register(vtkDataObject* block, vtkDataObject* root)
 {
   this->Root = root != block ? Current(root, root) : nullptr;
   this->Data = block;
+  this->Version = VersionOf(block);
   this->Made.Modified();
   std::shared_ptr<DataSetCache>& registered = Registry::Get().Caches[block];
   if (registered)

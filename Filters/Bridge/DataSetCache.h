@@ -79,6 +79,7 @@ private:
   winnow::CacheEntry::Lifetime Lasts;
   /// Null until it is assigned, and once it is dropped.
   vtkDataObject* Data = nullptr;
+  std::vector<vtkMTimeType> Version;
   vtkTimeStamp Made;
   std::shared_ptr<DataSetCache> Root;
   std::map<std::pair<vtkDataArray*, int>, std::shared_ptr<winnow::CacheEntry>> Entries;

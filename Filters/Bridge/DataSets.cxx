@@ -122,15 +122,16 @@ std::vector<vtkCellArray*> CellArraysOf(vtkDataObject* data)
   return arrays;
 }
 
-vtkMTimeType LastChange(vtkDataObject* data)
+std::vector<vtkMTimeType> VersionOf(vtkDataObject* data)
 {
-  vtkMTimeType last = 0;
-  const auto include = [&last](auto*... parts)
-  { ((last = std::max(last, parts ? parts->GetMTime() : 0)), ...); };
+  std::vector<vtkMTimeType> version;
+  const auto include = [&version](auto*... parts)
+  { (version.push_back(parts ? parts->GetMTime() : 0), ...); };
   include(data, data->GetAttributesAsFieldData(vtkDataObject::ROW));
   for (vtkCellArray* cells : CellArraysOf(data))
   {
     include(cells, cells->GetOffsetsArray(), cells->GetConnectivityArray());
+    version.push_back(cells->GetNumberOfConnectivityIds());
   }
   if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data))
   {
@@ -144,7 +145,7 @@ vtkMTimeType LastChange(vtkDataObject* data)
   {
     include(image->GetDirectionMatrix(), image->GetIndexToPhysicalMatrix());
   }
-  return last;
+  return version;
 }
 
 }

@@ -27,7 +27,7 @@ winnow::LatticePoints LatticePointsOf(vtkDataSet* grid);
 /// Those that are not empty.
 std::vector<vtkCellArray*> CellArraysOf(vtkDataObject* data);
 
-/// When it or any part that Winnow reads was last modified. Its own time leaves some out.
-vtkMTimeType LastChange(vtkDataObject* data);
+/// Changes when a part that Winnow reads is modified, replaced or refilled. Its MTime may not.
+std::vector<vtkMTimeType> VersionOf(vtkDataObject* data);
 
 }

@@ -54,8 +54,12 @@ CellSet ReadCells(Block& block)
   }
   auto* poly = vtkPolyData::SafeDownCast(block.Input);
   CellSet cells = poly ? ReadPolyCells(poly) : ReadGridCells(block.Input);
-  cells.Corners.Ids.Entry = block.Cache->EntryOf(nullptr, MeshCorners);
-  cells.Types.Entry = block.Cache->EntryOf(nullptr, MeshTypes);
+  // Deleting a cell of polydata changes no modification time.
+  if (!poly || !winnow::HasEmptyType(cells))
+  {
+    cells.Corners.Ids.Entry = block.Cache->EntryOf(nullptr, MeshCorners);
+    cells.Types.Entry = block.Cache->EntryOf(nullptr, MeshTypes);
+  }
   return cells;
 }
 
@@ -63,7 +67,7 @@ CellSet ReadCellsAndFaces(Block& block)
 {
   CellSet cells = ReadCells(block);
   auto* grid = vtkUnstructuredGrid::SafeDownCast(block.Input);
-  cells.Faces = grid ? ViewFaces(grid) : std::nullopt;
+  cells.Faces = grid ? ViewFaces(grid, {}) : std::nullopt;
   return cells;
 }
 

@@ -322,6 +322,42 @@ def test_appended_cells_and_points_are_seen(winnow, kind):
     follows(winnow, kind, data, add_cell, add_point, add_point, add_cell)
 
 
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+def test_cells_replaced_by_older_arrays_are_seen(winnow, kind):
+    older = create.cell_lists([[4, 5], [2, 3]])
+    data = few_cells((dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [1, 2]))
+    follows(winnow, kind, data, lambda: data.SetCells(cell_types(data), older))
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+def test_as_many_cells_inserted_anew_are_seen(winnow, kind):
+    data = few_cells((dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [1, 2]))
+
+    def refill():
+        data.Reset()
+        data.InsertNextCell(dm.VTK_TRIANGLE, 3, [4, 2, 3])
+        data.InsertNextCell(dm.VTK_LINE, 2, [3, 5])
+
+    follows(winnow, kind, data, refill)
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+def test_cells_deleted_from_polydata_are_seen(winnow, kind):
+    def lines(*kept):
+        lists = [[0, 1], [1, 2], [2, 3, 4], [3, 4]]
+        return create.poly([0, 1, 2, 3, 0], lines=[lists[i] for i in kept], point={"v": [0.5] * 5})
+
+    data, kept = lines(0, 1, 2, 3), [0, 1, 2, 3]
+    data.BuildCells()
+    algorithm = keeping(winnow, kind, data)
+    winnow.update(algorithm)
+    for cell in 1, 3:
+        data.DeleteCell(cell)
+        kept.remove(cell)
+        algorithm.Modified()
+        same(winnow.update(algorithm), expected(kind, read(lines(*kept)), OPTIONS[kind]))
+
+
 def test_a_chain_is_right_after_every_slider_move(winnow):
     stages, changed = chain(winnow, workloads.voxels(8, soup=True)), {}
     for moved in ("Threshold", "Histogram", "MergePoints"):
