@@ -31,7 +31,7 @@ Rule ReadRule(
 
 void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
-  const winnow::CellSet cells = ReadCellsAndFaces(block);
+  const winnow::CellSet cells = ReadCells(block);
   const Rule rule = ReadRule(block, cells, criteria, options);
 
   const winnow::Extraction kept =
@@ -39,7 +39,8 @@ void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& op
 
   BlockWriter output(block);
   output.SetPoints(kept.Points, options.GetOutputPointsPrecision());
-  kept.Unchanged ? output.ShareCells(cells) : output.SetCells(kept.NewCells);
+  kept.Unchanged ? output.ShareCells(cells)
+                 : output.SetCells(kept.NewCells, kept.Cells, kept.Points);
   output.CarryArrays(vtkDataObject::POINT, kept.Points);
   output.CarryArrays(vtkDataObject::CELL, kept.Cells);
   if (options.GetPassOriginalIds())

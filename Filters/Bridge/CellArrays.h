@@ -30,7 +30,8 @@ inline auto* GetCellTypes(vtkUnstructuredGrid* grid)
 std::optional<winnow::CellType> ConstantCellType(vtkDataArray* types);
 
 /// Nothing if the grid has no polyhedra. Throws InvalidInput if the faces are not stored soundly.
-std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid);
+/// Given flags, the other cells may come without their faces.
+std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid, const winnow::Array& wanted);
 
 /// Unlike vtkUnstructuredGrid::SetCells, these do not search the types for polyhedra. Each cell's
 /// faces must follow the last one's.

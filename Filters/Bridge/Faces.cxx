@@ -6,9 +6,7 @@
 
 #include <numeric>
 
-using winnow::Array;
-using winnow::Id;
-using winnow::IdLists;
+using winnow::Array, winnow::Id, winnow::IdLists, winnow::Word, winnow::WordBits;
 
 namespace vtkwinnow
 {
@@ -17,7 +15,7 @@ namespace vtkwinnow
 
 // As in Core: a cell array of polygons, and a second one that lists the faces of each cell.
 
-std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid)
+std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid, const Array& /*wanted*/)
 {
   const IdLists faces = ViewLists(grid->GetPolyhedronFaces(), grid->GetNumberOfPoints());
   if (faces.Count == 0 || !grid->GetPolyhedronFaceLocations())
@@ -58,7 +56,7 @@ void SetSameCells(vtkUnstructuredGrid* grid, vtkUnstructuredGrid* source)
 
 // One stream: for each polyhedron its number of faces, then each face's size and ids.
 
-std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid)
+std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid, const Array& wanted)
 {
   vtkIdTypeArray* starts = grid->GetFaceLocations();
   const Id length = starts && grid->GetFaces() ? grid->GetFaces()->GetNumberOfValues() : 0;
@@ -68,7 +66,8 @@ std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid)
   }
   const auto forEachFace = [&, stream = grid->GetFaces()->GetPointer(0)](Id cell, const auto& visit)
   {
-    Id next = cell < starts->GetNumberOfValues() ? starts->GetValue(cell) : -1;
+    const bool skips = wanted && (wanted.Data<Word>()[cell / WordBits] >> cell % WordBits & 1) == 0;
+    Id next = !skips && cell < starts->GetNumberOfValues() ? starts->GetValue(cell) : -1;
     const auto readCount = [&]
     {
       if (next >= length || stream[next] < 0 || stream[next] >= length - next)

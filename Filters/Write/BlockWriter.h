@@ -25,6 +25,9 @@ public:
   /// For an unstructured grid: new cells, or the input's own, which `cells` were read from.
   void SetCells(const winnow::CellSet& cells);
   void ShareCells(const winnow::CellSet& cells);
+  /// New cells without faces, which are carried over from the input through these maps.
+  void SetCells(
+    winnow::CellSet cells, const winnow::GatherMap& map, const winnow::GatherMap& points);
   /// For polydata: cells sorted by kind, with this many of each; or a vertex for each point.
   void SetPolyCells(
     const winnow::IdLists& corners, const std::array<winnow::Id, winnow::PolyKindCount>& counts);

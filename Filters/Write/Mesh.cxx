@@ -75,6 +75,16 @@ void BlockWriter::SetCells(const winnow::CellSet& cells)
   }
 }
 
+void BlockWriter::SetCells(winnow::CellSet cells, const GatherMap& map, const GatherMap& points)
+{
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(this->Work.Input);
+  if (const auto faces = grid ? ViewFaces(grid, map.Flags) : std::nullopt)
+  {
+    cells.Faces = GatherFaces(this->Host, *faces, map, NewIds(this->Host, points));
+  }
+  this->SetCells(cells);
+}
+
 void BlockWriter::ShareCells(const winnow::CellSet& cells)
 {
   auto* output = vtkUnstructuredGrid::SafeDownCast(this->Work.Output);
