@@ -6,6 +6,7 @@
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
+#include <vtkDataSetAttributes.h>
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 

@@ -4,6 +4,7 @@
 #include "CellArrays.h"
 
 #include <vtkExplicitStructuredGrid.h>
+#include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
 #include <vtkMatrix4x4.h>
@@ -12,8 +13,7 @@
 #include <vtkStructuredGrid.h>
 #include <vtkUnstructuredGrid.h>
 
-using winnow::Array;
-using winnow::Id;
+using winnow::Array, winnow::Id;
 
 namespace vtkwinnow
 {
