@@ -13,9 +13,7 @@
 #include <set>
 #include <unordered_map>
 
-using winnow::Array;
-using winnow::CacheEntry;
-using winnow::Id;
+using winnow::Array, winnow::CacheEntry, winnow::Id;
 
 namespace vtkwinnow
 {

@@ -8,9 +8,7 @@
 #include <vtkPolyData.h>
 #include <vtkUnstructuredGrid.h>
 
-using winnow::CellSet;
-using winnow::CellType;
-using winnow::Id;
+using winnow::CellSet, winnow::CellType, winnow::Id;
 
 namespace vtkwinnow
 {

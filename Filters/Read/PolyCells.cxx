@@ -8,10 +8,7 @@
 
 #include <numeric>
 
-using winnow::Array;
-using winnow::CellType;
-using winnow::Id;
-using winnow::PolyKind;
+using winnow::Array, winnow::CellType, winnow::Id, winnow::PolyKind;
 
 namespace vtkwinnow
 {

@@ -10,9 +10,7 @@
 
 #include <cstring>
 
-using winnow::Array;
-using winnow::GatherMap;
-using winnow::Id;
+using winnow::Array, winnow::GatherMap, winnow::Id;
 
 namespace vtkwinnow
 {

@@ -10,10 +10,7 @@
 #include <vtkPolyData.h>
 #include <vtkUnstructuredGrid.h>
 
-using winnow::Array;
-using winnow::GatherMap;
-using winnow::Id;
-using winnow::ValueType;
+using winnow::Array, winnow::GatherMap, winnow::Id, winnow::ValueType;
 
 namespace vtkwinnow
 {
