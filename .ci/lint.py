@@ -88,13 +88,14 @@ def tidy_commands(flags: list[str], scratch: Path) -> list[list[str]]:
     return commands
 
 
-def header_commands(flags: list[str]) -> list[list[str]]:
-    """Each header alone, since a unity build hides the includes that one lacks."""
-    compiler = ["c++", "-fsyntax-only", "-xc++", *flags]
-    headers = tracked("Core/*.h", "Filters/*.h")
+def alone_commands(flags: list[str]) -> list[list[str]]:
+    """Each header and each source of Core alone, since a unity build hides a missing include."""
+    compiler = ["c++", "-fsyntax-only", "-xc++", "-DWINNOW_HAS_CUDA=0", *flags]
+    names = tracked("Core/*.h", "Core/*.cxx", "Core/*.cu", "Filters/*.h")
+    names = [name for name in names if name not in FOR_NVCC_ALONE]
     if not shutil.which("nvcc"):
-        headers = [name for name in headers if "/Cuda/" not in name]
-    return [[*compiler, "-include", name, os.devnull] for name in headers]
+        names = [name for name in names if "/Cuda/" not in name]
+    return [[*compiler, "-include", name, os.devnull] for name in names]
 
 
 def main() -> int:
@@ -108,7 +109,7 @@ def main() -> int:
     ]
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         flags = ["-std=c++17", *include_flags(Path(sys.argv[1]))]
-        commands += tidy_commands(flags, Path(scratch)) + header_commands(flags)
+        commands += tidy_commands(flags, Path(scratch)) + alone_commands(flags)
         failures = list(pool.map(passes, commands)).count(False)
     print(f"Lint: {failures} of {len(commands)} checks failed")
     return 1 if failures else 0

@@ -37,7 +37,10 @@ Matches Compiled::MatchPoints(
 {
   const Id count = points.Tuples;
   RequireShape(points, count, 3, "the point array");
-  detail::RequireSize(mustMatch ? mustMatch.Tuples : count, count, "the merging array");
+  if (mustMatch)
+  {
+    RequireShape(mustMatch, count, mustMatch.Components, "the merging array");
+  }
   if (!(options.Tolerance >= 0))
   {
     throw InvalidInput("the tolerance is negative or NaN");
