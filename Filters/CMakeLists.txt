@@ -32,6 +32,8 @@ vtk_module_add_module(Winnow::Filters
     Write/Outputs.cxx
     Write/Tables.cxx)
 vtk_module_link(Winnow::Filters PRIVATE Winnow::Core)
+include(WinnowVTKFeatures)
+vtk_module_definitions(Winnow::Filters PRIVATE ${WINNOW_VTK_FEATURES})
 vtk_module_compile_options(Winnow::Filters PRIVATE ${WINNOW_WARNINGS})
 # Arrays that outlive the plugin still call back into this library.
 vtk_module_link_options(Winnow::Filters PRIVATE LINKER:-z,nodelete)

@@ -1,7 +1,5 @@
 #include "Arrays.h"
 
-#include "Versions.h"
-
 #include <vtkSOADataArrayTemplate.h>
 #include <vtkVariant.h>
 
@@ -48,9 +46,7 @@ Array CopyValues(vtkDataArray* array, Id tuples)
 template <typename T>
 bool HoldsInterleaved([[maybe_unused]] vtkSOADataArrayTemplate<T>* array)
 {
-#if WINNOW_VTK_AT_LEAST(9, 7)
-  return false;
-#else
+#if WINNOW_VTK_INTERLEAVED_SOA
   struct Access : vtkSOADataArrayTemplate<T>
   {
     static bool IsAOS(vtkSOADataArrayTemplate<T>* of)
@@ -59,6 +55,8 @@ bool HoldsInterleaved([[maybe_unused]] vtkSOADataArrayTemplate<T>* array)
     }
   };
   return Access::IsAOS(array);
+#else
+  return false;
 #endif
 }
 

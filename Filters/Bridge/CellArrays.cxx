@@ -2,7 +2,7 @@
 
 #include "Arrays.h"
 
-#if WINNOW_VTK_AT_LEAST(9, 6)
+#if WINNOW_VTK_ANY_TYPE_ARRAY
 #include <vtkConstantArray.h>
 #endif
 
@@ -23,7 +23,7 @@ Array ViewIds(vtkDataArray* array)
 /// The size of every cell, if the array stores no offsets; else 0.
 Id FixedCellSize([[maybe_unused]] vtkCellArray* cells)
 {
-#if WINNOW_VTK_AT_LEAST(9, 6)
+#if WINNOW_VTK_FIXED_SIZE_CELLS
   return cells->IsStorageFixedSize() && cells->GetOffset(0) == 0 ? cells->GetCellSize(0) : 0;
 #else
   return 0;
@@ -57,7 +57,7 @@ vtkSmartPointer<vtkCellArray> AdoptLists(const winnow::IdLists& lists)
 
 std::optional<winnow::CellType> ConstantCellType([[maybe_unused]] vtkDataArray* types)
 {
-#if WINNOW_VTK_AT_LEAST(9, 6)
+#if WINNOW_VTK_ANY_TYPE_ARRAY
   if (auto* constant = vtkConstantArray<unsigned char>::FastDownCast(types))
   {
     return static_cast<winnow::CellType>(constant->GetValue(0));

@@ -1,8 +1,6 @@
 // Between VTK's cell arrays, cell types and faces, and Core's.
 #pragma once
 
-#include "Versions.h"
-
 #include <winnow/CellSet.h>
 
 #include <vtkCellArray.h>
@@ -20,7 +18,7 @@ vtkSmartPointer<vtkCellArray> AdoptLists(const winnow::IdLists& lists);
 
 inline auto* GetCellTypes(vtkUnstructuredGrid* grid)
 {
-#if WINNOW_VTK_AT_LEAST(9, 6)
+#if WINNOW_VTK_ANY_TYPE_ARRAY
   return grid->GetCellTypes();
 #else
   return grid->GetCellTypesArray();

@@ -1,9 +1,7 @@
 #include "Composites.h"
 
-#include "Versions.h"
-
 #include <vtkMultiBlockDataSet.h>
-#if !WINNOW_VTK_AT_LEAST(9, 6)
+#if WINNOW_VTK_AMR_APART
 #include <vtkMultiPieceDataSet.h>
 #include <vtkUniformGridAMR.h>
 #include <vtkUniformGridAMRDataIterator.h>
@@ -19,7 +17,7 @@ bool IsAmr(vtkDataObject* data)
 
 void CopyStructure(vtkCompositeDataSet* input, vtkCompositeDataSet* output)
 {
-#if !WINNOW_VTK_AT_LEAST(9, 6)
+#if WINNOW_VTK_AMR_APART
   // AMR is no tree yet, and CopyStructure would lose its levels.
   auto* amr = vtkUniformGridAMR::SafeDownCast(input);
   if (auto* levels = vtkMultiBlockDataSet::SafeDownCast(output); amr && levels)
@@ -38,7 +36,7 @@ void CopyStructure(vtkCompositeDataSet* input, vtkCompositeDataSet* output)
 
 void SetBlock(vtkCompositeDataSet* output, vtkCompositeDataIterator* at, vtkDataObject* block)
 {
-#if !WINNOW_VTK_AT_LEAST(9, 6)
+#if WINNOW_VTK_AMR_APART
   auto* inAmr = vtkUniformGridAMRDataIterator::SafeDownCast(at);
   if (auto* levels = vtkMultiBlockDataSet::SafeDownCast(output); inAmr && levels)
   {

@@ -11,7 +11,7 @@ using winnow::Array, winnow::Id, winnow::IdLists, winnow::Word, winnow::WordBits
 namespace vtkwinnow
 {
 
-#if WINNOW_VTK_AT_LEAST(9, 4)
+#if WINNOW_VTK_FACE_ARRAYS
 
 // As in Core: a cell array of polygons, and a second one that lists the faces of each cell.
 

@@ -1,6 +1,6 @@
 #include "FilterMonitor.h"
 
-#include "../Bridge/Versions.h"
+#include "../Bridge/Abort.h"
 
 #include <vtkTimerLog.h>
 
@@ -36,7 +36,7 @@ void FilterMonitor::Progress(double fraction)
     this->Reported = done;
     this->Filter.UpdateProgress(done);
   }
-  if (IsAborted(&this->Filter))
+  if (IsAborted(this->Filter))
   {
     throw winnow::Aborted();
   }
