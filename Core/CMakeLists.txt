@@ -22,6 +22,7 @@ add_library(WinnowCore SHARED
   Runtime/HostParallel.cxx
   Runtime/HostPool.cxx
   Runtime/Link.cxx
+  Runtime/Machine.cxx
   Runtime/Runtime.cxx
   Statistics/GroupTable.cxx
   Threshold/CellChunks.cxx
@@ -58,6 +59,7 @@ if(WINNOW_HAS_CUDA)
   target_sources(WinnowCore PRIVATE
     Runtime/Cuda/CudaQueue.cxx
     Runtime/Cuda/Device.cxx
+    Runtime/Cuda/DeviceScope.cxx
     Runtime/Cuda/Probe.cu
     Runtime/Cuda/PinnedCopy.cxx)
   target_include_directories(WinnowCore SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

@@ -1,4 +1,4 @@
-#include "HostPool.h"
+#include "Machine.h"
 #include "Queue.h"
 
 #include <winnow/HostBuffer.h>
@@ -31,7 +31,7 @@ public:
 
   Memory TryAllocate(std::size_t bytes) override { return { AllocateHost(bytes), FreeHost }; }
   Id FreeBytes(Id wanted) const override { return wanted; }
-  Id Capacity() const override { return PhysicalMemoryBytes(); }
+  Id Capacity() const override { return GetMachineLimits().Bytes; }
 
   void Upload(void* destination, Id items, Id itemBytes, const Pack& pack) override
   {

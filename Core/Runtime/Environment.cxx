@@ -1,13 +1,16 @@
 #include "Environment.h"
 
+#include "Machine.h"
+
 #include <winnow/Errors.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <initializer_list>
 #include <map>
+#include <sstream>
 #include <string>
-#include <thread>
 
 namespace winnow
 {
@@ -21,16 +24,31 @@ std::string Variable(const char* name)
 }
 
 /// The number that the first of these variables to be set starts with.
-int LauncherNumber(std::initializer_list<const char*> names, int otherwise)
+int LauncherNumber(std::initializer_list<const char*> names, int least, int otherwise = 0)
 {
   for (const char* name : names)
   {
     if (const std::string text = Variable(name); !text.empty())
     {
-      return std::max(otherwise, static_cast<int>(std::strtol(text.c_str(), nullptr, 10)));
+      return std::max(least, static_cast<int>(std::strtol(text.c_str(), nullptr, 10)));
     }
   }
-  return otherwise;
+  return std::max(least, otherwise);
+}
+
+/// Slurm lists every node's number, as in 2(x3),1 for three nodes with two and then one with one.
+int SlurmTasksOnThisNode()
+{
+  std::istringstream entries(Variable("SLURM_STEP_TASKS_PER_NODE"));
+  long nodesBefore = LauncherNumber({ "SLURM_NODEID" }, 0);
+  int tasks = 0;
+  for (std::string entry; nodesBefore >= 0 && std::getline(entries, entry, ',');)
+  {
+    char* rest = nullptr;
+    tasks = static_cast<int>(std::strtol(entry.c_str(), &rest, 10));
+    nodesBefore -= std::strncmp(rest, "(x", 2) == 0 ? std::strtol(rest + 2, nullptr, 10) : 1;
+  }
+  return tasks;
 }
 
 /// A number up to `most`, with one of the given suffixes; 0 if the variable is not set.
@@ -79,7 +97,7 @@ int DefaultThreadCount()
     const auto asked =
       static_cast<int>(Quantity("WINNOW_NUM_THREADS", { { "", 1 } }, 65536, "a number such as 8"));
     // TBB alone would give a rank that is not bound to cores a thread for every one.
-    const int share = static_cast<int>(std::thread::hardware_concurrency()) / LocalRankCount();
+    const int share = GetMachineLimits().Cores / LocalRankCount();
     return asked > 0 ? asked : std::max(share, 1);
   }();
   return count;
@@ -95,8 +113,8 @@ int LocalRank()
 int LocalRankCount()
 {
   return LauncherNumber({ "OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
-                          "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE" },
-    1);
+                          "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE" },
+    1, SlurmTasksOnThisNode());
 }
 
 Location CpuLocation()

@@ -1,12 +1,12 @@
 #include "HostPool.h"
 
 #include "Environment.h"
+#include "Machine.h"
 
 #include <winnow/Errors.h>
 #include <winnow/HostBuffer.h>
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -75,7 +75,7 @@ public:
     this->BusyBytes += block.Touched;
     this->PeakBusyBytes = std::max(this->PeakBusyBytes, this->BusyBytes);
     // Some slack lets a job's scratch and its outputs, which differ in size, both stay.
-    constexpr Id slack = Id{ 384 } << 20;
+    const Id slack = std::min(Id{ 384 } << 20, this->IdleBudget);
     this->Shrink(this->PeakBusyBytes + slack - this->BusyBytes);
     return block.Start;
   }
@@ -165,7 +165,7 @@ private:
   Id BusyBytes = 0;
   Id PeakBusyBytes = 0;
   Id Misses = 0;
-  Id IdleBudget = std::min(MostIdleBytes, PhysicalMemoryBytes() / 8 / LocalRankCount());
+  Id IdleBudget = std::min(MostIdleBytes, GetMachineLimits().Bytes / 8 / LocalRankCount());
 };
 
 AllocationGate& Gate()
@@ -185,7 +185,7 @@ void* AllocateHost(std::size_t bytes)
   {
     pointer = std::malloc(std::max<std::size_t>(bytes, 1));
   }
-  else if (bytes <= static_cast<std::size_t>(PhysicalMemoryBytes()))
+  else if (bytes <= static_cast<std::size_t>(GetMachineLimits().Bytes))
   {
     pointer = HostPool::Get().Allocate(static_cast<Id>(bytes));
   }
@@ -205,10 +205,21 @@ void FreeHost(void* pointer)
   }
 }
 
-Id PhysicalMemoryBytes()
+void RequireHostBytes(Id bytes, const char* job)
 {
-  static const Id bytes = Id{ sysconf(_SC_PHYS_PAGES) } * sysconf(_SC_PAGESIZE);
-  return bytes;
+  // Asking the system takes longer than a small job.
+  if (bytes < Id{ 16 } << 20)
+  {
+    return;
+  }
+  Counters counters;
+  HostPool::Get().Read(counters);
+  const Id available = GetMachineLimits().Bytes - ResidentBytes() + counters.IdleHostBytes;
+  if (available < bytes)
+  {
+    throw OutOfMemory(std::string("out of host memory: ") + job + " needs " +
+      std::to_string(bytes) + " bytes, and " + std::to_string(available) + " are available");
+  }
 }
 
 void ReadHostCounters(Counters& counters)

@@ -6,7 +6,6 @@
 namespace winnow
 {
 
-Id PhysicalMemoryBytes();
 void ReadHostCounters(Counters& counters);
 void TrimHostPool();
 

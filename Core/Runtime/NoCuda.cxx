@@ -29,6 +29,10 @@ std::unique_ptr<Queue> MakeCudaQueue()
   throw DeviceError("CUDA is not available: " + WhyNoCuda());
 }
 
+DeviceScope::DeviceScope(Backend /*backend*/) {}
+
+DeviceScope::~DeviceScope() = default;
+
 void TrimDevicePool() {}
 
 Id GetDevicePoolBytes()

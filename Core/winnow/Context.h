@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+struct CUctx_st;
 struct CUstream_st;
 
 namespace winnow
@@ -71,6 +72,23 @@ struct TransferTimes
 {
   double Upload = 0;
   double Download = 0;
+};
+
+/// Makes Winnow's GPU the thread's current device, and puts the caller's back at the end. Every
+/// primitive and transfer has one, and so has a Context on the thread that made it. Another thread
+/// needs one around CUDA calls of its own. On the CPU backend it does nothing.
+class WINNOW_CORE_EXPORT DeviceScope
+{
+public:
+  explicit DeviceScope(Backend backend = Backend::CUDA);
+  ~DeviceScope(); // NOLINT(performance-trivially-destructible): only without CUDA
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+
+private:
+  CUctx_st* Callers = nullptr;
+  /// Null unless it has switched the device.
+  const void* Thread = nullptr;
 };
 
 class WINNOW_CORE_EXPORT Context

@@ -19,6 +19,7 @@ add_executable(WinnowCoreTests
   TestGather.cxx
   TestGreedyMerge.cxx
   TestLocation.cxx
+  TestMachine.cxx
   TestMerge.cxx
   TestRuntime.cxx
   TestTables.cxx
@@ -32,14 +33,15 @@ winnow_add_backend_sources(WinnowCoreTests
   TestSchedule.cu
   TestSortAndSearch.cu)
 target_compile_definitions(WinnowCoreTests PRIVATE WINNOW_WITHOUT_RELEASE1)
-target_link_libraries(WinnowCoreTests PRIVATE Winnow::Core GTest::gtest_main Threads::Threads)
+target_link_libraries(WinnowCoreTests PRIVATE Winnow::Core GTest::gtest_main Threads::Threads
+  ${CMAKE_DL_LIBS})
 target_compile_options(WinnowCoreTests PRIVATE ${WINNOW_WARNINGS}
   # The tests take far longer to optimise than to run.
   $<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>)
 set_target_properties(WinnowCoreTests PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 
 if(WINNOW_HAS_CUDA)
-  target_sources(WinnowCoreTests PRIVATE TestHuge.cu)
+  target_sources(WinnowCoreTests PRIVATE TestCallersDevice.cu TestHuge.cu)
 
   add_library(WinnowOldDriver MODULE OldDriver.c)
   set_target_properties(WinnowOldDriver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1

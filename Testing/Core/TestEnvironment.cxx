@@ -1,14 +1,16 @@
 // What a process reads, or starts, only once.
 #include "Harness.h"
 
+#include <Runtime/Machine.h>
 #include <tbb/info.h>
 #include <winnow/AutoBackend.h>
 #include <winnow/HostBuffer.h>
 
+#include <sched.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <map>
-#include <thread>
 
 namespace winnow::test
 {
@@ -24,7 +26,7 @@ void ExpectWith(const Variables& variables, const std::function<void()>& checks)
     {
       for (const char* name : { "WINNOW_NUM_THREADS", "WINNOW_DEVICE_MEMORY_LIMIT",
              "WINNOW_STAGE_ON_CPU", "OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
-             "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE" })
+             "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE", "SLURM_NODEID" })
       {
         unsetenv(name);
       }
@@ -44,7 +46,7 @@ void ExpectThreads(const Variables& variables, int threads)
 
 TEST(OwnProcess, RanksOnANodeShareItsCores)
 {
-  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  const int cores = GetMachineLimits().Cores;
   ExpectThreads({}, cores);
   for (const char* name : { "OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
          "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE" })
@@ -53,7 +55,25 @@ TEST(OwnProcess, RanksOnANodeShareItsCores)
     ExpectThreads({ { name, "10000" } }, 1);
   }
   ExpectThreads({ { "SLURM_STEP_TASKS_PER_NODE", "2(x3),1" } }, cores / 2);
+  const auto onNode = [](const char* node, const char* tasks)
+  { return Variables{ { "SLURM_NODEID", node }, { "SLURM_STEP_TASKS_PER_NODE", tasks } }; };
+  ExpectThreads(onNode("2", "2(x3),1"), cores / 2);
+  ExpectThreads(onNode("3", "2(x3),1"), cores);
+  ExpectThreads(onNode("0", "1,2"), cores);
+  ExpectThreads(onNode("1", "1,2"), cores / 2);
   ExpectThreads({ { "MPI_LOCALNRANKS", "0" } }, cores);
+}
+
+TEST(OwnProcess, TheAffinityMaskCapsTheThreads)
+{
+  cpu_set_t all;
+  cpu_set_t one;
+  ASSERT_EQ(sched_getaffinity(0, sizeof(all), &all), 0);
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof(one), &one);
+  ExpectWith({}, [] { EXPECT_EQ(GetThreadCount(), 1); });
+  sched_setaffinity(0, sizeof(all), &all);
 }
 
 TEST(OwnProcess, NumThreadsOverridesTheShare)

@@ -28,12 +28,13 @@ struct Channel
     this->Mail = static_cast<Mailbox*>(memory);
     CheckCuda(cudaMalloc(&memory, sizeof(int)), "allocating device memory");
     this->Claim = static_cast<int*>(memory);
-    CheckCuda(cudaStreamCreateWithFlags(&this->Stream, cudaStreamNonBlocking), "making a stream");
+    this->Stream = Device::Get().NewStream();
     this->ClearRaised();
   }
 
   void ClearRaised() const
   {
+    const DeviceScope scope;
     this->Mail->Message[0] = 0;
     cudaMemsetAsync(this->Claim, 0, sizeof(int), this->Stream);
   }
@@ -43,16 +44,29 @@ struct Channel
   int* Claim = nullptr;
 };
 
+Shelf<Channel>::Borrowed BorrowChannel()
+{
+  static auto* shelf = new Shelf<Channel>;
+  const DeviceScope scope;
+  return shelf->Borrow();
+}
+
+/// A thread's contexts share one, since they may end in any order.
+std::shared_ptr<DeviceScope> ScopeOfThisThread()
+{
+  thread_local std::weak_ptr<DeviceScope> shared;
+  std::shared_ptr<DeviceScope> scope = shared.lock();
+  shared = scope = scope ? scope : std::make_shared<DeviceScope>();
+  return scope;
+}
+
 class CudaQueue final : public Queue
 {
 public:
-  explicit CudaQueue(Shelf<Channel>::Borrowed channel)
-    : Line(std::move(channel))
-  {
-  }
-
+  CudaQueue() = default;
   ~CudaQueue() override
   {
+    const DeviceScope scope;
     cudaStreamSynchronize(this->GetStream());
     if (this->GetRaised()[0] != 0)
     {
@@ -76,6 +90,7 @@ public:
 
   Memory TryAllocate(std::size_t bytes) override
   {
+    const DeviceScope scope;
     void* pointer = nullptr;
     const auto allocate = [&]
     {
@@ -97,9 +112,9 @@ public:
     }
     CheckCuda(status, "allocating device memory");
     // Streams are never destroyed. The free fails, harmlessly, once CUDA has shut down.
-    return { pointer, [stream = this->GetStream(), ordinal = this->Gpu.Ordinal](void* block)
+    return { pointer, [stream = this->GetStream()](void* block)
       {
-        cudaSetDevice(ordinal);
+        const DeviceScope freeing;
         cudaFreeAsync(block, stream);
       } };
   }
@@ -112,6 +127,7 @@ public:
     {
       return wanted;
     }
+    const DeviceScope scope;
     std::size_t free = 0;
     std::size_t total = 0;
     CheckCuda(cudaMemGetInfo(&free, &total), "asking for the free memory");
@@ -136,6 +152,7 @@ public:
       PinnedDownload(source, items, itemBytes, unpack);
       return;
     }
+    const DeviceScope scope;
     CheckCuda(
       cudaMemcpyAsync(mailbox.data(), source, bytes, cudaMemcpyDeviceToHost, this->GetStream()),
       "a transfer");
@@ -147,11 +164,16 @@ public:
   {
     return { memory.get(), [stream = this->GetStream(), memory](const void* /*pointer*/) mutable
       {
+        const DeviceScope scope;
         cudaStreamSynchronize(stream);
         memory.reset();
       } };
   }
-  void Synchronize() override { CheckCuda(cudaStreamSynchronize(this->GetStream()), "a kernel"); }
+  void Synchronize() override
+  {
+    const DeviceScope scope;
+    CheckCuda(cudaStreamSynchronize(this->GetStream()), "a kernel");
+  }
 
   // With unified addressing, a kernel writes pinned host memory through the same pointer.
   ErrorSink GetErrorSink() override
@@ -166,7 +188,8 @@ private:
   static constexpr Id PoolGranule = Id{ 32 } << 20;
   Device& Gpu = Device::Get();
   Id Limit = GetDeviceMemoryLimit();
-  Shelf<Channel>::Borrowed Line;
+  std::shared_ptr<DeviceScope> MakersScope = ScopeOfThisThread();
+  Shelf<Channel>::Borrowed Line = BorrowChannel();
 };
 
 }
@@ -177,9 +200,7 @@ std::unique_ptr<Queue> MakeCudaQueue()
   {
     throw DeviceError("CUDA is not available: " + problem);
   }
-  Device::Get().Select();
-  static auto* shelf = new Shelf<Channel>;
-  return std::make_unique<CudaQueue>(shelf->Borrow());
+  return std::make_unique<CudaQueue>();
 }
 
 }

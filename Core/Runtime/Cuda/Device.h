@@ -1,10 +1,12 @@
 // The GPU that this process uses, with what is too slow to make for each run.
 #pragma once
 
-#include <winnow/Types.h>
+#include <winnow/Context.h>
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
+#include <chrono>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -54,15 +56,18 @@ public:
   /// Starts CUDA on the first call. Never destroyed: memory may be freed while the process exits.
   static Device& Get();
 
-  /// Empty while the device works.
-  std::string GetProblem() const;
+  /// Empty while the device works. One that was busy is tried again, at most once a second.
+  std::string GetProblem();
+  bool Works() const { return this->Working; }
   /// After a failed call: notes whether the error has ended CUDA for this process.
   void NoteFailure(cudaError_t status);
 
-  /// Makes it the calling thread's device.
-  void Select() const;
+  /// One that does not wait for the default stream. It is never destroyed.
+  cudaStream_t NewStream();
+  void WaitForOwnStreams();
 
-  int Ordinal = 0;
+  /// Null until it has started.
+  std::atomic<CUctx_st*> Primary{ nullptr };
   std::string Name;
   Id Capacity = 0;
   cudaMemPool_t Pool = nullptr;
@@ -70,12 +75,24 @@ public:
   Id PoolBytes(cudaMemPoolAttr which) const;
 
 private:
-  Device();
-  std::string Start();
+  using Clock = std::chrono::steady_clock;
 
-  mutable std::mutex Mutex;
+  Device();
+  void Start();
+  std::string Open(int ordinal);
+  /// Also sets the time of the next try, if the cause may pass.
+  std::string Explain(cudaError_t status);
+
+  std::mutex Mutex;
   std::string Problem;
+  std::atomic<bool> Working{ false };
+  Clock::time_point NextTry = Clock::time_point::max();
+  std::vector<cudaStream_t> Streams;
 };
+
+/// The calling thread's, in the driver.
+CUctx_st* GetCurrentContext();
+void SetCurrentContext(CUctx_st* context);
 
 /// Whether this build has code that the current device can run.
 cudaError_t ProbeKernelImage();

@@ -26,7 +26,7 @@ struct Lane
   Lane()
   {
     CheckCuda(cudaMallocHost(&this->Pinned, 2 * SlotBytes), "allocating pinned host memory");
-    CheckCuda(cudaStreamCreateWithFlags(&this->Stream, cudaStreamNonBlocking), "making a stream");
+    this->Stream = Device::Get().NewStream();
     for (cudaEvent_t& event : this->Copied)
     {
       CheckCuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "making an event");
@@ -78,7 +78,7 @@ public:
     static auto* shelf = new Shelf<Lane>;
     const auto run = [&](Id /*lane*/)
     {
-      Device::Get().Select();
+      const DeviceScope scope;
       const auto lane = shelf->Borrow();
       try
       {

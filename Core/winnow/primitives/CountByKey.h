@@ -103,7 +103,7 @@ void CountInPrivateBins(Context& /*context*/, Id count, KeyFunction keyOf, Write
 template <typename KeyFunction>
 void CountByKey(Context& context, Id count, KeyFunction keyOf, WritePortal<Id> counts)
 {
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   if (counts.size() <= detail::MaxPrivateBins && counts.size() < count)
   {
     detail::CountInPrivateBins(context, count, keyOf, counts);

@@ -85,7 +85,7 @@ struct VisitIfFlagged
 template <typename Predicate>
 void FlagIf(Context& context, Id count, Predicate test, WritePortal<Word> flags)
 {
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   detail::RequireSize(flags.size(), WordCount(count), "the output of FlagIf");
   if (count == 0)
   {
@@ -134,7 +134,7 @@ void ForEachFlagged(Context& context, ReadPortal<Word> flags, Functor functor)
 #ifdef __CUDACC__
   Schedule(context, flags.size() * WordBits, detail::VisitIfFlagged<Functor>{ flags, functor });
 #else
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   detail::CpuFor(flags.size(), detail::CpuGrain / WordBits,
     [&](Span words)
     {

@@ -26,12 +26,13 @@ namespace detail
 /// Items in a TBB task: enough to outweigh the task's own cost.
 constexpr Id CpuGrain = 4096;
 
-inline void RequireBackend(const Context& context)
+[[nodiscard]] inline DeviceScope EnterBackend(const Context& context)
 {
   if (context.GetBackend() != CompiledBackend)
   {
     throw InvalidInput("the context's backend is not the one that this code was compiled for");
   }
+  return DeviceScope(CompiledBackend);
 }
 
 inline void RequireSize(Id size, Id expected, const char* what)
@@ -79,7 +80,7 @@ private:
 template <typename Call>
 auto WithThrust(Context& context, Call call)
 {
-  RequireBackend(context);
+  const DeviceScope scope = EnterBackend(context);
   ScratchAllocator scratch(context);
   try
   {
@@ -109,7 +110,7 @@ constexpr int BlockThreads = 256;
 template <typename Call>
 void WithCub(Context& context, const char* action, Call call)
 {
-  RequireBackend(context);
+  const DeviceScope scope = EnterBackend(context);
   std::size_t bytes = 0;
   CheckCuda(call(nullptr, bytes), action);
   const Memory scratch = context.Allocate(bytes);

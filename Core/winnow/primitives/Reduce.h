@@ -147,7 +147,7 @@ template <typename Keys, typename Values, typename OutKeys, typename OutValues, 
 Id ReduceByKey(Context& context, const Keys& keys, const Values& values, const OutKeys& outKeys,
   const OutValues& outValues, Operator combine)
 {
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   detail::RequireSize(values.size(), keys.size(), "the values of ReduceByKey");
   detail::RequireSize(outValues.size(), outKeys.size(), "the value output of ReduceByKey");
   if (outKeys.size() < keys.size())

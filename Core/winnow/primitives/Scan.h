@@ -138,7 +138,7 @@ template <typename Input, typename Output, typename T = ValueOf<Output>, typenam
 T ScanInclusive(
   Context& context, const Input& input, const Output& output, T initial = {}, Operator combine = {})
 {
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   detail::RequireSize(output.size(), input.size(), "the output of ScanInclusive");
   return input.size() == 0
     ? initial
@@ -150,7 +150,7 @@ template <typename Input, typename Output, typename T = ValueOf<Output>, typenam
 T ScanExclusive(
   Context& context, const Input& input, const Output& output, T initial = {}, Operator combine = {})
 {
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   detail::RequireSize(output.size(), input.size(), "the output of ScanExclusive");
   return input.size() == 0
     ? initial

@@ -108,7 +108,7 @@ void CpuFor(Id count, Id grain, const Body& body)
 template <typename Functor>
 void Schedule(Context& context, Id count, Functor functor)
 {
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   if (count <= 0)
   {
     return;
@@ -133,7 +133,7 @@ void Schedule(Context& context, Id count, Functor functor)
 template <typename Functor>
 void Schedule(Context& context, Id3 size, Functor functor)
 {
-  detail::RequireBackend(context);
+  const DeviceScope scope = detail::EnterBackend(context);
   if (size.X <= 0 || size.Y <= 0 || size.Z <= 0)
   {
     return;

@@ -39,7 +39,7 @@ constexpr KeyBits AllBits{ 0, 8 * sizeof(Key) };
 template <typename Key, typename Value>
 void RadixSort(Context& context, Key* keys, Value* values, Id count, KeyBits bits)
 {
-  RequireBackend(context);
+  const DeviceScope scope = EnterBackend(context);
   if (count < 2 || bits.High <= bits.Low)
   {
     return;

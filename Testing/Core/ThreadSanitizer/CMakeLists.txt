@@ -20,6 +20,7 @@ set(core_sources
   Runtime/HostParallel.cxx
   Runtime/HostPool.cxx
   Runtime/Link.cxx
+  Runtime/Machine.cxx
   Runtime/NoCuda.cxx
   Runtime/Runtime.cxx
   Transfer/IdLoops.cxx
