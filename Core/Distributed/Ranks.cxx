@@ -1,12 +1,19 @@
 #include <winnow/Ranks.h>
 
-#include <climits>
+#include <algorithm>
 #include <exception>
 #include <numeric>
 #include <set>
 
 namespace winnow
 {
+namespace
+{
+
+/// MPI counts in 32 bits, and may copy a message whole.
+constexpr Id MostBytesInAMessage = Id{ 64 } << 20;
+
+}
 
 void Ranks::Together(const std::function<void()>& work) const
 {
@@ -53,9 +60,10 @@ void Ranks::Together(const std::function<void()>& work) const
 
 void Ranks::Sum(const Array& values) const
 {
-  if (this->Others && values.Tuples > 0)
+  const Id step = DivideUp(MostBytesInAMessage, std::max<Id>(values.TupleBytes(), 1));
+  for (Id first = 0; this->Others && first < values.Tuples; first += step)
   {
-    this->Others->Sum(values);
+    this->Others->Sum(values.Slice({ first, std::min(values.Tuples, first + step) }));
   }
 }
 
@@ -88,21 +96,29 @@ void Ranks::GatherBytes(
   {
     return;
   }
-  std::vector<Id> sizes(this->Count(), 0);
-  sizes[this->Own()] = bytes;
-  this->Sum(sizes);
-  const Id total = std::accumulate(sizes.begin(), sizes.end(), Id{ 0 });
-  if (total > INT_MAX)
-  {
-    throw InvalidInput("the ranks would have to send one of them " + std::to_string(total) +
-      " bytes, over MPI's limit of 2 GiB");
-  }
-  void* all = nullptr;
+  std::vector<Id> starts(this->Count() + 1, 0);
+  starts[this->Own() + 1] = bytes;
+  this->Sum(starts);
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const Id total = starts.back();
+  char* all = nullptr;
   if (total > 0)
   {
-    this->Together(
-      [&] { all = makeRoom(to == Collective::Everyone || to == this->Own() ? total : 0); });
-    this->Others->Gather(own, sizes, to, all);
+    const bool receives = to == Collective::Everyone || to == this->Own();
+    this->Together([&] { all = receives ? static_cast<char*>(makeRoom(total)) : nullptr; });
+  }
+  // Each round fills one stretch of the result.
+  std::vector<Id> sizes(this->Count());
+  for (Id first = 0; first < total; first += MostBytesInAMessage)
+  {
+    const auto within = [first](Id at)
+    { return std::clamp(at, first, first + MostBytesInAMessage); };
+    for (int rank = 0; rank < this->Count(); ++rank)
+    {
+      sizes[rank] = within(starts[rank + 1]) - within(starts[rank]);
+    }
+    const Id sent = std::clamp<Id>(first - starts[this->Own()], 0, bytes);
+    this->Others->Gather(static_cast<const char*>(own) + sent, sizes, to, all ? all + first : all);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 
 namespace winnow
 {
@@ -67,12 +68,16 @@ public:
   }
   /// Sends outgoing[r] to each rank r, and returns what arrives, in rank order.
   template <typename T>
-  std::vector<T> Exchange(const std::vector<std::vector<T>>& outgoing) const
+  std::vector<T> Exchange(std::vector<std::vector<T>> outgoing) const
   {
+    if (!this->Others)
+    {
+      return std::move(outgoing.front());
+    }
     std::vector<T> arrived;
     for (int rank = 0; rank < this->Count(); ++rank)
     {
-      std::vector<T> items = this->Gather(outgoing[rank], rank);
+      std::vector<T> items = this->Gather(std::exchange(outgoing[rank], {}), rank);
       if (rank == this->Own())
       {
         arrived = std::move(items);

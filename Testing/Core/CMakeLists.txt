@@ -21,6 +21,7 @@ add_executable(WinnowCoreTests
   TestLocation.cxx
   TestMachine.cxx
   TestMerge.cxx
+  TestRanks.cxx
   TestRuntime.cxx
   TestTables.cxx
   TestThreshold.cxx)
