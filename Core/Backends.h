@@ -26,8 +26,11 @@
     (array, test, magnitude)) \
   X(Array, SelectCells, (const CellSet& cells, const Rule& rule), (cells, rule)) \
   X(Array, SelectPoints, (const CellSet& cells, const Rule& rule), (cells, rule)) \
+  X(GatherMap, OrderPoints, (const CellSet& cells, const Array& ghosts, Precedence precedence), \
+    (cells, ghosts, precedence)) \
   X(Matches, MatchPoints, (const Array& points, const Array& mustMatch, \
-    const MergeOptions& options), (points, mustMatch, options)) \
+    const MergeOptions& options, const std::optional<GatherMap>& order), \
+    (points, mustMatch, options, order)) \
   X(Merged, MergeMatches, (const Matches& matches, const CellSet& cells, \
     const MergeOptions& options), (matches, cells, options)) \
   X(Array, MergedIds, (const Merged& merged), (merged)) \

@@ -2,12 +2,16 @@ include(WinnowCompileTwice)
 
 add_library(WinnowCore SHARED
   Backends.cxx
+  Distributed/Candidates.cxx
+  Distributed/Overlaps.cxx
   Distributed/Ranks.cxx
   Distributed/SharedPoints.cxx
+  Distributed/SlotTable.cxx
   Distributed/Totals.cxx
   Histogram/Binning.cxx
   Histogram/HistogramFromHost.cxx
   Merge/Average.cxx
+  Merge/Density.cxx
   Merge/GreedyMerge.cxx
   Merge/MergeFromHost.cxx
   Mesh/CellSet.cxx
@@ -45,6 +49,7 @@ winnow_add_backend_sources(WinnowCore
   Merge/MatchEqual.cu
   Merge/MatchNear.cu
   Merge/Merge.cu
+  Merge/Precedence.cu
   Mesh/GatherCells.cu
   Mesh/Lattice.cu
   Runtime/SortPairs.cu

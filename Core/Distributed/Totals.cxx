@@ -1,3 +1,5 @@
+#include "../Runtime/Hash.h"
+
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Distributed.h>
 
@@ -8,34 +10,21 @@ namespace winnow
 namespace
 {
 
-/// This rank's row for each label of any rank; one of zeros where it has no such value.
-GroupTable AlignRows(const Ranks& ranks, const GroupTable& own)
+/// Ascending. Each is first sent to one rank, so that nobody receives it from all.
+std::vector<Word> LabelsOfAllRanks(const Ranks& ranks, const GroupTable& own)
 {
-  const Word* ownLabels = own.LabelKeys.Data<Word>();
-  std::vector<Word> labels = ranks.Gather(std::vector<Word>(ownLabels, ownLabels + own.Rows()));
+  std::vector<std::vector<Word>> byRank(ranks.Count());
+  for (Id row = 0; row < own.Rows(); ++row)
+  {
+    const auto label = own.LabelKeys.Get<Word>(row);
+    byRank[TopBits(Mix(0, label), 32) % byRank.size()].push_back(label);
+  }
+  std::vector<Word> labels = ranks.Exchange(std::move(byRank));
   std::sort(labels.begin(), labels.end());
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
-
-  GroupTable aligned = own;
-  ranks.Together(
-    [&]
-    {
-      // Every column has values of 64 bits.
-      for (Array* column : { &aligned.LabelKeys, &aligned.Firsts, &aligned.Counts, &aligned.Sums,
-             &aligned.Centers, &aligned.Deviations, &aligned.SquaredDeviations })
-      {
-        const Array all = Array::Allocate(column->Type, static_cast<Id>(labels.size()));
-        std::memset(all.Data<void>(), 0, all.Bytes());
-        for (Id from = 0, to = 0; from < own.Rows(); ++from)
-        {
-          to = std::find(labels.begin() + to, labels.end(), ownLabels[from]) - labels.begin();
-          std::memcpy(all.Data<Word>() + to, column->Data<Word>() + from, sizeof(Word));
-        }
-        *column = all;
-      }
-      std::copy(labels.begin(), labels.end(), aligned.LabelKeys.Data<Word>());
-    });
-  return aligned;
+  labels = ranks.Gather(labels);
+  std::sort(labels.begin(), labels.end());
+  return labels;
 }
 
 /// The value with `Before` values ahead of it, among those of a group on all ranks.
@@ -69,15 +58,131 @@ void FindKeys(const Ranks& ranks, std::vector<Search>& searches)
   }
 }
 
-/// Restates a row's deviations, over its `count` values, about another centre.
-void Recenter(const GroupTable& table, Id row, Id count, double center)
+/// A label's row in this rank's table, or -1, and its values there.
+struct OwnGroup
 {
-  double& deviations = table.Deviations.Data<double>()[row];
-  const double shift = count > 0 ? table.Centers.Get<double>(row) - center : 0;
-  table.SquaredDeviations.Data<double>()[row] +=
-    shift * (2 * deviations + static_cast<double>(count) * shift);
-  deviations += static_cast<double>(count) * shift;
-  table.Centers.Data<double>()[row] = center;
+  Id Row = -1;
+  const Word* Keys = nullptr;
+  Id Count = 0;
+};
+
+OwnGroup FindGroup(const GroupTable& own, Word label)
+{
+  const Word* labels = own.LabelKeys.Data<Word>();
+  const Id row = std::lower_bound(labels, labels + own.Rows(), label) - labels;
+  return row < own.Rows() && labels[row] == label
+    ? OwnGroup{ row, own.SortedKeys.Data<Word>() + own.Firsts.IdAt(row), own.Counts.IdAt(row) }
+    : OwnGroup{};
+}
+
+/// For each group, for each fraction. `counts` are those of all ranks.
+std::vector<double> QuantilesOverRanks(const Ranks& ranks, const std::vector<OwnGroup>& groups,
+  const std::vector<Id>& counts, const std::vector<double>& fractions)
+{
+  std::vector<QuantilePlace> places;
+  std::vector<Search> searches;
+  for (std::size_t row = 0; row < groups.size(); ++row)
+  {
+    const OwnGroup& group = groups[row];
+    for (const double fraction : fractions)
+    {
+      const auto& place = places.emplace_back(std::max<Id>(counts[row], 1), fraction);
+      searches.push_back({ group.Keys, group.Keys + group.Count, place.Below });
+      searches.push_back({ group.Keys, group.Keys + group.Count, place.Above });
+    }
+  }
+  FindKeys(ranks, searches);
+  std::vector<double> quantiles(places.size(), NAN);
+  for (std::size_t index = 0; index < places.size(); ++index)
+  {
+    if (counts[index / fractions.size()] > 0)
+    {
+      quantiles[index] = places[index].Interpolate(
+        FromOrderedKey(searches[2 * index].Key), FromOrderedKey(searches[2 * index + 1].Key));
+    }
+  }
+  return quantiles;
+}
+
+/// A group's Sums, Deviations and SquaredDeviations about another centre, and at another scale.
+std::array<double, 3> Restate(
+  const GroupTable& own, const OwnGroup& group, double center, double scale)
+{
+  if (group.Count == 0)
+  {
+    return {};
+  }
+  const double ratio = scale / own.Scales.Get<double>(group.Row);
+  const double deviations = own.Deviations.Get<double>(group.Row) * ratio;
+  const double squares = own.SquaredDeviations.Get<double>(group.Row) * ratio * ratio;
+  const double shift = own.Centers.Get<double>(group.Row) * scale - center * scale;
+  const double shifts = static_cast<double>(group.Count) * shift;
+  return { own.Sums.Get<double>(group.Row) * ratio, deviations + shifts,
+    squares + shift * (2 * deviations + shifts) };
+}
+
+GroupTable AllocateTable(Id rows, Id fractions)
+{
+  GroupTable table;
+  table.LabelKeys = Array::Allocate(ValueType::UInt64, rows);
+  table.Counts = Array::Allocate(ValueType::Int64, rows);
+  for (Array* column :
+    { &table.Centers, &table.Scales, &table.Sums, &table.Deviations, &table.SquaredDeviations })
+  {
+    *column = Array::Allocate(ValueType::Float64, rows);
+  }
+  table.Quantiles = Array::Allocate(ValueType::Float64, rows * fractions);
+  return table;
+}
+
+/// Fills these rows of the root's table.
+void TotalRows(const Ranks& ranks, const GroupTable& own, const std::vector<double>& fractions,
+  const std::vector<Word>& labels, Span rows, const GroupTable& table)
+{
+  std::vector<OwnGroup> groups;
+  std::vector<Id> counts;
+  for (Id row = rows.Begin; row < rows.End; ++row)
+  {
+    counts.push_back(groups.emplace_back(FindGroup(own, labels[row])).Count);
+  }
+  ranks.Sum(counts);
+  const std::vector<double> quantiles = QuantilesOverRanks(ranks, groups, counts, fractions);
+
+  std::vector<double> centers;
+  std::vector<double> scales;
+  std::array<std::vector<double>, 3> sums;
+  for (std::size_t row = 0; row < groups.size(); ++row)
+  {
+    const double* minMaxMedian = &quantiles[row * fractions.size()];
+    centers.push_back(minMaxMedian[2]);
+    scales.push_back(ScaleOfGroup(minMaxMedian[0], minMaxMedian[1]));
+    const std::array<double, 3> restated = Restate(own, groups[row], centers[row], scales[row]);
+    for (std::size_t column = 0; column < sums.size(); ++column)
+    {
+      sums[column].push_back(restated[column]);
+    }
+  }
+  for (const std::vector<double>& column : sums)
+  {
+    ranks.Sum(Array::Of(column.data(), rows.Size()));
+  }
+  if (ranks.IsRoot())
+  {
+    const auto store = [rows](const auto& values, const Array& column)
+    {
+      using T = std::decay_t<decltype(values[0])>;
+      const Id width = static_cast<Id>(values.size()) / rows.Size();
+      std::copy(values.begin(), values.end(), column.Data<T>() + rows.Begin * width);
+    };
+    std::copy_n(&labels[rows.Begin], rows.Size(), table.LabelKeys.Data<Word>() + rows.Begin);
+    store(counts, table.Counts);
+    store(centers, table.Centers);
+    store(scales, table.Scales);
+    store(sums[0], table.Sums);
+    store(sums[1], table.Deviations);
+    store(sums[2], table.SquaredDeviations);
+    store(quantiles, table.Quantiles);
+  }
 }
 
 }
@@ -89,9 +194,10 @@ Interval EncloseOverRanks(const Ranks& ranks, Interval range)
 
 void SumOverRanks(const Ranks& ranks, BinTotals& totals)
 {
-  ranks.Sum(totals.Counts);
-  ranks.Sum(totals.Sums);
-  ranks.Sum(totals.Terms);
+  for (const Array& column : { totals.Counts, totals.Sums, totals.HugeSums, totals.Terms })
+  {
+    ranks.Sum(column);
+  }
 }
 
 GroupTable TotalOverRanks(
@@ -101,48 +207,18 @@ GroupTable TotalOverRanks(
   {
     return own;
   }
-  GroupTable table = AlignRows(ranks, own);
-  const Id* counts = table.Counts.Data<Id>();
-  const std::vector<Id> ownCounts(counts, counts + table.Rows());
-  ranks.Sum(table.Counts);
-
-  std::vector<QuantilePlace> places;
-  std::vector<Search> searches;
-  ranks.Together(
-    [&]
-    {
-      for (Id row = 0; row < table.Rows(); ++row)
-      {
-        const Word* first = own.SortedKeys.Data<Word>() + table.Firsts.IdAt(row);
-        for (const double fraction : fractions)
-        {
-          const auto& place = places.emplace_back(std::max<Id>(counts[row], 1), fraction);
-          searches.push_back({ first, first + ownCounts[row], place.Below });
-          searches.push_back({ first, first + ownCounts[row], place.Above });
-        }
-      }
-      table.Quantiles = Array::Allocate(ValueType::Float64, static_cast<Id>(places.size()));
-    });
-  FindKeys(ranks, searches);
-
-  for (std::size_t index = 0; index < places.size(); ++index)
+  const std::vector<Word> labels = LabelsOfAllRanks(ranks, own);
+  const auto rows = static_cast<Id>(labels.size());
+  const auto columns = static_cast<Id>(fractions.size());
+  GroupTable table;
+  ranks.Together([&] { table = AllocateTable(ranks.IsRoot() ? rows : 0, columns); });
+  // The searches take far more memory than the rows that they fill.
+  const Id batch = DivideUp(Id{ 1 } << 15, columns);
+  for (Id first = 0; first < rows; first += batch)
   {
-    const auto row = static_cast<Id>(index / fractions.size());
-    const double quantile = counts[row] == 0
-      ? NAN
-      : places[index].Interpolate(
-          FromOrderedKey(searches[2 * index].Key), FromOrderedKey(searches[2 * index + 1].Key));
-    table.Quantiles.Data<double>()[index] = quantile;
-    if (fractions[index % fractions.size()] == 0.5)
-    {
-      Recenter(table, row, ownCounts[row], quantile);
-    }
+    TotalRows(ranks, own, fractions, labels, { first, std::min(rows, first + batch) }, table);
   }
-  ranks.Sum(table.Sums);
-  ranks.Sum(table.Deviations);
-  ranks.Sum(table.SquaredDeviations);
   table.NonFinite = ranks.Total(own.NonFinite);
-  table.Firsts = table.SortedKeys = {};
   return table;
 }
 

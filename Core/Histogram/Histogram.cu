@@ -99,7 +99,21 @@ void CountPlain(Context& context, const SamplePortal& /*samples*/, Id count,
 
 struct PartialSum
 {
+  WINNOW_HD void Include(double value)
+  {
+    if (std::fabs(value) < BinTotals::Huge)
+    {
+      this->Total += value;
+    }
+    else
+    {
+      this->HugeTotal += value / BinTotals::Huge;
+    }
+    ++this->Terms;
+  }
+
   double Total;
+  double HugeTotal;
   Id Terms;
 };
 
@@ -107,7 +121,7 @@ struct AddPartialSums : Commutative
 {
   WINNOW_HD PartialSum operator()(const PartialSum& a, const PartialSum& b) const
   {
-    return { a.Total + b.Total, a.Terms + b.Terms };
+    return { a.Total + b.Total, a.HugeTotal + b.HugeTotal, a.Terms + b.Terms };
   }
 };
 
@@ -116,11 +130,13 @@ struct Summand
 {
   ArrayPortal Values;
   WritePortal<double> Totals;
+  WritePortal<double> HugeTotals;
   WritePortal<Id> Terms;
 
   WINNOW_HD void Add(Id bin, PartialSum sum) const
   {
     this->Totals.Set(bin, this->Totals.Get(bin) + sum.Total);
+    this->HugeTotals.Set(bin, this->HugeTotals.Get(bin) + sum.HugeTotal);
     this->Terms.Set(bin, this->Terms.Get(bin) + sum.Terms);
   }
 };
@@ -139,7 +155,7 @@ void SumInPrivateBins(
   const auto keys = keyBuffer.Writer();
   const auto sums = sumBuffer.Writer();
   Schedule(context, tuples.Size(), [=](Id index) { keys.Set(index, keyOf(tuples.Begin + index)); });
-  for (const Summand summand : summands)
+  for (const Summand& summand : summands)
   {
     Fill(context, sumBuffer, {});
     tbb::parallel_for(Id{ 0 }, parts,
@@ -148,9 +164,8 @@ void SumInPrivateBins(
         const Id end = std::min(tuples.Size(), (part + 1) * partSize);
         for (Id index = part * partSize; index < end; ++index)
         {
-          const Id slot = part * keyCount + keys.Get(index);
-          sums.Set(slot,
-            AddPartialSums{}(sums.Get(slot), { summand.Values.AsDouble(tuples.Begin + index), 1 }));
+          PartialSum* sum = sums.begin() + part * keyCount + keys.Get(index);
+          sum->Include(summand.Values.AsDouble(tuples.Begin + index));
         }
       });
     Schedule(context, summand.Totals.size(),
@@ -193,10 +208,14 @@ void SumByBin(
   const Buffer<PartialSum> sumBuffer(context, binBuffer.size());
   const auto bins = binBuffer.Reader();
   const auto sums = sumBuffer.Reader();
-  for (const Summand summand : summands)
+  for (const Summand& summand : summands)
   {
     const auto term = [=] WINNOW_HD(std::uint32_t index) -> PartialSum
-    { return { summand.Values.AsDouble(tuples.Begin + index), 1 }; };
+    {
+      PartialSum sum{};
+      sum.Include(summand.Values.AsDouble(tuples.Begin + index));
+      return sum;
+    };
     const Id runs =
       ReduceByKey(context, keys, Transformed(order, term), binBuffer, sumBuffer, AddPartialSums{});
     Schedule(context, runs,
@@ -216,12 +235,14 @@ BinTotals Compiled::EmptyBins(Context& context, const Binning& binning, Id colum
 {
   const Buffer<Id> counts(context, binning.Count + LeftOutCount);
   const Buffer<double> sums(context, binning.Count * columns);
+  const Buffer<double> hugeSums(context, sums.size());
   const Buffer<Id> terms(context, sums.size());
   Fill(context, counts, 0);
   Fill(context, sums, 0);
+  Fill(context, hugeSums, 0);
   Fill(context, terms, 0);
-  return { ArrayOf(context, counts), ArrayOf(context, sums), ArrayOf(context, terms),
-    ArrayOf(context, Buffer<double>(context, binning.Edges)) };
+  return { ArrayOf(context, counts), ArrayOf(context, sums), ArrayOf(context, hugeSums),
+    ArrayOf(context, terms), ArrayOf(context, Buffer<double>(context, binning.Edges)) };
 }
 
 void Compiled::AddToBins(
@@ -258,6 +279,7 @@ void Compiled::AddToBins(
     if (array)
     {
       summands.push_back({ { context, array }, WriterOf<double>(context, totals.Sums).Slice(column),
+        WriterOf<double>(context, totals.HugeSums).Slice(column),
         WriterOf<Id>(context, totals.Terms).Slice(column) });
     }
     column = { column.End, column.End + binning.Count };

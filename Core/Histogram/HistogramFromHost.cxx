@@ -50,11 +50,12 @@ BinTotals HistogramFromHost(
   Context& context, const std::vector<SampleSet>& pieces, const Binning& binning, Id columns)
 {
   const Stage stage(context, "count", 0.4);
+  RequireHostBytes(binning.Count * (1 + 3 * columns) * Id{ sizeof(double) }, "the histogram");
   BinTotals totals = EmptyBins(context, binning, columns);
   ForEachChunk(context, pieces, { 0.4, 0.9 },
     [&](const SampleSet& samples) { AddToBins(context, samples, binning, totals); });
   return { Download(context, totals.Counts), Download(context, totals.Sums),
-    Download(context, totals.Terms), {} };
+    Download(context, totals.HugeSums), Download(context, totals.Terms), {} };
 }
 
 }

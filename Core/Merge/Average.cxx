@@ -1,6 +1,7 @@
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Merge.h>
 
+#include <limits>
 #include <type_traits>
 
 namespace winnow
@@ -25,9 +26,37 @@ T Mean(const Array& array, int component, const Id* members, Id count)
   return static_cast<T>(sum / count);
 }
 
+template <typename T>
+T WeightedMean(
+  const Array& array, int component, const Id* members, Id count, const double* weights)
+{
+  long double sum = 0;
+  long double total = 0;
+  for (const Id* member = members; member < members + count; ++member)
+  {
+    // A point without weight has no say, not even if its value is NaN.
+    if (const long double weight = weights[*member]; weight > 0)
+    {
+      sum += weight * array.Get<T>(*member, component);
+      total += weight;
+    }
+  }
+  if (count == 1 || total == 0 || std::isinf(total))
+  {
+    return Mean<T>(array, component, members, count);
+  }
+  if constexpr (std::is_integral_v<T>)
+  {
+    using Limits = std::numeric_limits<T>;
+    return static_cast<T>(
+      std::clamp<long double>(std::round(sum / total), Limits::min(), Limits::max()));
+  }
+  return static_cast<T>(sum / total);
 }
 
-Array Average(const Array& array, const IdLists& groups)
+}
+
+Array Average(const Array& array, const IdLists& groups, const Array& weights)
 {
   Array output = Array::Allocate(array.Type, groups.Count, array.Components);
   Dispatch(array.Type,
@@ -37,11 +66,13 @@ Array Average(const Array& array, const IdLists& groups)
       ForEachIndex(groups.Count,
         [&, means = output.Data<T>(), components = array.Components](Id group)
         {
-          const Id first = groups.OffsetOf(group);
+          const Id* members = groups.Ids.Data<Id>() + groups.OffsetOf(group);
+          const Id count = groups.OffsetOf(group + 1) - groups.OffsetOf(group);
           for (int component = 0; component < components; ++component)
           {
-            means[group * components + component] = Mean<T>(
-              array, component, groups.Ids.Data<Id>() + first, groups.OffsetOf(group + 1) - first);
+            means[group * components + component] = weights
+              ? WeightedMean<T>(array, component, members, count, weights.Data<double>())
+              : Mean<T>(array, component, members, count);
           }
         });
     });

@@ -58,7 +58,9 @@ struct Collapser
     Id size = 0;
     this->ForEachDistinct(cell, [&size](Id /*id*/) { ++size; });
     const IdPortal& ids = this->Cells.Ids;
-    if (was == PolyKind::Polygon && size > 2 && ids.Get(entries.Begin) == ids.Get(entries.End - 1))
+    // A longer strip that ends where it began has a last triangle to keep.
+    const bool closes = was == PolyKind::Polygon ? size > 2 : was == PolyKind::Strip && size == 3;
+    if (closes && ids.Get(entries.Begin) == ids.Get(entries.End - 1))
     {
       --size;
     }

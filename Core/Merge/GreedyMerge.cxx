@@ -13,8 +13,9 @@ constexpr Id None = -1;
 class Survivors
 {
 public:
-  Survivors(const Array& points, double tolerance)
+  Survivors(const Array& points, const Array& classes, double tolerance)
     : Points(points.Data<Position>())
+    , Classes(classes)
     , InReach(tolerance)
     , Bins(tolerance, 3, BitWidth(points.Tuples))
     , Newest(Id{ 1 } << BitWidth(points.Tuples))
@@ -26,7 +27,8 @@ public:
 
   void Add(Id index)
   {
-    Id& newest = this->Newest[static_cast<Id>(this->Bins.BucketOf(this->Points[index]))];
+    const Word bucket = this->Bins.BucketOf(this->Points[index], this->ClassOf(index));
+    Id& newest = this->Newest[static_cast<Id>(bucket)];
     this->Older[index] = newest;
     newest = index;
   }
@@ -36,20 +38,25 @@ public:
   {
     const Position& point = this->Points[index];
     Id lowest = index;
-    this->Bins.ForEachBucketNear(point,
+    this->Bins.ForEachBucketNear(point, this->ClassOf(index),
       [&](Word bucket)
       {
         for (Id other = this->Newest[static_cast<Id>(bucket)]; other >= first;
           other = this->Older[other])
         {
-          lowest = other < lowest && this->InReach(point, this->Points[other]) ? other : lowest;
+          const bool claims = other < lowest && this->InReach(point, this->Points[other]) &&
+            this->ClassOf(other) == this->ClassOf(index);
+          lowest = claims ? other : lowest;
         }
       });
     return lowest;
   }
 
 private:
+  Word ClassOf(Id index) const { return this->Classes ? this->Classes.IdAt(index) : 0; }
+
   const Position* Points;
+  const Array& Classes;
   Reach InReach;
   HashedBins Bins;
   HostBuffer<Id> Newest;
@@ -58,9 +65,9 @@ private:
 
 }
 
-Array GreedyMerge(Context& context, const Array& points, double tolerance)
+Array GreedyMerge(Context& context, const Array& points, const Array& classes, double tolerance)
 {
-  Survivors survivors(points, tolerance);
+  Survivors survivors(points, classes, tolerance);
   Array verdicts = Array::Allocate(ValueType::Int64, points.Tuples);
   Id* claimants = verdicts.Data<Id>();
   constexpr Id batchSize = Id{ 1 } << 14;

@@ -11,6 +11,7 @@ namespace winnow
 
 /// For packed double points in id order, none with a NaN: the index of the survivor that claims
 /// each. Takes linear time, since survivors are out of each other's reach and so few fit in a bin.
-Array GreedyMerge(Context& context, const Array& points, double tolerance);
+/// `classes` is optional, as for MatchNear.
+Array GreedyMerge(Context& context, const Array& points, const Array& classes, double tolerance);
 
 }

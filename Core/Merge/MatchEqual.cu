@@ -17,6 +17,11 @@ struct Identity
   ArrayPortal Points;
   ArrayPortal Extra;
 
+  WINNOW_HD Position At(Id id) const
+  {
+    return this->Points.Exists() ? this->Points.AsPosition(id) : Position{};
+  }
+
   WINNOW_HD bool IsNaN(Id id, int component) const
   {
     return IsFloatingPoint(this->Extra.Type) && std::isnan(this->Extra.AsDouble(id, component));
@@ -24,7 +29,7 @@ struct Identity
 
   WINNOW_HD Word Hash(Id id, Word seed) const
   {
-    const Position point = this->Points.AsPosition(id);
+    const Position point = this->At(id);
     Word hash = Mix(Mix(Mix(seed, KeyOf(point.X)), KeyOf(point.Y)), KeyOf(point.Z));
     bool alone = point.HasNaN();
     for (int component = 0; component < this->Extra.Components; ++component)
@@ -38,8 +43,8 @@ struct Identity
 
   WINNOW_HD bool AreEqual(Id a, Id b) const
   {
-    const Position first = this->Points.AsPosition(a);
-    const Position second = this->Points.AsPosition(b);
+    const Position first = this->At(a);
+    const Position second = this->At(b);
     bool equal = first.X == second.X && first.Y == second.Y && first.Z == second.Z;
     for (int component = 0; equal && component < this->Extra.Components; ++component)
     {

@@ -25,6 +25,8 @@ struct BinnedPoints
   ReadPortal<Vec<Real, 3>> Coordinates;
   /// The first and the end place of each bucket.
   ReadPortal<Vec<Index, 2>> Buckets;
+  /// By id; optional.
+  ReadPortal<Index> Classes;
   /// How many candidates a point may test.
   int Patience;
 
@@ -34,11 +36,17 @@ struct BinnedPoints
     return { point[0], point[1], point[2] };
   }
 
+  WINNOW_HD Word ClassAt(Id place) const
+  {
+    return this->Classes.size() > 0 ? this->Classes.Get(this->Ids.Get(place)) : 0;
+  }
+
   /// The place of the lowest id in reach that is not claimed. Unknown if that takes too long to
   /// find, as it would in a crowded bin, where the search is quadratic.
   WINNOW_HD Index LowestInReach(Id place, Reach inReach, ReadPortal<Word> claimed) const
   {
     const Position point = this->At(place);
+    const Word pointClass = this->ClassAt(place);
     auto lowest = static_cast<Index>(place);
     Index lowestId = this->Ids.Get(place);
     int patience = this->Patience;
@@ -54,7 +62,8 @@ struct BinnedPoints
         {
           return;
         }
-        if (inReach(point, this->At(other)) && !IsFlagged(claimed, other))
+        if (inReach(point, this->At(other)) && !IsFlagged(claimed, other) &&
+          this->ClassAt(other) == pointClass)
         {
           lowest = other;
           lowestId = this->Ids.Get(other);
@@ -63,7 +72,7 @@ struct BinnedPoints
     };
     if (!point.HasNaN())
     {
-      this->Bins.ForEachBucketNear(point, search);
+      this->Bins.ForEachBucketNear(point, pointClass, search);
     }
     return patience < 0 ? Unknown : lowest;
   }
@@ -80,15 +89,16 @@ struct BinStorage
 
 /// Fills `keys` with the buckets, ascending, and `ids` with their points.
 template <typename Index>
-void SortByBucket(Context& context, ArrayPortal points, HashedBins bins, WritePortal<Index> keys,
-  WritePortal<Index> ids)
+void SortByBucket(Context& context, ArrayPortal points, ReadPortal<Index> classes, HashedBins bins,
+  WritePortal<Index> keys, WritePortal<Index> ids)
 {
   Schedule(context, keys.size(),
     [=] WINNOW_HD(Id id)
     {
       const Position point = points.AsPosition(id);
-      const Word bucket =
-        point.HasNaN() ? TopBits(Mix(0, id), bins.GetBits()) : bins.BucketOf(point);
+      const Word bucket = point.HasNaN()
+        ? TopBits(Mix(0, id), bins.GetBits())
+        : bins.BucketOf(point, classes.size() > 0 ? classes.Get(id) : 0);
       keys.Set(id, static_cast<Index>(bucket));
       ids.Set(id, static_cast<Index>(id));
     });
@@ -108,18 +118,18 @@ bool AreCrowded(Context& context, ReadPortal<Index> keys)
 
 template <typename Index, typename Real>
 BinStorage<Index, Real> SortIntoBins(
-  Context& context, ArrayPortal points, Id count, double tolerance)
+  Context& context, ArrayPortal points, ReadPortal<Index> classes, Id count, double tolerance)
 {
   // In a wide bin few points are near a face, so few need to look in another, which is a cache
   // miss. That suits a tolerance far below the spacing. Where it does not, narrow bins take over.
   const int bits = std::max(BitWidth(count) - 1, 1);
   BinStorage<Index, Real> storage{ HashedBins(tolerance, 16, bits), { context, count }, {}, {} };
   Buffer<Index> keyBuffer(context, count);
-  SortByBucket(context, points, storage.Bins, keyBuffer.Writer(), storage.Ids.Writer());
+  SortByBucket(context, points, classes, storage.Bins, keyBuffer.Writer(), storage.Ids.Writer());
   if (AreCrowded(context, keyBuffer.Reader()))
   {
     storage.Bins = HashedBins(tolerance, 4, bits);
-    SortByBucket(context, points, storage.Bins, keyBuffer.Writer(), storage.Ids.Writer());
+    SortByBucket(context, points, classes, storage.Bins, keyBuffer.Writer(), storage.Ids.Writer());
   }
 
   const auto keys = keyBuffer.Reader();
@@ -210,8 +220,8 @@ Buffer<Word> FlagUnfinished(
   ForEachFlagged(context, progress.Open.Reader(),
     [=] WINNOW_HD(Id place)
     {
-      points.Bins.ForEachBucketNear(
-        points.At(place), [&](Word bucket) { SetFlag(buckets, static_cast<Id>(bucket)); });
+      points.Bins.ForEachBucketNear(points.At(place), points.ClassAt(place),
+        [&](Word bucket) { SetFlag(buckets, static_cast<Id>(bucket)); });
     });
   const auto near = nearOpen.Reader();
   const auto claimed = progress.Claimed.Reader();
@@ -221,7 +231,7 @@ Buffer<Word> FlagUnfinished(
     {
       const Position point = points.At(place);
       if (!IsFlagged(claimed, place) && !point.HasNaN() &&
-        IsFlagged(near, static_cast<Id>(points.Bins.BucketOf(point))))
+        IsFlagged(near, static_cast<Id>(points.Bins.BucketOf(point, points.ClassAt(place)))))
       {
         SetFlag(output, points.Ids.Get(place));
       }
@@ -231,10 +241,11 @@ Buffer<Word> FlagUnfinished(
 
 template <typename Index>
 void FinishOnHost(Context& context, const GatherMap& unfinished, const Array& points,
-  double tolerance, WritePortal<Index> survivors)
+  const Array& classes, double tolerance, WritePortal<Index> survivors)
 {
   const Array positions = Convert<double>(Download(context, Gather(context, points, unfinished)));
-  const Array claimants = GreedyMerge(context, positions, tolerance);
+  const Array claimants = GreedyMerge(
+    context, positions, Download(context, Gather(context, classes, unfinished)), tolerance);
 
   const Id count = unfinished.Count;
   const IdLists answers = Upload(context, IdLists{ count, 1, count, claimants, {} }, { 0, count });
@@ -246,14 +257,16 @@ void FinishOnHost(Context& context, const GatherMap& unfinished, const Array& po
 }
 
 template <typename Index, typename Real>
-Buffer<Index> MatchNearAs(Context& context, const Array& source, double tolerance)
+Buffer<Index> MatchNearAs(
+  Context& context, const Array& source, const Array& classArray, double tolerance)
 {
   const Id count = source.Tuples;
-  auto storage = SortIntoBins<Index, Real>(context, { context, source }, count, tolerance);
+  const auto classes = ReaderOf<Index>(context, classArray);
+  auto storage = SortIntoBins<Index, Real>(context, { context, source }, classes, count, tolerance);
   // A GPU tries harder, since giving up costs it a trip to the host.
   const int patience = context.SharesHostMemory() ? 256 : 2048;
   const BinnedPoints<Index, Real> points{ storage.Bins, storage.Ids.Reader(),
-    storage.Coordinates.Reader(), storage.Buckets.Reader(), patience };
+    storage.Coordinates.Reader(), storage.Buckets.Reader(), classes, patience };
 
   Progress<Index> progress{ { context, count }, { context, WordCount(count) },
     { context, WordCount(count) } };
@@ -293,8 +306,8 @@ Buffer<Index> MatchNearAs(Context& context, const Array& source, double toleranc
   {
     storage.Ids = {};
     progress = {};
-    FinishOnHost(
-      context, Compact(context, ArrayOf(context, unfinished), count), source, tolerance, output);
+    FinishOnHost(context, Compact(context, ArrayOf(context, unfinished), count), source, classArray,
+      tolerance, output);
   }
   return survivors;
 }
@@ -302,13 +315,15 @@ Buffer<Index> MatchNearAs(Context& context, const Array& source, double toleranc
 }
 
 template <typename Index>
-Buffer<Index> MatchNear(Context& context, const Array& points, double tolerance)
+Buffer<Index> MatchNear(
+  Context& context, const Array& points, const Array& classes, double tolerance)
 {
-  return points.Type == ValueType::Float32 ? MatchNearAs<Index, float>(context, points, tolerance)
-                                           : MatchNearAs<Index, double>(context, points, tolerance);
+  return points.Type == ValueType::Float32
+    ? MatchNearAs<Index, float>(context, points, classes, tolerance)
+    : MatchNearAs<Index, double>(context, points, classes, tolerance);
 }
 
-template Buffer<std::uint32_t> MatchNear(Context&, const Array&, double);
-template Buffer<Word> MatchNear(Context&, const Array&, double);
+template Buffer<std::uint32_t> MatchNear(Context&, const Array&, const Array&, double);
+template Buffer<Word> MatchNear(Context&, const Array&, const Array&, double);
 
 WINNOW_NAMESPACE_END

@@ -13,12 +13,14 @@ namespace winnow
 namespace
 {
 
-/// Device bytes. The cells add to the matching's only if they go up beside it.
+/// Backend bytes. The cells add to the matching's only if they go up beside it.
 struct Need
 {
   Id Matching;
   Id Cells;
   Id Renumbering;
+  /// The least that the result takes on the host.
+  Id Output;
 
   explicit Need(const MergeJob& job)
   {
@@ -29,11 +31,16 @@ struct Need
     const Id input = scratch + count * (job.Points.TupleBytes() + 1);
     const Id sorting =
       4 * indexBytes + (job.Options.Tolerance > 0 ? coordinates : 0) + job.MustMatch.TupleBytes();
-    this->Matching = input + count * sorting;
+    const Id ordering = job.Options.Survives == Precedence::LowestId
+      ? 0
+      : Id{ sizeof(Id) } + job.Points.TupleBytes() + job.MustMatch.TupleBytes();
+    this->Matching = input + count * (sorting + ordering);
     const IdLists& corners = job.Cells.Corners;
     const Id ids = job.Cells.Lattice ? corners.Count * corners.Size : corners.Ids.Tuples;
     this->Cells = (ids + corners.Offsets.Tuples) * indexBytes +
       (job.Cells.IsPolyData ? job.Cells.Types.Bytes() : 0);
+    this->Matching += ordering > 0 ? this->Cells : 0;
+    this->Output = ids * Id{ sizeof(Id) };
     // Groups, and cells that collapse, take a sort of 64-bit pairs.
     constexpr Id pairSort = 4 * sizeof(Word);
     const Id sorted =
@@ -60,34 +67,54 @@ std::future<CellSet> StartUpload(Context& context, const CellSet& given, bool ha
     });
 }
 
-Merged MergeOnceUploaded(Context& context, const Matches& matches, std::future<CellSet> upload,
-  const MergeOptions& options)
+/// Waits for them, and keeps them until the context's queued work has read them.
+std::shared_ptr<const CellSet> AwaitCells(Context& context, std::future<CellSet> upload)
 {
-  std::optional<Stopwatch> waiting(std::in_place, context.GetTransferTimes().Upload);
-  const auto cells = std::make_shared<CellSet>(upload.get());
-  waiting.reset();
-  const Ownership held = context.GetQueue().Hold(cells);
-  return MergeMatches(context, matches, *cells, options);
+  const Stopwatch waiting(context.GetTransferTimes().Upload);
+  return std::static_pointer_cast<const CellSet>(
+    context.GetQueue().Hold(std::make_shared<CellSet>(upload.get())));
 }
 
+}
+
+void RequireRoom(Context& context, const MergeJob& job)
+{
+  const Need need(job);
+  RequireDeviceBytes(context, std::max(need.Matching, need.Renumbering), "merging");
+  // On the host, the points are read in place, and a lattice's corners are listed before they are
+  // renumbered.
+  const Id working =
+    std::max(need.Matching - job.Points.Bytes(), (job.Cells.Lattice ? 2 : 1) * need.Output);
+  RequireHostBytes((job.Points.First ? 0 : job.Points.Bytes()) +
+      (context.SharesHostMemory() ? working : need.Output),
+    "merging");
 }
 
 MergeOutput MergeFromHost(Context& context, const MergeJob& job)
 {
+  RequireRoom(context, job);
   const Need need(job);
-  RequireDeviceBytes(context, std::max(need.Matching, need.Renumbering), "merging");
   const bool hasRoom = context.Affordable(need.Matching + need.Cells) == need.Matching + need.Cells;
 
   std::optional<Stage> stage(std::in_place, context, "match points", 0);
   Array points = Upload(context, job.Points);
   Array mustMatch = Upload(context, job.MustMatch);
   std::future<CellSet> upload = StartUpload(context, job.Cells, hasRoom);
+  std::shared_ptr<const CellSet> cells;
+  std::optional<GatherMap> order;
+  if (job.Options.Survives != Precedence::LowestId)
+  {
+    cells = AwaitCells(context, std::exchange(upload, {}));
+    order = OrderPoints(context, *cells, Upload(context, job.Ghosts), job.Options.Survives);
+  }
   context.Progress(0.15);
-  const Matches matches = MatchPoints(context, points, mustMatch, job.Options);
+  const Matches matches = MatchPoints(context, points, mustMatch, job.Options, order);
   mustMatch = {};
+  order.reset();
 
   stage.emplace(context, "renumber", 0.7);
-  Merged merged = MergeOnceUploaded(context, matches, std::move(upload), job.Options);
+  cells = cells ? cells : AwaitCells(context, std::move(upload));
+  Merged merged = MergeMatches(context, matches, *std::exchange(cells, nullptr), job.Options);
   MergeOutput output;
   output.Tolerance = merged.Tolerance;
   output.KindCounts = merged.KindCounts;

@@ -42,7 +42,7 @@ private:
 };
 
 /// Endless cubic bins, hashed into buckets. They need no bounds, so an outlier costs nothing, and
-/// bins that share a bucket only add candidates to test.
+/// bins that share a bucket only add candidates to test. Each class of points has bins of its own.
 class HashedBins
 {
 public:
@@ -56,15 +56,16 @@ public:
 
   WINNOW_HD int GetBits() const { return this->Bits; }
 
-  WINNOW_HD Word BucketOf(const Position& point) const
+  WINNOW_HD Word BucketOf(const Position& point, Word pointClass) const
   {
     return TopBits(
-      Mix(Mix(Mix(0, this->Bin(point.X)), this->Bin(point.Y)), this->Bin(point.Z)), this->Bits);
+      Mix(Mix(Mix(Mix(0, pointClass), this->Bin(point.X)), this->Bin(point.Y)), this->Bin(point.Z)),
+      this->Bits);
   }
 
   /// Calls visit(bucket) for each bin that may hold a point in reach.
   template <typename Visit>
-  WINNOW_HD void ForEachBucketNear(const Position& point, Visit&& visit) const
+  WINNOW_HD void ForEachBucketNear(const Position& point, Word pointClass, Visit&& visit) const
   {
     const Span xs = this->BinsNear(point.X);
     const Span ys = this->BinsNear(point.Y);
@@ -75,7 +76,7 @@ public:
       {
         for (Id z = zs.Begin; z < zs.End; ++z)
         {
-          visit(TopBits(Mix(Mix(Mix(0, x), y), z), this->Bits));
+          visit(TopBits(Mix(Mix(Mix(Mix(0, pointClass), x), y), z), this->Bits));
         }
       }
     }

@@ -21,13 +21,15 @@ WINNOW_HD void PrefetchPermuted([[maybe_unused]] const T* values,
 #endif
 }
 
-/// For each point, the lowest id with equal coordinates and, if it exists, an equal `mustMatch`.
+/// For each point, the lowest id that is equal in those of the two arrays that exist.
 template <typename Index>
 Buffer<Index> MatchEqual(Context& context, ArrayPortal points, ArrayPortal mustMatch, Id count);
 
-/// Gives the result of the greedy loop in id order.
+/// Gives the result of the greedy loop in id order. With `classes`, an Index a point, only points
+/// of one class are in reach of each other.
 template <typename Index>
-Buffer<Index> MatchNear(Context& context, const Array& points, double tolerance);
+Buffer<Index> MatchNear(
+  Context& context, const Array& points, const Array& classes, double tolerance);
 
 /// For polydata `cells` with the new point ids: fills in Cells, NewCells and KindCounts.
 void CollapseCells(

@@ -64,6 +64,15 @@ Array ListTypes(const CellSet& cells)
   return listed;
 }
 
+std::optional<CellType> FindSolidOrCurved(const CellSet& cells)
+{
+  const CellType* types = cells.Types ? cells.Types.Data<CellType>() : &cells.OnlyType;
+  const CellType* end = types + (cells.Types ? cells.Count() : std::min<Id>(cells.Count(), 1));
+  const CellType* found =
+    std::find_if(types, end, [](CellType type) { return type > CellType::Quad; });
+  return found != end ? std::optional(*found) : std::nullopt;
+}
+
 bool HasEmptyType(const CellSet& cells)
 {
   std::atomic<bool> found{ !cells.Types && cells.OnlyType == CellType::Empty };

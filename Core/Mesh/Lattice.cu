@@ -131,6 +131,7 @@ IdLists ListCorners(Context& context, const LatticeCells& cells, Id firstCell, c
 {
   const Lattice lattice(cells);
   const bool winding = cells.Winding;
+  const Id mirrored = cells.Mirrored ? 1 : 0;
   const Array ids = AllocateIds(context, map.Count * lattice.Corners, points.Count);
   const IdPortal output(context, ids);
   const MapPortal renumbered(context, points);
@@ -147,7 +148,7 @@ IdLists ListCorners(Context& context, const LatticeCells& cells, Id firstCell, c
       for (int corner = 0; corner + 1 < lattice.Corners; corner += 2)
       {
         const Id low = renumbered.NewId(first + lattice.CornerOffset(corner));
-        const Id reversed = winding ? corner >> 1 & 1 : 0;
+        const Id reversed = winding ? (corner >> 1 & 1) ^ mirrored : 0;
         output.Set(start + corner, low + reversed);
         output.Set(start + corner + 1, low + 1 - reversed);
       }

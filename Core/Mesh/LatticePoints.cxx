@@ -3,6 +3,8 @@
 #include <winnow/LatticePoints.h>
 #include <winnow/StreamWriter.h>
 
+#include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace winnow
@@ -82,6 +84,47 @@ void WritePoints(const LatticePoints& points, const GatherMap& map, T* output)
     });
 }
 
+bool FloatHoldsStep(const Position& from, const Position& to)
+{
+  const auto error = [](double a, double b)
+  { return std::abs(double{ static_cast<float>(b) } - static_cast<float>(a) - (b - a)); };
+  const double allowed =
+    (std::abs(to.X - from.X) + std::abs(to.Y - from.Y) + std::abs(to.Z - from.Z)) / 100;
+  return !std::isfinite(allowed) ||
+    error(from.X, to.X) + error(from.Y, to.Y) + error(from.Z, to.Z) <= allowed;
+}
+
+}
+
+Position LatticePoints::At(Id point) const
+{
+  std::array<double, 3> at{};
+  PointCursor(*this).Write(point, at.data());
+  return { at[0], at[1], at[2] };
+}
+
+ValueType LatticePoints::NarrowestType() const
+{
+  const Id last = this->Axes[0].Tuples * this->Axes[1].Tuples * this->Axes[2].Tuples - 1;
+  std::atomic<bool> holds{ true };
+  Id stride = 1;
+  // The edges from the first and the last point reach every corner, where floats are coarsest.
+  for (const Array& axis : this->Axes)
+  {
+    ForEachIndex(last > 0 ? axis.Tuples - 1 : 0,
+      [&](Id step)
+      {
+        for (const Id point : { step * stride, last - (step + 1) * stride })
+        {
+          if (holds && !FloatHoldsStep(this->At(point), this->At(point + stride)))
+          {
+            holds = false;
+          }
+        }
+      });
+    stride *= axis.Tuples;
+  }
+  return holds ? ValueType::Float32 : ValueType::Float64;
 }
 
 Array LatticePoints::Gather(const GatherMap& map, ValueType type) const

@@ -33,7 +33,8 @@ CellSet ToCells(const Mesh& mesh)
   {
     return CellSet::Of(ToLists(*listed, mesh.PointCount));
   }
-  CellSet cells = CellSet::Of(std::get<LatticeCells>(mesh.Cells));
+  const auto& lattice = std::get<LatticeCells>(mesh.Cells);
+  CellSet cells = CellSet::Of(LatticeCells{ lattice.Dimensions, lattice.Winding });
   RequireShape(
     Array::Of<char>(nullptr, mesh.PointCount), cells.PointCount(), 1, "the grid's point list");
   return cells;
@@ -215,7 +216,7 @@ HistogramResult Histogram(Context& context, const HistogramRequest& request, con
       column < request.SummedCount ? result.Sums.emplace_back() : result.Weights;
     for (Id bin = 0; bin < binning.Count; ++bin, ++index)
     {
-      sums.push_back({ totals.Sums.Get<double>(index), totals.Terms.Get<Id>(index) });
+      sums.push_back({ totals.Total(index), totals.Terms.Get<Id>(index) });
     }
   }
   return result;
@@ -234,9 +235,11 @@ GroupStatisticsResult GroupStatistics(Context& context, const GroupStatisticsReq
   ForEachIndex(table.Rows(),
     [&](Id row)
     {
+      const auto scale = table.Scales.Get<double>(row);
       summaries[row] = { table.LabelKeys.Get<Word>(row), table.Firsts.Get<Id>(row),
-        table.Counts.Get<Id>(row), table.Sums.Get<double>(row), table.Centers.Get<double>(row),
-        table.Deviations.Get<double>(row), table.SquaredDeviations.Get<double>(row) };
+        table.Counts.Get<Id>(row), table.Sum(row), table.Centers.Get<double>(row),
+        table.Deviations.Get<double>(row) / scale,
+        table.SquaredDeviations.Get<double>(row) / scale / scale };
     });
   return { std::move(summaries), ToBuffer<double>(std::move(table.Quantiles)),
     ToBuffer<Word>(std::move(table.SortedKeys)), table.NonFinite };

@@ -20,10 +20,19 @@ struct LabelReader
   bool Unsigned;
   ErrorSink Errors;
 
+  WINNOW_HD bool MayBeNaN() const
+  {
+    return this->Labels.Exists() && IsFloatingPoint(this->Labels.Type);
+  }
+  WINNOW_HD bool IsNaN(Id tuple) const
+  {
+    return this->MayBeNaN() && std::isnan(this->Labels.AsDouble(tuple));
+  }
+
   WINNOW_HD Word KeyOf(Id tuple) const
   {
     Word label = this->Labels.Exists() ? this->Labels.Key(tuple) : 0;
-    if (this->Labels.Exists() && IsFloatingPoint(this->Labels.Type))
+    if (this->MayBeNaN())
     {
       const auto value = BitCast<double>(label);
       const bool whole = value == std::floor(value) && value >= -0x1p+63 && value < 0x1p+63;
@@ -41,14 +50,21 @@ struct LabelReader
   }
 };
 
-/// Writes the keys of the tuples that are not ghosts, and returns their number.
+/// Writes the keys of the tuples that are no ghosts and have a label, and returns their number.
 Id WriteKeys(Context& context, const SampleSet& piece, bool unsignedLabels,
-  WritePortal<Word> values, WritePortal<Word> labels)
+  WritePortal<Word> values, WritePortal<Word> labels, Id& unlabelled)
 {
   const SamplePortal samples(context, piece);
   const LabelReader reader{ { context, piece.Labels }, unsignedLabels, context.GetErrorSink() };
-  const GatherMap counted = CompactIf(
-    context, piece.Count(), [=] WINNOW_HD(Id tuple) { return !samples.IsSkipped(tuple); });
+  const GatherMap counted = CompactIf(context, piece.Count(),
+    [=] WINNOW_HD(Id tuple) { return !samples.IsSkipped(tuple) && !reader.IsNaN(tuple); });
+  if (reader.MayBeNaN() && counted.Count < piece.Count())
+  {
+    unlabelled += CompactIf(context, piece.Count(),
+                    [=] WINNOW_HD(Id tuple) { return !samples.IsSkipped(tuple); })
+                    .Count -
+      counted.Count;
+  }
   ForEachMapped(context, counted,
     [=] WINNOW_HD(Id from, Id to)
     {
@@ -87,7 +103,7 @@ WINNOW_HD double Quantile(const Word* sorted, Id count, double fraction)
     FromOrderedKey(sorted[place.Below]), FromOrderedKey(sorted[place.Above]));
 }
 
-/// Fills in the labels, Firsts, Counts, Centers and NonFinite.
+/// Fills in the labels, Firsts, Counts, Centers, Scales and NonFinite.
 void LocateGroups(Context& context, ReadPortal<Word> values, const Buffer<Word>& labels,
   const GatherMap& heads, GroupTable& table)
 {
@@ -96,9 +112,11 @@ void LocateGroups(Context& context, ReadPortal<Word> values, const Buffer<Word>&
   table.Firsts = Array::Allocate(context, ValueType::Int64, rows);
   table.Counts = Array::Allocate(context, ValueType::Int64, rows);
   table.Centers = Array::Allocate(context, ValueType::Float64, rows);
+  table.Scales = Array::Allocate(context, ValueType::Float64, rows);
   const auto firsts = WriterOf<Id>(context, table.Firsts);
   const auto counts = WriterOf<Id>(context, table.Counts);
   const auto centers = WriterOf<double>(context, table.Centers);
+  const auto scales = WriterOf<double>(context, table.Scales);
   CopyMapped(context, Counting(values.size()), heads, firsts);
   Schedule(context, rows,
     [=] WINNOW_HD(Id row)
@@ -107,6 +125,8 @@ void LocateGroups(Context& context, ReadPortal<Word> values, const Buffer<Word>&
       const Word* end = row + 1 < rows ? values.begin() + firsts.Get(row + 1) : values.end();
       counts.Set(row, thrust::lower_bound(thrust::seq, begin, end, Word{ NonFiniteKey }) - begin);
       centers.Set(row, Quantile(begin, counts.Get(row), 0.5));
+      scales.Set(row,
+        ScaleOfGroup(Quantile(begin, counts.Get(row), 0), Quantile(begin, counts.Get(row), 1)));
     });
   table.NonFinite = values.size() - Reduce(context, counts, Id{ 0 });
 }
@@ -130,14 +150,16 @@ void SumGroups(Context& context, ReadPortal<Word> values, ReadPortal<Word> label
   GroupTable& table)
 {
   const auto centers = ReaderOf<double>(context, table.Centers);
+  const auto scales = ReaderOf<double>(context, table.Scales);
   const auto term = [=] WINNOW_HD(Id place) -> Sums
   {
     if (values.Get(place) == NonFiniteKey)
     {
       return {};
     }
-    const double value = FromOrderedKey(values.Get(place));
-    const double deviation = value - centers.Get(heads.NewId(place) - (heads.Has(place) ? 0 : 1));
+    const Id row = heads.NewId(place) - (heads.Has(place) ? 0 : 1);
+    const double value = FromOrderedKey(values.Get(place)) * scales.Get(row);
+    const double deviation = value - centers.Get(row) * scales.Get(row);
     return { value, deviation, deviation * deviation };
   };
   const Id rows = table.Rows();
@@ -192,11 +214,12 @@ GroupTable Compiled::GroupStatistics(
   Buffer<Word> values(context, total);
   Buffer<Word> labelBuffer(context, total);
   Id count = 0;
+  Id unlabelled = 0;
   for (SampleSet& piece : pieces)
   {
     const Span rest{ count, total };
     count += WriteKeys(context, std::exchange(piece, {}), options.UnsignedLabels,
-      values.Writer().Slice(rest), labelBuffer.Writer().Slice(rest));
+      values.Writer().Slice(rest), labelBuffer.Writer().Slice(rest), unlabelled);
   }
   values.Truncate(count);
   labelBuffer.Truncate(count);
@@ -212,6 +235,7 @@ GroupTable Compiled::GroupStatistics(
     [=] WINNOW_HD(Id place) { return place == 0 || labels.Get(place) != labels.Get(place - 1); });
   GroupTable table;
   LocateGroups(context, values.Reader(), labelBuffer, heads, table);
+  table.NonFinite += unlabelled;
   SumGroups(context, values.Reader(), labels, { context, heads }, table);
   table.Quantiles = FindQuantiles(context, values.Reader(), table, options.Fractions);
   table.SortedKeys = options.WantSortedKeys ? ArrayOf(context, values) : Array{};

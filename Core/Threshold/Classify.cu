@@ -1,6 +1,7 @@
 #include "../Backends.h"
 #include "ValueSet.h"
 
+#include <winnow/Transfer.h>
 #include <winnow/primitives/Compact.h>
 
 #include <limits>
@@ -53,10 +54,10 @@ Array Compiled::Classify(
   const ArrayPortal values(context, array);
   if (const auto* list = std::get_if<ValueList>(&test))
   {
-    const ValueSet set(**list, magnitude ? ValueType::Float64 : values.Type);
+    const ValueSet set = ValueSet::Of(*list, magnitude ? ValueType::Float64 : values.Type);
     const ValueSetLayout layout = set.Layout;
-    const Buffer<Word> slotBuffer(context, set.Slots);
-    const Word* slots = slotBuffer.begin();
+    const Array table = Upload(context, set.Slots);
+    const Word* slots = table.Data<Word>();
     return FlagsWhere(context, count,
       [=] WINNOW_HD(Id tuple)
       {

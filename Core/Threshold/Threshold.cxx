@@ -53,6 +53,10 @@ Extraction ThresholdFromHost(Context& context, const CellSet& cells, const Rule&
     return Unchanged(cells);
   }
   const GatherMap used = Compact(context, pointFlags, cells.PointCount());
+  constexpr Id leastPointBytes = 3 * sizeof(float);
+  RequireHostBytes(kept.Count * std::max<Id>(cells.Corners.Size, 1) * Id{ sizeof(Id) } +
+      used.Count * leastPointBytes,
+    "the threshold's output");
   const GatherMap keptOnHost = Download(context, kept, cache);
   const GatherMap usedOnHost = Download(context, used, cache);
   const IdLists corners = chunks.DownloadCorners(kept, keptOnHost, used, cache);

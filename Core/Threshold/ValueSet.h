@@ -4,9 +4,7 @@
 #include "../Runtime/Hash.h"
 
 #include <winnow/Bits.h>
-#include <winnow/ValueType.h>
-
-#include <vector>
+#include <winnow/operations/Threshold.h>
 
 namespace winnow
 {
@@ -36,10 +34,11 @@ struct ValueSetLayout
 struct ValueSet
 {
   /// Leaves out the values that `type` cannot hold exactly, and NaN.
-  ValueSet(const std::vector<long double>& values, ValueType type);
+  static ValueSet Of(const ValueList& values, ValueType type);
 
   ValueSetLayout Layout{};
-  std::vector<Word> Slots;
+  /// On the host.
+  Array Slots;
 };
 
 }

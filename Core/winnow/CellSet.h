@@ -18,6 +18,8 @@ struct LatticeCells
   std::array<Id, 3> Dimensions{};
   /// Corners go round each face, as in a hexahedron, rather than in a voxel's x, y, z order.
   bool Winding = false;
+  /// With Winding: the axes are left-handed, so the corners go round the other way.
+  bool Mirrored = false;
 
   Id PointCount() const { return this->Dimensions[0] * this->Dimensions[1] * this->Dimensions[2]; }
   Id CellCount() const
@@ -70,6 +72,9 @@ struct WINNOW_CORE_EXPORT CellSet
 /// For host cells: a new array with the type of each, and whether some are CellType::Empty.
 WINNOW_CORE_EXPORT Array ListTypes(const CellSet& cells);
 WINNOW_CORE_EXPORT bool HasEmptyType(const CellSet& cells);
+
+/// For host cells: the first type that polydata cannot hold, that of a 3-D or a curved cell.
+WINNOW_CORE_EXPORT std::optional<CellType> FindSolidOrCurved(const CellSet& cells);
 
 /// The corners of the mapped cells, by their new ids in `points`, which must have them all. For a
 /// lattice, `map` may cover just the cells from `firstCell` on.

@@ -19,8 +19,12 @@ enum class CellType : std::uint8_t
   Polygon = 7,
   Pixel = 8,
   Quad = 9,
+  Tetrahedron = 10,
   Voxel = 11,
   Hexahedron = 12,
+  Wedge = 13,
+  Pyramid = 14,
+  QuadraticPolygon = 36,
   Polyhedron = 42
 };
 

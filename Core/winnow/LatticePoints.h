@@ -13,6 +13,9 @@ struct WINNOW_CORE_EXPORT LatticePoints
 {
   /// The mapped points as Float32 or Float64. The map must not have Ids.
   Array Gather(const GatherMap& map, ValueType type) const;
+  Position At(Id point) const;
+  /// Float32, unless rounding to it would change the step between two neighbours by over 1%.
+  ValueType NarrowestType() const;
 
   /// The coordinates along each axis, as packed doubles.
   std::array<Array, 3> Axes;

@@ -48,6 +48,10 @@ struct Span
   WINNOW_HD Id Size() const { return this->End - this->Begin; }
 };
 
+/// VTK's ghost bits for points.
+constexpr std::uint8_t DuplicatePoint = 1;
+constexpr std::uint8_t HiddenPoint = 2;
+
 struct Position
 {
   double X;

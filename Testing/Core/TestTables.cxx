@@ -75,7 +75,7 @@ BinTotals BinsBy(
   BinTotals totals = Histogram(context, pieces[0], binning);
   AddToBins(context, pieces[1], binning, totals);
   return { Download(context, totals.Counts), Download(context, totals.Sums),
-    Download(context, totals.Terms), {} };
+    Download(context, totals.HugeSums), Download(context, totals.Terms), {} };
 }
 
 void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums, Route route)
@@ -156,7 +156,7 @@ GroupTable TableBy(Route route, Context& context, const std::vector<SampleSet>& 
   }
   GroupTable table = GroupStatistics(context, pieces, options);
   for (Array* column : { &table.LabelKeys, &table.Counts, &table.Sums, &table.Centers,
-         &table.Deviations, &table.SquaredDeviations, &table.Quantiles })
+         &table.Scales, &table.Deviations, &table.SquaredDeviations, &table.Quantiles })
   {
     *column = Download(context, *column);
   }

@@ -12,32 +12,33 @@
 namespace winnow
 {
 
-/// VTK's ghost bit.
-constexpr std::uint8_t DuplicatePoint = 1;
-
 struct PointsOfPiece
 {
   /// Pieces with one number, on any rank, are parts of one mesh.
   int Mesh = 0;
   Id Count = 0;
-  /// For a lattice: the first and last index along x, y and z, and the position of a point.
+  /// For a lattice: the first and last index along x, y and z.
   std::optional<std::array<Id, 6>> Extent;
-  std::function<Position(Id)> PositionOf;
-  /// For any other piece: 64-bit ids. A negative one means that the point has none.
+  /// For any other piece: packed Int32, Int64 or UInt64. A point with a negative one has none.
   Array GlobalIds;
+  /// Called from several threads.
+  std::function<Position(Id)> PositionOf;
   /// Optional: a byte a point.
   Array Ghosts;
 };
 
-/// A point that several pieces have must count once: in the first that does not flag it as a
-/// duplicate. The others get new Ghosts that do.
-WINNOW_CORE_EXPORT void FlagSharedPoints(const Ranks& ranks, std::vector<PointsOfPiece>& pieces);
+/// Copies of a point have one mesh, one position, and one global id or place in the lattice. The
+/// first that is neither hidden nor flagged as a duplicate counts. Given that there are no other
+/// pieces, so does a flagged copy whose owner is gone. Pieces get new Ghosts where theirs say
+/// otherwise.
+WINNOW_CORE_EXPORT void FlagSharedPoints(
+  const Ranks& ranks, std::vector<PointsOfPiece>& pieces, bool hasAllPieces = true);
 
 WINNOW_CORE_EXPORT Interval EncloseOverRanks(const Ranks& ranks, Interval range);
 WINNOW_CORE_EXPORT void SumOverRanks(const Ranks& ranks, BinTotals& totals);
 
-/// Quantiles stay exact, and no values are gathered. With several ranks, `own` must have its
-/// SortedKeys, and `fractions` must include the median.
+/// The table of all ranks, on the root. Quantiles stay exact, and no values are gathered. With
+/// several ranks, `own` must have its SortedKeys, and `fractions` must begin with 0, 1 and 0.5.
 WINNOW_CORE_EXPORT GroupTable TotalOverRanks(
   const Ranks& ranks, const GroupTable& own, const std::vector<double>& fractions);
 

@@ -45,6 +45,14 @@ struct QuantilePlace
   }
 };
 
+/// A power of two by which to multiply a group's values, so that their sums and squares neither
+/// overflow nor vanish. It is 1 for all but extreme values.
+WINNOW_HD inline double ScaleOfGroup(double least, double greatest)
+{
+  const double size = std::fmax(std::fabs(least), std::fabs(greatest));
+  return size > 0x1p+400 ? 0x1p-600 : (size < 0x1p-400 ? 0x1p+600 : 1);
+}
+
 struct StatisticsOptions
 {
   /// Labels run from 0 to 2^64 - 1, rather than from -2^63 to 2^63 - 1.
@@ -59,6 +67,7 @@ struct WINNOW_CORE_EXPORT GroupTable
 {
   Id Rows() const { return this->Counts.Tuples; }
   /// For a table on the host.
+  double Sum(Id row) const;
   double Mean(Id row) const;
   double StandardDeviation(Id row) const;
 
@@ -68,15 +77,18 @@ struct WINNOW_CORE_EXPORT GroupTable
   /// Ids: where a group's values begin in SortedKeys, and their number.
   Array Firsts;
   Array Counts;
-  /// Doubles. Deviations are taken from the median, Centers, so that they do not cancel.
-  Array Sums;
+  /// Doubles: the median, and the ScaleOfGroup.
   Array Centers;
+  Array Scales;
+  /// Doubles, of the scaled values. Deviations are taken from the median, so they do not cancel.
+  Array Sums;
   Array Deviations;
   Array SquaredDeviations;
   /// Doubles: for each row, for each fraction. NaN for a group with no finite value.
   Array Quantiles;
   /// If asked for: the OrderedKey of every value, by label and then ascending.
   Array SortedKeys;
+  /// The tuples left out because their value is not finite, or their label is NaN.
   Id NonFinite = 0;
 };
 

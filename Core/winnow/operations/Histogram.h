@@ -3,6 +3,7 @@
 
 #include <winnow/SampleSet.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace winnow
@@ -55,11 +56,26 @@ enum LeftOut : std::uint8_t
 
 struct BinTotals
 {
+  /// Terms from this size on are divided by it and summed apart, so that a mean stays finite.
+  static constexpr double Huge = 0x1p+900;
+
+  /// For totals on the host, by their index in Sums. The mean of nothing is 0.
+  double Total(Id index) const
+  {
+    return this->Sums.Get<double>(index) + this->HugeSums.Get<double>(index) * Huge;
+  }
+  double Mean(Id index) const
+  {
+    const auto terms = static_cast<double>(std::max<Id>(this->Terms.IdAt(index), 1));
+    return this->Sums.Get<double>(index) / terms + this->HugeSums.Get<double>(index) / terms * Huge;
+  }
+
   /// An Id for each bin, and for each LeftOut.
   Array Counts;
-  /// A column of bins for each Summed array, then one for any Weights: a double, and as an Id the
-  /// number of values in it.
+  /// A column of bins for each Summed array, then one for any Weights: two doubles, and as an Id
+  /// the number of values in them.
   Array Sums;
+  Array HugeSums;
   Array Terms;
   /// The binning's, on the backend.
   Array Edges;

@@ -6,6 +6,25 @@
 namespace winnow
 {
 
+/// What makes points one.
+enum class MergeBy
+{
+  Position,
+  /// Equal tuples in `mustMatch`, wherever the points are.
+  ValuesAlone,
+  Nothing
+};
+
+/// Which points may merge, and which of a group survives.
+enum class Precedence
+{
+  LowestId,
+  /// Points that no cell uses take no part.
+  LowestUsedId,
+  /// Nor here. The first that a cell uses comes first, and duplicate ghosts come last.
+  FirstUse
+};
+
 struct MergeOptions
 {
   /// Going up the ids, each unclaimed point survives and claims the unclaimed ones in reach.
@@ -17,11 +36,15 @@ struct MergeOptions
   bool LinesToPoints = true;
   bool PolysToLines = true;
   bool StripsToPolys = true;
+  MergeBy By = MergeBy::Position;
+  Precedence Survives = Precedence::LowestId;
+  /// Otherwise an array that must match makes the tolerance 0.
+  bool MustMatchKeepsTolerance = false;
 };
 
 struct Matches
 {
-  /// For each point, the lowest id of its group.
+  /// For each point, the one of its group that survives.
   Array Survivors;
   /// The distance that was used.
   double Tolerance = 0;
@@ -37,17 +60,22 @@ struct Merged : Matches
   std::array<Id, PolyKindCount> KindCounts{};
 };
 
-/// With `mustMatch`, only points that are equal in it too merge, and only at tolerance 0. Chains
-/// and crowds of near points are settled on the host, the one case of an operation that transfers.
-WINNOW_CORE_EXPORT Matches MatchPoints(
-  Context& context, const Array& points, const Array& mustMatch, const MergeOptions& options);
+/// The points that take part, in their order of precedence. `ghosts` is optional.
+WINNOW_CORE_EXPORT GatherMap OrderPoints(
+  Context& context, const CellSet& cells, const Array& ghosts, Precedence precedence);
+/// With `mustMatch`, only points that are equal in it too merge. Chains and crowds of near points
+/// are settled on the host, the one case of an operation that transfers.
+WINNOW_CORE_EXPORT Matches MatchPoints(Context& context, const Array& points,
+  const Array& mustMatch, const MergeOptions& options, const std::optional<GatherMap>& order = {});
 WINNOW_CORE_EXPORT Merged MergeMatches(
   Context& context, const Matches& matches, const CellSet& cells, const MergeOptions& options);
 
 inline Merged Merge(Context& context, const Array& points, const CellSet& cells,
   const MergeOptions& options = {}, const Array& mustMatch = {})
 {
-  return MergeMatches(context, MatchPoints(context, points, mustMatch, options), cells, options);
+  const GatherMap order = OrderPoints(context, cells, {}, options.Survives);
+  return MergeMatches(
+    context, MatchPoints(context, points, mustMatch, options, order), cells, options);
 }
 
 /// For each input point its output id, or -1.
@@ -58,8 +86,13 @@ WINNOW_CORE_EXPORT IdLists GroupMembers(Context& context, const Merged& merged);
 WINNOW_CORE_EXPORT Array SharedBits(Context& context, const Merged& merged, const Array& bytes);
 
 /// On the host: the mean tuple of each group, in the array's own type. Integers are exact, then
-/// rounded to nearest, halves away from zero.
-WINNOW_CORE_EXPORT Array Average(const Array& array, const IdLists& groups);
+/// rounded to nearest, halves away from zero. `weights`, a double for each input point, count in
+/// the groups where they add up to more than 0.
+WINNOW_CORE_EXPORT Array Average(
+  const Array& array, const IdLists& groups, const Array& weights = {});
+/// On the host: for each point, its even share of the size of each cell that uses it. Only the
+/// cells of the highest dimension count.
+WINNOW_CORE_EXPORT Array ShareCellSizes(const Array& points, const CellSet& cells);
 
 struct MergeJob
 {
@@ -85,8 +118,11 @@ struct MergeOutput : Merged
   IdLists Groups;
 };
 
-/// From host arrays to host arrays. Needs the whole job in device memory; otherwise throws
-/// OutOfMemory with the bytes needed.
+/// Throws OutOfMemory, with the bytes needed, unless the job fits. Points that have their shape but
+/// no values yet count as needed too.
+WINNOW_CORE_EXPORT void RequireRoom(Context& context, const MergeJob& job);
+
+/// From host arrays to host arrays. Needs the whole job in device memory.
 WINNOW_CORE_EXPORT MergeOutput MergeFromHost(Context& context, const MergeJob& job);
 
 }

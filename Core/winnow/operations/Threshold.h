@@ -17,6 +17,8 @@ struct Between
 
 /// A long double holds any double and any 64-bit integer.
 using ValueList = std::shared_ptr<const std::vector<long double>>;
+/// A list that keeps the tables made to search it, so that many blocks pay for them once.
+WINNOW_CORE_EXPORT ValueList MakeValueList(std::vector<long double> values);
 
 /// For ghost flags: none of these bits is set.
 struct WithoutBits

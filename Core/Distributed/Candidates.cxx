@@ -1,0 +1,198 @@
+// A lattice's candidates are where extents overlap; any other piece's are all points with an id.
+// Each then marks a slot in a table of bits, first by its id alone and then with its position. One
+// whose slot nobody else has marked, on any rank, has no copy.
+#include "Candidates.h"
+
+#include "Overlaps.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+namespace winnow
+{
+namespace
+{
+
+IndexBox BoxOf(const PointsOfPiece& piece)
+{
+  const std::array<Id, 6> extent = piece.Extent.value_or(std::array<Id, 6>{});
+  return { { extent[0], extent[2], extent[4], piece.Mesh },
+    { extent[1], extent[3], extent[5], piece.Mesh } };
+}
+
+Word MeshOf(const PointsOfPiece& piece)
+{
+  return 2 * static_cast<Word>(piece.Mesh) + (piece.Extent ? 1 : 0);
+}
+
+Word PlaceInLattice(const IndexBox& box, Id point)
+{
+  const Id row = point / box.Length(0);
+  return Mix(Mix(0, box.Low[2] + row / box.Length(1)), box.Low[1] + row % box.Length(1)) +
+    box.Low[0] + point % box.Length(0);
+}
+
+Word IdOf(const PointsOfPiece& piece, Id point)
+{
+  return piece.Extent ? PlaceInLattice(BoxOf(piece), point) : piece.GlobalIds.IdAt(point);
+}
+
+}
+
+PointKey::PointKey(const PointsOfPiece& piece, Id point)
+{
+  const auto key = [](double coordinate) { return std::isnan(coordinate) ? 1 : KeyOf(coordinate); };
+  const Position at = piece.PositionOf(point);
+  this->Name = IdOf(piece, point);
+  this->Mesh = MeshOf(piece);
+  this->Place = { key(at.X), key(at.Y), key(at.Z) };
+}
+
+Word PointKey::Hash() const
+{
+  return TopBits(std::accumulate(this->Place.begin(), this->Place.end(),
+                   Mix(Mix(0, this->Name), this->Mesh), Mix),
+    63);
+}
+
+template <typename Test>
+void Candidates::KeepIf(const Test& test)
+{
+  this->ForEachStretch(
+    [&](const Stretch& stretch)
+    {
+      const PointsOfPiece& piece = this->Pieces[stretch.Piece];
+      for (Id word = stretch.Words.Begin; word < stretch.Words.End; ++word)
+      {
+        Word kept = 0;
+        this->ForEachPoint({ stretch.Piece, { word, word + 1 } },
+          [&](Id point) { kept |= Word{ test(piece, point) } << (point - word * WordBits); });
+        this->Flags[stretch.Piece][word] = kept;
+      }
+    });
+}
+
+template <typename NameOf, typename Test>
+SlotTable Candidates::Mark(const Ranks& ranks, const NameOf& nameOf, const Test& test) const
+{
+  SlotTable table;
+  ranks.Together([&, total = ranks.Total(this->Count())] { table = SlotTable(total); });
+  this->ForEachStretch(
+    [&](const Stretch& stretch)
+    {
+      const PointsOfPiece& piece = this->Pieces[stretch.Piece];
+      table.Mark(
+        [&](const auto& mark)
+        {
+          this->ForEachPoint(
+            stretch, [&](Id point) { test(piece, point) ? mark(nameOf(piece, point)) : void(); });
+        });
+    });
+  table.AddOverRanks(ranks);
+  return table;
+}
+
+Candidates::Candidates(const Ranks& ranks, const std::vector<PointsOfPiece>& pieces)
+  : Pieces(pieces)
+{
+  ranks.Together(
+    [&]
+    {
+      constexpr Id stretchWords = LightGrain / WordBits;
+      for (int piece = 0; piece < static_cast<int>(pieces.size()); ++piece)
+      {
+        const Id words = WordCount(pieces[piece].Count);
+        this->Flags.emplace_back(words);
+        this->Add(piece, { 0, pieces[piece].Extent ? 0 : pieces[piece].Count });
+        for (Id first = 0; first < words; first += stretchWords)
+        {
+          this->Stretches.push_back({ piece, { first, std::min(words, first + stretchWords) } });
+        }
+      }
+    });
+  this->KeepIf([](const PointsOfPiece& piece, Id point)
+    { return piece.GlobalIds.Type == ValueType::UInt64 || piece.GlobalIds.IdAt(point) >= 0; });
+  this->AddOverlapsOfLattices(ranks);
+
+  // Every rank has whole tables, so from some number on, it is cheaper to send the points.
+  constexpr int mostRanks = 32;
+  if (ranks.Count() > mostRanks)
+  {
+    return;
+  }
+  const auto id = [](const PointsOfPiece& piece, Id point) { return IdOf(piece, point); };
+  const auto isFlagged = [](const PointsOfPiece& piece, Id point)
+  { return !piece.Extent && (GhostFlagsOf(piece, point) & DuplicatePoint) != 0; };
+  const Id withFlags = ranks.Total(std::count_if(pieces.begin(), pieces.end(),
+    [](const PointsOfPiece& piece) { return piece.Ghosts && !piece.Extent; }));
+  const SlotTable flagged = withFlags > 0 ? this->Mark(ranks, id, isFlagged) : SlotTable();
+  const auto keepRepeated = [&](const auto& nameOf)
+  {
+    const SlotTable all = this->Mark(ranks, nameOf, [](const PointsOfPiece&, Id) { return true; });
+    this->KeepIf([&](const PointsOfPiece& piece, Id point)
+      { return all.MayRepeat(nameOf(piece, point)) || flagged.MayOccur(id(piece, point)); });
+  };
+  keepRepeated(id);
+  keepRepeated([](const PointsOfPiece& piece, Id point) { return PointKey(piece, point).Hash(); });
+}
+
+void Candidates::Add(int piece, Span points)
+{
+  for (Id first = points.Begin, count = 0; first < points.End; first += count)
+  {
+    count = std::min(points.End - first, WordBits - first % WordBits);
+    this->Flags[piece][first / WordBits] |= LowBits(count) << first % WordBits;
+  }
+}
+
+void Candidates::AddOverlapsOfLattices(const Ranks& ranks)
+{
+  std::vector<int> lattices;
+  std::vector<IndexBox> boxes;
+  for (int piece = 0; piece < static_cast<int>(this->Pieces.size()); ++piece)
+  {
+    if (this->Pieces[piece].Extent)
+    {
+      lattices.push_back(piece);
+      boxes.push_back(BoxOf(this->Pieces[piece]));
+    }
+  }
+  const BoxTree tree(ranks.Gather(boxes));
+  ForEachSpan(static_cast<Id>(boxes.size()), 1,
+    [&](Span one)
+    {
+      const IndexBox& own = boxes[one.Begin];
+      for (const IndexBox& part : tree.OverlapsOf(own))
+      {
+        for (Id row = 0; row < part.Length(1) * part.Length(2); ++row)
+        {
+          const Id y = part.Low[1] - own.Low[1] + row % part.Length(1);
+          const Id z = part.Low[2] - own.Low[2] + row / part.Length(1);
+          const Id first = part.Low[0] - own.Low[0] + own.Length(0) * (y + own.Length(1) * z);
+          this->Add(lattices[one.Begin], { first, first + part.Length(0) });
+        }
+      }
+    });
+}
+
+Id Candidates::Count() const
+{
+  std::atomic<Id> count{ 0 };
+  this->ForEachStretch(
+    [&](const Stretch& stretch)
+    {
+      const Word* flags = this->Flags[stretch.Piece].data();
+      count += std::accumulate(flags + stretch.Words.Begin, flags + stretch.Words.End, Id{ 0 },
+        [](Id sum, Word word) { return word == 0 ? sum : sum + PopCount(word); });
+    });
+  return count;
+}
+
+void Candidates::ForEachStretch(const std::function<void(const Stretch&)>& work) const
+{
+  ForEachSpan(static_cast<Id>(this->Stretches.size()), 1,
+    [&](Span one) { work(this->Stretches[one.Begin]); });
+}
+
+}

@@ -1,0 +1,121 @@
+#include "Overlaps.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace winnow
+{
+namespace
+{
+
+Id MiddleOf(Span span)
+{
+  return span.Begin + span.Size() / 2;
+}
+
+IndexBox Enclose(IndexBox a, const IndexBox& b)
+{
+  for (int axis = 0; axis < IndexBox::Axes; ++axis)
+  {
+    a.Low[axis] = std::min(a.Low[axis], b.Low[axis]);
+    a.High[axis] = std::max(a.High[axis], b.High[axis]);
+  }
+  return a;
+}
+
+/// Meshes come apart first, then the axis along which the boxes' corners spread furthest.
+int AxisToSplit(const IndexBox* first, const IndexBox* end)
+{
+  IndexBox corners{ first->Low, first->Low };
+  std::for_each(
+    first, end, [&](const auto& box) { corners = Enclose(corners, { box.Low, box.Low }); });
+  int widest = 0;
+  for (int axis = 1; axis < 3; ++axis)
+  {
+    widest = corners.Length(axis) > corners.Length(widest) ? axis : widest;
+  }
+  return corners.Length(3) > 1 ? 3 : widest;
+}
+
+}
+
+Id IndexBox::Volume() const
+{
+  Id volume = 1;
+  for (int axis = 0; axis < Axes; ++axis)
+  {
+    volume *= std::max<Id>(this->Length(axis), 0);
+  }
+  return volume;
+}
+
+IndexBox IndexBox::Intersect(const IndexBox& other) const
+{
+  IndexBox both{};
+  for (int axis = 0; axis < Axes; ++axis)
+  {
+    both.Low[axis] = std::max(this->Low[axis], other.Low[axis]);
+    both.High[axis] = std::min(this->High[axis], other.High[axis]);
+  }
+  return both;
+}
+
+BoxTree::BoxTree(std::vector<IndexBox> boxes)
+  : Boxes(std::move(boxes))
+  , Bounds(this->Boxes.size())
+{
+  if (!this->Boxes.empty())
+  {
+    this->Build({ 0, static_cast<Id>(this->Boxes.size()) });
+  }
+}
+
+IndexBox BoxTree::Build(Span boxes)
+{
+  IndexBox* all = this->Boxes.data();
+  const Id middle = MiddleOf(boxes);
+  const int axis = AxisToSplit(all + boxes.Begin, all + boxes.End);
+  std::nth_element(all + boxes.Begin, all + middle, all + boxes.End,
+    [axis](const IndexBox& a, const IndexBox& b)
+    { return std::tie(a.Low[axis], a.Low) < std::tie(b.Low[axis], b.Low); });
+  IndexBox bounds = all[middle];
+  for (const Span half : { Span{ boxes.Begin, middle }, Span{ middle + 1, boxes.End } })
+  {
+    bounds = half.Size() > 0 ? Enclose(bounds, this->Build(half)) : bounds;
+  }
+  return this->Bounds[middle] = bounds;
+}
+
+std::vector<IndexBox> BoxTree::OverlapsOf(const IndexBox& own) const
+{
+  std::vector<IndexBox> overlaps;
+  Id volume = 0;
+  bool metItself = false;
+  for (std::vector<Span> open{ { 0, static_cast<Id>(this->Boxes.size()) } }; !open.empty();)
+  {
+    const Span boxes = open.back();
+    const Id middle = MiddleOf(boxes);
+    open.pop_back();
+    if (boxes.Size() == 0 || own.Intersect(this->Bounds[middle]).Volume() == 0)
+    {
+      continue;
+    }
+    open.insert(open.end(), { { boxes.Begin, middle }, { middle + 1, boxes.End } });
+    const IndexBox& other = this->Boxes[middle];
+    const bool isItself =
+      other.Low == own.Low && other.High == own.High && !std::exchange(metItself, true);
+    if (const IndexBox both = own.Intersect(other); !isItself && both.Volume() > 0)
+    {
+      overlaps.push_back(both);
+      volume += both.Volume();
+    }
+    if (volume >= own.Volume())
+    {
+      return { own };
+    }
+  }
+  return overlaps;
+}
+
+}
