@@ -1,10 +1,14 @@
 vtk_module_add_module(Winnow::Filters
   CLASSES
+    vtkWinnowCleanPolyData
+    vtkWinnowCleanUnstructuredGrid
     vtkWinnowFilter
     vtkWinnowGroupStatistics
     vtkWinnowHistogram
     vtkWinnowMergePoints
     vtkWinnowRuntime
+    vtkWinnowStaticCleanPolyData
+    vtkWinnowStaticCleanUnstructuredGrid
     vtkWinnowThreshold
     vtkWinnowThresholdBase
     vtkWinnowThresholdPoints
@@ -28,6 +32,7 @@ vtk_module_add_module(Winnow::Filters
     Read/PolyCells.cxx
     Read/Samples.cxx
     Write/Attributes.cxx
+    Write/Masks.cxx
     Write/Mesh.cxx
     Write/Outputs.cxx
     Write/Tables.cxx)

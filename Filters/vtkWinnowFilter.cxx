@@ -1,5 +1,6 @@
 #include "vtkWinnowFilter.h"
 
+#include "Bridge/Abort.h"
 #include "Pipeline/Run.h"
 
 #include <winnow/HostParallel.h>
@@ -134,17 +135,20 @@ int vtkWinnowFilter::RequestData(
     const double seconds = vtkTimerLog::GetUniversalTime() - start;
     const auto backend = static_cast<int>(usage.Backend);
     this->LastRun = { backend, usage.Device, seconds, usage.Times.Upload, usage.Times.Download,
-      Summarise(backend, usage.Device, seconds) };
+      Summarise(backend, usage.Device, seconds), "" };
   }
   catch (const winnow::Aborted&)
   {
     fail("Aborted", false);
+    // Also where another rank gave up, or that one would run again alone.
+    vtkwinnow::MarkAborted(*this);
   }
   catch (const std::exception& error)
   {
     const bool noMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     const std::string cause = noMemory ? "out of host memory" : error.what();
     fail("Failed: " + cause, noMemory || dynamic_cast<const winnow::OutOfMemory*>(&error));
+    this->LastRun.Error = cause;
     this->SetErrorCode(vtkErrorCode::UserError);
     vtkErrorMacro(<< cause);
   }

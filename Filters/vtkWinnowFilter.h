@@ -95,6 +95,11 @@ public:
    */
   const char* GetExecutionSummary() { return this->LastRun.Summary.c_str(); }
 
+  /**
+   * Why the last run failed; empty if it did not.
+   */
+  const char* GetLastError() { return this->LastRun.Error.c_str(); }
+
 protected:
   vtkWinnowFilter();
   ~vtkWinnowFilter() override;
@@ -126,6 +131,7 @@ private:
     double UploadSeconds = 0;
     double DownloadSeconds = 0;
     std::string Summary = "Not run yet";
+    std::string Error;
   };
 
   int Backend;

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 using namespace vtkwinnow;
 
@@ -30,6 +31,7 @@ std::vector<std::string> NameQuantiles(
 {
   std::vector<std::string> names{ "min", "max", "median" };
   fractions = { 0, 1, 0.5 };
+  std::set<double> seen;
   for (const double percentile : percentiles)
   {
     if (!(percentile >= 0 && percentile <= 100))
@@ -37,10 +39,9 @@ std::vector<std::string> NameQuantiles(
       throw winnow::InvalidInput(
         "the percentile " + ShortestText(percentile) + " is outside 0..100");
     }
-    const std::string name = "p" + ShortestText(std::abs(percentile));
-    if (std::find(names.begin(), names.end(), name) == names.end())
+    if (seen.insert(percentile).second)
     {
-      names.push_back(name);
+      names.push_back("p" + ShortestText(std::abs(percentile)));
       fractions.push_back(percentile / 100);
     }
   }
@@ -89,7 +90,8 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
   const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component,
     [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {
-      samples.Labels = labels ? block.Read(leaf.Companion.Array, samples.Count()) : winnow::Array{};
+      samples.Labels =
+        leaf.Companion ? block.Read(leaf.Companion.Array, samples.Count()) : winnow::Array{};
     });
   options.UnsignedLabels =
     ranks.Total(std::count_if(pieces.begin(), pieces.end(),
@@ -100,10 +102,11 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
     { groups = winnow::GroupStatisticsFromHost(context, pieces, options); });
   groups = winnow::TotalOverRanks(ranks, groups, options.Fractions);
 
-  if (ranks.IsRoot())
-  {
-    WriteStatistics(vtkTable::SafeDownCast(output), groups, options.UnsignedLabels, quantiles);
-  }
+  blocks.Write(
+    [&]
+    {
+      WriteStatistics(vtkTable::SafeDownCast(output), groups, options.UnsignedLabels, quantiles);
+    });
 }
 
 void vtkWinnowGroupStatistics::PrintSelf(ostream& os, vtkIndent indent)

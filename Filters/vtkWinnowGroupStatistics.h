@@ -5,8 +5,8 @@
  * Input array 0 holds the values, and input array 1, if set, whole-number labels. The output is
  * one table over all blocks and ranks, on rank 0, with a row for each label, ascending: label,
  * count, sum, mean, stddev, min, max, median, and a column such as p25 for each percentile. Ghosts
- * are skipped. Values that are not finite are left out, and counted in the field array
- * NonFiniteCount.
+ * are skipped. Values that are not finite, or whose label is NaN, are left out, and counted in the
+ * field array NonFiniteCount.
  */
 #ifndef vtkWinnowGroupStatistics_h
 #define vtkWinnowGroupStatistics_h

@@ -102,36 +102,28 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
     [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {
       samples.Weights =
-        weights ? block.Read(leaf.Companion.Array, samples.Count()) : winnow::Array{};
+        leaf.Companion ? block.Read(leaf.Companion.Array, samples.Count()) : winnow::Array{};
       samples.Summed = ReadOtherArrays(block, leaf.Values, columns.Averaged);
     });
 
-  bool hasBins = true;
   if (this->BinEdges.empty() && !fixed)
   {
     winnow::Interval range;
     blocks.Compute([&](winnow::Context& context)
       { range = winnow::FindRangeFromHost(context, pieces, this->LogScale); });
     range = winnow::EncloseOverRanks(ranks, range);
-    // With no value to set a range there are no bins, but what was left out is still counted.
-    hasBins = !range.IsEmpty();
-    bins = hasBins ? BinsOver(range, *this) : bins;
+    const auto unit = this->LogScale ? winnow::Interval{ 1, 10 } : winnow::Interval{ 0, 1 };
+    bins = BinsOver(range.IsEmpty() ? unit : range, *this);
   }
   bins.DropOutside = this->DropOutOfRange;
-  if (hasBins)
-  {
-    this->BinRange[0] = bins.Range.Lower;
-    this->BinRange[1] = bins.Range.Upper;
-  }
+  this->BinRange[0] = bins.Range.Lower;
+  this->BinRange[1] = bins.Range.Upper;
   winnow::BinTotals totals;
   blocks.Compute([&](winnow::Context& context)
     { totals = winnow::HistogramFromHost(context, pieces, bins, columns.SumCount()); });
   winnow::SumOverRanks(ranks, totals);
 
-  if (ranks.IsRoot())
-  {
-    WriteHistogram(vtkTable::SafeDownCast(output), totals, bins, hasBins, columns);
-  }
+  blocks.Write([&] { WriteHistogram(vtkTable::SafeDownCast(output), totals, bins, columns); });
 }
 
 void vtkWinnowHistogram::PrintSelf(ostream& os, vtkIndent indent)

@@ -30,6 +30,8 @@ public:
    */
   vtkSetMacro(Component, int);
   vtkGetMacro(Component, int);
+  static int GetComponentMinValue() { return 0; }
+  static int GetComponentMaxValue() { return VTK_INT_MAX; }
   ///@}
 
   ///@{

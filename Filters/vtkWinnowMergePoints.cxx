@@ -1,5 +1,6 @@
 #include "vtkWinnowMergePoints.h"
 
+#include "Bridge/DataSets.h"
 #include "Pipeline/MapBlocks.h"
 #include "Read/Geometry.h"
 #include "Write/BlockWriter.h"
@@ -7,9 +8,15 @@
 
 #include <winnow/operations/Merge.h>
 
-#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkMergePoints.h>
+#include <vtkNonMergingPointLocator.h>
 #include <vtkObjectFactory.h>
+#include <vtkPointData.h>
 #include <vtkPolyData.h>
+#include <vtkStaticPointLocator.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnstructuredGrid.h>
 
 using namespace vtkwinnow;
@@ -17,25 +24,53 @@ using namespace vtkwinnow;
 namespace
 {
 
-void MergeBlock(Block& block, const winnow::MergeOptions& options,
-  const std::optional<ArrayChoice>& mustMatch, vtkWinnowMergePoints& filter)
+winnow::MergeJob ReadJob(
+  Block& block, const winnow::MergeOptions& options, const FoundArray& mustMatch)
 {
-  const FoundArray found = mustMatch ? mustMatch->Find(block.Input) : FoundArray{};
-  const winnow::MergeJob job{ ReadPoints(block), ReadCellsAndFaces(block), options,
-    found ? block.Read(found.Array, found.Tuples) : winnow::Array{},
-    block.ReadGhosts(vtkDataObject::POINT), filter.GetProduceMergeMap(),
-    filter.GetAveragePointData(), block.CachesOutput() };
+  winnow::MergeJob job;
+  job.Options = options;
+  const winnow::CellSet cells = ReadCellsAndFaces(block);
+  job.Cells = block.Output->IsA("vtkPolyData") ? AsPolyData(cells) : AsGrid(cells);
+  job.MustMatch = mustMatch ? block.Read(mustMatch.Array, mustMatch.Tuples) : winnow::Array{};
+  job.Ghosts = block.ReadGhosts(vtkDataObject::POINT);
+  job.Cache = block.CachesOutput();
+  if (!StoredPoints(block.Input))
+  {
+    // A lattice's points take time to list.
+    job.Points = winnow::Array::Of<double>(nullptr, cells.PointCount(), 3);
+    winnow::RequireRoom(block.Context, job);
+  }
+  job.Points = ReadPoints(block);
+  return job;
+}
+
+void MergeBlock(Block& block, winnow::MergeJob job, vtkWinnowMergePoints& filter)
+{
+  const int weighing = filter.GetPointDataWeighingStrategy();
+  job.WantIds = filter.GetProduceMergeMap();
+  job.WantGroups = filter.GetAveragePointData() || weighing != vtkWinnowMergePoints::FIRST_POINT;
 
   const winnow::MergeOutput merged = winnow::MergeFromHost(block.Context, job);
+  const winnow::Array weights = weighing == vtkWinnowMergePoints::SPATIAL_DENSITY
+    ? winnow::ShareCellSizes(job.Points, job.Cells)
+    : winnow::Array{};
 
   BlockWriter output(block);
   const winnow::IdLists* groups = job.WantGroups ? &merged.Groups : nullptr;
   output.SetPoints(merged.Points, filter.GetOutputPointsPrecision(),
-    merged.Tolerance > 0 ? groups : nullptr, merged.Coordinates);
-  job.Cells.IsPolyData ? output.SetPolyCells(merged.NewCells.Corners, merged.KindCounts)
-                       : output.SetCells(merged.NewCells);
-  output.CarryArrays(vtkDataObject::POINT, merged.Points, groups);
+    filter.GetAveragePointData() && merged.Tolerance > 0 ? groups : nullptr, merged.Coordinates);
+  output.CarryArrays(vtkDataObject::POINT, merged.Points, groups, weights);
   output.AddArray(vtkDataObject::POINT, vtkDataSetAttributes::GhostArrayName(), merged.Ghosts);
+  if (job.Cells.IsPolyData)
+  {
+    output.SetPolyCells(merged.NewCells.Corners, merged.KindCounts);
+  }
+  else
+  {
+    output.SetCells(merged.NewCells);
+    // As the stock cleaners of grids do with cell data.
+    output.ShareUnchangedArrays();
+  }
   output.CarryArrays(vtkDataObject::CELL, merged.Cells);
   if (job.WantIds)
   {
@@ -46,6 +81,8 @@ void MergeBlock(Block& block, const winnow::MergeOptions& options,
 }
 
 vtkStandardNewMacro(vtkWinnowMergePoints);
+
+vtkWinnowMergePoints::vtkWinnowMergePoints() = default;
 
 vtkWinnowMergePoints::~vtkWinnowMergePoints()
 {
@@ -67,24 +104,117 @@ vtkUnstructuredGrid* vtkWinnowMergePoints::GetUnstructuredGridOutput()
   return vtkUnstructuredGrid::SafeDownCast(this->GetOutput());
 }
 
+vtkPolyData* vtkWinnowMergePoints::GetPolyDataInput(int port)
+{
+  return vtkPolyData::SafeDownCast(this->GetInput(port));
+}
+
+vtkUnstructuredGrid* vtkWinnowMergePoints::GetUnstructuredGridInput(int port)
+{
+  return vtkUnstructuredGrid::SafeDownCast(this->GetInput(port));
+}
+
+void vtkWinnowMergePoints::SetLocator(vtkAbstractPointLocator* locator)
+{
+  if (this->Locator != locator)
+  {
+    this->Locator = locator;
+    this->Modified();
+  }
+}
+
+vtkAbstractPointLocator* vtkWinnowMergePoints::GetLocator()
+{
+  if (!this->Locator)
+  {
+    this->Locator = vtkSmartPointer<vtkStaticPointLocator>::New();
+  }
+  return this->Locator;
+}
+
+void vtkWinnowMergePoints::CreateDefaultLocator(vtkDataSet* /*input*/)
+{
+  if (!vtkIncrementalPointLocator::SafeDownCast(this->Locator))
+  {
+    this->Locator = vtkSmartPointer<vtkMergePoints>::New();
+  }
+}
+
 vtkSmartPointer<vtkDataObject> vtkWinnowMergePoints::NewOutput(vtkDataObject* input)
 {
-  return NewOutputLike(
-    input, vtkPolyData::SafeDownCast(input) ? VTK_POLY_DATA : VTK_UNSTRUCTURED_GRID);
+  const bool asPolyData = this->OutputDataSetType == VTK_POLY_DATA ||
+    (this->OutputDataSetType != VTK_UNSTRUCTURED_GRID && vtkPolyData::SafeDownCast(input));
+  return NewOutputLike(input, asPolyData ? VTK_POLY_DATA : VTK_UNSTRUCTURED_GRID);
+}
+
+int vtkWinnowMergePoints::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  using Pipeline = vtkStreamingDemandDrivenPipeline;
+  if (this->PieceInvariant)
+  {
+    const bool isFirst =
+      outputs->GetInformationObject(0)->Get(Pipeline::UPDATE_PIECE_NUMBER()) == 0;
+    vtkInformation* input = inputs[0]->GetInformationObject(0);
+    // The others ask for a piece past the last. Stock asks for one of none, which readers divide
+    // by.
+    input->Set(Pipeline::UPDATE_PIECE_NUMBER(), isFirst ? 0 : 2);
+    input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), isFirst ? 1 : 2);
+    input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+    // A structured source goes by the extent, and would give every piece all of it.
+    if (const int none[] = { 0, -1, 0, -1, 0, -1 };
+      !isFirst && input->Has(Pipeline::WHOLE_EXTENT()))
+    {
+      input->Set(Pipeline::UPDATE_EXTENT(), none, 6);
+    }
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
+winnow::MergeOptions vtkWinnowMergePoints::GetOptionsFor(vtkDataSet* block)
+{
+  using winnow::MergeBy, winnow::Precedence;
+  winnow::MergeOptions options{ this->ToleranceIsAbsolute ? this->AbsoluteTolerance
+                                                          : std::min(this->Tolerance, 1.0),
+    !this->ToleranceIsAbsolute, this->RemoveUnusedPoints, this->ConvertLinesToPoints,
+    this->ConvertPolysToLines, this->ConvertStripsToPolys };
+  options.MustMatchKeepsTolerance = this->MergingArrayKeepsTolerance;
+  if (!this->PointMerging || vtkNonMergingPointLocator::SafeDownCast(this->Locator))
+  {
+    options.By = MergeBy::Nothing;
+  }
+  else if (this->FollowsCleanPolyData && block->GetPointData()->GetGlobalIds())
+  {
+    options.By = MergeBy::ValuesAlone;
+  }
+  // A point cloud has no cells to use its points.
+  if (block->GetNumberOfCells() == 0)
+  {
+    options.RemoveUnused = this->RemovePointsWithoutCells;
+  }
+  else if (this->FollowsCleanPolyData || this->RemovePointsWithoutCells)
+  {
+    options.RemoveUnused = options.RemoveUnused || this->RemovePointsWithoutCells;
+    options.Survives = this->FollowsCleanPolyData ? Precedence::FirstUse : Precedence::LowestUsedId;
+  }
+  return options;
 }
 
 void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* /*input*/, vtkDataObject* output)
 {
-  const winnow::MergeOptions options{ this->ToleranceIsAbsolute ? this->AbsoluteTolerance
-                                                                : std::min(this->Tolerance, 1.0),
-    !this->ToleranceIsAbsolute, this->RemoveUnusedPoints, this->ConvertLinesToPoints,
-    this->ConvertPolysToLines, this->ConvertStripsToPolys };
-  if (!(options.Tolerance >= 0))
+  if (!((this->ToleranceIsAbsolute ? this->AbsoluteTolerance : this->Tolerance) >= 0))
   {
     throw winnow::InvalidInput("the tolerance is negative or NaN");
   }
-  const std::optional<ArrayChoice> mustMatch =
-    ArrayChoice::Optional(vtkDataObject::FIELD_ASSOCIATION_POINTS, this->MergingArray);
+  if (const int type = this->OutputDataSetType;
+    type != -1 && type != VTK_POLY_DATA && type != VTK_UNSTRUCTURED_GRID)
+  {
+    throw winnow::InvalidInput("the output data set type " + std::to_string(type) +
+      " is not polydata (0), an unstructured grid (4) or as the input (-1)");
+  }
+  const int onPoints = vtkDataObject::FIELD_ASSOCIATION_POINTS;
+  const ArrayChoice globalIds{ onPoints, {}, vtkDataSetAttributes::GLOBALIDS };
+  const std::optional<ArrayChoice> mustMatch = ArrayChoice::Optional(onPoints, this->MergingArray);
   if (mustMatch)
   {
     RequireArrays(run, { *mustMatch });
@@ -93,7 +223,13 @@ void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* /*input*/, vtkDataOb
   MapBlocks(
     run, output,
     [](vtkDataSet* leaf) { return Workload{ winnow::Job::Merge, leaf->GetNumberOfPoints() }; },
-    [&](Block& block) { MergeBlock(block, options, mustMatch, *this); });
+    [&](Block& block)
+    {
+      const winnow::MergeOptions options = this->GetOptionsFor(block.Input);
+      const auto equal = options.By == winnow::MergeBy::ValuesAlone ? globalIds : mustMatch;
+      MergeBlock(
+        block, ReadJob(block, options, equal ? equal->Find(block.Input) : FoundArray{}), *this);
+    });
 }
 
 void vtkWinnowMergePoints::PrintSelf(ostream& os, vtkIndent indent)
@@ -103,6 +239,12 @@ void vtkWinnowMergePoints::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "AbsoluteTolerance: " << this->AbsoluteTolerance << "\n"
      << indent << "ToleranceIsAbsolute: " << this->ToleranceIsAbsolute << "\n"
      << indent << "MergingArray: " << (this->MergingArray ? this->MergingArray : "(none)") << "\n"
+     << indent << "MergingArrayKeepsTolerance: " << this->MergingArrayKeepsTolerance << "\n"
+     << indent << "PointMerging: " << this->PointMerging << "\n"
+     << indent << "PieceInvariant: " << this->PieceInvariant << "\n"
+     << indent << "OutputDataSetType: " << this->OutputDataSetType << "\n"
+     << indent << "PointDataWeighingStrategy: " << this->PointDataWeighingStrategy << "\n"
+     << indent << "RemovePointsWithoutCells: " << this->RemovePointsWithoutCells << "\n"
      << indent << "RemoveUnusedPoints: " << this->RemoveUnusedPoints << "\n"
      << indent << "AveragePointData: " << this->AveragePointData << "\n"
      << indent << "ProduceMergeMap: " << this->ProduceMergeMap << "\n"

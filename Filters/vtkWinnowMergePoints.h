@@ -11,9 +11,14 @@
 
 #include "vtkWinnowFilter.h"
 
-class vtkPointSet;
-class vtkPolyData;
+#include <vtkPolyData.h> // As the stock filter's header does
+
+class vtkAbstractPointLocator;
 class vtkUnstructuredGrid;
+namespace winnow
+{
+struct MergeOptions;
+}
 
 class WINNOWFILTERS_EXPORT vtkWinnowMergePoints : public vtkWinnowFilter
 {
@@ -24,13 +29,15 @@ public:
 
   ///@{
   /**
-   * The output, or nullptr if it is of another type.
+   * The output or the input, or nullptr if it is of another type.
    */
 #ifndef __VTK_WRAP__
   vtkPointSet* GetOutput(int port = 0);
 #endif
   vtkPolyData* GetPolyDataOutput();
   vtkUnstructuredGrid* GetUnstructuredGridOutput();
+  vtkPolyData* GetPolyDataInput(int port);
+  vtkUnstructuredGrid* GetUnstructuredGridInput(int port);
   ///@}
 
   ///@{
@@ -45,19 +52,46 @@ public:
   vtkSetMacro(ToleranceIsAbsolute, bool);
   vtkGetMacro(ToleranceIsAbsolute, bool);
   vtkBooleanMacro(ToleranceIsAbsolute, bool);
+  static double GetToleranceMinValue() { return 0; }
+  static double GetToleranceMaxValue() { return 1; }
+  static double GetAbsoluteToleranceMinValue() { return 0; }
+  static double GetAbsoluteToleranceMaxValue() { return VTK_DOUBLE_MAX; }
   ///@}
 
   ///@{
   /**
-   * The name of a point array that must be equal too. It makes the tolerance 0.
+   * The name of a point array that must be equal too. It makes the tolerance 0, unless
+   * MergingArrayKeepsTolerance is on.
    */
   vtkSetStringMacro(MergingArray);
   vtkGetStringMacro(MergingArray);
+  vtkSetMacro(MergingArrayKeepsTolerance, bool);
+  vtkGetMacro(MergingArrayKeepsTolerance, bool);
+  vtkBooleanMacro(MergingArrayKeepsTolerance, bool);
   ///@}
 
   ///@{
   /**
-   * Drop the groups of points that no cell uses. On by default.
+   * With this off, no points merge, and the rest is done as ever. On by default.
+   */
+  vtkSetMacro(PointMerging, bool);
+  vtkGetMacro(PointMerging, bool);
+  vtkBooleanMacro(PointMerging, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Drop the points that no cell uses before merging, so that none of them survives or counts in
+   * a mean. Off by default.
+   */
+  vtkSetMacro(RemovePointsWithoutCells, bool);
+  vtkGetMacro(RemovePointsWithoutCells, bool);
+  vtkBooleanMacro(RemovePointsWithoutCells, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Drop the groups of points that no cell uses, unless there are no cells at all. On by default.
    */
   vtkSetMacro(RemoveUnusedPoints, bool);
   vtkGetMacro(RemoveUnusedPoints, bool);
@@ -102,22 +136,76 @@ public:
   ///@{
   /**
    * A vtkAlgorithm::DesiredOutputPrecision. By default points keep their type, and those of images
-   * and rectilinear grids are float.
+   * and rectilinear grids are float, unless float cannot hold their spacing.
    */
   vtkSetClampMacro(OutputPointsPrecision, int, SINGLE_PRECISION, DEFAULT_PRECISION);
   vtkGetMacro(OutputPointsPrecision, int);
   ///@}
 
+  enum DataWeighingType
+  {
+    FIRST_POINT = 0,
+    AVERAGING,
+    SPATIAL_DENSITY,
+    NUMBER_OF_WEIGHING_TYPES
+  };
+
+  ///@{
+  /**
+   * A survivor's data: its own (the default), its group's mean, or the mean weighted by each
+   * point's share of its cells' sizes. Unlike AveragePointData, it never moves a point.
+   */
+  vtkSetClampMacro(PointDataWeighingStrategy, int, FIRST_POINT, SPATIAL_DENSITY);
+  vtkGetMacro(PointDataWeighingStrategy, int);
+  ///@}
+
+  ///@{
+  /**
+   * VTK_UNSTRUCTURED_GRID, or VTK_POLY_DATA, which fails if there are 3-D or curved cells. The
+   * default, -1, follows the input.
+   */
+  vtkSetMacro(OutputDataSetType, int);
+  vtkGetMacro(OutputDataSetType, int);
+  ///@}
+
+  ///@{
+  /**
+   * Piece 0 asks for all of the input, and the other pieces for none. Off by default.
+   */
+  vtkSetMacro(PieceInvariant, bool);
+  vtkGetMacro(PieceInvariant, bool);
+  vtkBooleanMacro(PieceInvariant, bool);
+  ///@}
+
+  ///@{
+  /**
+   * For programs that give a stock cleaner a locator, or tune its own. Winnow uses none, so that
+   * has no effect, except that a vtkNonMergingPointLocator stops all merging.
+   */
+  void SetLocator(vtkAbstractPointLocator* locator);
+  vtkAbstractPointLocator* GetLocator();
+  void CreateDefaultLocator(vtkDataSet* input = nullptr);
+  void ReleaseLocator() { this->SetLocator(nullptr); }
+  ///@}
+
 protected:
-  vtkWinnowMergePoints() = default;
+  vtkWinnowMergePoints();
   ~vtkWinnowMergePoints() override;
 
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
+  int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+
+  /**
+   * The first point that a cell uses survives, and global ids, if there are any, replace positions.
+   */
+  bool FollowsCleanPolyData = false;
 
 private:
   vtkWinnowMergePoints(const vtkWinnowMergePoints&) = delete;
   void operator=(const vtkWinnowMergePoints&) = delete;
+
+  winnow::MergeOptions GetOptionsFor(vtkDataSet* block);
 
   double Tolerance = 0;
   double AbsoluteTolerance = 0;
@@ -130,6 +218,13 @@ private:
   bool ConvertPolysToLines = true;
   bool ConvertStripsToPolys = true;
   int OutputPointsPrecision = DEFAULT_PRECISION;
+  bool MergingArrayKeepsTolerance = false;
+  bool PointMerging = true;
+  bool RemovePointsWithoutCells = false;
+  int PointDataWeighingStrategy = FIRST_POINT;
+  int OutputDataSetType = -1;
+  bool PieceInvariant = false;
+  vtkSmartPointer<vtkAbstractPointLocator> Locator;
 };
 
 #endif

@@ -26,7 +26,7 @@ Rule ReadRule(
   const Rule passes = RuleOnCells(block, criteria, corners);
   return Rule::Of(Rule::Kind::AllOf,
     { options.GetInvert() ? Rule::Of(Rule::Kind::Not, { passes }) : passes,
-      IsVisibleCell(block, cells) });
+      IsVisibleCell(block, cells), options.GetDropNaN() ? HasNoNaN(block, criteria) : Rule{} });
 }
 
 void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
@@ -38,7 +38,14 @@ void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& op
     winnow::ThresholdFromHost(block.Context, cells, rule, block.CachesOutput());
 
   BlockWriter output(block);
-  output.SetPoints(kept.Points, options.GetOutputPointsPrecision());
+  // Both as in vtkThreshold: a mesh that passes whole is shared, and no points are float.
+  if (kept.Cells.IsIdentity())
+  {
+    output.ShareUnchangedArrays();
+  }
+  const int precision = options.GetOutputPointsPrecision();
+  const bool asFloat = kept.Points.Count == 0 && precision == vtkAlgorithm::DEFAULT_PRECISION;
+  output.SetPoints(kept.Points, asFloat ? vtkAlgorithm::SINGLE_PRECISION : precision);
   kept.Unchanged ? output.ShareCells(cells)
                  : output.SetCells(kept.NewCells, kept.Cells, kept.Points);
   output.CarryArrays(vtkDataObject::POINT, kept.Points);
@@ -73,6 +80,11 @@ vtkStandardNewMacro(vtkWinnowThreshold);
 vtkUnstructuredGrid* vtkWinnowThreshold::GetOutput(int port)
 {
   return vtkUnstructuredGrid::SafeDownCast(this->GetOutputDataObject(port));
+}
+
+vtkUnstructuredGrid* vtkWinnowThreshold::GetUnstructuredGridInput(int port)
+{
+  return vtkUnstructuredGrid::SafeDownCast(this->GetInput(port));
 }
 
 const char* vtkWinnowThreshold::GetComponentModeAsString()
@@ -118,5 +130,6 @@ void vtkWinnowThreshold::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "SelectedComponent: " << this->SelectedComponent << "\n"
      << indent << "AllScalars: " << this->AllScalars << "\n"
      << indent << "UseContinuousCellRange: " << this->UseContinuousCellRange << "\n"
-     << indent << "Invert: " << this->Invert << "\n";
+     << indent << "Invert: " << this->Invert << "\n"
+     << indent << "DropNaN: " << this->DropNaN << "\n";
 }

@@ -32,6 +32,7 @@ public:
    */
   vtkUnstructuredGrid* GetOutput(int port = 0);
 #endif
+  vtkUnstructuredGrid* GetUnstructuredGridInput(int port);
 
   ///@{
   /**
@@ -51,6 +52,8 @@ public:
    */
   vtkSetMacro(SelectedComponent, int);
   vtkGetMacro(SelectedComponent, int);
+  static int GetSelectedComponentMinValue() { return 0; }
+  static int GetSelectedComponentMaxValue() { return VTK_INT_MAX; }
   ///@}
 
   ///@{
@@ -81,6 +84,35 @@ public:
   vtkBooleanMacro(Invert, bool);
   ///@}
 
+  ///@{
+  /**
+   * Drop every cell at which a tested value is NaN, also with Invert. Off by default.
+   */
+  vtkSetMacro(DropNaN, bool);
+  vtkGetMacro(DropNaN, bool);
+  vtkBooleanMacro(DropNaN, bool);
+  ///@}
+
+  ///@{
+  /**
+   * ParaView's hint for hyper tree grids. It has no effect.
+   */
+  vtkSetMacro(MemoryStrategy, int);
+  vtkGetMacro(MemoryStrategy, int);
+  ///@}
+
+  ///@{
+  /**
+   * Whether a value passes THRESHOLD_LOWER, THRESHOLD_UPPER or THRESHOLD_BETWEEN.
+   */
+  int Lower(double value) const { return value <= this->LowerThreshold ? 1 : 0; }
+  int Upper(double value) const { return value >= this->UpperThreshold ? 1 : 0; }
+  int Between(double value) const
+  {
+    return value >= this->LowerThreshold && value <= this->UpperThreshold ? 1 : 0;
+  }
+  ///@}
+
 protected:
   vtkWinnowThreshold() = default;
   ~vtkWinnowThreshold() override = default;
@@ -97,6 +129,8 @@ private:
   vtkTypeBool AllScalars = 1;
   vtkTypeBool UseContinuousCellRange = 0;
   bool Invert = false;
+  bool DropNaN = false;
+  int MemoryStrategy = 0;
 };
 
 #endif

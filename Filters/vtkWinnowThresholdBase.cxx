@@ -72,7 +72,7 @@ void vtkWinnowThresholdBase::AddCriterion(
   int association, const char* name, int component, double lower, double upper)
 {
   this->Added->Criteria.push_back({ vtkwinnow::ArrayChoice::Named(association, name ? name : ""),
-    winnow::Between{ lower, upper }, component });
+    vtkwinnow::Bounds{ lower, upper }, component });
   this->Modified();
 }
 
@@ -104,19 +104,19 @@ vtkwinnow::Criteria vtkWinnowThresholdBase::GetCriteria()
   switch (this->ThresholdFunction)
   {
     case THRESHOLD_BETWEEN:
-      main.Test = winnow::Between{ this->LowerThreshold, this->UpperThreshold };
+      main.Test = vtkwinnow::Bounds{ this->LowerThreshold, this->UpperThreshold };
       break;
     case THRESHOLD_LOWER:
-      main.Test = winnow::Between{ -infinity, this->LowerThreshold };
+      main.Test = vtkwinnow::Bounds{ -infinity, this->LowerThreshold };
       break;
     case THRESHOLD_UPPER:
-      main.Test = winnow::Between{ this->UpperThreshold, infinity };
+      main.Test = vtkwinnow::Bounds{ this->UpperThreshold, infinity };
       break;
     case THRESHOLD_IN_LIST:
     {
       auto values = vtkwinnow::ParseValues(this->ExactValues ? this->ExactValues : "");
       values.insert(values.end(), this->Added->Values.begin(), this->Added->Values.end());
-      main.Test = std::make_shared<const std::vector<long double>>(std::move(values));
+      main.Test = winnow::MakeValueList(std::move(values));
       break;
     }
     default:
@@ -127,7 +127,10 @@ vtkwinnow::Criteria vtkWinnowThresholdBase::GetCriteria()
   criteria.Tests.insert(criteria.Tests.begin(), main);
   for (const vtkwinnow::CriterionText& text : this->Added->CriteriaAsText)
   {
-    criteria.Tests.push_back(vtkwinnow::ParseCriterion(text));
+    if (const auto criterion = vtkwinnow::ParseCriterion(text))
+    {
+      criteria.Tests.push_back(*criterion);
+    }
   }
   return criteria;
 }

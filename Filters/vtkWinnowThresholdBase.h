@@ -104,7 +104,8 @@ public:
 
   /**
    * AddCriterion for a row of ParaView's panel. The association is POINTS or CELLS. Blanks mean
-   * either association, component 0 and an open bound. Other bad text fails the next run.
+   * either association, component 0 and an open bound; a row of blanks is ignored. Whole bounds
+   * keep all their 64 bits. Bad text fails the next run.
    */
   void AddCriterionFromText(const char* association, const char* name, const char* component,
     const char* lower, const char* upper);
@@ -154,7 +155,7 @@ public:
   ///@{
   /**
    * A vtkAlgorithm::DesiredOutputPrecision. By default points keep their type, and those of images
-   * and rectilinear grids are float.
+   * and rectilinear grids are float, unless float cannot hold their spacing.
    */
   vtkSetClampMacro(OutputPointsPrecision, int, SINGLE_PRECISION, DEFAULT_PRECISION);
   vtkGetMacro(OutputPointsPrecision, int);
@@ -169,6 +170,9 @@ protected:
    */
   vtkwinnow::Criteria GetCriteria();
 
+  double LowerThreshold = -std::numeric_limits<double>::infinity();
+  double UpperThreshold = std::numeric_limits<double>::infinity();
+
 private:
   vtkWinnowThresholdBase(const vtkWinnowThresholdBase&) = delete;
   void operator=(const vtkWinnowThresholdBase&) = delete;
@@ -177,8 +181,6 @@ private:
   std::unique_ptr<Lists> Added;
   char* ExactValues = nullptr;
   int ThresholdFunction = THRESHOLD_BETWEEN;
-  double LowerThreshold = -std::numeric_limits<double>::infinity();
-  double UpperThreshold = std::numeric_limits<double>::infinity();
   int CriteriaMode = CRITERIA_ALL;
   int OutputMode = OUTPUT_EXTRACT;
   bool PassOriginalIds = false;

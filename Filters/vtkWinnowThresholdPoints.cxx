@@ -17,12 +17,12 @@ namespace
 
 void ThresholdPoints(Block& block, const Criteria& criteria, vtkWinnowThresholdPoints& options)
 {
+  const bool masks = options.GetOutputMode() == vtkWinnowThresholdPoints::OUTPUT_MASK;
   // The cells are not even checked unless a criterion needs them.
   const winnow::CellSet cells = UsesCellArrays(block.Input, criteria)
     ? ReadCells(block)
     : winnow::CellSet::OfPoints(block.Input->GetNumberOfPoints());
   const winnow::Rule rule = RuleOnPoints(block, criteria);
-  const bool masks = options.GetOutputMode() == vtkWinnowThresholdPoints::OUTPUT_MASK;
 
   const winnow::GatherMap kept =
     winnow::SelectPointsFromHost(block.Context, cells, rule, block.CachesOutput() && !masks);
@@ -31,6 +31,10 @@ void ThresholdPoints(Block& block, const Criteria& criteria, vtkWinnowThresholdP
   if (masks)
   {
     output.Mask(vtkDataObject::POINT, kept.Flags);
+    if (block.Input->IsA("vtkPolyData") || block.Input->IsA("vtkUnstructuredGrid"))
+    {
+      output.MaskCellsByPoints(ReadCells(block), kept.Flags);
+    }
   }
   else
   {
@@ -58,6 +62,11 @@ vtkWinnowThresholdPoints::vtkWinnowThresholdPoints()
 vtkPolyData* vtkWinnowThresholdPoints::GetOutput(int port)
 {
   return vtkPolyData::SafeDownCast(this->GetOutputDataObject(port));
+}
+
+vtkPolyData* vtkWinnowThresholdPoints::GetPolyDataInput(int port)
+{
+  return vtkPolyData::SafeDownCast(this->GetInput(port));
 }
 
 vtkSmartPointer<vtkDataObject> vtkWinnowThresholdPoints::NewOutput(vtkDataObject* input)

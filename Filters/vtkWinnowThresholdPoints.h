@@ -10,7 +10,7 @@
 
 #include "vtkWinnowThresholdBase.h"
 
-class vtkPolyData;
+#include <vtkPolyData.h> // As the stock filter's header does
 
 class WINNOWFILTERS_EXPORT vtkWinnowThresholdPoints : public vtkWinnowThresholdBase
 {
@@ -25,6 +25,7 @@ public:
    */
   vtkPolyData* GetOutput(int port = 0);
 #endif
+  vtkPolyData* GetPolyDataInput(int port);
 
   ///@{
   /**

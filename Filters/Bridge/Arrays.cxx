@@ -1,5 +1,6 @@
 #include "Arrays.h"
 
+#include <vtkFieldData.h>
 #include <vtkSOADataArrayTemplate.h>
 #include <vtkVariant.h>
 
@@ -179,6 +180,24 @@ vtkSmartPointer<vtkIdTypeArray> AdoptIds(const Array& ids, const char* name)
   auto array = vtkSmartPointer<vtkIdTypeArray>::New();
   Share(ids, name, array);
   return array;
+}
+
+void AppendArray(vtkFieldData* fields, vtkAbstractArray* array)
+{
+  struct Access : vtkFieldData
+  {
+    static void Append(vtkFieldData* to, vtkAbstractArray* last)
+    {
+      const int index = to->GetNumberOfArrays();
+      if (index == to->*&Access::NumberOfArrays)
+      {
+        to->AllocateArrays(2 * index + 1);
+      }
+      to->*& Access::NumberOfActiveArrays = index + 1;
+      (to->*&Access::SetArray)(index, last);
+    }
+  };
+  Access::Append(fields, array);
 }
 
 }

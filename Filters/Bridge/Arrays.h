@@ -10,6 +10,8 @@
 
 #include <string>
 
+class vtkFieldData;
+
 namespace vtkwinnow
 {
 
@@ -28,5 +30,8 @@ WINNOWFILTERS_EXPORT winnow::Array ViewArray(vtkDataArray* array, winnow::Id tup
 WINNOWFILTERS_EXPORT vtkSmartPointer<vtkDataArray> Adopt(
   const winnow::Array& values, const char* name = nullptr, vtkDataArray* like = nullptr);
 vtkSmartPointer<vtkIdTypeArray> AdoptIds(const winnow::Array& ids, const char* name = nullptr);
+
+/// AddArray, for a name that `fields` does not have yet. Looking for it would take quadratic time.
+void AppendArray(vtkFieldData* fields, vtkAbstractArray* array);
 
 }

@@ -126,23 +126,23 @@ void DataSetCache::Assign(vtkDataObject* block, vtkDataObject* root)
   this->Register(block, root);
 }
 
-std::pair<std::shared_ptr<DataSetCache>, DataSetCache::Source> DataSetCache::Resolve(
-  vtkDataArray* array)
+DataSetCache::Home DataSetCache::Resolve(vtkDataArray* array)
 {
   const auto found = this->Sources.find(array);
   const auto source = found != this->Sources.end() ? found->second.Cache.lock() : nullptr;
   if (!source || !source->IsValid())
   {
-    return { this->shared_from_this(), {} };
+    return { this->shared_from_this(), array, {} };
   }
-  return found->second.Map.Flags ? std::pair(this->shared_from_this(), found->second)
-                                 : source->Resolve(array);
+  return found->second.Map.Flags ? Home{ this->shared_from_this(), array, found->second }
+                                 : source->Resolve(found->second.From);
 }
 
 std::shared_ptr<CacheEntry> DataSetCache::EntryOf(vtkDataArray* array, int part)
 {
   const std::lock_guard lock(Registry::Get().Mutex);
-  auto& entry = this->Resolve(array).first->Entries[{ array, part }];
+  const Home home = this->Resolve(array);
+  auto& entry = home.Cache->Entries[{ home.Array, part }];
   return entry = entry ? entry : std::make_shared<CacheEntry>(this->Lasts);
 }
 
@@ -162,7 +162,7 @@ bool DataSetCache::GatherOnDevice(
     return true;
   }
   std::unique_lock lock(Registry::Get().Mutex);
-  const Source source = this->Resolve(array).second;
+  const Source source = this->Resolve(array).Origin;
   const std::shared_ptr<DataSetCache> cache = source.Cache.lock();
   const vtkSmartPointer<vtkDataArray> from = source.From;
   lock.unlock();
@@ -190,13 +190,18 @@ bool DataSetCache::GatherOnDevice(
 
 void DataSetCache::SetCorners(std::shared_ptr<CacheEntry> entry)
 {
+  this->Sources.erase(nullptr);
   this->Entries[{ nullptr, MeshCorners }] = std::move(entry);
 }
 
-void DataSetCache::SetShared(vtkDataArray* array, DataSetCache& source)
+void DataSetCache::SetSame(vtkDataArray* array, DataSetCache& source, vtkDataArray* as)
 {
   const std::lock_guard lock(Registry::Get().Mutex);
-  this->Sources[array] = { source.weak_from_this(), array, {} };
+  this->Sources[array] = { source.weak_from_this(), as, {} };
+  if (array != as)
+  {
+    this->Named.emplace_back(array);
+  }
 }
 
 void DataSetCache::SetShallowCopy(
@@ -207,7 +212,7 @@ void DataSetCache::SetShallowCopy(
   {
     if (originals.count(array) != 0)
     {
-      this->SetShared(array, source);
+      this->SetSame(array, source, array);
     }
   }
 }

@@ -48,10 +48,10 @@ public:
   winnow::Array WithEntry(
     winnow::Context& context, winnow::Array view, vtkDataArray* array, int part);
 
-  /// How an output came to be: its corners are on the device already,
+  /// How an output came to be: its corners are new, and in this entry if on the device already,
   void SetCorners(std::shared_ptr<winnow::CacheEntry> entry);
-  /// an array (the mesh, if null) is the very one that `source` has,
-  void SetShared(vtkDataArray* array, DataSetCache& source);
+  /// an array (the mesh, if null) is one that `source` has, or a copy of that,
+  void SetSame(vtkDataArray* array, DataSetCache& source, vtkDataArray* as);
   /// the mesh and all that `copy` has in common with `original` are,
   void SetShallowCopy(vtkDataObject* copy, vtkDataObject* original, DataSetCache& source);
   /// or an array was gathered from one of those.
@@ -63,16 +63,23 @@ private:
   {
     std::weak_ptr<DataSetCache> Cache;
     vtkDataArray* From = nullptr;
-    /// Its flags have an entry but no host values. Without them, the array is shared.
+    /// Its flags have an entry but no host values. Without them, the values are the same.
     winnow::GatherMap Map;
+  };
+  /// The cache that has an array's entries, the array that they are under there, and what they can
+  /// be gathered from, if anything.
+  struct Home
+  {
+    std::shared_ptr<DataSetCache> Cache;
+    vtkDataArray* Array;
+    Source Origin;
   };
   class Watcher;
 
   static std::shared_ptr<DataSetCache> Current(vtkDataObject* block, vtkDataObject* root);
   void Register(vtkDataObject* block, vtkDataObject* root);
   bool IsValid() const;
-  /// The cache that has the array's entries, and what they can be gathered from, if anything.
-  std::pair<std::shared_ptr<DataSetCache>, Source> Resolve(vtkDataArray* array);
+  Home Resolve(vtkDataArray* array);
   bool GatherOnDevice(winnow::Context& context, const winnow::Array& view, vtkDataArray* array,
     int part, winnow::Id mostBytes);
 

@@ -13,6 +13,8 @@
 #include <vtkStructuredGrid.h>
 #include <vtkUnstructuredGrid.h>
 
+#include <utility>
+
 using winnow::Array, winnow::Id;
 
 namespace vtkwinnow
@@ -34,6 +36,11 @@ Array RectilinearAxis(vtkRectilinearGrid* grid, int axis, Id size)
       std::string("the ") + "xyz"[axis] + " coordinate array is shorter than its rectilinear grid");
   }
   return winnow::Convert<double>(ViewArray(coordinates, size).Component(0));
+}
+
+bool IsTurned(vtkImageData* image)
+{
+  return image && !image->GetDirectionMatrix()->IsIdentity();
 }
 
 /// For a turned image, the indices.
@@ -75,6 +82,13 @@ winnow::LatticeCells LatticeOf(vtkDataSet* data)
     lattice.Dimensions[axis] = std::max<Id>(Id{ extent[2 * axis + 1] } - extent[2 * axis] + 1, 0);
   }
   lattice.Winding = vtkStructuredGrid::SafeDownCast(data) != nullptr;
+  // VTK takes a voxel's edges to lie along x, y and z.
+  if (auto* image = vtkImageData::SafeDownCast(data); IsTurned(image))
+  {
+    lattice.Winding = true;
+    lattice.Mirrored =
+      lattice.Dimension() == 3 && image->GetIndexToPhysicalMatrix()->Determinant() < 0;
+  }
   return lattice;
 }
 
@@ -84,11 +98,24 @@ vtkDataArray* StoredPoints(vtkDataObject* data)
   return pointSet && pointSet->GetPoints() ? pointSet->GetPoints()->GetData() : nullptr;
 }
 
+vtkSmartPointer<vtkPoints> NewPoints(vtkDataArray* coordinates)
+{
+  // SetData would mark the array as modified, and name it, and this one may be an input's.
+  struct Access : vtkPoints
+  {
+    static vtkDataArray*& DataOf(vtkPoints* of) { return of->*&Access::Data; }
+  };
+  auto points = vtkSmartPointer<vtkPoints>::New();
+  coordinates->Register(points);
+  std::exchange(Access::DataOf(points), coordinates)->UnRegister(points);
+  return points;
+}
+
 winnow::LatticePoints LatticePointsOf(vtkDataSet* grid)
 {
   winnow::LatticePoints points;
   auto* image = vtkImageData::SafeDownCast(grid);
-  if (image && !image->GetDirectionMatrix()->IsIdentity())
+  if (IsTurned(image))
   {
     std::copy_n(image->GetIndexToPhysicalMatrix()->GetData(), 12, points.Turn.emplace().begin());
   }

@@ -4,10 +4,10 @@
 #include <winnow/CellSet.h>
 #include <winnow/LatticePoints.h>
 
-#include <vtkType.h>
+#include <vtkPoints.h>
+#include <vtkSmartPointer.h>
 
 class vtkCellArray;
-class vtkDataArray;
 class vtkDataObject;
 class vtkDataSet;
 
@@ -21,6 +21,7 @@ winnow::LatticeCells LatticeOf(vtkDataSet* data);
 
 /// Null if the data set stores none.
 vtkDataArray* StoredPoints(vtkDataObject* data);
+vtkSmartPointer<vtkPoints> NewPoints(vtkDataArray* coordinates);
 /// Only for an image or a rectilinear grid.
 winnow::LatticePoints LatticePointsOf(vtkDataSet* grid);
 

@@ -67,9 +67,16 @@ void ForEachToTheEnd(
 
 void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays)
 {
-  std::vector<Leaf> leaves;
-  run.PieceRanks.Together([&] { leaves = LeavesOf(run.Input, Tables::Refused); });
-  RequireSomewhere(run.PieceRanks, leaves, arrays);
+  const auto missing = FirstMissing(winnow::Ranks(), LeavesOf(run.Input, Tables::Refused), arrays);
+  if (missing && !run.IsOnePiece)
+  {
+    throw winnow::InvalidInput(*missing);
+  }
+  if (missing)
+  {
+    vtkWinnowFilter* filter = &run.Filter;
+    vtkWarningWithObjectMacro(filter, "In this piece, " << *missing << ".");
+  }
 }
 
 void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtkDataSet*)>& measure,

@@ -8,7 +8,8 @@
 namespace vtkwinnow
 {
 
-/// Throws InvalidInput if there is data, and one of the arrays is nowhere in it.
+/// Throws InvalidInput if there is data, and one of the arrays is nowhere in it. For one piece of
+/// several it only warns: the others may have the array, and asking would mean waiting for them.
 WINNOWFILTERS_EXPORT void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays);
 
 /// Calls `work` for each block, with an empty output block of the filter's NewOutput type. Auto

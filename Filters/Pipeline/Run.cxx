@@ -28,19 +28,13 @@ vtkDataObject* OriginalOfInput(vtkAlgorithm& filter)
     : nullptr;
 }
 
-bool AsksEveryRank(vtkInformation* outputInfo, const winnow::Ranks& ranks)
-{
-  return outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) ==
-    ranks.Count();
-}
-
 }
 
 Run::Run(vtkWinnowFilter& filter, vtkDataObject* input, vtkInformation* outputInfo)
   : Filter(filter)
   , Input(input)
   , Ranks(std::make_shared<ControllerCollective>(filter.GetController()))
-  , PieceRanks(AsksEveryRank(outputInfo, this->Ranks) ? this->Ranks : winnow::Ranks())
+  , IsOnePiece(outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) > 1)
   , Monitor(filter)
   , Original(OriginalOfInput(filter))
 {

@@ -41,9 +41,8 @@ public:
   vtkWinnowFilter& Filter;
   vtkDataObject* const Input;
   const winnow::Ranks Ranks;
-  /// The ranks, if the pipeline has asked each for its piece; else this one alone. A filter that
-  /// needs no other rank for its result must not wait for ones that may never run it.
-  const winnow::Ranks PieceRanks;
+  /// Whether the pipeline has asked for one piece of several.
+  const bool IsOnePiece;
   FilterMonitor Monitor;
 
 private:

@@ -37,13 +37,25 @@ public:
           more(block, leaf, pieces.emplace_back(ReadSamples(block, leaf.Values, component)));
         }
       });
-    FlagSharedPoints(this->Owner.Ranks, this->Leaves, pieces);
+    const winnow::Ranks& ranks = this->Owner.Ranks;
+    FlagSharedPoints(ranks, this->Leaves, pieces, ranks.Count() > 1 || !this->Owner.IsOnePiece);
     return pieces;
   }
 
   void Compute(const std::function<void(winnow::Context&)>& work)
   {
     this->Owner.Ranks.Together([&] { this->Worker.Do(work); });
+  }
+
+  /// On the root alone. It is the last chance for one rank's abort to reach the others.
+  void Write(const std::function<void()>& write)
+  {
+    this->Owner.Ranks.Together(
+      [&]
+      {
+        this->Owner.Ranks.IsRoot() ? write() : void();
+        this->Owner.Monitor.Progress(1);
+      });
   }
 
 private:

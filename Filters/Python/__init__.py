@@ -4,20 +4,28 @@ from numbers import Integral
 
 from . import WinnowFilters
 from .WinnowFilters import (
+    vtkWinnowCleanPolyData,
+    vtkWinnowCleanUnstructuredGrid,
     vtkWinnowFilter,
     vtkWinnowGroupStatistics,
     vtkWinnowHistogram,
     vtkWinnowMergePoints,
     vtkWinnowRuntime,
+    vtkWinnowStaticCleanPolyData,
+    vtkWinnowStaticCleanUnstructuredGrid,
     vtkWinnowThresholdBase,
 )
 
 __all__ = [
+    "vtkWinnowCleanPolyData",
+    "vtkWinnowCleanUnstructuredGrid",
     "vtkWinnowFilter",
     "vtkWinnowGroupStatistics",
     "vtkWinnowHistogram",
     "vtkWinnowMergePoints",
     "vtkWinnowRuntime",
+    "vtkWinnowStaticCleanPolyData",
+    "vtkWinnowStaticCleanUnstructuredGrid",
     "vtkWinnowThreshold",
     "vtkWinnowThresholdBase",
     "vtkWinnowThresholdPoints",

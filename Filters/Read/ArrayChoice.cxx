@@ -114,7 +114,7 @@ std::string ArrayChoice::Describe() const
         : "attribute " + std::to_string(this->Attribute));
 }
 
-void RequireSomewhere(const winnow::Ranks& ranks, const std::vector<Leaf>& leaves,
+std::optional<std::string> FirstMissing(const winnow::Ranks& ranks, const std::vector<Leaf>& leaves,
   const std::vector<ArrayChoice>& arrays)
 {
   // For each array, the blocks that have it; last, those that have any data.
@@ -136,11 +136,11 @@ void RequireSomewhere(const winnow::Ranks& ranks, const std::vector<Leaf>& leave
   {
     if (blocks[index] == 0 && blocks.back() > 0)
     {
-      throw winnow::InvalidInput(arrays[index].Name == ""
-          ? "no input array is chosen"
-          : arrays[index].Describe() + " is missing from the input");
+      return arrays[index].Name == "" ? "no input array is chosen"
+                                      : arrays[index].Describe() + " is missing from the input";
     }
   }
+  return std::nullopt;
 }
 
 int ChooseComponent(vtkDataArray* array, int component)

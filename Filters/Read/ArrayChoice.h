@@ -54,8 +54,8 @@ struct WINNOWFILTERS_EXPORT ArrayChoice
   int Attribute = 0;
 };
 
-/// Throws InvalidInput, on every rank, if there is data and one of the arrays is in none of it.
-void RequireSomewhere(const winnow::Ranks& ranks, const std::vector<Leaf>& leaves,
+/// What is wrong, if there is data and one of the arrays is in none of it. Collective.
+std::optional<std::string> FirstMissing(const winnow::Ranks& ranks, const std::vector<Leaf>& leaves,
   const std::vector<ArrayChoice>& arrays);
 
 /// The component to read, or WholeArray for the magnitude. Throws InvalidInput if there is none.

@@ -23,6 +23,34 @@ bool IsOnCells(const FoundArray& found)
   return found.Association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
 }
 
+/// Core's bounds are doubles, so they are rounded inwards. The whole numbers that this passes over,
+/// of which there are at most some thousands, go in a list.
+Rule Within(const winnow::Array& values, bool magnitude, Bounds bounds)
+{
+  const auto roundUp = [](long double bound)
+  {
+    const auto nearest = static_cast<double>(bound);
+    return nearest < bound ? std::nextafter(nearest, HUGE_VAL) : nearest;
+  };
+  const winnow::Between inner{ roundUp(bounds.Lower), -roundUp(-bounds.Upper) };
+  std::vector<long double> passedOver;
+  for (int step = 0; bounds.Lower + step < inner.Lower && bounds.Lower + step <= bounds.Upper;
+    ++step)
+  {
+    passedOver.push_back(bounds.Lower + step);
+  }
+  for (int step = 0; bounds.Upper - step > inner.Upper && bounds.Upper - step >= bounds.Lower;
+    ++step)
+  {
+    passedOver.push_back(bounds.Upper - step);
+  }
+  const Rule between = Rule::On(values, inner, magnitude);
+  return passedOver.empty()
+    ? between
+    : Rule::Of(
+        Kind::AnyOf, { between, Rule::On(values, winnow::MakeValueList(passedOver), magnitude) });
+}
+
 /// Joins test(values, magnitude) over the components that the criterion looks at.
 template <typename Test>
 Rule OverComponents(
@@ -51,18 +79,20 @@ Rule OverComponents(
 /// On the items that the array belongs to.
 Rule OnOwnItems(Block& block, const FoundArray& found, const Criterion& criterion)
 {
-  return OverComponents(block, found, criterion, [&](const winnow::Array& values, bool magnitude)
-    { return Rule::On(values, criterion.Test, magnitude); });
+  return OverComponents(block, found, criterion,
+    [&](const winnow::Array& values, bool magnitude)
+    {
+      const auto* list = std::get_if<winnow::ValueList>(&criterion.Test);
+      return list ? Rule::On(values, *list, magnitude)
+                  : Within(values, magnitude, std::get<Bounds>(criterion.Test));
+    });
 }
 
 /// The corners' range meets the bounds if one corner is not below them and one is not above.
-Rule RangeMeets(const winnow::Array& values, bool magnitude, winnow::Between bounds)
+Rule RangeMeets(const winnow::Array& values, bool magnitude, Bounds bounds)
 {
-  const auto someCorner = [&](double lower, double upper)
-  {
-    return Rule::Of(
-      Kind::AnyCorner, { Rule::On(values, winnow::Between{ lower, upper }, magnitude) });
-  };
+  const auto someCorner = [&](long double lower, long double upper)
+  { return Rule::Of(Kind::AnyCorner, { Within(values, magnitude, { lower, upper }) }); };
   return bounds.Lower <= bounds.Upper
     ? Rule::Of(
         Kind::AllOf, { someCorner(bounds.Lower, HUGE_VAL), someCorner(-HUGE_VAL, bounds.Upper) })
@@ -122,7 +152,7 @@ Rule RuleOnCells(Block& block, const Criteria& criteria, CornerRule corners)
       {
         return OnOwnItems(block, found, criterion);
       }
-      const auto* bounds = std::get_if<winnow::Between>(&criterion.Test);
+      const auto* bounds = std::get_if<Bounds>(&criterion.Test);
       if (bounds && corners == CornerRule::Range)
       {
         return OverComponents(block, found, criterion,
@@ -142,6 +172,17 @@ Rule RuleOnPoints(Block& block, const Criteria& criteria)
       Rule own = OnOwnItems(block, found, criterion);
       return IsOnCells(found) ? Rule::Of(Kind::AnyCell, { own }) : own;
     });
+}
+
+Rule HasNoNaN(Block& block, Criteria criteria)
+{
+  criteria.NeedsAll = true;
+  for (Criterion& criterion : criteria.Tests)
+  {
+    criterion.Test = Bounds{ -HUGE_VAL, HUGE_VAL };
+    criterion.Mode = criterion.Mode == Components::Any ? Components::All : criterion.Mode;
+  }
+  return RuleOnCells(block, criteria, CornerRule::All);
 }
 
 Rule IsVisibleCell(Block& block, const winnow::CellSet& cells)

@@ -9,6 +9,13 @@
 namespace vtkwinnow
 {
 
+/// Inclusive. A long double holds any double and any 64-bit integer.
+struct Bounds
+{
+  long double Lower;
+  long double Upper;
+};
+
 struct Criterion
 {
   /// The first three have the values of vtkThreshold's ComponentMode.
@@ -22,7 +29,7 @@ struct Criterion
   };
 
   ArrayChoice Array;
-  winnow::ValueTest Test;
+  std::variant<Bounds, winnow::ValueList> Test;
   int Component = 0;
   Components Mode = Components::Selected;
 };
@@ -50,6 +57,8 @@ bool UsesCellArrays(vtkDataSet* block, const Criteria& criteria);
 
 winnow::Rule RuleOnCells(Block& block, const Criteria& criteria, CornerRule corners);
 winnow::Rule RuleOnPoints(Block& block, const Criteria& criteria);
+/// False for the cells at which a tested value is NaN.
+winnow::Rule HasNoNaN(Block& block, Criteria criteria);
 /// False for hidden, blanked and empty cells.
 winnow::Rule IsVisibleCell(Block& block, const winnow::CellSet& cells);
 

@@ -5,6 +5,9 @@
 #include "../Bridge/DataSets.h"
 #include "PolyCells.h"
 
+#include <winnow/HostParallel.h>
+#include <winnow/Transfer.h>
+
 #include <vtkPolyData.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -42,6 +45,24 @@ CellSet ReadGridCells(vtkDataSet* data)
   return cells;
 }
 
+/// Polydata has no pixels, so their corners must go round as a quad's do.
+void WindPixels(CellSet& cells, const CellType* types)
+{
+  winnow::Context host(winnow::Location::Host);
+  const auto all = winnow::GatherMap::Identity;
+  cells.Corners = GatherLists(host, Upload(host, cells.Corners, { 0, cells.Count() }),
+    all(cells.Count()), all(cells.PointCount()));
+  winnow::ForEachIndex(cells.Count(),
+    [&](Id cell)
+    {
+      const Id first = cells.Corners.OffsetOf(cell);
+      if (types[cell] == CellType::Pixel && cells.Corners.OffsetOf(cell + 1) == first + 4)
+      {
+        std::swap(cells.Corners.Ids.Data<Id>()[first + 2], cells.Corners.Ids.Data<Id>()[first + 3]);
+      }
+    });
+}
+
 }
 
 CellSet ReadCells(Block& block)
@@ -66,6 +87,39 @@ CellSet ReadCellsAndFaces(Block& block)
   CellSet cells = ReadCells(block);
   auto* grid = vtkUnstructuredGrid::SafeDownCast(block.Input);
   cells.Faces = grid ? ViewFaces(grid, {}) : std::nullopt;
+  return cells;
+}
+
+CellSet AsPolyData(CellSet cells)
+{
+  if (cells.Lattice)
+  {
+    cells = CellSet::Of(winnow::LatticeCells{ cells.Lattice->Dimensions, true });
+  }
+  if (cells.IsPolyData)
+  {
+    return cells;
+  }
+  if (const std::optional<CellType> other = winnow::FindSolidOrCurved(cells))
+  {
+    throw winnow::InvalidInput("the output cannot be polydata, which has no cells of type " +
+      std::to_string(static_cast<int>(*other)));
+  }
+  const winnow::Array listed = winnow::ListTypes(cells);
+  const CellType* types = listed.Data<CellType>();
+  cells.OnlyType = cells.Count() > 0 ? *types : CellType::Vertex;
+  if (std::find(types, types + cells.Count(), CellType::Pixel) != types + cells.Count())
+  {
+    WindPixels(cells, types);
+  }
+  cells.IsPolyData = true;
+  return cells;
+}
+
+CellSet AsGrid(CellSet cells)
+{
+  cells.Types = cells.IsPolyData ? winnow::ListTypes(cells) : cells.Types;
+  cells.IsPolyData = false;
   return cells;
 }
 

@@ -12,6 +12,11 @@ namespace vtkwinnow
 WINNOWFILTERS_EXPORT winnow::CellSet ReadCells(Block& block);
 WINNOWFILTERS_EXPORT winnow::CellSet ReadCellsAndFaces(Block& block);
 
+/// The cells, to be those of polydata or of an unstructured grid, whatever they were read from.
+/// Throws InvalidInput if polydata cannot hold one.
+winnow::CellSet AsPolyData(winnow::CellSet cells);
+winnow::CellSet AsGrid(winnow::CellSet cells);
+
 /// Those of images and rectilinear grids are computed, in double.
 WINNOWFILTERS_EXPORT winnow::Array ReadPoints(Block& block);
 

@@ -6,7 +6,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
+#include <iterator>
+#include <regex>
 #include <sstream>
 
 namespace vtkwinnow
@@ -14,26 +15,68 @@ namespace vtkwinnow
 namespace
 {
 
-/// Nothing unless all of the text, spaces apart, is one number.
-template <typename T>
-std::optional<T> Parse(const std::string& text)
+std::string Trimmed(const std::string& text)
 {
-  const char* begin = text.data() + std::min(text.find_first_not_of(" +"), text.size());
-  const char* end = std::max(begin, text.data() + (text.find_last_not_of(' ') + 1));
+  const char* spaces = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(spaces);
+  return first == std::string::npos ? ""
+                                    : text.substr(first, text.find_last_not_of(spaces) + 1 - first);
+}
+
+/// Nothing unless all of the word is one number.
+template <typename T>
+std::optional<T> Parse(const std::string& word)
+{
+  const char* end = word.data() + word.size();
   T number{};
-  const auto [stop, error] = std::from_chars(begin, end, number);
+  const auto [stop, error] = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, number);
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
 template <typename T>
-T Require(const std::string& text, const std::string& what, T ifBlank)
+T Require(const std::string& word, const std::string& what, T ifBlank)
 {
-  const std::optional<T> number = text.empty() ? ifBlank : Parse<T>(text);
+  const std::optional<T> number = word.empty() ? ifBlank : Parse<T>(word);
   if (!number)
   {
-    throw winnow::InvalidInput("'" + text + "' is not a valid " + what);
+    throw winnow::InvalidInput("'" + word + "' is not a valid " + what);
   }
   return *number;
+}
+
+/// A whole number keeps all of its 64 bits.
+long double RequireExact(const std::string& word, const std::string& what, double ifBlank)
+{
+  if (const auto whole = Parse<long long>(word))
+  {
+    return *whole;
+  }
+  const auto large = Parse<unsigned long long>(word);
+  return large ? static_cast<long double>(*large) : Require(word, what, ifBlank);
+}
+
+std::vector<std::string> WordsOf(const std::string& text)
+{
+  std::istringstream words(text);
+  return { std::istream_iterator<std::string>(words), {} };
+}
+
+/// Where spaces part the values, a comma inside one may well be a decimal or a thousands mark.
+void RefuseAmbiguousCommas(const std::vector<std::string>& words)
+{
+  constexpr std::size_t longestNumber = 40;
+  static const std::regex oneNumber(
+    R"([+-]?(\d+,\d+([eE][+-]?\d+)?|\d{1,3}(,\d{3})+(\.\d+)?)[,;]?)");
+  for (const std::string& word : words)
+  {
+    if (words.size() > 1 && word.size() <= longestNumber && word.find(',') < word.size() - 1 &&
+      std::regex_match(word, oneNumber))
+    {
+      throw winnow::InvalidInput("the list of values is ambiguous: '" + word +
+        "' may be one number or several; write decimals with a point, and a space after each "
+        "comma");
+    }
+  }
 }
 
 int ParseAssociation(const std::string& text)
@@ -57,35 +100,34 @@ int ParseAssociation(const std::string& text)
 
 std::vector<long double> ParseValues(std::string text)
 {
+  RefuseAmbiguousCommas(WordsOf(text));
   std::replace(text.begin(), text.end(), ',', ' ');
-  std::istringstream words(text);
   std::vector<long double> values;
-  for (std::string word; words >> word;)
+  for (const std::string& word : WordsOf(text))
   {
-    if (const auto whole = Parse<long long>(word))
-    {
-      values.push_back(*whole);
-    }
-    else if (const auto large = Parse<unsigned long long>(word))
-    {
-      values.push_back(*large);
-    }
-    else
-    {
-      values.push_back(Require(word, "value for the list", 0.0));
-    }
+    values.push_back(RequireExact(word, "value for the list", 0));
   }
   return values;
 }
 
-Criterion ParseCriterion(const CriterionText& text)
+std::optional<Criterion> ParseCriterion(const CriterionText& text)
 {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  const auto& [association, name, component, lower, upper] = text;
-  return { ArrayChoice::Named(ParseAssociation(association), name),
-    winnow::Between{ Require(lower, "lower bound for a criterion", -infinity),
-      Require(upper, "upper bound for a criterion", infinity) },
-    Require(component, "component for a criterion", 0) };
+  CriterionText trimmed;
+  std::transform(text.begin(), text.end(), trimmed.begin(), Trimmed);
+  if (trimmed == CriterionText{})
+  {
+    return std::nullopt;
+  }
+  // An array's name may begin or end with a space.
+  const std::string& name = text[1];
+  if (name.empty())
+  {
+    throw winnow::InvalidInput("a criterion has no array name: give it one, or clear its row");
+  }
+  return Criterion{ ArrayChoice::Named(ParseAssociation(trimmed[0]), name),
+    Bounds{ RequireExact(trimmed[3], "lower bound for a criterion", -HUGE_VAL),
+      RequireExact(trimmed[4], "upper bound for a criterion", HUGE_VAL) },
+    Require(trimmed[2], "component for a criterion", 0) };
 }
 
 }

@@ -16,7 +16,7 @@ using CriterionText = std::array<std::string, 5>;
 /// Numbers between commas or spaces, whole ones exact to 64 bits. Throws InvalidInput.
 std::vector<long double> ParseValues(std::string text);
 
-/// Throws InvalidInput.
-Criterion ParseCriterion(const CriterionText& text);
+/// Nothing for a blank row. Whole bounds are exact to 64 bits. Throws InvalidInput.
+std::optional<Criterion> ParseCriterion(const CriterionText& text);
 
 }

@@ -37,11 +37,53 @@ FoundArray FindCompanion(
   return found;
 }
 
+/// Field arrays need not be of one length, and only those that are can be averaged.
+bool CanBeAveraged(vtkDataArray* array, const FoundArray& values)
+{
+  return array && array->GetName() &&
+    (values.Association != vtkDataObject::FIELD_ASSOCIATION_NONE ||
+      array->GetNumberOfTuples() == values.Tuples);
+}
+
+[[noreturn]] void RefuseToAverage(const std::string& name)
+{
+  throw winnow::InvalidInput(
+    "the array '" + name + "' cannot be averaged: its number of components differs between blocks");
+}
+
+bool HasPointFlags(vtkDataObject* data)
+{
+  vtkDataSetAttributes* points = data->GetAttributes(vtkDataObject::POINT);
+  return points && points->HasArray(vtkDataSetAttributes::GhostArrayName()) != 0;
+}
+
+/// Unlike GetPoint, it is safe on several threads.
+std::function<winnow::Position(Id)> PositionsOf(vtkDataSet* data)
+{
+  vtkDataArray* stored = StoredPoints(data);
+  if (!stored)
+  {
+    return [lattice = LatticePointsOf(data)](Id point) { return lattice.At(point); };
+  }
+  const winnow::Array view = ViewArray(stored, data->GetNumberOfPoints());
+  return winnow::Dispatch(view.Type,
+    [&](auto zero) -> std::function<winnow::Position(Id)>
+    {
+      return [view](Id point)
+      {
+        const auto along = [&](int axis)
+        { return static_cast<double>(view.Get<decltype(zero)>(point, axis)); };
+        return winnow::Position{ along(0), along(1), along(2) };
+      };
+    });
+}
+
 /// Nothing unless the block has a way to say which points it shares.
 std::optional<winnow::PointsOfPiece> DescribePoints(const SampledLeaf& leaf)
 {
   auto* data = vtkDataSet::SafeDownCast(leaf.Data);
-  if (leaf.Values.Association != vtkDataObject::FIELD_ASSOCIATION_POINTS || leaf.Values.Tuples == 0)
+  if (!leaf.IsPiece || leaf.Values.Association != vtkDataObject::FIELD_ASSOCIATION_POINTS ||
+    leaf.Values.Tuples == 0)
   {
     return std::nullopt;
   }
@@ -49,19 +91,20 @@ std::optional<winnow::PointsOfPiece> DescribePoints(const SampledLeaf& leaf)
   if (const int* extent = ExtentOf(data))
   {
     std::copy_n(extent, 6, points.Extent.emplace().begin());
-    points.PositionOf = [data](Id point)
-    {
-      double at[3];
-      data->GetPoint(point, at);
-      return winnow::Position{ at[0], at[1], at[2] };
-    };
   }
   else if (vtkDataArray* ids = data->GetPointData()->GetGlobalIds())
   {
+    using Type = winnow::ValueType;
     const winnow::Array view = ViewArray(ids, points.Count);
-    points.GlobalIds = view.Type == winnow::ValueType::UInt64 ? view : winnow::Convert<Id>(view);
+    const bool serves = view.Type == Type::Int32 || view.Type == Type::UInt64;
+    points.GlobalIds = serves ? view : winnow::Convert<Id>(view);
   }
-  return points.Extent || points.GlobalIds ? std::optional(points) : std::nullopt;
+  else
+  {
+    return std::nullopt;
+  }
+  points.PositionOf = PositionsOf(data);
+  return points;
 }
 
 }
@@ -78,30 +121,48 @@ std::vector<SampledLeaf> FindSampledLeaves(const winnow::Ranks& ranks, vtkDataOb
         values.Association == vtkDataObject::FIELD_ASSOCIATION_NONE && values.Find(input);
       leaves = onRoot ? std::vector<Leaf>{ { input, 0 } } : LeavesOf(input, Tables::Taken);
     });
-  RequireSomewhere(ranks, leaves, { values });
+  if (const auto missing = FirstMissing(ranks, leaves, { values }))
+  {
+    throw winnow::InvalidInput(*missing);
+  }
 
   std::vector<SampledLeaf> sampled;
+  std::vector<SampledLeaf> empty;
   Id withValues = 0;
   ranks.Together(
     [&]
     {
-      for (const Leaf& leaf : leaves)
+      const bool flagsSpanBlocks = leaves.size() > 1 &&
+        std::any_of(
+          leaves.begin(), leaves.end(), [](const Leaf& leaf) { return HasPointFlags(leaf.Data); });
+      const auto meshOf = [&](std::size_t index)
+      { return index < leaves.size() ? leaves[index].Mesh : -1; };
+      for (std::size_t index = 0; index < leaves.size(); ++index)
       {
+        const Leaf& leaf = leaves[index];
         const FoundArray found = values.Find(leaf.Data);
-        if (!found || found.Array->GetNumberOfTuples() == 0)
+        const bool hasValues = found && found.Array->GetNumberOfTuples() > 0;
+        if (!hasValues)
         {
+          empty.insert(empty.end(), found && found.Tuples == 0 ? 1 : 0, { leaf, found, {}, false });
           continue;
         }
         ++withValues;
         const FoundArray other =
           companion ? FindCompanion(*companion, leaf.Data, found, role) : FoundArray{};
+        const bool isPiece = ranks.Count() > 1 || meshOf(index - 1) == leaf.Mesh ||
+          meshOf(index + 1) == leaf.Mesh || flagsSpanBlocks;
         if (other || !companion)
         {
-          sampled.push_back({ leaf, found, other });
+          sampled.push_back({ leaf, found, other, isPiece });
         }
       }
     });
-  if (companion && ranks.Total(withValues) > 0 && ranks.Total(static_cast<Id>(sampled.size())) == 0)
+  if (ranks.Total(withValues) == 0)
+  {
+    return empty;
+  }
+  if (companion && ranks.Total(static_cast<Id>(sampled.size())) == 0)
   {
     throw winnow::InvalidInput(companion->Describe() + ", the " + role +
       " array, is missing, or has another association than " + values.Describe());
@@ -119,32 +180,27 @@ winnow::SampleSet ReadSamples(Block& block, const FoundArray& values, int compon
   samples.Ghosts = block.ReadGhosts(values.Association);
   samples.SkippedBits = values.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS
     ? Flags::DUPLICATEPOINT | Flags::HIDDENPOINT
-    : Flags::DUPLICATECELL | Flags::HIDDENCELL;
+    : Flags::DUPLICATECELL | Flags::HIDDENCELL | Flags::REFINEDCELL;
   return samples;
 }
 
 void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
-  std::vector<winnow::SampleSet>& samples)
+  std::vector<winnow::SampleSet>& samples, bool hasAllPieces)
 {
   std::vector<winnow::PointsOfPiece> pieces;
   std::vector<winnow::Array*> ghosts;
-  const auto meshOf = [&](std::size_t index)
-  { return index < leaves.size() ? leaves[index].Mesh : -1; };
   ranks.Together(
     [&]
     {
       for (std::size_t index = 0; index < leaves.size(); ++index)
       {
-        const int mesh = meshOf(index);
-        const bool isPiece =
-          ranks.Count() > 1 || meshOf(index - 1) == mesh || meshOf(index + 1) == mesh;
-        if (const auto points = isPiece ? DescribePoints(leaves[index]) : std::nullopt)
+        if (const auto points = DescribePoints(leaves[index]))
         {
           pieces.emplace_back(*points).Ghosts = *ghosts.emplace_back(&samples[index].Ghosts);
         }
       }
     });
-  winnow::FlagSharedPoints(ranks, pieces);
+  winnow::FlagSharedPoints(ranks, pieces, hasAllPieces);
   for (std::size_t piece = 0; piece < pieces.size(); ++piece)
   {
     *ghosts[piece] = pieces[piece].Ghosts;
@@ -160,10 +216,7 @@ OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<Sample
     for (int index = 0; index < leaf.Values.Fields->GetNumberOfArrays(); ++index)
     {
       vtkDataArray* array = leaf.Values.Fields->GetArray(index);
-      // Field arrays need not be of one length, and only those that are can be averaged.
-      if (array && array != leaf.Values.Array && array->GetName() &&
-        (leaf.Values.Association != vtkDataObject::FIELD_ASSOCIATION_NONE ||
-          array->GetNumberOfTuples() == leaf.Values.Tuples))
+      if (array != leaf.Values.Array && CanBeAveraged(array, leaf.Values))
       {
         found.push_back(std::to_string(array->GetNumberOfComponents()) + " " + array->GetName());
       }
@@ -175,8 +228,7 @@ OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<Sample
     const std::string name = entry.substr(entry.find(' ') + 1);
     if (!others.emplace(name, std::stoi(entry)).second)
     {
-      throw winnow::InvalidInput("the array '" + name +
-        "' cannot be averaged: its number of components differs between blocks");
+      RefuseToAverage(name);
     }
   }
   return others;
@@ -185,10 +237,23 @@ OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<Sample
 std::vector<winnow::Array> ReadOtherArrays(
   Block& block, const FoundArray& values, const OtherArrays& others)
 {
+  std::map<std::string, vtkDataArray*> byName;
+  for (int index = 0; !others.empty() && index < values.Fields->GetNumberOfArrays(); ++index)
+  {
+    if (vtkDataArray* array = values.Fields->GetArray(index); CanBeAveraged(array, values))
+    {
+      byName.emplace(array->GetName(), array);
+    }
+  }
   std::vector<winnow::Array> columns;
   for (const auto& [name, components] : others)
   {
-    vtkDataArray* array = values.Fields->GetArray(name.c_str());
+    vtkDataArray* array = byName[name];
+    // This block's active scalars may be another's other array.
+    if (array && array->GetNumberOfComponents() != components)
+    {
+      RefuseToAverage(name);
+    }
     for (int component = 0; component < components; ++component)
     {
       columns.push_back(array ? block.Read(array, values.Tuples, component) : winnow::Array{});

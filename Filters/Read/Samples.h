@@ -12,20 +12,23 @@ namespace vtkwinnow
 struct SampledLeaf : Leaf
 {
   FoundArray Values;
-  /// Its weights or its labels, if the filter has them.
+  /// Its weights or its labels, if the filter has them and the block is not empty.
   FoundArray Companion;
+  /// Whether another leaf, on any rank, may have some of its points.
+  bool IsPiece;
 };
 
-/// The blocks that have both arrays. `role` names the companion in messages. Collective.
+/// The blocks that have values in both arrays or, if none has any, the empty ones, whose arrays
+/// still name the columns. `role` names the companion in messages. Collective.
 std::vector<SampledLeaf> FindSampledLeaves(const winnow::Ranks& ranks, vtkDataObject* input,
   const ArrayChoice& values, const std::optional<ArrayChoice>& companion, const std::string& role);
 
 /// The values, with their ghosts.
 winnow::SampleSet ReadSamples(Block& block, const FoundArray& values, int component);
 
-/// Flags the points that another piece counts, where extents or global ids show that. Collective.
+/// Has each shared point count in one piece, where extents or global ids show them. Collective.
 void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
-  std::vector<winnow::SampleSet>& samples);
+  std::vector<winnow::SampleSet>& samples, bool hasAllPieces);
 
 /// The other numeric arrays that go with the values: the number of components, by name. Collective.
 using OtherArrays = std::map<std::string, int>;

@@ -3,12 +3,12 @@
 #include "BlockWriter.h"
 
 #include <winnow/operations/Merge.h>
-#include <winnow/operations/Threshold.h>
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
-#include <cstring>
+#include <algorithm>
+#include <string_view>
 
 using winnow::Array, winnow::GatherMap, winnow::Id;
 
@@ -30,11 +30,23 @@ vtkSmartPointer<vtkAbstractArray> GatherOneByOne(vtkAbstractArray* array, const 
   return output;
 }
 
+/// The test goes by name too, since a role is lost in some files, and old VTKs have none for ranks.
 bool IsIdsOrFlags(vtkDataSetAttributes* attributes, vtkAbstractArray* array)
 {
-  return array == attributes->GetGlobalIds() || array == attributes->GetPedigreeIds() ||
-    (array->GetName() &&
-      std::strcmp(array->GetName(), vtkDataSetAttributes::GhostArrayName()) == 0);
+  const auto isAmong = [](const char* text, std::initializer_list<std::string_view> words)
+  { return text && std::find(words.begin(), words.end(), text) != words.end(); };
+  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+  {
+    if (attributes->GetAbstractAttribute(role) == array &&
+      isAmong(vtkDataSetAttributes::GetAttributeTypeAsString(role),
+        { "GlobalIds", "PedigreeIds", "ProcessIds" }))
+    {
+      return true;
+    }
+  }
+  return isAmong(array->GetName(),
+    { vtkDataSetAttributes::GhostArrayName(), "ProcessId", "vtkProcessId", "PointProcessIds",
+      "vtkOriginalProcessIds", "vtkOriginalPointIds" });
 }
 
 }
@@ -47,30 +59,32 @@ BlockWriter::BlockWriter(Block& block)
 }
 
 vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* array,
-  const GatherMap& map, const winnow::IdLists* groups, const Array& gathered)
+  const GatherMap& map, const winnow::IdLists* groups, const Array& weights, const Array& gathered)
 {
   Block& block = this->Work;
   RequireTuples(array, map.SourceCount);
   auto* numbers = vtkDataArray::SafeDownCast(array);
-  if (map.IsIdentity())
+  if (map.IsIdentity() && this->Shares)
   {
     if (numbers && block.CachesOutput())
     {
-      block.OutputCache->SetShared(numbers, *block.Cache);
+      block.OutputCache->SetSame(numbers, *block.Cache, numbers);
     }
     return array;
   }
+  groups = map.IsIdentity() ? nullptr : groups;
   vtkSmartPointer<vtkAbstractArray> output;
   if (numbers && numbers->GetDataType() != VTK_BIT)
   {
     const Array& view = block.View(numbers, map.SourceCount);
-    const Array values = groups ? winnow::Average(view, *groups)
+    const Array values = groups ? winnow::Average(view, *groups, weights)
                                 : (gathered ? gathered : winnow::Gather(this->Host, view, map));
     const vtkSmartPointer<vtkDataArray> adopted = Adopt(values, nullptr, numbers);
     adopted->SetLookupTable(numbers->GetLookupTable());
     if (!groups && block.CachesOutput())
     {
-      block.OutputCache->SetGathered(adopted, *block.Cache, numbers, map);
+      map.IsIdentity() ? block.OutputCache->SetSame(adopted, *block.Cache, numbers)
+                       : block.OutputCache->SetGathered(adopted, *block.Cache, numbers, map);
     }
     output = adopted;
   }
@@ -89,7 +103,8 @@ vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* arra
   return output;
 }
 
-void BlockWriter::CarryArrays(int association, const GatherMap& map, const winnow::IdLists* groups)
+void BlockWriter::CarryArrays(
+  int association, const GatherMap& map, const winnow::IdLists* groups, const Array& weights)
 {
   vtkDataSetAttributes* input = this->Work.Input->GetAttributes(association);
   vtkDataSetAttributes* output = this->Work.Output->GetAttributes(association);
@@ -99,13 +114,13 @@ void BlockWriter::CarryArrays(int association, const GatherMap& map, const winno
   {
     this->Work.Context.Progress(0.8 + 0.2 * index / input->GetNumberOfArrays());
     vtkAbstractArray* array = input->GetAbstractArray(index);
-    const int added =
-      output->AddArray(this->CarryArray(array, map, IsIdsOrFlags(input, array) ? nullptr : groups));
+    const bool averages = groups && !IsIdsOrFlags(input, array);
+    AppendArray(output, this->CarryArray(array, map, averages ? groups : nullptr, weights));
     for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
     {
       if (roles[role] == index)
       {
-        output->SetActiveAttribute(added, role);
+        output->SetActiveAttribute(output->GetNumberOfArrays() - 1, role);
       }
     }
   }
@@ -123,21 +138,6 @@ void BlockWriter::AddArray(int association, const char* name, const Array& value
   if (values)
   {
     this->Work.Output->GetAttributes(association)->AddArray(Adopt(values, name));
-  }
-}
-
-void BlockWriter::Mask(int association, const Array& flags)
-{
-  Block& block = this->Work;
-  const Array ghosts = winnow::HideUnflagged(flags, block.Input->GetNumberOfElements(association),
-    block.ReadGhosts(association),
-    association == vtkDataObject::CELL ? std::uint8_t{ vtkDataSetAttributes::HIDDENCELL }
-                                       : std::uint8_t{ vtkDataSetAttributes::HIDDENPOINT });
-  block.Output->ShallowCopy(block.Input);
-  this->AddArray(association, vtkDataSetAttributes::GhostArrayName(), ghosts);
-  if (block.CachesOutput())
-  {
-    block.OutputCache->SetShallowCopy(block.Output, block.Input, *block.Cache);
   }
 }
 

@@ -11,11 +11,14 @@ namespace vtkwinnow
 
 /// Its lifetime is the run's stage "gather arrays", and counts as download time. An association is
 /// vtkDataObject::POINT or CELL. With `groups`, a tuple becomes its group's mean, where a mean
-/// makes sense. An identity map shares the input's arrays.
+/// makes sense.
 class WINNOWFILTERS_EXPORT BlockWriter
 {
 public:
   explicit BlockWriter(Block& block);
+
+  /// From now on, an identity map gives the input's own arrays, not copies.
+  void ShareUnchangedArrays() { this->Shares = true; }
 
   /// `precision` is a vtkAlgorithm::DesiredOutputPrecision. `gathered`, if given, has the mapped
   /// points already.
@@ -34,8 +37,9 @@ public:
   void SetVertices();
 
   /// All the point or cell data, with names, component names and roles.
-  void CarryArrays(
-    int association, const winnow::GatherMap& map, const winnow::IdLists* groups = nullptr);
+  /// The output must have none of those names yet.
+  void CarryArrays(int association, const winnow::GatherMap& map,
+    const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
   /// vtkOriginalPointIds or vtkOriginalCellIds.
   void AddOriginalIds(int association, const winnow::GatherMap& map);
   /// Does nothing if `values` is no array.
@@ -43,13 +47,19 @@ public:
 
   /// Makes the output the input itself, with what is not flagged hidden by ghost flags.
   void Mask(int association, const winnow::Array& flags);
+  /// After a mask of the points of polydata or an unstructured grid. Views read their flags only if
+  /// there are 3-D or curved cells. Where there are none, this hides the cells that use a hidden
+  /// point; a poly-vertex just loses those.
+  void MaskCellsByPoints(const winnow::CellSet& cells, const winnow::Array& flags);
 
 private:
   vtkSmartPointer<vtkAbstractArray> CarryArray(vtkAbstractArray* array,
-    const winnow::GatherMap& map, const winnow::IdLists* groups,
+    const winnow::GatherMap& map, const winnow::IdLists* groups, const winnow::Array& weights,
     const winnow::Array& gathered = {});
+  void Hide(int association, const winnow::Array& flags);
 
   Block& Work;
+  bool Shares = false;
   winnow::Stage Stage;
   winnow::Stopwatch Stopwatch;
   winnow::Context Host{ winnow::Location::Host };

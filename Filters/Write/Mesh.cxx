@@ -19,46 +19,43 @@ void BlockWriter::SetPoints(
   const GatherMap& map, int precision, const winnow::IdLists* groups, const Array& gathered)
 {
   vtkDataSet* input = this->Work.Input;
-  const bool asDouble = precision == vtkAlgorithm::DOUBLE_PRECISION;
-  const auto convert = [asDouble](const Array& values)
+  const bool asInput = precision == vtkAlgorithm::DEFAULT_PRECISION;
+  ValueType type =
+    precision == vtkAlgorithm::DOUBLE_PRECISION ? ValueType::Float64 : ValueType::Float32;
+  const auto convert = [&type](const Array& values)
   {
     return Adopt(
-      asDouble ? winnow::Convert<double>(values) : winnow::Convert<float>(values), "Points");
+      type == ValueType::Float64 ? winnow::Convert<double>(values) : winnow::Convert<float>(values),
+      "Points");
   };
   vtkDataArray* stored = StoredPoints(input);
   vtkSmartPointer<vtkDataArray> coordinates;
-  if (map.Count == 0)
+  if (stored)
   {
-    coordinates = convert(Array::Of<float>(nullptr, 0, 3));
-  }
-  else if (stored)
-  {
-    coordinates = vtkDataArray::SafeDownCast(this->CarryArray(stored, map, groups, gathered));
-    if (precision != vtkAlgorithm::DEFAULT_PRECISION &&
-      stored->GetDataType() != (asDouble ? VTK_DOUBLE : VTK_FLOAT))
+    coordinates = vtkDataArray::SafeDownCast(this->CarryArray(stored, map, groups, {}, gathered));
+    if (!asInput && stored->GetDataType() != (type == ValueType::Float64 ? VTK_DOUBLE : VTK_FLOAT))
     {
       coordinates = convert(ViewArray(coordinates, map.Count));
     }
   }
+  else if (map.SourceCount == 0)
+  {
+    coordinates = convert(Array::Of<float>(nullptr, 0, 3));
+  }
   else
   {
     const winnow::LatticePoints lattice = LatticePointsOf(input);
+    type = asInput ? lattice.NarrowestType() : type;
     coordinates = convert(groups
         ? winnow::Average(
             lattice.Gather(GatherMap::Identity(map.SourceCount), ValueType::Float64), *groups)
-        : lattice.Gather(map, asDouble ? ValueType::Float64 : ValueType::Float32));
+        : lattice.Gather(map, type));
   }
-
-  auto* output = vtkPointSet::SafeDownCast(this->Work.Output);
-  // SetData would give a name to an unnamed array, and this one may be the input's.
-  if (coordinates == stored)
+  if (coordinates != stored && !coordinates->GetName())
   {
-    output->SetPoints(vtkPointSet::SafeDownCast(input)->GetPoints());
-    return;
+    coordinates->SetName("Points");
   }
-  const vtkNew<vtkPoints> points;
-  points->SetData(coordinates);
-  output->SetPoints(points);
+  vtkPointSet::SafeDownCast(this->Work.Output)->SetPoints(NewPoints(coordinates));
 }
 
 void BlockWriter::SetCells(const winnow::CellSet& cells)
@@ -99,7 +96,7 @@ void BlockWriter::ShareCells(const winnow::CellSet& cells)
   }
   if (this->Work.CachesOutput())
   {
-    this->Work.OutputCache->SetShared(nullptr, *this->Work.Cache);
+    this->Work.OutputCache->SetSame(nullptr, *this->Work.Cache, nullptr);
   }
 }
 

@@ -28,9 +28,8 @@ struct HistogramColumns
   std::map<std::string, int> Averaged;
 };
 
-/// Without `hasBins`, the table has only the counts of what was left out.
 void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winnow::Binning& bins,
-  bool hasBins, const HistogramColumns& columns);
+  const HistogramColumns& columns);
 
 /// `quantiles` name the groups' fractions.
 void WriteStatistics(vtkTable* table, const winnow::GroupTable& groups, bool unsignedLabels,

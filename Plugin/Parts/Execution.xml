@@ -43,6 +43,13 @@
   </Documentation>
 </StringVectorProperty>
 
+<StringVectorProperty name="LastError" command="GetLastError" information_only="1"
+    number_of_elements="1" default_values="">
+  <Documentation>
+    Why the last run failed; empty if it did not.
+  </Documentation>
+</StringVectorProperty>
+
 <IntVectorProperty name="ExecutedBackend" command="GetExecutedBackend" information_only="1"
     number_of_elements="1" default_values="0">
   <EnumerationDomain name="enum">

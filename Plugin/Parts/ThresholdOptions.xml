@@ -15,7 +15,8 @@
     Further tests, one to a row: POINTS or CELLS, the name of an array, its component, and
     the lower and upper bounds, inclusive. A component equal to the number of components
     means the magnitude. Only the name is needed: a blank association looks among the point
-    arrays and then the cell arrays, a blank component is 0, and a blank bound is open.
+    arrays and then the cell arrays, a blank component is 0, and a blank bound is open. A blank row
+    is ignored.
   </Documentation>
 </StringVectorProperty>
 
@@ -74,7 +75,7 @@
   </Hints>
   <Documentation>
     The type of the output's coordinates. Images and rectilinear grids count as single
-    precision: choose Double if they lie far from the origin.
+    precision, unless that cannot hold their spacing.
   </Documentation>
 </IntVectorProperty>
 

@@ -1,6 +1,7 @@
-<!-- The main test of the two thresholds. -->
+<!-- The main test of the two thresholds. A bound that a script sets to its default would count as
+  not set, and take the array's range, so the bounds have none. -->
 <DoubleVectorProperty name="LowerThreshold" command="SetLowerThreshold"
-    number_of_elements="1" default_values="0">
+    number_of_elements="1" default_values="none">
   <ArrayRangeDomain name="range" default_mode="min">
     <RequiredProperties>
       <Property function="Input" name="Input"/>
@@ -19,7 +20,7 @@
 </DoubleVectorProperty>
 
 <DoubleVectorProperty name="UpperThreshold" command="SetUpperThreshold"
-    number_of_elements="1" default_values="0">
+    number_of_elements="1" default_values="none">
   <ArrayRangeDomain name="range" default_mode="max">
     <RequiredProperties>
       <Property function="Input" name="Input"/>

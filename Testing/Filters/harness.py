@@ -28,6 +28,7 @@ REFERENCES = {
     "GroupStatistics": reference_tables.group_statistics,
 }
 FILTERS = list(REFERENCES)
+REFERENCES |= {name: reference_merge.thin(name) for name in reference_merge.THIN}
 runtime = vtkwinnow.vtkWinnowRuntime
 
 
@@ -110,13 +111,14 @@ class Winnow:
             only_message(heard, "WarningEvent", warning)
         else:
             assert heard == []
-        assert algorithm.GetErrorCode() == 0
+        assert (algorithm.GetErrorCode(), algorithm.GetLastError()) == (0, "")
         assert algorithm.GetExecutedBackend() == self.backend
         return read(algorithm.GetOutputDataObject(0))
 
     def _run(self, kind, data, warning, options):
-        before = read(data)
+        before, modified = read(data), data.GetMTime()
         output = self.update(self.make(kind, data, **options), warning)
+        assert data.GetMTime() == modified
         same(read(data), before, "input")
         return before, output
 
@@ -134,6 +136,7 @@ class Winnow:
             algorithm.Update()
         only_message(heard, "ErrorEvent", cause)
         assert algorithm.GetErrorCode() != 0
+        assert algorithm.GetLastError() == heard[0][1]
         assert algorithm.GetExecutedBackend() == AUTO
         assert is_empty(read(algorithm.GetOutputDataObject(0)))
 

@@ -155,7 +155,8 @@ class Draw(random.Random):
             attributes.SetGlobalIds(create.array(ids, "global", core.VTK_ID_TYPE))
         if self.chance(0.15):
             attributes.SetPedigreeIds(create.array(self.bulk.permutation(count), "pedigree"))
-        if self.chance(0.35):
+        # Stock skips a duplicate even where the ids show that it has no owner.
+        if self.chance(0.35) and not (self.tame and attributes.GetGlobalIds()):
             ghosts = np.zeros(count, np.uint8)
             self.sprinkle(ghosts, ghost_choices, self.choice([0.03, 0.3]))
             attributes.AddArray(create.array(ghosts, GHOSTS))
@@ -318,16 +319,12 @@ class Draw(random.Random):
         return data
 
     def amr(self):
-        data = self.choice([dm.vtkNonOverlappingAMR, dm.vtkOverlappingAMR])()
-        counts = [1, self.randint(1, 2)]
-        try:
-            data.Initialize(counts)
-        except TypeError:  # before VTK 9.6
-            data.Initialize(len(counts), counts)
-        for level, count in enumerate(counts):
-            for i in range(count):
-                data.SetDataSet(level, i, self.dress(self.image(dm.vtkUniformGrid, least=2)))
-        return data
+        cls = self.choice([dm.vtkNonOverlappingAMR, dm.vtkOverlappingAMR])
+        levels = [
+            [self.dress(self.image(dm.vtkUniformGrid, least=2)) for _ in range(count)]
+            for count in (1, self.randint(1, 2))
+        ]
+        return create.amr(levels, cls)
 
     def tree(self, leaf):
         def pieces(cls=dm.vtkPartitionedDataSet):

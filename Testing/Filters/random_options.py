@@ -57,6 +57,8 @@ def _selection(draw, data, association, extras):
 def threshold(draw, data, extras=True):
     options, values = _selection(draw, data, draw.choice([POINTS, POINTS, CELLS]), extras)
     options |= _switches(draw, AllScalars=0.4, UseContinuousCellRange=0.4, Invert=0.3)
+    if extras:
+        options["DropNaN"] = draw.chance(0.3)
     options["ComponentMode"] = draw.choice([0, 0, 1, 2])
     return options | {"SelectedComponent": _component(draw, values)}
 
@@ -83,6 +85,11 @@ def merge_points(draw):
         options["Tolerance"] = draw.choice([1e-9, draw.uniform(0, 0.3), 0.999])
     if draw.chance(0.2):
         options["MergingArray"] = draw.choice(["b", "label"])
+        options["MergingArrayKeepsTolerance"] = draw.chance(0.6)
+    options |= _switches(draw, PointMerging=0.9, RemovePointsWithoutCells=0.25)
+    options |= _switches(draw, PointDataWeighingStrategy=0.15)
+    if draw.chance(0.15):
+        options["OutputDataSetType"] = 4
     return options
 
 

@@ -6,17 +6,43 @@ from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
-from model import GHOSTS, Array, Cells, Mesh, explicit, find, poly_type
+from model import (
+    DUPLICATE,
+    GHOSTS,
+    GROUP_OF_TYPE,
+    Array,
+    Cells,
+    Mesh,
+    explicit,
+    find,
+    ghost_flags,
+    poly_type,
+)
 from reference_threshold import each_leaf, point_type
 from vtkmodules import vtkCommonCore as core
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 
 ID_ROLES = {vtkDataSetAttributes.GLOBALIDS, vtkDataSetAttributes.PEDIGREEIDS}
-GROUP_OF_TYPE = {poly_type(group, size): group for group in range(4) for size in range(6)}
+# The defaults of the classes that are named after stock's.
+THIN = {
+    "CleanPolyData": {"OutputDataSetType": 0, "AbsoluteTolerance": 1.0, "first_use": True},
+    "CleanUnstructuredGrid": {
+        "OutputDataSetType": 4,
+        "AbsoluteTolerance": 1.0,
+        "RemoveUnusedPoints": False,
+    },
+    "StaticCleanPolyData": {
+        "OutputDataSetType": 0,
+        "ConvertLinesToPoints": False,
+        "ConvertPolysToLines": False,
+        "ConvertStripsToPolys": False,
+    },
+    "StaticCleanUnstructuredGrid": {"OutputDataSetType": 4},
+}
 
 
 def _tolerance(xyz, options):
-    if options.get("MergingArray"):
+    if options.get("MergingArray") and not options.get("MergingArrayKeepsTolerance"):
         return 0.0
     if options.get("ToleranceIsAbsolute"):
         return options.get("AbsoluteTolerance", 0.0)
@@ -32,7 +58,7 @@ def _first_equal(*arrays):
     return np.array([first.setdefault(key, i) for i, key in enumerate(keys)], np.int64)
 
 
-def _greedy(xyz, tolerance):
+def _greedy(xyz, tolerance, classes):
     """Going up the ids, each unclaimed point survives and claims all unclaimed points in reach."""
     survivor = np.arange(len(xyz))
     free = survivor[~np.isnan(xyz).any(axis=1)]
@@ -43,6 +69,7 @@ def _greedy(xyz, tolerance):
         near = squares[0] + squares[1] + squares[2] <= min(
             tolerance * tolerance, sys.float_info.max
         )
+        near &= classes[free] == classes[free[0]]
         survivor[free[near]] = free[0]
         free, rest = free[~near], rest[:, ~near]
     return survivor
@@ -83,7 +110,7 @@ def _merge_array(array, survivor, kept, average):
 def _collapse_one(group, ids, switches):
     """The cell's new group (None: deleted) and its ids."""
     left = [i for i, _ in groupby(ids)] if group else ids
-    if group == 2 and len(left) > 2 and left[0] == left[-1]:
+    if ((group == 2 and len(left) > 2) or (group == len(left) == 3)) and left[0] == left[-1]:
         left.pop()
     if len(left) > group:
         return group, left
@@ -110,33 +137,68 @@ def _collapse(cells, options):
     return Cells.from_lists(types, [row[3] for row in rows]), sources
 
 
+def _taking_part(mesh, options):
+    """The ids of the points that may merge, in the order in which they survive."""
+    count = len(mesh.points.values)
+    if len(mesh.cells.types) and options.get("first_use"):
+        ghosts = ghost_flags(mesh.point_data, count).astype(int) & DUPLICATE
+        by_use = dict.fromkeys(mesh.cells.ids.tolist())
+        return np.array(sorted(by_use, key=lambda point: ghosts[point]), np.int64)
+    if len(mesh.cells.types) and options.get("RemovePointsWithoutCells"):
+        return np.unique(mesh.cells.ids)
+    return np.arange(count)
+
+
+def _survivors(mesh, xyz, options):
+    """Each point's survivor, and the tolerance."""
+    survivor, order = np.arange(len(xyz)), _taking_part(mesh, options)
+    ids = [a.values for a in mesh.point_data if vtkDataSetAttributes.GLOBALIDS in a.roles]
+    if not options.get("PointMerging", True):
+        return survivor, 0
+    if ids and options.get("first_use"):
+        survivor[order] = order[_first_equal(ids[0][order])]
+        return survivor, 0
+    tolerance, classes = _tolerance(xyz, options), np.zeros(len(order))
+    if options.get("MergingArray"):
+        classes = _first_equal(find(mesh.point_data, options["MergingArray"]).values[order])
+    if tolerance > 0:
+        survivor[order] = order[_greedy(xyz[order], tolerance, classes)]
+    else:
+        survivor[order] = order[_first_equal(xyz[order], classes[:, None])]
+    return survivor, tolerance
+
+
 @each_leaf
 def merge_points(source, options):
     mesh = explicit(source)
     xyz = mesh.points.values.astype(float)
-    tolerance = _tolerance(xyz, options)
-    if options.get("MergingArray"):
-        survivor = _first_equal(xyz, find(mesh.point_data, options["MergingArray"]).values)
-    else:
-        survivor = _greedy(xyz, tolerance) if tolerance > 0 else _first_equal(xyz)
+    survivor, tolerance = _survivors(mesh, xyz, options)
 
+    drops = options.get("RemovePointsWithoutCells") or (
+        options.get("RemoveUnusedPoints", True) and len(mesh.cells.types)
+    )
     stays = np.zeros(len(xyz), bool)
-    stays[survivor[mesh.cells.ids] if options.get("RemoveUnusedPoints", True) else survivor] = True
+    stays[survivor[mesh.cells.ids] if drops else survivor] = True
     kept = np.flatnonzero(stays)
     new_ids = np.where(stays, np.cumsum(stays) - 1, -1)[survivor]
 
     average = options.get("AveragePointData")
-    point_data = [_merge_array(array, survivor, kept, average) for array in mesh.point_data]
+    means = average or options.get("PointDataWeighingStrategy")
+    point_data = [_merge_array(array, survivor, kept, means) for array in mesh.point_data]
     points = _merge_array(Array(None, xyz), survivor, kept, average and tolerance > 0)
     points.values = points.values.astype(point_type(source, options))
     if points.slack is not None and np.float32 in (points.values.dtype, mesh.points.values.dtype):
         points.slack = points.slack + (points.slack > 0) * np.abs(points.values) * 2.0**-23
 
     kind, cells, cell_data = "vtkUnstructuredGrid", mesh.cells.renumber(new_ids), mesh.cell_data
-    if mesh.kind == "vtkPolyData":
+    if mesh.kind == "vtkPolyData" and options.get("OutputDataSetType") != 4:
         cells, sources = _collapse(cells, options)
         kind, cell_data = mesh.kind, [array.take(sources) for array in cell_data]
     field_data = mesh.field_data
     if options.get("ProduceMergeMap"):
         field_data = [*field_data, Array("PointMergeMap", new_ids[:, None], core.VTK_ID_TYPE)]
     return Mesh(kind, points, cells, point_data, cell_data, field_data)
+
+
+def thin(name):
+    return lambda source, options: merge_points(source, THIN[name] | options)

@@ -12,6 +12,7 @@ from model import (
     HIDDEN_CELL,
     HIDDEN_POINT,
     POINTS,
+    REFINED_CELL,
     Array,
     Table,
     find,
@@ -20,8 +21,9 @@ from model import (
 )
 from reference_threshold import magnitude
 from vtkmodules.vtkCommonCore import VTK_STRING
+from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 
-SKIPPED = {POINTS: DUPLICATE | HIDDEN_POINT, CELLS: DUPLICATE | HIDDEN_CELL}
+SKIPPED = {POINTS: DUPLICATE | HIDDEN_POINT, CELLS: DUPLICATE | HIDDEN_CELL | REFINED_CELL}
 
 
 class UnspecifiedError(Exception):
@@ -35,6 +37,20 @@ def _column(name, values, slack=None):
     return Array(name, values, slack=slack)
 
 
+def _global_ids(leaf):
+    has_extent = leaf.layout and leaf.kind != "vtkExplicitStructuredGrid"
+    found = [a for a in leaf.point_data if vtkDataSetAttributes.GLOBALIDS in a.roles]
+    return found[0].values[:, 0] if found and not has_extent else None
+
+
+def _orphans(data, leaf):
+    """Which points have an id that no other leaf has, so that no duplicate has an owner."""
+    ids, others = _global_ids(leaf), [other for other in leaves(data) if other is not leaf]
+    if ids is None or not others:
+        return False
+    return ~np.isin(ids, [i for each in map(_global_ids, others) if each is not None for i in each])
+
+
 def _blocks(data, options, *also):
     """For each leaf with the arrays: its values as doubles, and all its arrays, less the ghosts."""
     association, name = options["Array"]
@@ -44,7 +60,10 @@ def _blocks(data, options, *also):
         if all(find(arrays, needed) is not None for needed in (name, *also)):
             values = find(arrays, name).values
             if association in SKIPPED:
-                owned = ghost_flags(arrays, len(values)) & SKIPPED[association] == 0
+                flags = ghost_flags(arrays, len(values))
+                if association == POINTS:
+                    flags = np.where(_orphans(data, leaf), flags & HIDDEN_POINT, flags)
+                owned = flags & SKIPPED[association] == 0
                 arrays, values = [array.take(owned) for array in arrays], values[owned]
             whole = component == values.shape[1]
             yield magnitude(values) if whole else values[:, component].astype(float), arrays
@@ -107,12 +126,9 @@ def histogram(data, options, reported_edges=None):
             raise UnspecifiedError("whether a value with no weight counts for the range")
         finite &= np.isfinite(weights)
     usable = finite & (values > 0) if log else finite
-    if not fixed and not usable.any():
-        left_out = {"NonFinite": (~finite).sum(), "OutOfRange": 0, "NonPositive": finite.sum()}
-        return Table([], [_column(f"{name}Count", [count]) for name, count in left_out.items()])
     values = np.where(usable, values, values[usable][0] if usable.any() else 1.0)
 
-    ends = [values.min(), values.max()] if len(values) else []
+    ends = [values.min(), values.max()] if usable.any() else [1.0, 10.0] if log else [0.0, 1.0]
     low, high = (edges[0], edges[-1]) if edges else _range(ends, options)
     edge_columns = []
     if edges or log:

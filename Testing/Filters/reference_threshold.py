@@ -8,6 +8,7 @@ from compare import EMPTY
 from model import (
     CELLS,
     GHOSTS,
+    GROUP_OF_TYPE,
     HIDDEN_CELL,
     HIDDEN_POINT,
     POINTS,
@@ -21,7 +22,7 @@ from model import (
     ghost_flags,
 )
 from vtkmodules.vtkCommonCore import VTK_ID_TYPE, VTK_UNSIGNED_CHAR
-from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, VTK_VERTEX
+from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, VTK_POLY_VERTEX, VTK_QUAD, VTK_VERTEX
 
 BETWEEN, LOWER, UPPER, IN_LIST = range(4)
 
@@ -44,8 +45,22 @@ def magnitude(values):
     return np.sqrt(total)
 
 
+def _lattice_type(mesh):
+    """Float, if it keeps each step along the edges at the first and the last point to 1%."""
+    extent = np.reshape(mesh.layout["extent"], (3, 2))
+    xyz = explicit(mesh).points.values.reshape(*np.maximum(np.diff(extent)[::-1, 0] + 1, 0), 3)
+    for end in (0, -1) if xyz.size else ():
+        for edge in xyz[:, end, end], xyz[end, :, end], xyz[end, end, :]:
+            steps = np.diff(edge, axis=0)
+            error = np.abs(np.diff(edge.astype(np.float32).astype(float), axis=0) - steps).sum(1)
+            allowed = np.abs(steps).sum(1) / 100
+            if (np.isfinite(allowed) & ~(error <= allowed)).any():
+                return np.float64
+    return np.float32
+
+
 def point_type(mesh, options):
-    as_input = np.float32 if mesh.points is None else mesh.points.values.dtype
+    as_input = _lattice_type(mesh) if mesh.points is None else mesh.points.values.dtype
     return (np.float32, np.float64, as_input)[options.get("OutputPointsPrecision", 2)]
 
 
@@ -134,6 +149,24 @@ def _hide(arrays, keep, flag):
     return _put(arrays, Array(GHOSTS, flags[:, None], VTK_UNSIGNED_CHAR))
 
 
+def _hide_cells_by_points(mesh, keep):
+    cells = mesh.cells
+    vertices = np.isin(cells.types, (VTK_VERTEX, VTK_POLY_VERTEX))
+    count = cells.count(keep)
+    shown = (count > 0) & (vertices | (count == cells.sizes))
+    if (shown & (count < cells.sizes)).any():
+        lists = [
+            [i for i in ids if keep[i] or not shows]
+            for ids, shows in zip(cells.lists(), shown, strict=True)
+        ]
+        cells = Cells.from_lists(cells.types, lists)
+        groups = [GROUP_OF_TYPE.get(kind, -1) for kind in cells.types.tolist()]
+        # Polydata stores types only for cells that are out of order or deleted.
+        if mesh.kind == "vtkPolyData" and groups == sorted(groups) and groups[0] == 0:
+            cells.types[vertices & (cells.sizes == 1)] = VTK_VERTEX
+    return replace(mesh, cells=cells, cell_data=_hide(mesh.cell_data, shown, HIDDEN_CELL))
+
+
 @each_leaf
 def threshold(source, options):
     if _lacks_an_array(source, options):
@@ -145,11 +178,16 @@ def threshold(source, options):
     columns = values.T if mode else [_component(values, options.get("SelectedComponent", 0))]
     join = np.any if mode == 2 else np.all
     verdicts = [_cell_verdict(mesh.cells, association, columns, join, _main_test(options), options)]
+    tested = [(association, column) for column in columns]
     for association, name, component, *bounds in options.get("Criteria", ()):
         column = _component(find(mesh.arrays(association), name).values, component)
+        tested.append((association, column))
         verdicts.append(_cell_verdict(mesh.cells, association, [column], np.all, bounds, options))
     keep = (np.any if options.get("CriteriaMode") else np.all)(verdicts, axis=0)
     keep = (keep != bool(options.get("Invert"))) & _visible(mesh)
+    for association, column in tested if options.get("DropNaN") else ():
+        nan = column != column
+        keep &= ~nan if association == CELLS else mesh.cells.count(nan) == 0
 
     mask = options.get("OutputMode")
     cell_ids = np.arange(len(keep)) if mask else np.flatnonzero(keep)
@@ -188,7 +226,9 @@ def threshold_points(source, options):
     ids = np.arange(len(keep)) if mask else np.flatnonzero(keep)
     point_data = _gather(mesh.point_data, ids, "vtkOriginalPointIds", options)
     if mask:
-        return replace(source, point_data=_hide(point_data, keep, HIDDEN_POINT))
+        masked = replace(source, point_data=_hide(point_data, keep, HIDDEN_POINT))
+        flat = not mesh.layout and len(mesh.cells.types) and mesh.cells.types.max() <= VTK_QUAD
+        return _hide_cells_by_points(masked, keep) if flat else masked
     points = Array(None, mesh.points.values[ids].astype(point_type(source, options)))
     count = len(ids)
     cells = Cells(np.full(count, VTK_VERTEX, np.uint8), np.arange(count + 1), np.arange(count))

@@ -5,7 +5,7 @@ from math import inf, nan
 import create
 import pytest
 from harness import FILTERS, bin_range, configure, within
-from model import CELLS, FIELD, GHOSTS, POINTS, VTK_VERSION, is_empty, view
+from model import CELLS, FIELD, GHOSTS, POINTS, ROWS, is_empty, view
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkCommonCore import vtkIdTypeArray
 
@@ -13,6 +13,10 @@ V = POINTS, "v"
 THRESHOLDS, TABLES = ["Threshold", "ThresholdPoints"], ["Histogram", "GroupStatistics"]
 CELL_READERS = ["Threshold", "MergePoints"]
 SHORT = "short|tuples|length|fewer"
+
+
+def assert_nothing(kind, output):
+    assert output["bin_values"] == [0] * 10 if kind == "Histogram" else is_empty(output)
 
 
 def usual(kind):
@@ -144,7 +148,9 @@ def test_a_polyhedron_with_a_bad_point_id(winnow, kind):
     winnow.fails(kind, data, "point id", **usual(kind))
 
 
-@pytest.mark.skipif(VTK_VERSION >= (9, 4), reason="faces are stored differently from VTK 9.4 on")
+@pytest.mark.skipif(
+    hasattr(dm.vtkUnstructuredGrid, "GetPolyhedronFaces"), reason="faces are in cell arrays"
+)
 @pytest.mark.parametrize("kind", CELL_READERS)
 def test_face_arrays_of_no_length_are_harmless_without_polyhedra(winnow, kind):
     data = mesh()
@@ -222,18 +228,16 @@ def test_a_failure_leaves_no_old_output_and_the_next_update_works(winnow, kind):
     ],
 )
 def test_a_new_data_object_gives_an_empty_output(winnow, kind, cls):
-    assert is_empty(winnow.run(kind, cls(), **usual(kind)))
+    assert_nothing(kind, winnow.run(kind, cls(), **usual(kind)))
 
 
 @pytest.mark.parametrize("kind", FILTERS)
 def test_arrays_of_no_length_give_an_empty_output(winnow, kind):
     data = create.cloud([], point={"v": []})
-    assert is_empty(winnow.run(kind, data, **usual(kind)))
-    assert is_empty(winnow.run(kind, create.blocks(None, data), **usual(kind)))
+    assert_nothing(kind, winnow.run(kind, data, **usual(kind)))
+    assert_nothing(kind, winnow.run(kind, create.blocks(None, data), **usual(kind)))
 
 
 @pytest.mark.parametrize("kind", TABLES)
 def test_an_empty_table_gives_an_empty_table(winnow, kind):
-    assert is_empty(
-        winnow.run(kind, create.table(), Array=(dm.vtkDataObject.FIELD_ASSOCIATION_ROWS, "v"))
-    )
+    assert_nothing(kind, winnow.run(kind, create.table(), Array=(ROWS, "v")))

@@ -83,7 +83,7 @@ def test_non_finite_values_are_left_out(statistics):
 
 
 def test_ghosts_are_skipped(statistics):
-    data = create.samples([1, 2, 4, 8], label=[1, 1, 1, 2], **{GHOSTS: create.flags(8, 1, 0, 32)})
+    data = create.samples([1, 2, 4, 8], label=[1, 1, 1, 2], **{GHOSTS: create.flags(16, 1, 0, 32)})
     table = statistics(data, Labels=LABEL)
     assert (table["label"], table["sum"]) == ([1], [5])
 
@@ -93,3 +93,20 @@ def test_a_block_without_values_or_labels_is_skipped(statistics):
     data = create.blocks(create.samples([1]), create.samples([2], label=[5]), unvalued)
     table = statistics(data, Labels=LABEL)
     assert (table["label"], table["sum"]) == ([5], [2])
+
+
+def test_a_nan_label_is_left_out_and_counted(winnow):
+    ghosts = {GHOSTS: create.flags(0, 0, 0, 1, 0)}
+    data = create.samples([1, 2, nan, 8, inf], label=[3, nan, nan, nan, 3], **ghosts)
+    table = winnow.run("GroupStatistics", data, Array=V, Labels=LABEL)
+    assert (table["label"], table["sum"], table["NonFiniteCount"]) == ([3], [1], [3])
+
+
+@pytest.mark.parametrize("size", [1e308, 1e160, 1e-170, 1e-320])
+def test_extreme_values_have_a_mean_and_a_deviation(winnow, size):
+    data = create.samples([size, -size, size, 1, 3], label=[0, 0, 0, 1, 1])
+    table = winnow.run("GroupStatistics", data, Array=V, Labels=LABEL)
+    close = partial(pytest.approx, rel=1e-15, abs=5e-324)
+    assert table["sum"] == [size, 4]
+    assert table["mean"] == close([size / 3, 2])
+    assert table["stddev"] == close([size * (sqrt(8) / 3), 1])

@@ -41,8 +41,42 @@ def test_non_finite_values_are_left_out_and_counted(histogram):
     assert histogram([0, 1, nan, 2, 3], 2)["bin_values"] == [2, 2]
 
 
-def test_no_finite_value_gives_a_table_without_columns(histogram):
-    assert histogram([nan, inf]).names == []
+@pytest.mark.parametrize("values", [[nan, inf], []])
+def test_with_nothing_to_count_the_columns_hold_zeros(histogram, winnow, values):
+    data = create.samples(np.array(values), other=np.ones((len(values), 2)))
+    table = histogram(data, 2, winnow.run, CalculateAverages=True, Accumulation=True)
+    assert {name: table[name] for name in table.names} == {
+        "bin_extents": [0.25, 0.75],
+        "bin_values": [0, 0],
+        "other_total": [0] * 4,
+        "other_average": [0] * 4,
+        "bin_accumulation": [0, 0],
+    }
+
+
+def test_the_average_of_huge_values_is_finite(histogram, winnow):
+    data = create.samples([0, 0, 0, 1, 1], big=[1e308, 1e308, -1e308, 1e308, 1e308])
+    table = histogram(data, 2, winnow.run, CalculateAverages=True)
+    assert (table["big_total"], table["big_average"]) == ([1e308, inf], [1e308 / 3, 1e308])
+
+
+def test_scalars_of_one_block_cannot_be_averaged_with_vectors_of_another(winnow):
+    first = create.cloud(range(3), point={"a": [1, 2, 3], "b": np.ones((3, 4))})
+    second = create.cloud(range(3), point={"b": [1, 2, 3]})
+    first.GetPointData().SetActiveScalars("a")
+    second.GetPointData().SetActiveScalars("b")
+    data = create.blocks(first, second)
+    winnow.fails("Histogram", data, "'b'.*components differs", CalculateAverages=True)
+
+
+def test_a_field_array_of_another_length_is_not_averaged(histogram, winnow):
+    first = create.cloud([0], field={"v": [0, 1], "other": [5, 7]})
+    second = create.cloud([0], field={"v": [0, 1], "other": [9]})
+    options = {"Array": (FIELD, "v"), "CalculateAverages": True}
+    assert histogram(create.blocks(first, second), 2, winnow.run, **options)["other_total"] == [
+        5,
+        7,
+    ]
 
 
 def test_values_outside_a_custom_range_go_to_the_end_bins_or_are_dropped(histogram):
@@ -122,11 +156,11 @@ def test_the_default_array_is_the_active_scalars(winnow):
     assert winnow.run("Histogram", data, BinCount=2)["bin_values"] == [2, 1]
 
 
-def test_duplicate_and_hidden_cells_are_skipped_and_refined_ones_are_not(histogram):
+def test_duplicate_hidden_and_refined_cells_are_skipped(histogram):
     data = create.samples([1, 2, 2, 3], **{GHOSTS: create.flags(0, 0, 1, 0)})
     assert histogram(data, 3)["bin_values"] == [1, 1, 1]
     data = create.samples([1, 2, 3, 99], **{GHOSTS: create.flags(0, 8, 0, 32)})
-    assert histogram(data, 3)["bin_values"] == [1, 1, 1]
+    assert histogram(data, 3)["bin_values"] == [1, 0, 1]
 
 
 def test_nothing_counted_gives_zeros(histogram):

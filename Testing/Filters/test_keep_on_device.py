@@ -9,7 +9,7 @@ import pytest
 import workloads
 from compare import same
 from harness import between, configure, expected, runtime, within
-from model import CELLS, POINTS, ROWS, VTK_VERSION, cell_types, read, view
+from model import CELLS, POINTS, ROWS, cell_types, read, view
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkFiltersGeneral import vtkTimeSourceExample
@@ -301,7 +301,7 @@ def test_a_write_to_cell_offsets_or_types_is_seen(winnow, kind):
 def test_a_write_to_the_faces_of_a_polyhedron_is_seen(winnow, kind):
     faces = [[1, 2, 3], [1, 2, 4], [1, 3, 4], [2, 3, 4]]
     data = few_cells((dm.VTK_LINE, [0, 5]), (dm.VTK_POLYHEDRON, faces))
-    if VTK_VERSION >= (9, 4):
+    if hasattr(data, "GetPolyhedronFaces"):
         ids = data.GetPolyhedronFaces().GetConnectivityArray()
     else:
         ids = data.GetFaces()

@@ -227,6 +227,53 @@ def test_a_merging_array_makes_the_tolerance_zero(merge):
     ]
 
 
-def test_points_without_cells_stay_only_if_asked(merge):
-    assert merge(create.poly([1, 1, 2])).x == []
-    assert merge(create.poly([1, 1, 2]), RemoveUnusedPoints=False).x == [1, 2]
+def test_a_merging_array_can_keep_the_tolerance(merge):
+    data = create.cloud([0, 0.5, 1, 1.5, 9, 9], point={"v": [1, 2, 1, 2, nan, nan]})
+    output = merge(data, MergingArray="v", MergingArrayKeepsTolerance=True, **within(1))
+    assert merge_map(output) == [0, 1, 0, 1, 2, 3]
+
+
+def test_chains_and_crowds_keep_their_classes_apart(merge):
+    ids = np.arange(6000)
+    options = {"MergingArray": "v", "MergingArrayKeepsTolerance": True, **within(1.5)}
+    assert len(merge(create.cloud(ids // 3, point={"v": ids % 3}), **options).x) == 3000
+    assert len(merge(create.cloud(ids * 0, point={"v": ids % 2000}), **options).x) == 2000
+
+
+def test_points_merge_where_there_are_no_cells(merge):
+    for data in create.poly([1, 1, 2]), create.grid([1, 1, 2], []):
+        assert merge(data).x == [1, 2]
+        assert merge(data, RemovePointsWithoutCells=True).x == []
+
+
+def test_a_strip_that_goes_there_and_back_is_a_line(merge):
+    cells = merge(create.poly([0, 0, 1, 0], strips=[[0, 1, 2, 3]])).cells
+    assert (cells.types.tolist(), cells.lists()) == ([dm.VTK_LINE], [[0, 1]])
+
+
+def test_process_ids_are_never_averaged(winnow):
+    data = create.cloud([0, 0], point={name: [0, 4] for name in ("ProcessId", "rank", "v")})
+    has_role = hasattr(data.GetPointData(), "SetActiveProcessIds")
+    if has_role:
+        data.GetPointData().SetActiveProcessIds("rank")
+    output = winnow.run("MergePoints", data, AveragePointData=True)
+    assert (output.point("ProcessId"), output.point("v")) == ([0], [2])
+    assert output.point("rank") == [0 if has_role else 2]
+
+
+def test_polydata_can_become_a_grid_whose_cells_do_not_collapse(merge):
+    output = merge(create.poly([0, 0, 1], polys=[[0, 1, 2]]), OutputDataSetType=4)
+    assert (output.kind, output.cells.lists()) == ("vtkUnstructuredGrid", [[0, 0, 1]])
+
+
+def test_a_flat_grid_can_become_polydata(winnow):
+    corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [1, 1, 0]]
+    cells = [(dm.VTK_PIXEL, [0, 1, 2, 3]), (dm.VTK_TRIANGLE, [0, 3, 4]), (dm.VTK_VERTEX, [4])]
+    grid = create.grid(np.array(corners, float), cells, cell={"id": range(3)})
+    output = winnow.run("MergePoints", grid, OutputDataSetType=0)
+    assert (output.kind, output.cell("id")) == ("vtkPolyData", [2, 1, 0])
+    assert output.cells.lists() == [[3], [0, 3], [0, 1, 3, 2]]
+    output = winnow.run("MergePoints", create.image((2, 2, 1)), OutputDataSetType=0)
+    assert (output.cells.types.tolist(), output.cells.lists()) == ([dm.VTK_QUAD], [[0, 1, 3, 2]])
+    winnow.fails("MergePoints", create.image((2, 2, 2)), "cannot be polydata", OutputDataSetType=0)
+    winnow.fails("MergePoints", grid, "output data set type 6", OutputDataSetType=6)

@@ -1,7 +1,10 @@
 """PyVista meshes are VTK data sets, so they need no conversion."""
 
+import sys
+
 import numpy as np
 import pytest
+import vtkwinnow
 from model import CELLS
 
 pyvista = pytest.importorskip("pyvista", reason="PyVista is not installed")
@@ -22,3 +25,21 @@ def test_a_mesh_goes_through_and_back_without_a_copy_of_the_input(winnow):
     threshold.SetOutputModeToMask()
     winnow.update(threshold)
     assert np.shares_memory(pyvista.wrap(threshold.GetOutput()).cell_data["v"], values)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"point_merging": False}, {"tolerance": 0.2}, {"polys_to_lines": False}]
+)
+def test_clean_runs_on_winnow_by_one_word(monkeypatch, options):
+    mesh = pyvista.Sphere().separate_cells().extract_surface(algorithm=None)
+    theirs = mesh.clean(**options)
+    made = []
+
+    def cleaner():
+        made.append(vtkwinnow.vtkWinnowCleanPolyData())
+        return made[-1]
+
+    monkeypatch.setattr(sys.modules[mesh.clean.__module__]._vtk, "vtkCleanPolyData", cleaner)
+    ours = mesh.clean(**options)
+    assert made[0].GetExecutedBackend() != 0
+    assert sorted(ours.points.tolist()) == sorted(theirs.points.tolist())

@@ -9,6 +9,7 @@ from compare import same
 from harness import expected, within
 from model import POINTS, read
 from random_data import seeded
+from reference_merge import THIN
 from vtkmodules.vtkCommonDataModel import vtkMultiPieceDataSet, vtkPartitionedDataSet
 
 
@@ -33,6 +34,14 @@ def test_threshold_points(winnow, draw):
 @seeded
 def test_merge_points(winnow, draw):
     winnow.check("MergePoints", draw.data(), **random_options.merge_points(draw))
+
+
+@seeded
+def test_the_classes_named_after_stock_cleaners(winnow, draw):
+    name = draw.choice(list(THIN))
+    data = draw.dress(draw.polydata()) if "PolyData" in name else draw.data()
+    options = random_options.merge_points(draw)
+    winnow.check(name, data, **{key: value for key, value in options.items() if draw.chance(0.6)})
 
 
 @seeded

@@ -8,13 +8,14 @@ import pytest
 import random_options
 from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
-from model import POINTS, VTK_VERSION, find, is_empty, read
+from model import POINTS, VTK_VERSION, explicit, find, read
 from parity import same_as_stock
 from random_data import seeded
 from reference_tables import UnspecifiedError
 from reference_threshold import BETWEEN
 from vtkmodules import vtkFiltersCore as filters
-from vtkmodules.vtkCommonDataModel import VTK_TRIANGLE_STRIP
+from vtkmodules import vtkFiltersGeneral as general
+from vtkmodules.vtkCommonDataModel import VTK_TETRA, VTK_TRIANGLE_STRIP
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
 
@@ -31,6 +32,19 @@ def skips_a_cell_array(poly):
     kinds = "Verts", "Lines", "Polys", "Strips"
     used = [i for i, kind in enumerate(kinds) if getattr(poly, f"GetNumberOf{kind}")()]
     return used[-1] - used[0] >= len(used)
+
+
+def with_turned_cells(theirs, data):
+    """Stock gives voxels and pixels where an image's axes are turned, which they cannot be."""
+    if not read(data).layout.get("turned") or not len(theirs.cells.types):
+        return theirs
+    size = theirs.cells.sizes[0]
+    wound = explicit(read(data)).cells
+    # The corners of a voxel are in id order.
+    order = np.argsort(np.argsort(wound.ids[:size]))
+    ids = theirs.cells.ids.reshape(-1, size)[:, order].ravel()
+    types = wound.types[: len(theirs.cells.types)]
+    return replace(theirs, cells=replace(theirs.cells, types=types, ids=ids))
 
 
 @seeded
@@ -54,7 +68,7 @@ def test_threshold(winnow, draw):
     if all_kept and options["OutputPointsPrecision"] < 2:
         # Stock ignores the precision when it keeps every cell.
         theirs.points.values = theirs.points.values.astype(ours.points.values.dtype)
-    same_as_stock(ours, theirs, "Threshold")
+    same_as_stock(ours, with_turned_cells(theirs, data), "Threshold")
 
 
 @pytest.mark.skipif(VTK_VERSION < (9, 6), reason="vtkThresholdPoints has other options before 9.6")
@@ -117,7 +131,9 @@ def test_histogram(winnow, draw):
     options["Component"] = max(options["Component"] - 1, 0)  # stock's magnitude range is wrong
     # Stock's sums are wrong if bin 0 is empty or a block lacks an array, and it divides 0 by 0.
     plain = winnow.run("Histogram", data, **options | {"BinValuesArrayName": "n"})
-    if is_empty(plain) or not plain["n"][0] or data.IsA("vtkCompositeDataSet"):
+    if not any(plain["n"]) and not options.get("UseCustomBinRanges"):
+        raise UnspecifiedError("stock gives no columns where there is no range")
+    if not plain["n"][0] or data.IsA("vtkCompositeDataSet"):
         options |= {"CalculateAverages": False, "Normalize": False}
     ours = winnow.run("Histogram", data, **options)
     theirs = output_of(stock(vtkExtractHistogram, data, **options))
@@ -137,4 +153,50 @@ def test_a_rotated_image_has_the_points_of_stock(winnow):
     options = {"Array": (POINTS, "v"), "LowerThreshold": 9, "OutputPointsPrecision": 1}
     theirs = output_of(stock(filters.vtkThreshold, data, **options))
     theirs.points.slack = 1e-14
-    same_as_stock(winnow.run("Threshold", data, **options), theirs, "Threshold")
+    same_as_stock(
+        winnow.run("Threshold", data, **options), with_turned_cells(theirs, data), "Threshold"
+    )
+
+
+def corner_data(mesh):
+    """What each corner of each cell has, whatever the order of the points."""
+    ids = mesh.cells.ids
+    cells = replace(mesh.cells, ids=ids * 0)
+    point_data = [array.take(ids) for array in mesh.point_data]
+    return replace(mesh, points=mesh.points.take(ids), cells=cells, point_data=point_data)
+
+
+@seeded
+def test_clean_poly_data_keeps_the_points_that_stock_keeps(winnow, draw):
+    draw.tame = True
+    count = draw.randint(1, 200)
+    verts = [[draw.randrange(count)] for _ in range(count)]
+    data = create.poly(draw.bulk.randint(0, 9, (count, 3)) / 8, verts)
+    options = draw.choice([{}, {"Tolerance": draw.uniform(0, 0.3)}, {"PointMerging": False}])
+    ours = winnow.run("CleanPolyData", data, **options)
+    theirs = output_of(stock(filters.vtkCleanPolyData, data, **options))
+    assert sorted(ours.points.values.tolist()) == sorted(theirs.points.values.tolist())
+
+
+@pytest.mark.parametrize("strategy", [0, 1, 2])
+@pytest.mark.parametrize("removes", [False, True])
+def test_weighing_strategies_are_those_of_clean_to_grid(winnow, strategy, removes):
+    if not hasattr(general, "vtkCleanUnstructuredGrid"):
+        pytest.skip("this VTK has no vtkCleanUnstructuredGrid")
+    random = np.random.RandomState(0)
+    sites = random.rand(12, 3)
+    sites = sites[np.concatenate([random.choice(12, 4, replace=False) for _ in range(31)])]
+    ids = np.arange(4, 124).reshape(-1, 4)
+    inverted = np.linalg.det(sites[ids[:, 1:]] - sites[ids[:, :1]]) < 0
+    ids[inverted] = ids[inverted][:, [1, 0, 2, 3]]
+    data = create.uniform_grid(sites, VTK_TETRA, ids, point={"v": random.rand(124)})
+    options = {"PointDataWeighingStrategy": strategy, "RemovePointsWithoutCells": removes}
+    if removes and strategy:
+        # Stock's means count the points that it has removed.
+        theirs = create.uniform_grid(sites[4:], VTK_TETRA, ids - 4)
+        create.attach(theirs, point={"v": read(data).point("v")[4:]})
+    else:
+        theirs = data
+    theirs = corner_data(output_of(stock(general.vtkCleanUnstructuredGrid, theirs, **options)))
+    theirs.point_data[0].slack = 1e-13
+    same(corner_data(winnow.run("CleanUnstructuredGrid", data, **options)), theirs)

@@ -120,14 +120,13 @@ def test_nan_fails_and_infinities_compare(kept):
     assert (kept(data), kept(data, Invert=True)) == ([1, 2, 3], [0])
 
 
-def test_image_points_are_float_unless_double_is_asked_for(winnow):
-    data = create.image((3, 1, 1), origin=(1e8, 0, 0), point={"v": [0, 0, 0]})
-    assert winnow.check("Threshold", data, Array=POINT_V).x == [1e8] * 3
-    assert winnow.check("Threshold", data, Array=POINT_V, OutputPointsPrecision=1).x == [
-        1e8,
-        1e8 + 1,
-        1e8 + 2,
-    ]
+def test_drop_nan_holds_with_invert_too(kept):
+    options = {"Invert": True, "DropNaN": True, **between(0, 1)}
+    assert kept(create.samples([nan, 0, 5]), **options) == [2]
+    lines = [(dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [1, 2])]
+    assert kept(
+        create.grid(range(3), lines, point={"v": [nan, 5, 6]}), Array=POINT_V, **options
+    ) == [1]
 
 
 def test_cell_data_follows_polydata_cells_inserted_in_mixed_order(winnow):

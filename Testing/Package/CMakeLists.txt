@@ -5,6 +5,7 @@ set(environment
   "WINNOW_BUILT_FOR=${WINNOW_BUILT_FOR}"
   "WINNOW_CMAKE=${CMAKE_COMMAND}"
   "WINNOW_VTK_DIR=${VTK_DIR}"
+  "CMAKE_INCLUDE_PATH=${WINNOW_THRUST_INCLUDE_DIR}"
   "CXX=${CMAKE_CXX_COMPILER}"
   "PYTHONPATH=")
 foreach(name archive deb fetch_content outside_filter release_1)

@@ -25,6 +25,8 @@ OPTIONS = {
         "AllScalars": 0,
         "UseContinuousCellRange": 1,
         "Invert": 1,
+        "DropNaN": 1,
+        "MemoryStrategy": "New HyperTreeGrid",
         **EXECUTION,
     },
     "WinnowThresholdPoints": {**THRESHOLDS, **EXECUTION},
@@ -40,6 +42,12 @@ OPTIONS = {
         "ConvertPolysToLines": 0,
         "ConvertStripsToPolys": 0,
         "OutputPointsPrecision": "Single",
+        "MergingArrayKeepsTolerance": 1,
+        "PointDataWeightingStrategy": "Average by Spatial Density",
+        "RemovePointsWithoutCells": 1,
+        "PointMerging": 0,
+        "PieceInvariant": 1,
+        "OutputDataSetType": "Unstructured Grid",
         **EXECUTION,
     },
     "WinnowHistogram": {
@@ -71,15 +79,31 @@ OPTIONS = {
 }
 
 
+ADDED_SINCE_1_0 = {
+    "DropNaN",
+    "MemoryStrategy",
+    "MergingArrayKeepsTolerance",
+    "PointDataWeightingStrategy",
+    "RemovePointsWithoutCells",
+    "PointMerging",
+    "PieceInvariant",
+    "OutputDataSetType",
+}
+OPTIONS_OF_1_0 = {
+    name: {key: value for key, value in options.items() if key not in ADDED_SINCE_1_0}
+    for name, options in OPTIONS.items()
+}
+
+
 def new_input():
     steps = apply("Calculator", pv.Wavelet(), ResultArrayName="steps", Function="coords")
     return apply("Calculator", steps, ResultArrayName="band", Function="floor(RTData/50)")
 
 
-def build():
+def build(options=OPTIONS):
     """The filters by name, each also registered under it."""
     source = new_input()
-    proxies = {name: apply(name, source, **options) for name, options in OPTIONS.items()}
+    proxies = {name: apply(name, source, **chosen) for name, chosen in options.items()}
     for name, proxy in proxies.items():
         pv.RenameSource(name, proxy)
     return proxies

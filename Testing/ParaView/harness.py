@@ -63,10 +63,16 @@ class TestCase(unittest.TestCase):
 
     def assert_failed(self, proxy, cause):
         self.assertRegex(summary(proxy), f"^Failed: .*{cause}")
+        self.assertRegex(proxy.GetPropertyValue("LastError"), cause)
+        self.forget_errors_of_other_ranks()
         self.assertEqual(len(self.messages), 1, self.messages)
         self.assertRegex(self.messages.pop(), cause)
         result = output(proxy)
         self.assertFalse(any(result.GetNumberOfElements(kind) for kind in (0, 1, result.ROW)))
+
+    def forget_errors_of_other_ranks(self):
+        """ParaView 6.1 tells the first rank of them."""
+        self.messages[:] = [text for text in self.messages if "on a server process" not in text]
 
     def real_file(self, name):
         folder = os.environ.get("WINNOW_TEST_DATA")

@@ -1,6 +1,8 @@
 """For pvbatch --symmetric on any number of ranks: each one runs this, and checks its own piece."""
 
 import os
+from functools import partial
+from itertools import product
 
 import numpy as np
 from harness import (
@@ -10,6 +12,7 @@ from harness import (
     assert_same,
     cell_data,
     columns,
+    create,
     main,
     output,
     point_data,
@@ -24,6 +27,12 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
+from vtkwinnow import (
+    vtkWinnowHistogram,
+    vtkWinnowMergePoints,
+    vtkWinnowThreshold,
+    vtkWinnowThresholdPoints,
+)
 
 WORLD = vtkMultiProcessController.GetGlobalController()
 RANK, RANKS = WORLD.GetLocalProcessId(), WORLD.GetNumberOfProcesses()
@@ -54,6 +63,16 @@ def whole_wavelet():
 def with_ghosts():
     generator = "GhostCells" if hasattr(pv, "GhostCells") else "GhostCellsGenerator"
     return apply(generator, pv.Wavelet(), BuildIfRequired=0)
+
+
+def with_global_ids(source):
+    name = "GlobalPointAndCellIds"
+    return apply(name if hasattr(pv, name) else "GenerateGlobalIds", source)
+
+
+def abort_from(progress, algorithm, _event):
+    if algorithm.GetProgress() >= progress:
+        algorithm.SetAbortExecute(1)
 
 
 class Parallel(TestCase):
@@ -118,6 +137,29 @@ class Pieces(Parallel):
         masked = cell_data(self.winnow("WinnowThreshold", source, **test, OutputMode="Mask"))
         assert_equal(masked.get(GHOSTS, []), share(flags) | np.where(passes, 0, HIDDEN_CELL))
 
+    def test_one_rank_can_update_alone(self):
+        for cls in vtkWinnowThreshold, vtkWinnowThresholdPoints, vtkWinnowMergePoints:
+            source, algorithm = vtkRTAnalyticSource(), cls()
+            algorithm.SetInputConnection(source.GetOutputPort())
+            if cls is vtkWinnowMergePoints:
+                algorithm.SetMergingArray("RTData")
+            if RANK == LAST:
+                algorithm.UpdatePiece(RANK, RANKS, 0)
+                points = algorithm.GetOutput().GetNumberOfPoints()
+                self.assertEqual(points, source.GetOutput().GetNumberOfPoints())
+            WORLD.Barrier()
+
+    def test_piece_invariant_merges_all_on_the_first_rank(self):
+        for source, points in (pv.Sphere(), 50), (pv.Wavelet(), 21**3):
+            proxy = self.winnow("WinnowMergePoints", source, PieceInvariant=1)
+            self.assertEqual(output(proxy).GetNumberOfPoints(), points if RANK == 0 else 0)
+
+    def test_piece_invariant_reads_a_file_once(self):
+        for name, cells in ("notch_stress.vtk", 2192), ("mug.e", 2476):
+            source = pv.OpenDataFile(self.real_file(name))
+            proxy = self.winnow("WinnowMergePoints", source, PieceInvariant=1)
+            self.assertEqual(output(proxy).GetNumberOfCells(), cells if RANK == 0 else 0)
+
     def test_threshold_points(self):
         source = pv.Wavelet()
         test = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 100, "UpperThreshold": 200}
@@ -134,8 +176,8 @@ class Tables(Parallel):
         self.assert_table(self.histogram(source, BinCount=2), bin_values=[2, 2])
 
     def test_no_data_anywhere(self):
-        for run in self.histogram, self.statistics:
-            self.assertEqual(output(run(source_of(vtkPolyData()))).GetNumberOfRows(), 0)
+        self.assert_table(self.histogram(source_of(vtkPolyData())), bin_values=[0] * 10)
+        self.assertEqual(output(self.statistics(source_of(vtkPolyData()))).GetNumberOfRows(), 0)
 
     def test_only_the_last_rank_has_the_array(self):
         source = source_of(vertices(v=[1, 2, 9]) if RANK == LAST else vertices(other=[4]))
@@ -144,6 +186,8 @@ class Tables(Parallel):
         test = {"Scalars": ["CELLS", "v"], "LowerThreshold": 2, "UpperThreshold": 9}
         kept = output(self.winnow("WinnowThreshold", source, **test)).GetNumberOfCells()
         self.assertEqual(kept, 2 if RANK == LAST else 0)
+        if RANK != LAST:
+            self.assertRegex(self.messages.pop(), "In this piece, the cell array 'v' is missing")
 
     def test_averages_with_an_empty_bin_and_a_rank_that_misses_the_first(self):
         source = spread(v=[0, 0.5, 3.5, 4], other=[1.0, 2, 5, 7])
@@ -170,6 +214,41 @@ class Tables(Parallel):
         count = 3 * RANKS + 2
         proxy = self.histogram(source_of(piece), ["POINTS", "v"], BinCount=count)
         self.assert_table(proxy, bin_values=[1] * count)
+
+    def test_a_duplicate_counts_where_a_threshold_has_removed_its_owner(self):
+        test = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 100, "UpperThreshold": 200}
+        kept = self.winnow("WinnowThreshold", with_global_ids(pv.Wavelet()), **test)
+        self.assert_table(self.statistics(kept, ["POINTS", "RTData"]), count=[6239])
+
+    def test_duplicates_across_blocks_count_once(self):
+        def block(ids, flags):
+            data = create.cloud(ids, point={"v": ids, GHOSTS: create.flags(*flags)})
+            data.GetPointData().SetGlobalIds(create.array(ids, "ids"))
+            return data
+
+        # The second block's copy belongs to the first block, on the next rank.
+        second = block([(RANK + 1) % RANKS, RANKS + RANK], [DUPLICATE, 0])
+        source = source_of(create.blocks(block([RANK], [0]), second))
+        self.assert_table(self.statistics(source, ["POINTS", "v"]), count=[2 * RANKS])
+
+    def test_interleaved_ids_of_which_some_are_shared(self):
+        ids = np.append(np.arange(RANK + 100, 300_000, RANKS), np.arange(100))
+        # The first ten ids are somewhere else on each rank.
+        piece = create.cloud(ids + 0.5 * RANK * (ids < 10), point={"v": ids * 0, "ids": ids})
+        piece.GetPointData().SetActiveGlobalIds("ids")
+        proxy = self.statistics(source_of(piece), ["POINTS", "v"])
+        self.assert_table(proxy, count=[300_000 + 10 * LAST])
+
+    def test_more_labels_than_one_batch_takes(self):
+        labels = np.random.default_rng(3).permutation(60_000)
+        source = source_of(create.samples(share(labels), label=share(labels) // 2))
+        proxy = self.statistics(source, LabelArray=["CELLS", "label"])
+        rows = np.arange(30_000)
+        self.assert_table(proxy, label=rows, median=2 * rows + 0.5, sum=4 * rows + 1, stddev=0.5)
+
+    def test_huge_values_on_some_ranks(self):
+        source = spread(v=[1e308, 1e308, 0, 1, -1e308])
+        self.assert_table(self.statistics(source), 1e-14, mean=2e307, stddev=1e308 * 0.56**0.5)
 
     def test_points_that_nothing_marks_as_shared_count_on_each_rank(self):
         source = source_of(vertices([0, 1], {"v": [0, 1]}))
@@ -215,14 +294,18 @@ class Tables(Parallel):
 
 
 class Failures(Parallel):
-    def test_an_array_that_no_rank_has_fails_on_all(self):
+    def test_an_array_that_no_rank_has_is_named_on_all(self):
         source = source_of(vertices(on_points={"v": [1, 2]}))
         for name, picker, array in [
             ("WinnowThreshold", "Scalars", ["POINTS", "absent"]),
             ("WinnowMergePoints", "MergingArray", "absent"),
             ("WinnowHistogram", "SelectInputArray", ["POINTS", "absent"]),
         ]:
-            self.assert_failed(apply(name, source, **{picker: array}), "'absent' is missing")
+            proxy = apply(name, source, **{picker: array})
+            if RANKS == 1 or name == "WinnowHistogram":
+                self.assert_failed(proxy, "'absent' is missing")
+            else:
+                self.assertRegex(self.messages.pop(), "In this piece, .*'absent' is missing")
 
     def test_a_bad_array_on_one_rank_fails_the_tables_on_all(self):
         piece = vertices(range(3), v=[1, 2, 3])
@@ -243,6 +326,7 @@ class Failures(Parallel):
             if RANK == LAST:
                 self.assert_failed(proxy, "point id")
             else:
+                self.forget_errors_of_other_ranks()
                 self.assertEqual(output(proxy).GetNumberOfCells(), 3)
 
     def test_abort_on_one_rank_stops_the_tables_on_all(self):
@@ -255,6 +339,26 @@ class Failures(Parallel):
                 )
             proxy.UpdatePipeline()
             self.assertEqual(summary(proxy), "Aborted")
+
+    def test_after_an_abort_on_one_rank_all_ranks_run_again_or_none(self):
+        classes = vtkWinnowHistogram, vtkWinnowThreshold
+        for cls, upstream, progress in product(classes, (False, True), (0, 0.99)):
+            source, algorithm = vtkRTAnalyticSource(), cls()
+            algorithm.SetInputConnection(source.GetOutputPort())
+            aborted = source if upstream else algorithm
+            if RANK == LAST:
+                aborted.AddObserver("ProgressEvent", partial(abort_from, progress))
+            algorithm.UpdatePiece(RANK, RANKS, 0)
+            if cls is vtkWinnowHistogram and not upstream:
+                self.assertEqual(algorithm.GetExecutionSummary(), "Aborted")
+            aborted.RemoveObservers("ProgressEvent")
+            aborted.SetAbortExecute(0)
+            if upstream:
+                source.Modified()
+            algorithm.UpdatePiece(RANK, RANKS, 0)
+            source.Modified()
+            algorithm.UpdatePiece(RANK, RANKS, 0)
+            self.assertRegex(algorithm.GetExecutionSummary(), " ms$")
 
     def test_a_backend_that_fails_on_one_rank_fails_the_tables_on_all(self):
         if runtime.IsCUDAAvailable():

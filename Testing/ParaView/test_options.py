@@ -35,6 +35,19 @@ class Thresholds(TestCase):
         both = {"Values": [2], "ExactValues": " +3,5e0 "}
         self.assertEqual(self.kept(labels, ThresholdMethod="In List", **both), [1, 2, 3])
 
+    def test_bounds_of_zero_hold_when_given_at_creation(self):
+        source = source_of(vertices(on_points={"a": [-1, 0, 5]}))
+        source.UpdatePipeline()
+        for make in pv.WinnowThreshold, pv.WinnowThresholdPoints:
+            proxy = make(source, Scalars=["POINTS", "a"], LowerThreshold=0, UpperThreshold=0)
+            proxy.UpdatePipeline()
+            assert_equal(point_data(proxy)["a"], [0])
+            proxy = make(source, Scalars=["POINTS", "a"])
+            self.assertEqual((proxy.LowerThreshold, proxy.UpperThreshold), (-1, 5))
+
+    def test_a_blank_row_of_criteria(self):
+        self.assertEqual(self.kept({"a": [1, 2]}, Criteria=[""] * 5), [0, 1])
+
     def test_list_of_fractions(self):
         self.assertEqual(self.kept({"a": [1, 1.5]}, ThresholdMethod="In List", Values=[1.5]), [1])
 

@@ -19,6 +19,12 @@ def properties(proxy):
     return [prop for prop in servermanager.PropertyIterator(proxy)]
 
 
+def choices_of(prop):
+    domain = prop.FindDomain("vtkSMEnumerationDomain")
+    entries = range(domain.GetNumberOfEntries() if domain else 0)
+    return {domain.GetEntryValue(i): domain.GetEntryText(i) for i in entries}
+
+
 def describe(proxy, prop):
     """Such as: WinnowThreshold.Scalars SelectInputScalars String ['', '', '', '', '']"""
     in_python = prop.GetXMLLabel().replace(" ", "")
@@ -30,9 +36,8 @@ def describe(proxy, prop):
         words.append(f"rows of {prop.GetNumberOfElementsPerCommand()}")
     elif kind != "Input":
         words.append(str([prop.GetElement(index) for index in range(prop.GetNumberOfElements())]))
-    if choices := prop.GetDomain("enum"):
-        entries = range(choices.GetNumberOfEntries())
-        words.append(str({choices.GetEntryValue(i): choices.GetEntryText(i) for i in entries}))
+    if choices := choices_of(prop):
+        words.append(str(choices))
     return " ".join(words)
 
 
@@ -46,6 +51,21 @@ class Properties(TestCase):
     def test_they_are_those_listed(self):
         lines = (HERE / "Properties.txt").read_text().splitlines()
         self.assertEqual(listing(), [line for line in lines if not line.startswith("#")])
+
+    def test_every_property_of_a_stock_filter_is_there_with_its_choices(self):
+        manager = servermanager.ProxyManager()
+        for stock, name in [
+            ("Threshold", "WinnowThreshold"),
+            ("CleanPolyData", "WinnowMergePoints"),
+            ("CleanUnstructuredGrid", "WinnowMergePoints"),
+            ("ExtractHistogram", "WinnowHistogram"),
+        ]:
+            ours = manager.GetPrototypeProxy("filters", name)
+            for theirs in properties(manager.GetPrototypeProxy("filters", stock)):
+                with self.subTest(f"{stock}.{theirs.GetXMLName()}"):
+                    own = ours.GetProperty(theirs.GetXMLName())
+                    self.assertEqual(own.GetXMLLabel(), theirs.GetXMLLabel())
+                    self.assertLessEqual(choices_of(theirs).items(), choices_of(own).items())
 
     def test_everything_has_help(self):
         self.assertEqual(sorted(proxy.GetXMLName() for proxy in prototypes()), FILTERS)

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from every_option import OPTIONS, build, new_input
+from every_option import OPTIONS, OPTIONS_OF_1_0, build, new_input
 from harness import FILTERS, HERE, TestCase, apply, assert_equal, assert_same, main
 from paraview import simple as pv
 from paraview import smstate, smtrace
@@ -24,15 +24,17 @@ class State(TestCase):
         super().setUp()
         self.addCleanup(delete_all)
 
-    def assert_restored(self, restore):
+    def assert_restored(self, restore, options=OPTIONS):
         self.assertEqual(pv.GetSources(), {})
         restore()
         restored = {source.GetXMLName(): source for source in pv.GetSources().values()}
-        for name, fresh in build().items():
+        for name, fresh in build(options).items():
             with self.subTest(name):
                 # Components have no names until the input has been read.
                 restored[name].UpdatePipeline()
-                self.assertEqual(values(restored[name], OPTIONS[name]), OPTIONS[name])
+                self.assertEqual(values(restored[name], options[name]), options[name])
+                added = OPTIONS[name].keys() - options[name].keys()
+                self.assertEqual(values(restored[name], added), values(fresh, added))
                 fresh.UpdatePipeline()
                 assert_same(restored[name], fresh)
 
@@ -62,7 +64,9 @@ class State(TestCase):
 
     def test_the_state_of_version_1_0_loads(self):
         """Every later release must load this file. Add others beside it, but never rewrite it."""
-        self.assert_restored(lambda: pv.LoadState(str(HERE / "EveryOption-1.0.pvsm")))
+        self.assert_restored(
+            lambda: pv.LoadState(str(HERE / "EveryOption-1.0.pvsm")), OPTIONS_OF_1_0
+        )
 
     def test_a_new_state_loads(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -87,7 +91,8 @@ class State(TestCase):
             proxy = apply(name, source)
             # The panel brackets each Apply with such an item.
             applied = smtrace.PropertiesModified(proxy)
-            pv.SetProperties(proxy, **options)
+            for key, value in options.items():
+                setattr(proxy, key, value)
             applied.finalize()
         script = smtrace.stop_trace()
         name = pv.servermanager.ProxyManager().GetProxyName("sources", source)

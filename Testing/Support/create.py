@@ -177,3 +177,15 @@ def partitions(*children, cls=dm.vtkPartitionedDataSet):
     for i, child in enumerate(children):
         data.SetPartition(i, child)
     return data
+
+
+def amr(levels, cls=dm.vtkNonOverlappingAMR):
+    data, counts = cls(), [len(grids) for grids in levels]
+    try:
+        data.Initialize(counts)
+    except TypeError:  # before VTK 9.6
+        data.Initialize(len(counts), counts)
+    for level, grids in enumerate(levels):
+        for i, block in enumerate(grids):
+            data.SetDataSet(level, i, block)
+    return data

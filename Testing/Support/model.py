@@ -160,11 +160,14 @@ def explicit(mesh):
                 m[0] * xyz[0] + m[1] * xyz[1] + m[2] * xyz[2] + m[3] for m in mesh.layout["matrix"]
             ]
         points = Array(None, np.stack(xyz, axis=1))
-    cells = _grid_cells([len(r) for r in ranges], mesh.kind == "vtkStructuredGrid")
+    turned = mesh.layout.get("turned", False)
+    mirrored = turned and np.linalg.det(np.array(mesh.layout["matrix"])[:, :3]) < 0
+    wound = turned or mesh.kind == "vtkStructuredGrid"
+    cells = grid_cells([len(r) for r in ranges], wound, mirrored)
     return replace(mesh, points=points, cells=cells)
 
 
-def _grid_cells(dims, curvilinear):
+def grid_cells(dims, wound, mirrored=False):
     if 0 in dims:
         return Cells.from_lists([], [])
     corners = np.array([0])
@@ -172,9 +175,10 @@ def _grid_cells(dims, curvilinear):
         if size > 1:
             corners = np.append(corners, corners + stride)
     types = {1: dm.VTK_VERTEX, 2: dm.VTK_LINE, 4: dm.VTK_PIXEL, 8: dm.VTK_VOXEL}
-    if curvilinear and len(corners) > 2:
+    if wound and len(corners) > 2:
         types = {4: dm.VTK_QUAD, 8: dm.VTK_HEXAHEDRON}
-        corners = corners[[0, 1, 3, 2, 4, 5, 7, 6][: len(corners)]]
+        order = np.array([0, 1, 3, 2, 4, 5, 7, 6][: len(corners)])
+        corners = corners[order ^ int(mirrored and len(corners) == 8)]
     inner = tuple(slice(max(size - 1, 1)) for size in dims[::-1])
     first = np.arange(np.prod(dims)).reshape(dims[::-1])[inner].reshape(-1, 1)
     offsets = np.arange(len(first) + 1) * len(corners)
@@ -275,6 +279,9 @@ def poly_type(group, size):
     return fixed.get((group, size), general[group])
 
 
+GROUP_OF_TYPE = {poly_type(group, size): group for group in range(4) for size in range(6)}
+
+
 def _read_poly_cells(poly):
     if not poly.NeedToBuildCells():
         # Only the cell map knows the order of insertion.
@@ -307,6 +314,7 @@ def _read_mesh(data):
     if data.IsA("vtkImageData"):
         matrix = data.GetIndexToPhysicalMatrix()
         layout["matrix"] = [[matrix.GetElement(r, c) for c in range(4)] for r in range(3)]
+        layout["turned"] = not data.GetDirectionMatrix().IsIdentity()
     elif data.IsA("vtkRectilinearGrid"):
         axes = data.GetXCoordinates(), data.GetYCoordinates(), data.GetZCoordinates()
         layout["axes"] = [[] if axis is None else _values(axis).tolist() for axis in axes]

@@ -1,0 +1,50 @@
+"""What a view shows of a mask. It needs a display."""
+
+from harness import TestCase, apply, main
+from paraview import simple as pv
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+
+class Masks(TestCase):
+    def assert_follows_the_bounds(self, source):
+        """The source spans x from -1 to 1, and has points up to both ends."""
+        source = apply("Calculator", source, ResultArrayName="x", Function="coordsX")
+        options = {"Scalars": ["POINTS", "x"], "LowerThreshold": -2, "OutputMode": "Mask"}
+        mask = self.winnow("WinnowThresholdPoints", source, **options)
+        view = pv.CreateRenderView(ViewSize=[200, 200], OrientationAxesVisibility=0)
+        self.addCleanup(pv.Delete, view)
+        pv.Show(mask, view).Representation = "Surface"
+        pv.Render(view)
+        view.CameraParallelProjection = 1
+        view.CameraPosition, view.CameraFocalPoint = [0, 0, 9], [0, 0, 0]
+        view.CameraParallelScale = 1.25
+        for bound in 1.01, 0.01, -0.49, 0.51:
+            mask.UpperThreshold = bound
+            pv.Render(view)
+            pixels = vtk_to_numpy(view.SMProxy.CaptureWindow(1).GetPointData().GetScalars())
+            drawn = (pixels != pixels[0]).any(axis=1).reshape(200, 200).any(axis=0)
+            self.assertAlmostEqual((drawn.nonzero()[0].max() - 100) / 80, bound, delta=0.08)
+
+    def plane(self):
+        corners = {"Origin": [-1, -1, 0], "Point1": [1, -1, 0], "Point2": [-1, 1, 0]}
+        return pv.Plane(XResolution=20, YResolution=20, **corners)
+
+    def test_polygons(self):
+        self.assert_follows_the_bounds(self.plane())
+
+    def test_a_poly_vertex(self):
+        cloud = pv.PointSource(NumberOfPoints=50_000, Radius=1)
+        self.assert_follows_the_bounds(cloud)
+        self.assert_follows_the_bounds(pv.AppendDatasets(Input=cloud))
+
+    def test_solids(self):
+        box = pv.Transform(Input=pv.AppendDatasets(Input=pv.Wavelet()))
+        box.Transform.Scale = [0.1] * 3
+        self.assert_follows_the_bounds(box)
+
+    def test_a_grid_of_polygons(self):
+        self.assert_follows_the_bounds(pv.AppendDatasets(Input=self.plane()))
+
+
+if __name__ == "__main__":
+    main()
