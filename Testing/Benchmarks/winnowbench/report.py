@@ -158,7 +158,8 @@ def _growth(
 def _scaling_row(small: Record, large: Record) -> Row:
     return {
         "Job": large.name,
-        "Cells": _growth(small.input["cells"], large.input["cells"], number),
+        "Cells": _growth(small.input.get("cells"), large.input.get("cells"), number),
+        "Size": _growth(small.input.get("size"), large.input.get("size"), number),
         "CUDA": _growth(small.ms("cuda"), large.ms("cuda"), number),
         "CPU": _growth(small.ms("cpu"), large.ms("cpu"), number),
         "Device MiB": _growth(_device(small), _device(large), mebibytes),
@@ -183,7 +184,7 @@ _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
 
 
 def _tables(suite: str, records: list[Record]) -> list[str]:
-    if suite == "scaling":
+    if suite in ("scaling", "growth"):
         pairs = zip(records[::2], records[1::2], strict=False)
         return [table("## From a tenth to the whole", [_scaling_row(*pair) for pair in pairs])]
     if suite == "auto":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ..bench import Bench
 from ..results import Record
-from . import auto, capped, extras, huge, scaling, shapes, standard
+from . import auto, capped, extras, growth, huge, scaling, shapes, standard
 
 SUITES: dict[str, Callable[[Bench], Iterator[Record]]] = {
     "standard": standard.run,
@@ -12,6 +12,7 @@ SUITES: dict[str, Callable[[Bench], Iterator[Record]]] = {
     "shapes": shapes.run,
     "extras": extras.run,
     "scaling": scaling.run,
+    "growth": growth.run,
     "huge": huge.run,
     "auto": auto.run,
 }
