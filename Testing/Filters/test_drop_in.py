@@ -28,7 +28,7 @@ PORTS = [
 EXCEPTIONS = {
     "hooks for a subclass to move each point, which a GPU cannot call": "OperateOn(Point|Bounds)",
     "static steps of stock's own algorithm": "MarkPointUses|BuildPointMap|(Copy|Average)Points",
-    "since removed from VTK": r"[GS]etAttributeMode\w*|[GS]etPointsDataType\w*",
+    "since removed from VTK": r"(?i:([gs]et)?(attribute_?mode|points_?data_?type))\w*",
 }
 
 
