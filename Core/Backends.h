@@ -6,6 +6,7 @@
 #include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/Histogram.h>
 #include <winnow/operations/Merge.h>
+#include <winnow/operations/Surface.h>
 #include <winnow/operations/Threshold.h>
 
 /// X(result, name, parameters after the context, arguments)
@@ -26,6 +27,13 @@
     (array, test, magnitude)) \
   X(Array, SelectCells, (const CellSet& cells, const Rule& rule), (cells, rule)) \
   X(Array, SelectPoints, (const CellSet& cells, const Rule& rule), (cells, rule)) \
+  X(Array, FlagsToGhosts, (const Array& flags, Id count, const Array& ghosts, \
+    std::uint8_t hidden), (flags, count, ghosts, hidden)) \
+  X(Neighbours, FindNeighbours, (const CellSet& cells, const GatherMap& among, \
+    const SurfaceOptions& options), (cells, among, options)) \
+  X(Boundary, Surface, (const CellSet& cells, const Neighbours& neighbours, \
+    const Visibility& visibility, const SurfaceOptions& options), \
+    (cells, neighbours, visibility, options)) \
   X(GatherMap, OrderPoints, (const CellSet& cells, const Array& ghosts, Precedence precedence), \
     (cells, ghosts, precedence)) \
   X(Matches, MatchPoints, (const Array& points, const Array& mustMatch, \

@@ -29,6 +29,7 @@ add_library(WinnowCore SHARED
   Runtime/Machine.cxx
   Runtime/Runtime.cxx
   Statistics/GroupTable.cxx
+  Surface/SurfaceFromHost.cxx
   Threshold/CellChunks.cxx
   Threshold/Mask.cxx
   Threshold/Threshold.cxx
@@ -38,7 +39,8 @@ add_library(WinnowCore SHARED
   Transfer/HostGather.cxx
   Transfer/IdLoops.cxx
   Transfer/StreamWriter.cxx
-  Transfer/Upload.cxx)
+  Transfer/Upload.cxx
+  Transfer/ValueRanges.cxx)
 add_library(Winnow::Core ALIAS WinnowCore)
 
 winnow_add_backend_sources(WinnowCore
@@ -54,6 +56,8 @@ winnow_add_backend_sources(WinnowCore
   Mesh/Lattice.cu
   Runtime/SortPairs.cu
   Statistics/GroupStatistics.cu
+  Surface/Neighbours.cu
+  Surface/Surface.cu
   Threshold/Classify.cu
   Threshold/Select.cu
   Transfer/Gather.cu)

@@ -140,7 +140,7 @@ private:
     {
       for (this->OfFace.clear(); *faces != ' '; ++faces)
       {
-        this->OfFace.push_back(this->OfCell[*faces <= '9' ? *faces - '0' : *faces - 'a' + 10]);
+        this->OfFace.push_back(this->OfCell[CornerOf(*faces)]);
       }
       volume += ConeVolume(this->OfCell[0], this->OfFace);
     }

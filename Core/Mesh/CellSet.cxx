@@ -73,6 +73,34 @@ std::optional<CellType> FindSolidOrCurved(const CellSet& cells)
   return found != end ? std::optional(*found) : std::nullopt;
 }
 
+std::vector<CellType> DistinctTypes(const CellSet& cells)
+{
+  std::array<std::atomic<bool>, UINT8_MAX + 1> occurs{};
+  occurs[static_cast<int>(cells.OnlyType)] = !cells.Types && cells.Count() > 0;
+  ForEachSpan(cells.Types.Tuples, LightGrain,
+    [&](Span span)
+    {
+      const auto* types = cells.Types.Data<std::uint8_t>() + span.Begin;
+      const bool uniform = std::memcmp(types, types + 1, span.Size() - 1) == 0;
+      for (Id cell = 0; cell < (uniform ? 1 : span.Size()); ++cell)
+      {
+        if (!occurs[types[cell]])
+        {
+          occurs[types[cell]] = true;
+        }
+      }
+    });
+  std::vector<CellType> types;
+  for (int type = 0; type <= UINT8_MAX; ++type)
+  {
+    if (occurs[type])
+    {
+      types.push_back(static_cast<CellType>(type));
+    }
+  }
+  return types;
+}
+
 bool HasEmptyType(const CellSet& cells)
 {
   std::atomic<bool> found{ !cells.Types && cells.OnlyType == CellType::Empty };

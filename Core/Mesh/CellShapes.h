@@ -19,7 +19,12 @@ struct CellShape
   const char* Faces;
 };
 
-WINNOW_HD inline CellShape ShapeOf(CellType type)
+WINNOW_HD constexpr unsigned CornerOf(char digit)
+{
+  return digit <= '9' ? digit - '0' : digit - 'a' + 10;
+}
+
+WINNOW_HD constexpr CellShape ShapeOf(CellType type)
 {
   switch (static_cast<int>(type))
   {

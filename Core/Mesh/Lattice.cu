@@ -1,65 +1,8 @@
 #include "Lattice.h"
 
-#include <winnow/Operators.h>
-
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
-
-struct Box
-{
-  Id3 Size;
-
-  WINNOW_HD Id Count() const { return this->Size.X * this->Size.Y * this->Size.Z; }
-  WINNOW_HD Id IndexOf(Id3 at) const { return at.X + this->Size.X * (at.Y + this->Size.Y * at.Z); }
-  WINNOW_HD Id3 PlaceOf(Id index) const
-  {
-    const Id row = index / this->Size.X;
-    const Id layer = row / this->Size.Y;
-    return { index - row * this->Size.X, row - layer * this->Size.Y, layer };
-  }
-
-  /// Builds a word from rowBits(first place) for each stretch of a row that it covers.
-  template <typename RowBits>
-  WINNOW_HD Word Assemble(Id word, const RowBits& rowBits) const
-  {
-    const Id items = Minimum{}(Id{ WordBits }, this->Count() - word * WordBits);
-    Id3 at = this->PlaceOf(word * WordBits);
-    Word bits = 0;
-    for (Id done = 0; done < items;)
-    {
-      const Id length = Minimum{}(items - done, this->Size.X - at.X);
-      bits |= (rowBits(at) & LowBits(length)) << done;
-      done += length;
-      at = at.Y + 1 < this->Size.Y ? Id3{ 0, at.Y + 1, at.Z } : Id3{ 0, 0, at.Z + 1 };
-    }
-    return bits;
-  }
-};
-
-/// The grid with its flat axes moved to the end, which changes no id.
-struct Lattice
-{
-  explicit Lattice(const LatticeCells& cells)
-    : Corners(1 << cells.Dimension())
-  {
-    std::array<Id, 3> size = cells.Dimensions;
-    std::stable_partition(size.begin(), size.end(), [](Id points) { return points > 1; });
-    const auto between = [](Id points) { return std::max<Id>(points - 1, 1); };
-    this->Points = { { size[0], size[1], size[2] } };
-    this->Cells = { { between(size[0]), between(size[1]), between(size[2]) } };
-  }
-
-  /// From a cell's first point to a corner, in voxel order.
-  WINNOW_HD Id CornerOffset(int corner) const
-  {
-    return this->Points.IndexOf({ corner & 1, corner >> 1 & 1, corner >> 2 });
-  }
-
-  int Corners;
-  Box Points{};
-  Box Cells{};
-};
 
 /// The 64 flags from `first` on.
 WINNOW_HD Word FlagsFrom(ReadPortal<Word> flags, Id first)
@@ -124,6 +67,30 @@ Array FlagPointsOfCells(Context& context, const LatticeCells& cells, ReadPortal<
           return bits;
         });
     });
+}
+
+Array FlagUncoveredCells(
+  Context& context, const LatticeCells& cells, ReadPortal<Word> shown, ReadPortal<Word> present)
+{
+  const Box box = Lattice(cells).Cells;
+  const auto covered = [=] WINNOW_HD(Id3 at) -> Word
+  {
+    const Id3 size = box.Size;
+    if (at.Y == 0 || at.Y == size.Y - 1 || at.Z == 0 || at.Z == size.Z - 1)
+    {
+      return 0;
+    }
+    Word bits = LowBits(size.X - 1 - at.X) & ~Word{ at.X == 0 ? 1U : 0U };
+    const Id first = box.IndexOf(at);
+    const Id steps[] = { 1, size.X, size.X * size.Y };
+    for (const Id step : steps)
+    {
+      bits &= FlagsFrom(present, first - step) & FlagsFrom(present, first + step);
+    }
+    return bits;
+  };
+  return FlagWords(context, box.Count(), [=] WINNOW_HD(Id word)
+    { return shown.Get(word) != 0 ? shown.Get(word) & ~box.Assemble(word, covered) : 0; });
 }
 
 IdLists ListCorners(Context& context, const LatticeCells& cells, Id firstCell, const GatherMap& map,

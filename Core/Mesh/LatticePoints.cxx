@@ -1,11 +1,10 @@
 #include "../Transfer/HostGather.h"
+#include "../Transfer/MeasuringWriter.h"
 
 #include <winnow/LatticePoints.h>
-#include <winnow/StreamWriter.h>
 
 #include <algorithm>
 #include <atomic>
-#include <utility>
 
 namespace winnow
 {
@@ -53,34 +52,28 @@ private:
 };
 
 template <typename T>
-void WritePoints(const LatticePoints& points, const GatherMap& map, T* output)
+void WritePoints(
+  const LatticePoints& points, const GatherMap& map, const Array& output, SharedRanges* ranges)
 {
-  if (!map.Flags)
-  {
-    ForEachSpan(map.Count, LightGrain,
-      [&](Span span)
-      {
-        PointCursor cursor(points);
-        for (Id id = span.Begin; id < span.End; ++id)
-        {
-          cursor.Write(id, output + 3 * id);
-        }
-      });
-    return;
-  }
-  ForEachBlockOfWords(map,
-    [&](Span words, Id newId)
+  const Word* flags = map.Flags.Data<Word>();
+  ForEachSpan(map.Count > 0 ? WordCount(map.SourceCount) : 0, LightGrain / WordBits,
+    [&](Span words)
     {
       PointCursor cursor(points);
-      StreamWriter writer(output + 3 * newId, 3 * map.Count * sizeof(T));
+      MeasuringWriter writer(
+        output, flags ? map.Starts.Data<Id>()[words.Begin] : words.Begin * WordBits, ranges);
       for (Id word = words.Begin; word < words.End; ++word)
       {
-        T* const first = reinterpret_cast<T*>(writer.Room());
-        T* next = first;
-        ForEachInWord(map.Flags.Data<Word>(), word,
-          [&](Id id) { cursor.Write(id, std::exchange(next, next + 3)); });
-        writer.Advance((next - first) * sizeof(T));
+        T* const room = reinterpret_cast<T*>(writer.Room());
+        Id count = 0;
+        for (Word bits = flags ? flags[word] : LowBits(map.Count - word * WordBits); bits != 0;
+          bits &= bits - 1)
+        {
+          cursor.Write(word * WordBits + LowestBit(bits), room + 3 * count++);
+        }
+        writer.Advance(count);
       }
+      writer.Finish();
     });
 }
 
@@ -127,11 +120,16 @@ ValueType LatticePoints::NarrowestType() const
   return holds ? ValueType::Float32 : ValueType::Float64;
 }
 
-Array LatticePoints::Gather(const GatherMap& map, ValueType type) const
+Array LatticePoints::Gather(const GatherMap& map, ValueType type, ValueRanges* ranges) const
 {
   Array points = Array::Allocate(type, map.Count, 3);
-  type == ValueType::Float32 ? WritePoints(*this, map, points.Data<float>())
-                             : WritePoints(*this, map, points.Data<double>());
+  SharedRanges shared;
+  const auto write = type == ValueType::Float32 ? WritePoints<float> : WritePoints<double>;
+  write(*this, map, points, ranges ? &shared : nullptr);
+  if (ranges)
+  {
+    *ranges = shared.Total;
+  }
   return points;
 }
 

@@ -17,6 +17,7 @@ double CpuNanoseconds(Job job)
     case Job::ThresholdListed:
       return 60;
     case Job::Merge:
+    case Job::SurfaceListed:
       return 100;
     default:
       return 300;

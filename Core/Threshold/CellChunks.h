@@ -33,9 +33,10 @@ public:
   IdLists DownloadCorners(
     const GatherMap& kept, const GatherMap& keptOnHost, const GatherMap& used, bool cache);
 
-private:
   /// The same rule, with flags on the backend in place of its values.
   Rule Settle(const Rule& rule, bool onCells);
+
+private:
   void PlanListed();
   CellSet UploadChunk(Span chunk);
 

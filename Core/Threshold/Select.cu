@@ -142,4 +142,23 @@ Array Compiled::SelectPoints(Context& context, const CellSet& cells, const Rule&
   return Evaluate(context, cells, rule, Items::Points);
 }
 
+Array Compiled::FlagsToGhosts(
+  Context& context, const Array& flags, Id count, const Array& ghosts, std::uint8_t hidden)
+{
+  RequireShape(flags, WordCount(count), 1, "the array of flags");
+  detail::RequireRoom(ghosts ? ghosts.Tuples : count, count, "the ghost array");
+  Array bytes = Array::Allocate(context, ValueType::UInt8, count);
+  const auto output = WriterOf<std::uint8_t>(context, bytes);
+  const auto kept = ReaderOf<Word>(context, flags);
+  const ArrayPortal before(context, ghosts);
+  Schedule(context, count,
+    [=] WINNOW_HD(Id item)
+    {
+      output.Set(item,
+        (before.Exists() ? before.Get<std::uint8_t>(item) : 0) |
+          (IsFlagged(kept, item) ? 0 : hidden));
+    });
+  return bytes;
+}
+
 WINNOW_NAMESPACE_END

@@ -66,10 +66,10 @@ Extraction ThresholdFromHost(Context& context, const CellSet& cells, const Rule&
   return Extract(host, cells, keptOnHost, usedOnHost, corners);
 }
 
-Array SelectCellsFromHost(Context& context, const CellSet& cells, const Rule& rule)
+Array SelectCellsFromHost(Context& context, const CellSet& cells, const Rule& rule, bool cache)
 {
   const Stage stage(context, "classify", 0);
-  return Download(context, CellChunks(context, cells).SelectCells(rule, false).Cells);
+  return Download(context, CellChunks(context, cells).SelectCells(rule, false).Cells, cache);
 }
 
 GatherMap SelectPointsFromHost(Context& context, const CellSet& cells, const Rule& rule, bool cache)

@@ -1,8 +1,7 @@
 #include "HostGather.h"
 
+#include "MeasuringWriter.h"
 #include "TupleCopy.h"
-
-#include <winnow/StreamWriter.h>
 
 namespace winnow
 {
@@ -11,7 +10,7 @@ namespace
 
 /// For tuples with no gaps between them, where a run of 64 is one copy.
 template <typename Copy>
-void GatherPacked(Copy copy, const Word* flags, Span words, StreamWriter& output)
+void GatherPacked(Copy copy, const Word* flags, Span words, MeasuringWriter& output)
 {
   for (Id word = words.Begin; word < words.End; ++word)
   {
@@ -26,52 +25,99 @@ void GatherPacked(Copy copy, const Word* flags, Span words, StreamWriter& output
     {
       ForEachInWord(flags, word, [&](Id tuple) { copy(tuple, count++); });
     }
-    output.Advance(count * copy.Bytes);
+    output.Advance(count);
   }
+  output.Finish();
 }
 
-template <typename Copy>
-void GatherFlagged(const Copy& copy, const GatherMap& map, bool packed)
+/// For any map and layout.
+template <typename Copy, typename Done>
+void GatherEach(const Copy& copy, const GatherMap& map, const Done& done)
 {
-  const Word* flags = map.Flags.Data<Word>();
-  ForEachBlockOfWords(map,
-    [&](Span words, Id next)
-    {
-      if (packed)
+  if (!map.Flags)
+  {
+    ForEachSpan(map.Count, LightGrain / 4,
+      [&](Span span)
       {
-        StreamWriter writer(copy.To + next * copy.Bytes, map.Count * copy.Bytes);
-        GatherPacked(copy, flags, words, writer);
-        return;
-      }
+        for (Id index = span.Begin; index < span.End; ++index)
+        {
+          copy(map.Ids.IdAt(index), index);
+        }
+        done(span);
+      });
+    return;
+  }
+  ForEachBlockOfWords(map,
+    [&, flags = map.Flags.Data<Word>()](Span words, Id first)
+    {
+      Id next = first;
       for (Id word = words.Begin; word < words.End; ++word)
       {
         ForEachInWord(flags, word, [&](Id tuple) { copy(tuple, next++); });
       }
+      done(Span{ first, next });
     });
 }
 
-}
-
-Array GatherOnHost(const Array& array, const GatherMap& map)
+Array GatherTuples(const Array& array, const GatherMap& map, SharedRanges* ranges)
 {
   Array output = Array::Allocate(array.Type, map.Count, array.Components);
+  const auto measure = [&](Span span)
+  {
+    if (ranges)
+    {
+      ValueRanges own;
+      own.Add(output.Slice(span));
+      ranges->Add(own);
+    }
+  };
   if (map.IsIdentity())
   {
-    ForEachSpan(map.Count, LightGrain, [&](Span span)
-      { PackTuples(array.Slice(span), output.Data<char>() + span.Begin * array.TupleBytes()); });
+    ForEachSpan(map.Count, LightGrain,
+      [&](Span span)
+      {
+        PackTuples(array.Slice(span), output.Data<char>() + span.Begin * array.TupleBytes());
+        measure(span);
+      });
     return output;
   }
   const bool packed = array.IsPacked() && WordBits * array.TupleBytes() <= StreamWriter::MostBytes;
   ForEachPart(array, output.Data<void>(),
     [&](const auto& copy)
     {
-      if (map.Flags)
+      if (!map.Flags || !packed)
       {
-        GatherFlagged(copy, map, packed);
+        const bool isLastPart = copy.To + copy.Bytes == output.Data<char>() + copy.ToStep;
+        GatherEach(copy, map, [&](Span span) { isLastPart ? measure(span) : void(); });
         return;
       }
-      ForEachIndex(map.Count, [&](Id index) { copy(map.Ids.IdAt(index), index); });
+      ForEachBlockOfWords(map,
+        [&](Span words, Id first)
+        {
+          MeasuringWriter writer(output, first, ranges);
+          GatherPacked(copy, map.Flags.Data<Word>(), words, writer);
+        });
     });
+  return output;
+}
+
+}
+
+Array GatherOnHost(const Array& array, const GatherMap& map)
+{
+  return GatherTuples(array, map, nullptr);
+}
+
+Array GatherAndMeasure(const Array& array, const GatherMap& map, ValueRanges& ranges)
+{
+  RequireShape(array.Slice({ 0, std::min(array.Tuples, map.SourceCount) }), map.SourceCount,
+    array.Components, "the array to gather");
+  const Context host(Location::Host);
+  RequireOn(host, array);
+  RequireOn(host, map.Flags ? map.Flags : map.Ids);
+  SharedRanges shared;
+  Array output = GatherTuples(array, map, &shared);
+  ranges = shared.Total;
   return output;
 }
 

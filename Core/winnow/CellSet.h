@@ -72,6 +72,8 @@ struct WINNOW_CORE_EXPORT CellSet
 /// For host cells: a new array with the type of each, and whether some are CellType::Empty.
 WINNOW_CORE_EXPORT Array ListTypes(const CellSet& cells);
 WINNOW_CORE_EXPORT bool HasEmptyType(const CellSet& cells);
+/// For host cells: the types that occur, ascending. Polydata without Types gives its OnlyType.
+WINNOW_CORE_EXPORT std::vector<CellType> DistinctTypes(const CellSet& cells);
 
 /// For host cells: the first type that polydata cannot hold, that of a 3-D or a curved cell.
 WINNOW_CORE_EXPORT std::optional<CellType> FindSolidOrCurved(const CellSet& cells);

@@ -25,8 +25,17 @@ enum class CellType : std::uint8_t
   Wedge = 13,
   Pyramid = 14,
   QuadraticPolygon = 36,
+  ConvexPointSet = 41,
   Polyhedron = 42
 };
+
+/// Whether a cell has more points than its corners.
+WINNOW_HD constexpr bool IsCurved(CellType type)
+{
+  constexpr int firstQuadratic = 21;
+  return static_cast<int>(type) >= firstQuadratic && type != CellType::ConvexPointSet &&
+    type != CellType::Polyhedron;
+}
 
 /// The four cell arrays of polydata, in their order.
 enum class PolyKind : std::uint8_t

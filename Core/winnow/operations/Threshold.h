@@ -84,7 +84,7 @@ WINNOW_CORE_EXPORT Extraction Threshold(Context& context, const CellSet& cells, 
 /// The same from host arrays to host arrays, streaming what does not fit. With `cache`, the results
 /// stay on the device too.
 WINNOW_CORE_EXPORT Array SelectCellsFromHost(
-  Context& context, const CellSet& cells, const Rule& rule);
+  Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
 WINNOW_CORE_EXPORT GatherMap SelectPointsFromHost(
   Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
 WINNOW_CORE_EXPORT Extraction ThresholdFromHost(
@@ -94,5 +94,8 @@ WINNOW_CORE_EXPORT Extraction ThresholdFromHost(
 /// unless it is flagged.
 WINNOW_CORE_EXPORT Array HideUnflagged(
   const Array& flags, Id count, const Array& ghosts, std::uint8_t hidden);
+/// The same, where the context works.
+WINNOW_CORE_EXPORT Array FlagsToGhosts(
+  Context& context, const Array& flags, Id count, const Array& ghosts, std::uint8_t hidden);
 
 }

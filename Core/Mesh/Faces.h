@@ -1,0 +1,191 @@
+// The faces of cells, for functors. A cell of fewer than three dimensions is its own one face.
+#pragma once
+
+#include "CellShapes.h"
+
+#include <winnow/ArrayPortal.h>
+#include <winnow/CellSet.h>
+
+WINNOW_NAMESPACE_BEGIN
+
+/// A CellShape, with its faces spelt so that they are quick to read.
+struct FaceTable
+{
+  /// Four bits for each corner, from the lowest up, and their number in the top four. 0 stands for
+  /// all of the cell's points, in order.
+  std::uint32_t Orders[8];
+  /// Of a solid that does not list its own.
+  std::uint8_t Count;
+  std::uint8_t LeastPoints;
+  std::int8_t Dimension;
+  bool IsCurved;
+  bool IsWedge;
+
+  WINNOW_HD static constexpr FaceTable For(CellType type)
+  {
+    const CellShape shape = ShapeOf(type);
+    FaceTable table{ {}, 0, 0, static_cast<std::int8_t>(shape.Dimension), winnow::IsCurved(type),
+      shape.Linear == CellType::Wedge };
+    const char* const linear[] = { "", "", "01 ", "012 ", "0123 " };
+    const char* faces = shape.Dimension == 3 ? shape.Faces
+      : type == CellType::Pixel              ? "0132 "
+                                             : linear[table.IsCurved ? shape.Corners : 0];
+    table.LeastPoints = *faces != 0 ? shape.Corners : 0;
+    for (int face = 0; *faces != 0; ++face, ++faces)
+    {
+      for (int corner = 0; *faces != ' '; ++corner, ++faces)
+      {
+        table.Orders[face] += (1U << 28) + (CornerOf(*faces) << 4 * corner);
+      }
+      table.Count += shape.Dimension == 3 ? 1 : 0;
+    }
+    return table;
+  }
+};
+
+struct FaceTables
+{
+  WINNOW_HD constexpr FaceTables()
+  {
+    for (int type = 0; type <= UINT8_MAX; ++type)
+    {
+      this->OfType[type] = FaceTable::For(static_cast<CellType>(type));
+    }
+  }
+  FaceTable OfType[UINT8_MAX + 1]{};
+};
+
+WINNOW_HD inline const FaceTable& FacesOf(CellType type)
+{
+  static constexpr FaceTables tables;
+  return tables.OfType[static_cast<int>(type)];
+}
+
+/// The point ids of one face.
+struct ListedFace
+{
+  WINNOW_HD Id operator[](Id corner) const
+  {
+    return this->Ids.Get(this->First + (this->Order != 0 ? this->Order >> 4 * corner & 15 : corner));
+  }
+
+  IdPortal Ids;
+  Id First;
+  Id Size;
+  std::uint32_t Order;
+};
+
+/// For cells that are not a lattice.
+class ListedFaces
+{
+public:
+  ListedFaces(const Context& context, const CellSet& cells)
+    : Corners(context, cells.Corners)
+    , Types(RequireOn(context, cells.Types).Data<CellType>())
+    , OnlyType(cells.OnlyType)
+    , HasPolyhedra(cells.Faces)
+    , FacesOfCells(context, cells.Faces ? cells.Faces->FacesOfCells : IdLists{})
+    , PointsOfFaces(context, cells.Faces ? cells.Faces->PointsOfFaces : IdLists{})
+  {
+  }
+
+  WINNOW_HD CellType TypeOf(Id cell) const
+  {
+    return this->Types ? this->Types[cell] : this->OnlyType;
+  }
+
+  /// 0 unless the cell is a solid with all its corners.
+  WINNOW_HD Id CountOf(Id cell) const
+  {
+    const FaceTable& table = FacesOf(this->TypeOf(cell));
+    if (table.Dimension == 3 && table.Count == 0)
+    {
+      return this->HasPolyhedra ? this->FacesOfCells.Entries(cell).Size() : 0;
+    }
+    return this->Corners.Entries(cell).Size() < table.LeastPoints ? 0 : table.Count;
+  }
+
+  /// Why the cell's faces cannot be read, or null.
+  WINNOW_HD const char* FaultOf(Id cell) const
+  {
+    const FaceTable& table = FacesOf(this->TypeOf(cell));
+    if (table.Dimension < 0)
+    {
+      return "a cell is of a type whose shape is not known";
+    }
+    if (this->Corners.Entries(cell).Size() < table.LeastPoints)
+    {
+      return "a cell has fewer points than its type has corners";
+    }
+    return table.Dimension == 3 && this->CountOf(cell) == 0 ? "a polyhedron has no faces" : nullptr;
+  }
+
+  WINNOW_HD ListedFace Of(Id cell, Id number) const
+  {
+    const CellType type = this->TypeOf(cell);
+    const FaceTable& table = FacesOf(type);
+    if (table.Dimension == 3 && table.Count == 0)
+    {
+      const Span entries = this->PointsOfFaces.Entries(
+        this->FacesOfCells.Ids.Get(this->FacesOfCells.Entries(cell).Begin + number));
+      return { this->PointsOfFaces.Ids, entries.Begin, entries.Size(), 0 };
+    }
+    const Span entries = this->Corners.Entries(cell);
+    const std::uint32_t order = table.Orders[number];
+    return { this->Corners.Ids, entries.Begin,
+      order != 0 ? order >> 28 : entries.Size() >> (type == CellType::QuadraticPolygon ? 1 : 0),
+      order };
+  }
+
+private:
+  IdListPortal Corners;
+  const CellType* Types;
+  CellType OnlyType;
+  bool HasPolyhedra;
+  IdListPortal FacesOfCells;
+  IdListPortal PointsOfFaces;
+};
+
+/// The corners of a face that differ from the one before, going round from any of them.
+template <typename Face>
+class CornerWalk
+{
+public:
+  WINNOW_HD CornerWalk(const Face& face, Id first, bool backwards = false)
+    : Corners(face)
+    , At(first)
+    , Step(backwards ? face.Size - 1 : 1)
+  {
+  }
+
+  /// The face must have two different points.
+  WINNOW_HD Id Next()
+  {
+    const Id id = this->Corners[this->At];
+    do
+    {
+      this->At += this->Step;
+      this->At -= this->At >= this->Corners.Size ? this->Corners.Size : 0;
+    } while (this->Corners[this->At] == id);
+    return id;
+  }
+
+private:
+  const Face& Corners;
+  Id At;
+  Id Step;
+};
+
+/// The edges of a face that join two different points: as many as its walk has corners.
+template <typename Face>
+WINNOW_HD Id CountEdges(const Face& face)
+{
+  Id count = 0;
+  for (Id corner = 0; corner < face.Size; ++corner)
+  {
+    count += face[corner] != face[corner > 0 ? corner - 1 : face.Size - 1] ? 1 : 0;
+  }
+  return count;
+}
+
+WINNOW_NAMESPACE_END
