@@ -9,7 +9,8 @@ if(WINNOW_HOST MATCHES "^(AUTO|ParaView)$")
 endif()
 if(WINNOW_BUILT_FOR STREQUAL "None" AND WINNOW_HOST MATCHES "^(AUTO|VTK)$")
   find_package(VTK QUIET GLOBAL
-    COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonSystem ParallelCore
+    COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonSystem FiltersGeometry
+      ParallelCore
     OPTIONAL_COMPONENTS Python WrappingPythonCore)
   if(VTK_FOUND)
     set(WINNOW_BUILT_FOR VTK)

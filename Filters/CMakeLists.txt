@@ -9,6 +9,7 @@ vtk_module_add_module(Winnow::Filters
     vtkWinnowRuntime
     vtkWinnowStaticCleanPolyData
     vtkWinnowStaticCleanUnstructuredGrid
+    vtkWinnowSurface
     vtkWinnowThreshold
     vtkWinnowThresholdBase
     vtkWinnowThresholdPoints
@@ -20,18 +21,22 @@ vtk_module_add_module(Winnow::Filters
     Bridge/DataSetCache.cxx
     Bridge/DataSets.cxx
     Bridge/Faces.cxx
+    Bridge/RangeCaches.cxx
     Pipeline/Executor.cxx
+    Pipeline/ExtractSurface.cxx
     Pipeline/FilterMonitor.cxx
     Pipeline/MapBlocks.cxx
     Pipeline/Run.cxx
     Read/ArrayChoice.cxx
     Read/Criteria.cxx
+    Read/Faces.cxx
     Read/Geometry.cxx
     Read/Leaves.cxx
     Read/OptionText.cxx
     Read/PolyCells.cxx
     Read/Samples.cxx
     Write/Attributes.cxx
+    Write/CurvedFaces.cxx
     Write/Masks.cxx
     Write/Mesh.cxx
     Write/Outputs.cxx

@@ -77,6 +77,23 @@ vtkMultiProcessController* vtkWinnowFilter::GetController()
   return this->Controller;
 }
 
+vtkAlgorithm* vtkWinnowFilter::GetProducer()
+{
+  return this->GetInputAlgorithm();
+}
+
+vtkAlgorithm* vtkWinnowFilter::GetPostFilter()
+{
+  vtkAlgorithm* producer = this->GetProducer();
+  return producer && producer->IsA("vtkPVPostFilter") ? producer : nullptr;
+}
+
+vtkWinnowFilter* vtkWinnowFilter::GetWinnowProducer()
+{
+  vtkAlgorithm* post = this->GetPostFilter();
+  return SafeDownCast(post ? post->GetInputAlgorithm() : this->GetProducer());
+}
+
 int vtkWinnowFilter::RequestDataObject(
   vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
@@ -113,7 +130,7 @@ int vtkWinnowFilter::RequestData(
     vtkWarningMacro("WINNOW_BACKEND is ignored: it must be auto, cuda or cpu.");
   }
 
-  vtkwinnow::Run run(*this, input, outputInfo);
+  vtkwinnow::Run run(*this, inputs[0]->GetInformationObject(0), outputInfo);
   const auto fail = [&](const std::string& summary, bool mayPassNextTime)
   {
     output->Initialize();

@@ -114,6 +114,16 @@ protected:
    */
   virtual void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) = 0;
 
+  ///@{
+  /**
+   * What gives the input; that again if it is the filter that ParaView puts between any two; and
+   * the Winnow filter that the input comes from, if any.
+   */
+  virtual vtkAlgorithm* GetProducer();
+  vtkAlgorithm* GetPostFilter();
+  vtkWinnowFilter* GetWinnowProducer();
+  ///@}
+
   int RequestDataObject(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;

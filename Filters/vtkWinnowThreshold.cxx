@@ -1,12 +1,14 @@
 #include "vtkWinnowThreshold.h"
 
 #include "Bridge/DataSets.h"
+#include "Pipeline/ExtractSurface.h"
 #include "Pipeline/MapBlocks.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -17,8 +19,13 @@ using winnow::Rule;
 namespace
 {
 
-Rule ReadRule(
-  Block& block, const winnow::CellSet& cells, const Criteria& criteria, vtkWinnowThreshold& options)
+Workload ThresholdWorkload(vtkDataSet* leaf)
+{
+  return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::ThresholdListed,
+    leaf->GetNumberOfCells() };
+}
+
+Rule ReadTests(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   const CornerRule corners = options.GetAllScalars()
     ? CornerRule::All
@@ -26,7 +33,14 @@ Rule ReadRule(
   const Rule passes = RuleOnCells(block, criteria, corners);
   return Rule::Of(Rule::Kind::AllOf,
     { options.GetInvert() ? Rule::Of(Rule::Kind::Not, { passes }) : passes,
-      IsVisibleCell(block, cells), options.GetDropNaN() ? HasNoNaN(block, criteria) : Rule{} });
+      options.GetDropNaN() ? HasNoNaN(block, criteria) : Rule{} });
+}
+
+Rule ReadRule(
+  Block& block, const winnow::CellSet& cells, const Criteria& criteria, vtkWinnowThreshold& options)
+{
+  return Rule::Of(
+    Rule::Kind::AllOf, { ReadTests(block, criteria, options), IsVisibleCell(block, cells) });
 }
 
 void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
@@ -62,7 +76,7 @@ void MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& optio
   const winnow::CellSet cells = ReadCells(block);
   const Rule rule = ReadRule(block, cells, criteria, options);
 
-  const winnow::Array kept = winnow::SelectCellsFromHost(block.Context, cells, rule);
+  const winnow::Array kept = winnow::SelectCellsFromHost(block.Context, cells, rule, block.CachesOutput());
 
   BlockWriter output(block);
   output.Mask(vtkDataObject::CELL, kept);
@@ -71,6 +85,19 @@ void MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& optio
     output.AddOriginalIds(vtkDataObject::POINT, GatherMap::Identity(cells.PointCount()));
     output.AddOriginalIds(vtkDataObject::CELL, GatherMap::Identity(cells.Count()));
   }
+}
+
+void SurfaceOfCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+{
+  SurfaceRequest request;
+  request.Keeps = ReadTests(block, criteria, options);
+  request.Precision = options.GetOutputPointsPrecision();
+  if (options.GetPassOriginalIds())
+  {
+    request.PointIdsName = "vtkOriginalPointIds";
+    request.CellIdsName = "vtkOriginalCellIds";
+  }
+  ExtractSurface(block, ReadCells(block), request);
 }
 
 }
@@ -93,10 +120,22 @@ const char* vtkWinnowThreshold::GetComponentModeAsString()
   return names[this->ComponentMode];
 }
 
+int vtkWinnowThreshold::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  if (this->GetOutputMode() == OUTPUT_SURFACE)
+  {
+    RequestGhostLayer(inputs[0]->GetInformationObject(0), outputs->GetInformationObject(0));
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
 vtkSmartPointer<vtkDataObject> vtkWinnowThreshold::NewOutput(vtkDataObject* input)
 {
-  return this->GetOutputMode() == OUTPUT_MASK ? NewMaskOutput(input)
-                                              : NewOutputLike(input, VTK_UNSTRUCTURED_GRID);
+  const int mode = this->GetOutputMode();
+  return mode == OUTPUT_MASK
+    ? NewMaskOutput(input)
+    : NewOutputLike(input, mode == OUTPUT_SURFACE ? VTK_POLY_DATA : VTK_UNSTRUCTURED_GRID);
 }
 
 void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* output)
@@ -106,19 +145,13 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   criteria.Tests.front().Mode = static_cast<Criterion::Components>(this->ComponentMode);
   RequireArrays(run, TestedArrays(input, criteria));
 
-  MapBlocks(
-    run, output,
-    [](vtkDataSet* leaf)
-    {
-      return Workload{ ExtentOf(leaf) ? winnow::Job::ThresholdLattice
-                                      : winnow::Job::ThresholdListed,
-        leaf->GetNumberOfCells() };
-    },
+  const auto work = std::array{ ExtractCells, MaskCells, SurfaceOfCells }[this->GetOutputMode()];
+  MapBlocks(run, output, work == SurfaceOfCells ? SurfaceWorkload : ThresholdWorkload,
     [&](Block& block)
     {
       if (HasArrays(block.Input, criteria))
       {
-        (this->GetOutputMode() == OUTPUT_MASK ? MaskCells : ExtractCells)(block, criteria, *this);
+        work(block, criteria, *this);
       }
     });
 }

@@ -28,11 +28,20 @@ public:
 
 #ifndef __VTK_WRAP__
   /**
-   * Typed as vtkThreshold's is. For a composite or masked output, use GetOutputDataObject(0).
+   * Typed as vtkThreshold's is. For a composite, a mask or a surface, use GetOutputDataObject(0).
    */
   vtkUnstructuredGrid* GetOutput(int port = 0);
 #endif
   vtkUnstructuredGrid* GetUnstructuredGridInput(int port);
+
+  ///@{
+  /**
+   * A third OutputMode: polydata with the external faces of what would be extracted, for which no
+   * grid is built.
+   */
+  void SetOutputModeToSurface() { this->SetOutputMode(OUTPUT_SURFACE); }
+  int GetOutputModeMaxValue() override { return OUTPUT_SURFACE; }
+  ///@}
 
   ///@{
   /**
@@ -117,6 +126,7 @@ protected:
   vtkWinnowThreshold() = default;
   ~vtkWinnowThreshold() override = default;
 
+  int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
 

@@ -3,6 +3,8 @@
 #include "Read/Criteria.h"
 #include "Read/OptionText.h"
 
+#include <utility>
+
 struct vtkWinnowThresholdBase::Lists
 {
   std::vector<long double> Values;
@@ -95,6 +97,15 @@ void vtkWinnowThresholdBase::RemoveAllCriteria()
 int vtkWinnowThresholdBase::GetNumberOfCriteria()
 {
   return static_cast<int>(this->Added->Criteria.size() + this->Added->CriteriaAsText.size());
+}
+
+void vtkWinnowThresholdBase::SetOutputMode(int mode)
+{
+  mode = std::clamp(mode, this->GetOutputModeMinValue(), this->GetOutputModeMaxValue());
+  if (std::exchange(this->OutputMode, mode) != mode)
+  {
+    this->Modified();
+  }
 }
 
 vtkwinnow::Criteria vtkWinnowThresholdBase::GetCriteria()

@@ -129,7 +129,9 @@ public:
   enum OutputModeType
   {
     OUTPUT_EXTRACT = 0,
-    OUTPUT_MASK = 1
+    OUTPUT_MASK = 1,
+    /// For vtkWinnowThreshold alone.
+    OUTPUT_SURFACE = 2
   };
 
   ///@{
@@ -137,7 +139,9 @@ public:
    * Extract what passes (the default), or return the input with the rest hidden by ghost flags,
    * which takes one byte an item.
    */
-  vtkSetClampMacro(OutputMode, int, OUTPUT_EXTRACT, OUTPUT_MASK);
+  virtual void SetOutputMode(int mode);
+  virtual int GetOutputModeMinValue() { return OUTPUT_EXTRACT; }
+  virtual int GetOutputModeMaxValue() { return OUTPUT_MASK; }
   vtkGetMacro(OutputMode, int);
   void SetOutputModeToExtract() { this->SetOutputMode(OUTPUT_EXTRACT); }
   void SetOutputModeToMask() { this->SetOutputMode(OUTPUT_MASK); }

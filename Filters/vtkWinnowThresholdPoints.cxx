@@ -25,7 +25,7 @@ void ThresholdPoints(Block& block, const Criteria& criteria, vtkWinnowThresholdP
   const winnow::Rule rule = RuleOnPoints(block, criteria);
 
   const winnow::GatherMap kept =
-    winnow::SelectPointsFromHost(block.Context, cells, rule, block.CachesOutput() && !masks);
+    winnow::SelectPointsFromHost(block.Context, cells, rule, block.CachesOutput());
 
   BlockWriter output(block);
   if (masks)

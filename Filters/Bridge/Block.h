@@ -3,6 +3,8 @@
 
 #include "Arrays.h"
 
+#include <winnow/ValueRanges.h>
+
 #include <map>
 
 class vtkDataObject;
@@ -34,6 +36,10 @@ struct WINNOWFILTERS_EXPORT Block
   std::shared_ptr<DataSetCache> Cache;
   std::shared_ptr<DataSetCache> OutputCache;
   std::map<vtkDataArray*, winnow::Array> Views;
+  /// Of the output's arrays that were measured as they were written.
+  std::map<vtkSmartPointer<vtkDataArray>, winnow::ValueRanges> Ranges{};
+  /// Whether the output is known to have no point that its cells do not use.
+  bool UsesAllPoints = false;
 };
 
 }

@@ -1,6 +1,7 @@
 #include "DataSetCache.h"
 
 #include "Arrays.h"
+#include "CellArrays.h"
 #include "DataSets.h"
 
 #include <winnow/Transfer.h>
@@ -41,6 +42,10 @@ struct Registry
 std::set<vtkDataArray*> ArraysOf(vtkDataObject* data)
 {
   std::set<vtkDataArray*> arrays{ nullptr, StoredPoints(data) };
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data))
+  {
+    arrays.insert(GetCellTypes(grid));
+  }
   for (const int type : { vtkDataObject::POINT, vtkDataObject::CELL, vtkDataObject::ROW })
   {
     vtkFieldData* fields = data->GetAttributesAsFieldData(type);
@@ -192,6 +197,12 @@ void DataSetCache::SetCorners(std::shared_ptr<CacheEntry> entry)
 {
   this->Sources.erase(nullptr);
   this->Entries[{ nullptr, MeshCorners }] = std::move(entry);
+}
+
+void DataSetCache::SetEntry(vtkDataArray* array, std::shared_ptr<CacheEntry> entry)
+{
+  this->Entries[{ array, WholeArray }] = std::move(entry);
+  this->Named.emplace_back(array);
 }
 
 void DataSetCache::SetSame(vtkDataArray* array, DataSetCache& source, vtkDataArray* as)

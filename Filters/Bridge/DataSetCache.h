@@ -25,7 +25,12 @@ enum Part : int
   /// These are the mesh's, and go with no array.
   MeshCorners = -3,
   MeshTypes = -4,
-  MeshPoints = -5
+  MeshPoints = -5,
+  MeshFacesOfCells = -6,
+  MeshPointsOfFaces = -7,
+  MeshNeighbours = -8,
+  /// Where curved and linear cells are not neighbours.
+  MeshNeighboursByOrder = -9
 };
 
 class DataSetCache : public std::enable_shared_from_this<DataSetCache>
@@ -50,6 +55,8 @@ public:
 
   /// How an output came to be: its corners are new, and in this entry if on the device already,
   void SetCorners(std::shared_ptr<winnow::CacheEntry> entry);
+  /// an array is new, and in this entry,
+  void SetEntry(vtkDataArray* array, std::shared_ptr<winnow::CacheEntry> entry);
   /// an array (the mesh, if null) is one that `source` has, or a copy of that,
   void SetSame(vtkDataArray* array, DataSetCache& source, vtkDataArray* as);
   /// the mesh and all that `copy` has in common with `original` are,

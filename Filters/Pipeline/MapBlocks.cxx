@@ -1,6 +1,7 @@
 #include "MapBlocks.h"
 
 #include "../Bridge/DataSetCache.h"
+#include "../Bridge/RangeCaches.h"
 #include "../Write/Outputs.h"
 #include "../vtkWinnowFilter.h"
 #include "Run.h"
@@ -101,6 +102,7 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
     block.Output->Initialize();
     block.Output->GetFieldData()->PassData(block.Input->GetFieldData());
     work(block);
+    CacheRanges(block, run.IsInParaView);
     caches[index] = block.OutputCache;
   };
 

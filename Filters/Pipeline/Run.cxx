@@ -15,28 +15,18 @@ using winnow::CacheEntry;
 
 namespace vtkwinnow
 {
-namespace
-{
 
-vtkDataObject* OriginalOfInput(vtkAlgorithm& filter)
-{
-  // ParaView puts this between any two filters.
-  vtkAlgorithm* producer = filter.GetInputAlgorithm();
-  vtkAlgorithm* post = producer && producer->IsA("vtkPVPostFilter") ? producer : nullptr;
-  return post && vtkWinnowFilter::SafeDownCast(post->GetInputAlgorithm())
-    ? post->GetInputDataObject(0, 0)
-    : nullptr;
-}
-
-}
-
-Run::Run(vtkWinnowFilter& filter, vtkDataObject* input, vtkInformation* outputInfo)
+Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* outputInfo)
   : Filter(filter)
-  , Input(input)
+  , Input(vtkDataObject::GetData(inputInfo))
+  , InputInfo(inputInfo)
   , Ranks(std::make_shared<ControllerCollective>(filter.GetController()))
   , IsOnePiece(outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) > 1)
+  , IsInParaView(filter.GetPostFilter() != nullptr)
   , Monitor(filter)
-  , Original(OriginalOfInput(filter))
+  , Original(this->IsInParaView && filter.GetWinnowProducer()
+        ? filter.GetPostFilter()->GetInputDataObject(0, 0)
+        : nullptr)
 {
 }
 
@@ -77,7 +67,8 @@ vtkSmartPointer<vtkDataObject> Run::NewOutput(vtkDataObject* input) const
 
 Block Run::OpenBlock(winnow::Context& context, vtkDataObject* leaf, vtkDataSet* output)
 {
-  const bool caches = this->Filter.GetKeepOnDevice() && !context.SharesHostMemory();
+  // All that the host keeps is a mesh's neighbours, which are of no use to a table.
+  const bool caches = this->Filter.GetKeepOnDevice() && (output || !context.SharesHostMemory());
   return { context, leaf, vtkDataSet::SafeDownCast(leaf), output,
     caches ? this->CacheOf(leaf) : std::make_shared<DataSetCache>(CacheEntry::OneRun),
     caches && output ? std::make_shared<DataSetCache>(CacheEntry::BetweenRuns) : nullptr, {} };

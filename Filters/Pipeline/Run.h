@@ -27,7 +27,7 @@ struct Usage
 class Run
 {
 public:
-  Run(vtkWinnowFilter& filter, vtkDataObject* input, vtkInformation* outputInfo);
+  Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* outputInfo);
 
   /// The filter's.
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) const;
@@ -40,9 +40,11 @@ public:
 
   vtkWinnowFilter& Filter;
   vtkDataObject* const Input;
+  vtkInformation* const InputInfo;
   const winnow::Ranks Ranks;
   /// Whether the pipeline has asked for one piece of several.
   const bool IsOnePiece;
+  const bool IsInParaView;
   FilterMonitor Monitor;
 
 private:

@@ -1,4 +1,4 @@
-"""Winnow's filters for VTK pipelines: threshold, point merging, histogram and statistics."""
+"""Winnow's filters for VTK pipelines: threshold, surface, merging, histogram and statistics."""
 
 from numbers import Integral
 
@@ -13,6 +13,7 @@ from .WinnowFilters import (
     vtkWinnowRuntime,
     vtkWinnowStaticCleanPolyData,
     vtkWinnowStaticCleanUnstructuredGrid,
+    vtkWinnowSurface,
     vtkWinnowThresholdBase,
 )
 
@@ -26,6 +27,7 @@ __all__ = [
     "vtkWinnowRuntime",
     "vtkWinnowStaticCleanPolyData",
     "vtkWinnowStaticCleanUnstructuredGrid",
+    "vtkWinnowSurface",
     "vtkWinnowThreshold",
     "vtkWinnowThresholdBase",
     "vtkWinnowThresholdPoints",

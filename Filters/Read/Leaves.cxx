@@ -1,5 +1,7 @@
 #include "Leaves.h"
 
+#include "../Bridge/Arrays.h"
+#include "../Bridge/CellArrays.h"
 #include "../Bridge/Composites.h"
 #include "../Bridge/DataSets.h"
 
@@ -16,13 +18,7 @@ namespace
 
 void RequireReadable(vtkDataObject* data, Tables tables)
 {
-  const auto types = { "vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid",
-    "vtkExplicitStructuredGrid", "vtkUnstructuredGrid", "vtkPolyData" };
-  // A bare vtkPointSet is a point cloud, with no cells.
-  if (std::none_of(
-        types.begin(), types.end(), [data](const char* type) { return data->IsA(type); }) &&
-    data->GetDataObjectType() != VTK_POINT_SET &&
-    !(tables == Tables::Taken && data->IsA("vtkTable")))
+  if (!IsReadable(data) && !(tables == Tables::Taken && data->IsA("vtkTable")))
   {
     throw winnow::InvalidInput(
       std::string("this filter cannot take an input of the type ") + data->GetClassName());
@@ -36,6 +32,29 @@ void RequireReadable(vtkDataObject* data, Tables tables)
   }
 }
 
+}
+
+bool IsReadable(vtkDataObject* leaf)
+{
+  const auto types = { "vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid",
+    "vtkExplicitStructuredGrid", "vtkUnstructuredGrid", "vtkPolyData" };
+  // A bare vtkPointSet is a point cloud, with no cells.
+  return leaf->GetDataObjectType() == VTK_POINT_SET ||
+    std::any_of(types.begin(), types.end(), [leaf](const char* type) { return leaf->IsA(type); });
+}
+
+bool HasCurvedCells(vtkDataObject* leaf)
+{
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(leaf);
+  vtkDataArray* stored = grid ? GetCellTypes(grid) : nullptr;
+  if (const auto only = stored ? ConstantCellType(stored) : winnow::CellType::Empty)
+  {
+    return IsCurved(*only);
+  }
+  winnow::CellSet cells;
+  cells.Types = winnow::Convert<std::uint8_t>(ViewArray(stored, stored->GetNumberOfTuples()));
+  const std::vector<winnow::CellType> types = DistinctTypes(cells);
+  return std::any_of(types.begin(), types.end(), winnow::IsCurved);
 }
 
 std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables)

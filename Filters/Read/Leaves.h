@@ -1,6 +1,8 @@
 // The blocks of an input, whether it is composite or not.
 #pragma once
 
+#include "WinnowFiltersModule.h"
+
 #include <vector>
 
 class vtkDataObject;
@@ -20,6 +22,10 @@ enum class Tables
   Taken,
   Refused
 };
+
+/// Whether it is a data set of a type that the filters take.
+WINNOWFILTERS_EXPORT bool IsReadable(vtkDataObject* leaf);
+WINNOWFILTERS_EXPORT bool HasCurvedCells(vtkDataObject* leaf);
 
 /// Throws InvalidInput for a leaf of a type that the filter cannot read.
 std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables);

@@ -77,9 +77,14 @@ vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* arra
   if (numbers && numbers->GetDataType() != VTK_BIT)
   {
     const Array& view = block.View(numbers, map.SourceCount);
+    winnow::ValueRanges ranges;
     const Array values = groups ? winnow::Average(view, *groups, weights)
-                                : (gathered ? gathered : winnow::Gather(this->Host, view, map));
+                                : (gathered ? gathered : GatherAndMeasure(view, map, ranges));
     const vtkSmartPointer<vtkDataArray> adopted = Adopt(values, nullptr, numbers);
+    if (!ranges.OfComponents.empty())
+    {
+      block.Ranges[adopted] = std::move(ranges);
+    }
     adopted->SetLookupTable(numbers->GetLookupTable());
     if (!groups && block.CachesOutput())
     {
@@ -126,11 +131,12 @@ void BlockWriter::CarryArrays(
   }
 }
 
-void BlockWriter::AddOriginalIds(int association, const GatherMap& map)
+void BlockWriter::AddOriginalIds(int association, const GatherMap& map, const char* name)
 {
+  const char* usual =
+    association == vtkDataObject::POINT ? "vtkOriginalPointIds" : "vtkOriginalCellIds";
   this->Work.Output->GetAttributes(association)
-    ->AddArray(AdoptIds(winnow::SourceIds(this->Host, map),
-      association == vtkDataObject::POINT ? "vtkOriginalPointIds" : "vtkOriginalCellIds"));
+    ->AddArray(AdoptIds(winnow::SourceIds(this->Host, map), name ? name : usual));
 }
 
 void BlockWriter::AddArray(int association, const char* name, const Array& values)

@@ -40,12 +40,14 @@ public:
   /// The output must have none of those names yet.
   void CarryArrays(int association, const winnow::GatherMap& map,
     const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
-  /// vtkOriginalPointIds or vtkOriginalCellIds.
-  void AddOriginalIds(int association, const winnow::GatherMap& map);
+  /// By default as vtkOriginalPointIds or vtkOriginalCellIds.
+  void AddOriginalIds(int association, const winnow::GatherMap& map, const char* name = nullptr);
   /// Does nothing if `values` is no array.
   void AddArray(int association, const char* name, const winnow::Array& values);
 
-  /// Makes the output the input itself, with what is not flagged hidden by ghost flags.
+  /// Makes the output the input itself.
+  void ShareAll();
+  /// The same, with what is not flagged hidden by ghost flags.
   void Mask(int association, const winnow::Array& flags);
   /// After a mask of the points of polydata or an unstructured grid. Views read their flags only if
   /// there are 3-D or curved cells. Where there are none, this hides the cells that use a hidden

@@ -77,26 +77,47 @@ Rule IsVertex(const winnow::CellSet& cells)
 void BlockWriter::Hide(int association, const Array& flags)
 {
   Block& block = this->Work;
-  this->AddArray(association, vtkDataSetAttributes::GhostArrayName(),
-    winnow::HideUnflagged(flags, block.Input->GetNumberOfElements(association),
-      block.ReadGhosts(association),
-      association == vtkDataObject::CELL ? std::uint8_t{ vtkDataSetAttributes::HIDDENCELL }
-                                         : winnow::HiddenPoint));
+  const Id count = block.Input->GetNumberOfElements(association);
+  const Array before = block.ReadGhosts(association);
+  const std::uint8_t hidden = association == vtkDataObject::CELL
+    ? std::uint8_t{ vtkDataSetAttributes::HIDDENCELL }
+    : winnow::HiddenPoint;
+  Array ghosts = winnow::HideUnflagged(flags, count, before, hidden);
+  const auto array = Adopt(ghosts, vtkDataSetAttributes::GhostArrayName());
+  block.Output->GetAttributes(association)->AddArray(array);
+
+  // The device makes its copy far sooner than the next filter could upload it.
+  winnow::Context& context = block.Context;
+  const Id bytes = ghosts.Bytes() + before.Bytes();
+  if (const Array onDevice = FindCopy(context, flags);
+    onDevice && block.CachesOutput() && context.Affordable(bytes) == bytes)
+  {
+    ghosts.Entry = std::make_shared<winnow::CacheEntry>(winnow::CacheEntry::BetweenRuns);
+    StoreCopy(
+      context, ghosts, FlagsToGhosts(context, onDevice, count, Upload(context, before), hidden));
+    block.OutputCache->SetEntry(array, ghosts.Entry);
+  }
+}
+
+void BlockWriter::ShareAll()
+{
+  Block& block = this->Work;
+  block.Output->ShallowCopy(block.Input);
+  if (block.CachesOutput())
+  {
+    block.OutputCache->SetShallowCopy(block.Output, block.Input, *block.Cache);
+  }
 }
 
 void BlockWriter::Mask(int association, const Array& flags)
 {
   Block& block = this->Work;
-  block.Output->ShallowCopy(block.Input);
+  this->ShareAll();
   this->Hide(association, flags);
   // ParaView keeps a mesh's surface for as long as its points and cells are not modified.
   if (vtkDataArray* stored = StoredPoints(block.Input))
   {
     vtkPointSet::SafeDownCast(block.Output)->SetPoints(NewPoints(stored));
-  }
-  if (block.CachesOutput())
-  {
-    block.OutputCache->SetShallowCopy(block.Output, block.Input, *block.Cache);
   }
 }
 

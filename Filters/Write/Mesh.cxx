@@ -35,6 +35,7 @@ void BlockWriter::SetPoints(
     coordinates = vtkDataArray::SafeDownCast(this->CarryArray(stored, map, groups, {}, gathered));
     if (!asInput && stored->GetDataType() != (type == ValueType::Float64 ? VTK_DOUBLE : VTK_FLOAT))
     {
+      this->Work.Ranges.erase(coordinates);
       coordinates = convert(ViewArray(coordinates, map.Count));
     }
   }
@@ -46,10 +47,17 @@ void BlockWriter::SetPoints(
   {
     const winnow::LatticePoints lattice = LatticePointsOf(input);
     type = asInput ? lattice.NarrowestType() : type;
-    coordinates = convert(groups
-        ? winnow::Average(
-            lattice.Gather(GatherMap::Identity(map.SourceCount), ValueType::Float64), *groups)
-        : lattice.Gather(map, type));
+    if (groups)
+    {
+      coordinates = convert(winnow::Average(
+        lattice.Gather(GatherMap::Identity(map.SourceCount), ValueType::Float64), *groups));
+    }
+    else
+    {
+      winnow::ValueRanges ranges;
+      coordinates = convert(lattice.Gather(map, type, &ranges));
+      this->Work.Ranges[coordinates] = ranges;
+    }
   }
   if (coordinates != stored && !coordinates->GetName())
   {
@@ -77,6 +85,12 @@ void BlockWriter::SetCells(winnow::CellSet cells, const GatherMap& map, const Ga
     cells.Faces = GatherFaces(this->Host, *faces, map, NewIds(this->Host, points));
   }
   this->SetCells(cells);
+  if (grid && cells.Types && this->Work.CachesOutput())
+  {
+    this->Work.OutputCache->SetGathered(
+      GetCellTypes(vtkUnstructuredGrid::SafeDownCast(this->Work.Output)), *this->Work.Cache,
+      GetCellTypes(grid), map);
+  }
 }
 
 void BlockWriter::ShareCells(const winnow::CellSet& cells)
@@ -85,6 +99,10 @@ void BlockWriter::ShareCells(const winnow::CellSet& cells)
   if (auto* input = vtkUnstructuredGrid::SafeDownCast(this->Work.Input))
   {
     SetSameCells(output, input);
+    if (this->Work.CachesOutput())
+    {
+      this->Work.OutputCache->SetSame(GetCellTypes(input), *this->Work.Cache, GetCellTypes(input));
+    }
   }
   else
   {

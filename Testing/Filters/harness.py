@@ -1,7 +1,8 @@
 """Runs Winnow and stock filters, with the checks that hold for every run.
 
 Options are keywords named after the setters. `Array` and `Labels` are (association, name) of input
-arrays 0 and 1; `Values` and `Criteria` are lists for AddValue and AddCriterion.
+arrays 0 and 1; `Values` and `Criteria` are lists for AddValue and AddCriterion; `Excluded`
+lists the point ids of excluded faces.
 """
 
 import os
@@ -10,8 +11,10 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import create
 import numpy as np
 import reference_merge
+import reference_surface
 import reference_tables
 import reference_threshold
 import vtkwinnow
@@ -21,13 +24,14 @@ from vtkmodules import vtkCommonCore as core
 
 AUTO, CUDA, CPU = range(3)
 REFERENCES = {
-    "Threshold": reference_threshold.threshold,
+    "Threshold": reference_surface.threshold,
     "ThresholdPoints": reference_threshold.threshold_points,
     "MergePoints": reference_merge.merge_points,
     "Histogram": reference_tables.histogram,
     "GroupStatistics": reference_tables.group_statistics,
 }
 FILTERS = list(REFERENCES)
+REFERENCES["Surface"] = reference_surface.surface
 REFERENCES |= {name: reference_merge.thin(name) for name in reference_merge.THIN}
 runtime = vtkwinnow.vtkWinnowRuntime
 
@@ -48,6 +52,8 @@ def configure(algorithm, **options):
     for name, value in options.items():
         if name in ("Array", "Labels"):
             algorithm.SetInputArrayToProcess(int(name == "Labels"), 0, 0, *value)
+        elif name == "Excluded":
+            algorithm.SetExcludedFacesData(create.poly([0], polys=value))
         elif name == "Values":
             for item in value:
                 algorithm.AddValue(item)

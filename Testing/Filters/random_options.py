@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from harness import between, bin_range, within
-from model import CELLS, POINTS, ROWS, Table, find, leaves, read
+from model import CELLS, POINTS, ROWS, Table, explicit, find, leaves, read
 from reference_threshold import IN_LIST
 
 
@@ -61,6 +61,23 @@ def threshold(draw, data, extras=True):
         options["DropNaN"] = draw.chance(0.3)
     options["ComponentMode"] = draw.choice([0, 0, 1, 2])
     return options | {"SelectedComponent": _component(draw, values)}
+
+
+def surface(draw, data):
+    options = _switches(
+        draw, Merging=0.7, RemoveGhostInterfaces=0.7, PassThroughCellIds=0.5, PassThroughPointIds=0.5
+    )
+    options |= _switches(draw, CellClipping=0.15, PointClipping=0.15, ExtentClipping=0.15)
+    for kind in "Cell", "Point":
+        options[f"{kind}Minimum"] = draw.choice([0, 1, draw.randint(0, 70)])
+        options[f"{kind}Maximum"] = draw.choice([63, 64, 2**63 - 1, draw.randint(0, 200)])
+        options[f"Original{kind}IdsName"] = draw.choice([f"vtkOriginal{kind}Ids", "label", "other"])
+    options["Extent"] = [limit for _ in range(3) for limit in (draw.uniform(-9, 1), draw.uniform(2, 9))]
+    if data.IsA("vtkDataSet") and data.GetNumberOfPoints() > 3 and draw.chance(0.2):
+        lists = explicit(read(data)).cells.lists()
+        options["Excluded"] = [ids[:4] for ids in lists[::2] if len(ids) >= 3]
+    precision = draw.choice([0, 1, 2, 2])
+    return options | {"NonlinearSubdivisionLevel": 0, "OutputPointsPrecision": precision}
 
 
 def threshold_points(draw, data, extras=True):

@@ -118,7 +118,7 @@ def _cell_verdict(cells, association, columns, join, test, options):
     return cells.count(passing) == cells.sizes if every_corner else cells.count(passing) > 0
 
 
-def _visible(mesh):
+def visible(mesh):
     cells = mesh.cells
     unwanted = HIDDEN_CELL | (REFINED_CELL if mesh.layout else 0)
     visible = ghost_flags(mesh.cell_data, len(cells.types)) & unwanted == 0
@@ -133,20 +133,20 @@ def _lacks_an_array(mesh, options):
     return any(find(mesh.arrays(w[0]), w[1]) is None for w in wanted)
 
 
-def _put(arrays, new):
+def put(arrays, new):
     return [array for array in arrays if array.name != new.name] + [new]
 
 
 def _gather(arrays, ids, id_name, options):
     arrays = [array.take(ids) for array in arrays]
     if options.get("PassOriginalIds"):
-        return _put(arrays, Array(id_name, ids[:, None], VTK_ID_TYPE))
+        return put(arrays, Array(id_name, ids[:, None], VTK_ID_TYPE))
     return arrays
 
 
 def _hide(arrays, keep, flag):
     flags = ghost_flags(arrays, len(keep)) | np.where(keep, 0, flag).astype(np.uint8)
-    return _put(arrays, Array(GHOSTS, flags[:, None], VTK_UNSIGNED_CHAR))
+    return put(arrays, Array(GHOSTS, flags[:, None], VTK_UNSIGNED_CHAR))
 
 
 def _hide_cells_by_points(mesh, keep):
@@ -184,7 +184,7 @@ def threshold(source, options):
         tested.append((association, column))
         verdicts.append(_cell_verdict(mesh.cells, association, [column], np.all, bounds, options))
     keep = (np.any if options.get("CriteriaMode") else np.all)(verdicts, axis=0)
-    keep = (keep != bool(options.get("Invert"))) & _visible(mesh)
+    keep = (keep != bool(options.get("Invert"))) & visible(mesh)
     for association, column in tested if options.get("DropNaN") else ():
         nan = column != column
         keep &= ~nan if association == CELLS else mesh.cells.count(nan) == 0

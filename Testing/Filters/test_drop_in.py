@@ -22,6 +22,7 @@ CLEANERS = {
 PORTS = [
     ("Threshold", "Core", "Threshold"),
     ("ThresholdPoints", "Core", "ThresholdPoints"),
+    ("GeometryFilter", "Geometry", "Surface"),
     ("ExtractHistogram", "Statistics", "Histogram"),
     *((name, module, name) for name, module in CLEANERS.items()),
 ]
@@ -29,6 +30,12 @@ EXCEPTIONS = {
     "hooks for a subclass to move each point, which a GPU cannot call": "OperateOn(Point|Bounds)",
     "static steps of stock's own algorithm": "MarkPointUses|BuildPointMap|(Copy|Average)Points",
     "since removed from VTK": r"(?i:([gs]et)?(attribute_?mode|points_?data_?type))\w*",
+}
+OWN_EXCEPTIONS = {
+    "GeometryFilter": {
+        "steps of stock's own algorithm": r"\w+Execute|GetCachedUnstructuredInfo",
+        "without effect, and since removed from VTK": r"(?i:\w*(locator|degree)\w*)",
+    }
 }
 
 
@@ -42,7 +49,7 @@ def stock_class(name, module):
 )
 def test_every_public_name_of_stock_exists(name, module, ours):
     missing = set(dir(stock_class(name, module))) - set(dir(getattr(vtkwinnow, f"vtkWinnow{ours}")))
-    excepted = re.compile("|".join(EXCEPTIONS.values()))
+    excepted = re.compile("|".join([*EXCEPTIONS.values(), *OWN_EXCEPTIONS.get(name, {}).values()]))
     assert {m for m in missing if not m.startswith("_") and not excepted.fullmatch(m)} == set()
 
 

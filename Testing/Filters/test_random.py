@@ -5,11 +5,13 @@ import math
 import create
 import numpy as np
 import random_options
+import solids
 from compare import same
 from harness import expected, within
 from model import POINTS, read
 from random_data import seeded
 from reference_merge import THIN
+from reference_surface import SURFACE
 from vtkmodules.vtkCommonDataModel import vtkMultiPieceDataSet, vtkPartitionedDataSet
 
 
@@ -29,6 +31,25 @@ def test_threshold(winnow, draw):
 def test_threshold_points(winnow, draw):
     data = draw.data()
     winnow.check("ThresholdPoints", data, **random_options.threshold_points(draw, data))
+
+
+def data_or_solids(draw):
+    fillings = solids.FILLINGS | solids.COLLAPSED_FILLINGS
+    return draw.data() if draw.chance(0.5) else draw.dress(solids.random_grid(draw, fillings))
+
+
+@seeded
+def test_surface(winnow, draw):
+    data = data_or_solids(draw)
+    options = random_options.surface(draw, data)
+    winnow.check("Surface", data, KeepOnDevice=draw.chance(0.5), **options)
+
+
+@seeded
+def test_the_surface_of_a_threshold(winnow, draw):
+    data = data_or_solids(draw)
+    options = random_options.threshold(draw, data) | {"OutputMode": SURFACE}
+    winnow.check("Threshold", data, KeepOnDevice=draw.chance(0.5), **options)
 
 
 @seeded

@@ -1,10 +1,11 @@
 """Comparison with a stock filter's output, apart from what may differ."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 from compare import EMPTY, same
-from model import Table, Tree, is_empty
+from model import GROUP_OF_TYPE, Table, Tree, is_empty
 from vtkmodules.vtkCommonCore import vtkVersion
 
 # The threshold of upstream ParaView 5.11.0 numbers points by their first use in a cell, sorts a
@@ -52,3 +53,35 @@ def _any_empty_block(data):
 def same_as_stock(ours, theirs, stock):
     ours, theirs = comparable(ours, stock), comparable(theirs, stock)
     same(ours, _any_empty_block(theirs) if isinstance(theirs, Tree) else theirs)
+
+
+def _as_rows(arrays, count):
+    """Each tuple of all the arrays as one value that can be compared."""
+    arrays = sorted(arrays, key=lambda array: array.name or "")
+    columns = [[repr(row) for row in array.values.tolist()] for array in arrays]
+    return [array.name for array in arrays], list(zip(*columns, strict=True)) or [()] * count
+
+
+def faces_of(surface, wound=True):
+    """A surface as a sorted list of faces with their points and data, whatever their numbering."""
+    if isinstance(surface, Tree):
+        return [faces_of(child, wound) for child in surface.children]
+    if surface is None or len(surface.cells.types) == 0:
+        return []
+    at = replace(surface.points, name="", values=surface.points.values.astype(float) + 0.0)
+    point_names, points = _as_rows([at, *surface.point_data], len(at.values))
+    cell_names, cells = _as_rows(surface.cell_data, len(surface.cells.types))
+    faces = []
+    for kind, ids, data in zip(surface.cells.types, surface.cells.lists(), cells, strict=True):
+        corners = [points[i] for i in ids]
+        turns = range(len(ids) if GROUP_OF_TYPE[kind] == 2 else 1)
+        ways = [corners] if wound else [corners, corners[::-1]]
+        faces.append((kind, min(way[n:] + way[:n] for way in ways for n in turns), data))
+    return [point_names, cell_names, *sorted(faces)]
+
+
+def same_faces(ours, theirs, wound=True):
+    ours, theirs = faces_of(ours, wound), faces_of(theirs, wound)
+    if ours != theirs:
+        odd = next(pair for pair in zip_longest(ours, theirs) if pair[0] != pair[1])
+        raise AssertionError(f"{len(ours)} and {len(theirs)} rows: {odd[0]!s:.600}, not {odd[1]!s:.600}")

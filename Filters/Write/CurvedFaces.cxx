@@ -1,0 +1,201 @@
+#include "CurvedFaces.h"
+
+#include "../Bridge/CellArrays.h"
+#include "../Bridge/ListBuilder.h"
+
+#include <vtkCellData.h>
+#include <vtkCellTypes.h>
+#include <vtkDataSetSurfaceFilter.h>
+#include <vtkGenericCell.h>
+#include <vtkHigherOrderQuadrilateral.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkVersionMacros.h>
+
+using winnow::Array, winnow::CellType, winnow::Id, winnow::Rule;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+/// For a Lagrange or Bezier cell of these degrees; 0 for any other.
+double NodeCount(int type, double p, double q, double r)
+{
+  switch (type >= VTK_BEZIER_CURVE ? type - VTK_BEZIER_CURVE + VTK_LAGRANGE_CURVE : type)
+  {
+    case VTK_LAGRANGE_CURVE:
+      return p + 1;
+    case VTK_LAGRANGE_TRIANGLE:
+      return (p + 1) * (p + 2) / 2;
+    case VTK_LAGRANGE_QUADRILATERAL:
+      return (p + 1) * (q + 1);
+    case VTK_LAGRANGE_TETRAHEDRON:
+      return (p + 1) * (p + 2) * (p + 3) / 6;
+    case VTK_LAGRANGE_HEXAHEDRON:
+      return (p + 1) * (q + 1) * (r + 1);
+    case VTK_LAGRANGE_WEDGE:
+      return (p + 1) * (p + 2) / 2 * (r + 1);
+    default:
+      return 0;
+  }
+}
+
+/// Reads curved cells. VTK would read past the end of one that lacks points.
+class CurvedReader
+{
+public:
+  explicit CurvedReader(vtkUnstructuredGrid* grid)
+    : Grid(grid)
+    , Degrees(grid->GetCellData()->GetHigherOrderDegrees())
+  {
+    if (this->Degrees)
+    {
+      RequireTuples(this->Degrees, grid->GetNumberOfCells());
+    }
+  }
+
+  /// Null for a type that VTK names but does not implement.
+  vtkCell* FaceOf(Id cell, int number)
+  {
+    const int type = this->Grid->GetCellType(cell);
+    if (!winnow::IsCurved(static_cast<CellType>(type)) ||
+      (type > VTK_POLYHEDRON && NodeCount(type, 1, 1, 1) == 0))
+    {
+      return nullptr;
+    }
+    if (const Id size = this->Grid->GetCells()->GetCellSize(cell); !this->Fits(cell, type, size))
+    {
+      throw winnow::InvalidInput("cell " + std::to_string(cell) + " has " + std::to_string(size) +
+        " points, which does not fit its type, " + std::to_string(type) + ", or its degrees");
+    }
+    this->Grid->GetCell(cell, this->Cell);
+    return this->Cell->GetCellDimension() == 3 ? this->Cell->GetFace(number)
+                                               : this->Cell->GetRepresentativeCell();
+  }
+
+private:
+  bool Fits(Id cell, int type, Id size)
+  {
+    if (type == VTK_QUADRATIC_POLYGON)
+    {
+      return size >= 6 && size % 2 == 0;
+    }
+    if (type < VTK_POLYHEDRON)
+    {
+      Id& nodes = this->NodesOfType[type];
+      nodes = nodes > 0
+        ? nodes
+        : vtk::TakeSmartPointer(vtkGenericCell::InstantiateCell(type))->GetNumberOfPoints();
+      return size == nodes;
+    }
+    const auto nodes = static_cast<double>(size);
+    const double quadratic = NodeCount(type, 2, 2, 2);
+    // Quadratic triangles, tetrahedra and wedges may have nodes in their triangles and middles too.
+    if ((quadratic == 6 && size == 7) || (quadratic == 10 && size == 15) ||
+      (quadratic == 18 && size == 21))
+    {
+      return true;
+    }
+    if (this->Degrees && NodeCount(type, 2, 1, 1) != quadratic)
+    {
+      const auto degree = [&](int axis) { return this->Degrees->GetComponent(cell, axis); };
+      return nodes == NodeCount(type, degree(0), degree(1), degree(2));
+    }
+    int degree = 1;
+    while (NodeCount(type, degree, degree, degree) < nodes)
+    {
+      ++degree;
+    }
+    return NodeCount(type, degree, degree, degree) == nodes;
+  }
+
+  vtkUnstructuredGrid* Grid;
+  vtkDataArray* Degrees;
+  vtkNew<vtkGenericCell> Cell;
+  std::array<Id, VTK_POLYHEDRON> NodesOfType{};
+};
+
+}
+
+CurvedFaces::CurvedFaces(vtkUnstructuredGrid* input, const winnow::Boundary& boundary)
+{
+  CurvedReader reader(input);
+  ListBuilder nodes;
+  const Array types = Array::Allocate(winnow::ValueType::UInt8, boundary.Cells.Count);
+  for (int kind = 0; kind < winnow::PolyKindCount; ++kind)
+  {
+    for (Id index = nodes.Count(), end = index + boundary.KindCounts[kind]; index < end; ++index)
+    {
+      vtkCell* face = reader.FaceOf(
+        boundary.Cells.Ids.IdAt(index), static_cast<int>(boundary.FaceNumbers.IdAt(index)));
+      face ? nodes.Add(face->GetPointIds()) : nodes.Add(boundary.Corners, index);
+      types.Data<CellType>()[index] = face
+        ? static_cast<CellType>(face->GetCellType())
+        : TypeOf(static_cast<winnow::PolyKind>(kind),
+            boundary.Corners.OffsetOf(index + 1) - boundary.Corners.OffsetOf(index));
+      if (auto* quad = vtkHigherOrderQuadrilateral::SafeDownCast(face))
+      {
+        this->Degrees.push_back({ index, quad->GetOrder(0), quad->GetOrder(1) });
+      }
+    }
+  }
+  winnow::Context host(winnow::Location::Host);
+  const auto all = winnow::CellSet::Of(nodes.Finish(input->GetNumberOfPoints()));
+  this->Points =
+    Compact(host, SelectPoints(host, all, Rule::Of(Rule::Kind::AnyCell, { {} })), all.PointCount());
+  this->Cells = winnow::CellSet::Of(
+    GatherLists(host, all.Corners, winnow::GatherMap::Identity(all.Count()), this->Points));
+  this->Cells.Types = types;
+}
+
+void CurvedFaces::SetDegrees(vtkUnstructuredGrid* faces) const
+{
+  if (vtkDataArray* degrees = faces->GetCellData()->GetHigherOrderDegrees())
+  {
+    for (const auto& [index, first, second] : this->Degrees)
+    {
+      degrees->SetTuple3(index, static_cast<double>(first), static_cast<double>(second), 0);
+    }
+  }
+}
+
+void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output)
+{
+#if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 4, 0)
+  // It would write past the end of a buffer.
+  for (Id cell = 0; level > 1 && cell < faces->GetNumberOfCells(); ++cell)
+  {
+    const auto type = static_cast<unsigned char>(faces->GetCellType(cell));
+    if (vtkCellTypes::GetDimension(type) == 1 && winnow::IsCurved(static_cast<CellType>(type)))
+    {
+      throw winnow::InvalidInput("this VTK cannot divide curved lines beyond level 1");
+    }
+  }
+#endif
+  const char* const faceIdsName = "vtkWinnowFacePointIds";
+  const vtkNew<vtkDataSetSurfaceFilter> subdivider;
+  subdivider->SetInputData(faces);
+  subdivider->SetNonlinearSubdivisionLevel(level);
+  subdivider->SetPassThroughPointIds(pointIdsName != nullptr);
+  subdivider->SetOriginalPointIdsName(faceIdsName);
+  subdivider->Update();
+  output->CopyStructure(subdivider->GetOutput());
+  output->GetCellData()->ShallowCopy(subdivider->GetOutput()->GetCellData());
+  vtkPointData* pointData = output->GetPointData();
+  pointData->ShallowCopy(subdivider->GetOutput()->GetPointData());
+
+  const vtkSmartPointer<vtkIdTypeArray> ids =
+    vtkIdTypeArray::SafeDownCast(pointData->GetArray(faceIdsName));
+  if (ids && pointIdsName)
+  {
+    auto* originals = vtkIdTypeArray::SafeDownCast(faces->GetPointData()->GetArray(pointIdsName));
+    std::transform(ids->Begin(), ids->End(), ids->Begin(),
+      [originals](vtkIdType id) { return id < 0 ? id : originals->GetValue(id); });
+    pointData->RemoveArray(faceIdsName);
+    ids->SetName(pointIdsName);
+    pointData->AddArray(ids);
+  }
+}
+
+}
