@@ -1,10 +1,10 @@
 # A proxy names the shared parts that it wants as @Part@. They are pasted in, not inherited, because
 # inherited properties always come first in the panel.
-foreach(part Execution ThresholdOptions ThresholdTest)
+foreach(part Execution RepresentationTypes ThresholdCriteria ThresholdOptions ThresholdTest)
   file(READ "Parts/${part}.xml" ${part})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "Parts/${part}.xml")
 endforeach()
-foreach(proxy GroupStatistics Histogram MergePoints Threshold ThresholdPoints)
+foreach(proxy GroupStatistics Histogram MergePoints Representation Surface Threshold ThresholdPoints)
   configure_file("Proxies/${proxy}.xml.in" "${proxy}.xml" @ONLY)
   list(APPEND proxies "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()
@@ -14,8 +14,11 @@ paraview_add_plugin(Winnow
   REQUIRED_ON_SERVER
   MODULES Winnow::Filters
   SERVER_MANAGER_XML ${proxies}
-  SOURCES ReportRefresher.cxx
+  SOURCES ReportRefresher.cxx SurfaceForView.cxx SurfaceRepresentation.cxx
   XML_DOCUMENTATION OFF)
-# The file alone: its target would ask for the development packages of libraries that are not used.
-target_link_libraries(Winnow PRIVATE
-  ParaView::RemotingCore "$<TARGET_LINKER_FILE:ParaView::RemotingServerManager>")
+target_link_libraries(Winnow PRIVATE ParaView::RemotingCore)
+# The files alone: their targets would ask for the development packages of libraries that are not used.
+foreach(library ParaView::RemotingServerManager ParaView::RemotingViews
+    ParaView::VTKExtensionsFiltersRendering VTK::FiltersCore VTK::ViewsCore)
+  target_link_libraries(Winnow PRIVATE "$<TARGET_LINKER_FILE:${library}>")
+endforeach()

@@ -1,0 +1,123 @@
+#include "SurfaceForView.h"
+
+#include "Bridge/Composites.h"
+#include "Read/Leaves.h"
+
+#include <vtkWinnowThreshold.h>
+
+#include <vtkCellData.h>
+#include <vtkCompositeDataSet.h>
+#include <vtkConvertToPartitionedDataSetCollection.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPartitionedDataSetCollection.h>
+#include <vtkPolyData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <algorithm>
+
+namespace
+{
+
+bool HasAny(vtkDataObject* data, const char* type)
+{
+  const std::vector<vtkDataSet*> leaves = vtkCompositeDataSet::GetDataSets(data);
+  return std::any_of(leaves.begin(), leaves.end(), [type](auto* leaf) { return leaf->IsA(type); });
+}
+
+/// The surface of polydata may have ghost cells still, which ParaView must see to remove them.
+void HideGhostFlags(vtkDataObject* faces)
+{
+  for (vtkPolyData* poly : vtkCompositeDataSet::GetDataSets<vtkPolyData>(faces))
+  {
+    if (const vtkSmartPointer<vtkDataArray> ghosts = poly->GetCellData()->GetGhostArray())
+    {
+      poly->GetCellData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
+      ghosts->SetName(SurfaceForView::Ghosts);
+      poly->GetCellData()->AddArray(ghosts);
+    }
+  }
+}
+
+}
+
+vtkStandardNewMacro(SurfaceForView);
+
+SurfaceForView::SurfaceForView()
+{
+  this->PassThroughPointIdsOn();
+  this->PassThroughCellIdsOn();
+  this->SetOriginalPointIdsName(PointIds);
+  this->SetOriginalCellIdsName(CellIds);
+}
+
+vtkSmartPointer<vtkDataObject> SurfaceForView::NewOutput(vtkDataObject* input)
+{
+  if (this->GetNonlinearSubdivisionLevel() > 0 && vtkwinnow::HasCurvedCells(input))
+  {
+    return vtkSmartPointer<vtkUnstructuredGrid>::New();
+  }
+  return this->Superclass::NewOutput(input);
+}
+
+bool SurfaceForView::Takes(vtkDataObject* input)
+{
+  // ParaView draws only the outer faces of AMR, which is quicker, and right unless it is masked.
+  const std::vector<vtkDataObject*> leaves = vtkCompositeDataSet::GetDataSets<vtkDataObject>(input);
+  return (!vtkwinnow::IsAmr(input) || this->GetWinnowProducer()) &&
+    std::all_of(leaves.begin(), leaves.end(), vtkwinnow::IsReadable);
+}
+
+SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input, int subdivisionLevel)
+{
+  vtkDataObject* data = vtkDataObject::GetData(input);
+  if (!this->Takes(data))
+  {
+    const auto copy = vtk::TakeSmartPointer(data->NewInstance());
+    copy->ShallowCopy(data);
+    return { copy };
+  }
+
+  vtkWinnowFilter* source = this->GetWinnowProducer();
+  this->SetBackend(source && source->GetBackend() == CPU ? CPU : GetDefaultBackend());
+  this->SetKeepOnDevice(source && source->GetKeepOnDevice());
+  this->SetNonlinearSubdivisionLevel(subdivisionLevel);
+  Faces faces{ this->NewOutput(data), true };
+  const vtkNew<vtkInformationVector> output;
+  output->SetNumberOfInformationObjects(1);
+  output->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), faces.Data);
+  this->RequestData(nullptr, &input, output);
+
+  const bool hasPolyData = HasAny(data, "vtkPolyData");
+  if (!hasPolyData)
+  {
+    HideGhostFlags(faces.Data);
+  }
+  auto* threshold = vtkWinnowThreshold::SafeDownCast(source);
+  faces.HasCurved = HasAny(faces.Data, "vtkUnstructuredGrid");
+  faces.UsesAllPoints = !hasPolyData ||
+    (threshold && threshold->GetOutputMode() == vtkWinnowThreshold::OUTPUT_SURFACE);
+  if (vtkwinnow::IsAmr(data))
+  {
+    // The client expects what ParaView makes of AMR.
+    const vtkNew<vtkConvertToPartitionedDataSetCollection> converter;
+    converter->SetInputDataObject(faces.Data);
+    converter->Update();
+    faces.Data = converter->GetOutputDataObject(0);
+  }
+  return faces;
+}
+
+void SurfaceForView::RequestGhosts(vtkInformation* inputInfo)
+{
+  using Keys = vtkStreamingDemandDrivenPipeline;
+  if (this->GetWinnowProducer() && inputInfo->Has(Keys::WHOLE_EXTENT()) &&
+    inputInfo->Get(Keys::UPDATE_NUMBER_OF_PIECES()) > 1 &&
+    inputInfo->Get(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS()) == 0 &&
+    !vtkPolyData::GetData(inputInfo))
+  {
+    inputInfo->Set(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS(), 1);
+  }
+}
