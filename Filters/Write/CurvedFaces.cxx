@@ -162,7 +162,7 @@ void CurvedFaces::SetDegrees(vtkUnstructuredGrid* faces) const
 
 void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output)
 {
-#if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 4, 0)
+#if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 3, 0)
   // It would write past the end of a buffer.
   for (Id cell = 0; level > 1 && cell < faces->GetNumberOfCells(); ++cell)
   {

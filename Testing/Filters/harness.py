@@ -27,11 +27,11 @@ REFERENCES = {
     "Threshold": reference_surface.threshold,
     "ThresholdPoints": reference_threshold.threshold_points,
     "MergePoints": reference_merge.merge_points,
+    "Surface": reference_surface.surface,
     "Histogram": reference_tables.histogram,
     "GroupStatistics": reference_tables.group_statistics,
 }
 FILTERS = list(REFERENCES)
-REFERENCES["Surface"] = reference_surface.surface
 REFERENCES |= {name: reference_merge.thin(name) for name in reference_merge.THIN}
 runtime = vtkwinnow.vtkWinnowRuntime
 

@@ -11,7 +11,7 @@ from vtkmodules.vtkCommonCore import vtkIdTypeArray
 
 V = POINTS, "v"
 THRESHOLDS, TABLES = ["Threshold", "ThresholdPoints"], ["Histogram", "GroupStatistics"]
-CELL_READERS = ["Threshold", "MergePoints"]
+CELL_READERS = ["Threshold", "MergePoints", "Surface"]
 SHORT = "short|tuples|length|fewer"
 
 
@@ -20,7 +20,7 @@ def assert_nothing(kind, output):
 
 
 def usual(kind):
-    return {} if kind == "MergePoints" else {"Array": V}
+    return {} if kind in ("MergePoints", "Surface") else {"Array": V}
 
 
 def mesh(cls="grid"):
@@ -107,7 +107,7 @@ def test_a_hyper_tree_grid_is_refused(winnow, kind):
     winnow.update_fails(winnow.make(kind, dm.vtkHyperTreeGrid(), **usual(kind)), "vtkHyperTreeGrid")
 
 
-@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints"])
+@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints", "Surface"])
 def test_a_table_is_refused_by_the_mesh_filters(winnow, kind):
     winnow.fails(kind, create.table(v=[1, 2]), "vtkTable", **usual(kind))
 
@@ -127,7 +127,8 @@ def test_a_table_is_refused_by_the_mesh_filters(winnow, kind):
     ],
 )
 def test_broken_cells(winnow, kind, cls, part, index, value, cause):
-    data = mesh(cls)
+    # Polydata without hidden cells is its own surface, and is not read.
+    data = create.attach(mesh(cls), cell={GHOSTS: create.flags(0, 0, 32)} if kind == "Surface" else {})
     cells = data.GetLines() if cls == "poly" else data.GetCells()
     cells.ConvertTo64BitStorage()
     view(getattr(cells, f"Get{part}Array")())[index] = value
@@ -185,7 +186,7 @@ def test_a_second_array_shorter_than_its_data_set(winnow, kind, options):
     winnow.fails(kind, create.attach(mesh(), point={"stub": [1]}), "stub", Array=V, **options)
 
 
-@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints"])
+@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints", "Surface"])
 def test_a_grid_with_fewer_coordinates_than_its_extent(winnow, kind):
     structured = dm.vtkStructuredGrid()
     structured.SetDimensions(4, 1, 1)

@@ -13,6 +13,7 @@ MESH_FILTERS = {
     "Threshold": {"Array": POINT_V},
     "ThresholdPoints": {"Array": POINT_V},
     "MergePoints": {},
+    "Surface": {},
 }
 
 

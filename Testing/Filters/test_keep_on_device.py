@@ -1,11 +1,12 @@
 """KeepOnDevice saves uploads, stays within its budget and never gives a stale result."""
 
 import gc
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import create
 import numpy as np
 import pytest
+import solids
 import workloads
 from compare import same
 from harness import between, configure, expected, runtime, within
@@ -21,6 +22,7 @@ OPTIONS = {
     "Threshold": {"Array": V, **between(0, 1)},
     "ThresholdPoints": {"Array": V, **between(0, 1)},
     "MergePoints": {},
+    "Surface": {},
     "Histogram": {"Array": V},
     "GroupStatistics": {"Array": (CELLS, "c"), "Labels": (CELLS, "label")},
 }
@@ -28,6 +30,7 @@ SLIDERS = {
     "Threshold": between(-0.5, 0.7),
     "ThresholdPoints": between(-0.5, 0.7),
     "MergePoints": within(0.4),
+    "Surface": {"PassThroughCellIds": True},
     "Histogram": {"BinCount": 33},
     "GroupStatistics": {"Percentiles": [10]},
 }
@@ -254,7 +257,7 @@ def write(array, index, values):
     array.Modified()
 
 
-@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints", "MergePoints"])
+@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints", "MergePoints", "Surface"])
 @pytest.mark.parametrize("axis", "XYZ")
 def test_a_write_to_the_coordinates_of_a_rectilinear_grid_is_seen(winnow, kind, axis):
     data = create.rectilinear(*[np.arange(4.0)] * 3, point={"v": np.linspace(0, 1.5, 64)})
@@ -263,7 +266,7 @@ def test_a_write_to_the_coordinates_of_a_rectilinear_grid_is_seen(winnow, kind, 
     follows(winnow, kind, data, lambda: write(array, 1, 0), lambda: write(array, 1, 2))
 
 
-@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints", "MergePoints"])
+@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints", "MergePoints", "Surface"])
 def test_an_image_is_moved_turned_and_flattened(winnow, kind):
     data = workloads.image(5)
     follows(
@@ -282,7 +285,7 @@ def few_cells(*cells):
     return create.grid([0, 1, 2, 3, 0, 5], cells, point={"v": [0.5] * 5 + [9]})
 
 
-@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints", "Surface"])
 def test_a_write_to_cell_offsets_or_types_is_seen(winnow, kind):
     lists = [0, 1, 2], [5, 3, 4], [1, 2, 3]
     data = few_cells(*((dm.VTK_POLY_LINE, ids) for ids in lists))
@@ -297,7 +300,7 @@ def test_a_write_to_cell_offsets_or_types_is_seen(winnow, kind):
     )
 
 
-@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints", "Surface"])
 def test_a_write_to_the_faces_of_a_polyhedron_is_seen(winnow, kind):
     faces = [[1, 2, 3], [1, 2, 4], [1, 3, 4], [2, 3, 4]]
     data = few_cells((dm.VTK_LINE, [0, 5]), (dm.VTK_POLYHEDRON, faces))
@@ -308,7 +311,7 @@ def test_a_write_to_the_faces_of_a_polyhedron_is_seen(winnow, kind):
     follows(winnow, kind, data, lambda: write(ids, slice(-3, None), [4, 3, 2]))
 
 
-@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints", "Surface"])
 def test_appended_cells_and_points_are_seen(winnow, kind):
     data = few_cells((dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [4, 5]))
 
@@ -322,14 +325,14 @@ def test_appended_cells_and_points_are_seen(winnow, kind):
     follows(winnow, kind, data, add_cell, add_point, add_point, add_cell)
 
 
-@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints", "Surface"])
 def test_cells_replaced_by_older_arrays_are_seen(winnow, kind):
     older = create.cell_lists([[4, 5], [2, 3]])
     data = few_cells((dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [1, 2]))
     follows(winnow, kind, data, lambda: data.SetCells(cell_types(data), older))
 
 
-@pytest.mark.parametrize("kind", ["Threshold", "MergePoints"])
+@pytest.mark.parametrize("kind", ["Threshold", "MergePoints", "Surface"])
 def test_as_many_cells_inserted_anew_are_seen(winnow, kind):
     data = few_cells((dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [1, 2]))
 
@@ -373,9 +376,42 @@ def test_a_chain_is_right_after_every_slider_move(winnow):
 def test_moving_a_slider_uploads_nothing(device, kind, make_data):
     algorithm = keeping(device, kind, make_data(12))
     first = uploaded_by(device, algorithm)
-    assert first > 0 or (kind, make_data) == ("MergePoints", workloads.image)
+    assert first > 0 or (make_data is workloads.image and kind in ("MergePoints", "Surface"))
     assert uploaded_by(device, configure(algorithm, **SLIDERS[kind])) == 0
     is_current(device, kind, algorithm, **SLIDERS[kind])
+
+
+def mixed_solids(side):
+    fillings = cycle(solids.FILLINGS[name] for name in ("hexahedron", "wedges", "pyramids"))
+    points, cells = solids.box((side,) * 3, lambda: next(fillings))
+    return create.grid(points, cells, point={"v": np.sin(points @ [0.3, 0.2, 0.1]) * 1.5})
+
+
+@pytest.mark.parametrize("mode", [0, 1, 2])
+@pytest.mark.parametrize("make_data", [workloads.image, workloads.voxels, mixed_solids])
+def test_a_drag_through_to_the_surface_uploads_nothing(device, make_data, mode):
+    threshold = keeping(device, "Threshold", make_data(12), OutputMode=mode)
+    last = threshold if mode == 2 else after(threshold, keeping(device, "Surface"))
+    device.update(last)
+    configure(threshold, **SLIDERS["Threshold"])
+    assert uploaded_by(device, last) == 0
+    is_current(device, "Threshold", threshold, OutputMode=mode, **SLIDERS["Threshold"])
+    if last is not threshold:
+        is_current(device, "Surface", last)
+
+
+@pytest.mark.parametrize("mode", [1, 2])
+def test_the_faces_of_a_mesh_are_matched_once_for_all_bounds(winnow, mode):
+    threshold = keeping(winnow, "Threshold", workloads.voxels(60), OutputMode=mode)
+    last = threshold if mode == 2 else after(threshold, keeping(winnow, "Surface"))
+    winnow.update(last)
+    links = 6 * 4 * 59**3
+    assert runtime.GetDeviceCacheBytes() >= links
+    runtime.ResetPeakDeviceBytes()
+    before = runtime.GetDeviceBytesInUse()
+    configure(threshold, **SLIDERS["Threshold"])
+    winnow.update(last)
+    assert runtime.GetPeakDeviceBytes() - before < links
 
 
 def test_a_chain_of_near_points_uploads_only_the_hosts_verdicts(device):

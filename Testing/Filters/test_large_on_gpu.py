@@ -10,6 +10,7 @@ from compare import rounded, same
 from harness import AUTO, Winnow, between, bin_range, runtime, within
 from model import CELLS, POINTS
 from reference_threshold import IN_LIST
+from vtkmodules.vtkCommonDataModel import VTK_TETRA
 
 pytestmark = pytest.mark.usefixtures("clean_runtime")
 
@@ -27,6 +28,9 @@ def data(name):
     random = np.random.RandomState(0)
     if name == "chain":
         return create.cloud(np.arange(3_000_000) * 0.7)
+    if name == "tetrahedra":
+        ids = random.randint(0, 200, (2_000_000, 4))
+        return create.uniform_grid(random.rand(200, 3), VTK_TETRA, ids)
     if name == "triangles":
         xyz = random.randint(0, 3, (3_000_000, 3)) + np.arange(3_000_000)[:, None] // 30
         soup = create.poly(xyz.astype(np.float32), cell={"c": np.arange(1_000_000)})
@@ -55,6 +59,11 @@ OTHERS = [
     ("Threshold", "grid", {"Array": C, "Criteria": [(*V, 0, 0, 1)], "Invert": True}),
     ("Threshold", "scatter", {"Array": V, "SelectedComponent": 3, **between(0.5, 1)}),
     ("Threshold", "triangles", {"Array": C, **between(1000, 900_000)}),
+    ("Threshold", "grid", {"Array": V, "OutputMode": 2, "KeepOnDevice": True, **between(0, 1)}),
+    ("Threshold", "grid", {"Array": C, "OutputMode": 2, "PassOriginalIds": True, **between(0, 1)}),
+    ("Threshold", "image", {"Array": V, "OutputMode": 2, **between(0.2, 1.0)}),
+    ("Surface", "soup", {"PassThroughPointIds": True}),
+    ("Surface", "tetrahedra", {"PassThroughCellIds": True}),
     ("ThresholdPoints", "image", {"Array": V, **between(0.2, 1.0)}),
     ("ThresholdPoints", "grid", {"Array": V, "Criteria": [(*C, 0, 0, 1)]}),
     ("MergePoints", "soup", {"ProduceMergeMap": True}),
@@ -105,10 +114,11 @@ def test_the_cache_gives_way_to_a_run_that_needs_the_memory(device):
     assert runtime.GetDeviceCacheBytes() < cached
 
 
-def test_a_merge_over_the_limit_fails_on_cuda_and_says_what_it_needed(device):
-    wanted, need = measured(device, "MergePoints", "soup", {})
+@pytest.mark.parametrize("kind", ["MergePoints", "Surface"])
+def test_a_job_over_the_limit_fails_on_cuda_and_says_what_it_needed(device, kind):
+    wanted, need = measured(device, kind, "soup", {})
     runtime.SetDeviceMemoryLimit(need // 8)
-    algorithm = device.make("MergePoints", data("soup"))
+    algorithm = device.make(kind, data("soup"))
     device.update_fails(algorithm, r"\d+ bytes")
     assert runtime.GetDeviceBytesInUse() == 0
     runtime.SetDeviceMemoryLimit(0)
@@ -116,9 +126,10 @@ def test_a_merge_over_the_limit_fails_on_cuda_and_says_what_it_needed(device):
     same(device.update(algorithm), wanted)
 
 
-def test_a_merge_over_the_limit_moves_to_the_cpu_under_auto(cuda, cpu):
-    _, need = measured(cuda, "MergePoints", "soup", {})
-    algorithm = Winnow(AUTO).make("MergePoints", data("soup"))
+@pytest.mark.parametrize("kind", ["MergePoints", "Surface"])
+def test_a_job_over_the_limit_moves_to_the_cpu_under_auto(cuda, cpu, kind):
+    _, need = measured(cuda, kind, "soup", {})
+    algorithm = Winnow(AUTO).make(kind, data("soup"))
     wanted = cuda.update(algorithm)  # large enough for Auto to take the GPU
     runtime.SetDeviceMemoryLimit(need // 8)
     algorithm.Modified()

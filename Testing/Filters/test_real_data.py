@@ -10,9 +10,10 @@ import pytest
 from compare import same
 from harness import between, expected, output_of, stock
 from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read
-from parity import same_as_stock
+from parity import same_as_stock, same_faces
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkFiltersCore import vtkStaticCleanPolyData, vtkThreshold
+from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
 READERS = {
@@ -119,6 +120,22 @@ def test_histogram_and_statistics(winnow, name, array):
         {"Labels": (array[0], label)} if label and (array[0] == CELLS or not cell_array) else {}
     )
     winnow.check("GroupStatistics", data, Array=array, Percentiles=[5, 95], **labels)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_surface(winnow, name):
+    data, ids = load(name), {"PassThroughCellIds": True, "PassThroughPointIds": True}
+    same_faces(winnow.run("Surface", data, **ids), output_of(stock(vtkGeometryFilter, data, **ids)))
+
+
+@pytest.mark.parametrize(("name", "array"), ARRAYS)
+def test_the_surface_of_a_threshold(winnow, name, array):
+    data = load(name)
+    options = {"Array": array, "AllScalars": False, **upper_part(data, array)}
+    kept = winnow.make("Threshold", data, **options)
+    kept.Update()
+    theirs = output_of(stock(vtkGeometryFilter, kept.GetOutputDataObject(0)))
+    same_faces(winnow.run("Threshold", data, OutputMode=2, **options), theirs)
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -6,16 +6,18 @@ import create
 import numpy as np
 import pytest
 import random_options
+import solids
 from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
 from model import POINTS, VTK_VERSION, explicit, find, read
-from parity import same_as_stock
+from parity import same_as_stock, same_faces
 from random_data import seeded
 from reference_tables import UnspecifiedError
 from reference_threshold import BETWEEN
 from vtkmodules import vtkFiltersCore as filters
 from vtkmodules import vtkFiltersGeneral as general
 from vtkmodules.vtkCommonDataModel import VTK_TETRA, VTK_TRIANGLE_STRIP
+from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
 
@@ -142,6 +144,17 @@ def test_histogram(winnow, draw):
         exact = a is ours.columns[0] or b.values.dtype.kind == "i"
         slack = 0 if exact else 1e-9 * (1 + np.abs(b.values))
         same_values(a.values.astype(float), b.values.astype(float), a.name, slack)
+
+
+@pytest.mark.skipif(VTK_VERSION < (9, 7), reason="older ones match and keep faces by other rules")
+@seeded
+def test_surface(winnow, draw):
+    draw.tame = True
+    data = draw.leaf() if draw.chance(0.5) else draw.dress(solids.random_grid(draw, solids.FILLINGS))
+    options = {"PassThroughCellIds": True, "PassThroughPointIds": True}
+    options |= {"RemoveGhostInterfaces": draw.chance(0.7), "NonlinearSubdivisionLevel": 0}
+    ours = winnow.run("Surface", data, **options)
+    same_faces(ours, output_of(stock(vtkGeometryFilter, data, **options)))
 
 
 def test_a_rotated_image_has_the_points_of_stock(winnow):

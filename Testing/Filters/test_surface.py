@@ -160,7 +160,7 @@ def test_curved_cells_give_the_faces_of_stock(winnow, kind, order, level):
     if heard:
         pytest.skip(f"this VTK has no source of cells of type {kind}")
     options = {"NonlinearSubdivisionLevel": level, **IDS}
-    if level > 1 and VTK_VERSION < (9, 4) and data.GetCell(0).GetCellDimension() == 1:
+    if level > 1 and VTK_VERSION < (9, 3) and data.GetCell(0).GetCellDimension() == 1:
         winnow.fails("Surface", data, "cannot divide curved lines", **options)
         return
     ours = winnow.run("Surface", data, **options)

@@ -75,10 +75,14 @@ winnow_add_paraview_test(server.2 ENVIRONMENT ${remote} WINNOW_TEST_RANKS=2
 set(display "${WINNOW_XVFB_RUN}" -a -s "-screen 0 1600x1200x24 -noreset")
 set(on_display ${display} "${WINNOW_PYTHON_EXECUTABLE}")
 winnow_add_paraview_test(views COMMAND ${display} ${pvpython} test_views.py)
+winnow_add_paraview_test(representation COMMAND ${display} ${pvpython} test_representation.py)
+winnow_add_paraview_test(representation.server ENVIRONMENT ${remote}
+  COMMAND ${display} ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
+    ${pvpython} test_representation.py)
 winnow_add_paraview_test(gui
   ENVIRONMENT "WINNOW_TEST_PARAVIEW=${WINNOW_PARAVIEW}" COMMAND ${on_display} test_gui.py)
 winnow_add_paraview_test(examples
   ENVIRONMENT "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" COMMAND ${on_display} test_examples.py)
 # Two xvfb-run that start together can pick the same display.
-set_tests_properties(paraview.gui paraview.examples paraview.views
-  PROPERTIES RESOURCE_LOCK xvfb TIMEOUT 400)
+set_tests_properties(paraview.gui paraview.examples paraview.views paraview.representation
+  paraview.representation.server  PROPERTIES RESOURCE_LOCK xvfb TIMEOUT 400)

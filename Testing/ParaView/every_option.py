@@ -50,6 +50,16 @@ OPTIONS = {
         "OutputDataSetType": "Unstructured Grid",
         **EXECUTION,
     },
+    "WinnowSurface": {
+        "PieceInvariant": 0,
+        "NonlinearSubdivisionLevel": 2,
+        "MatchBoundariesIgnoringCellOrder": 1,
+        "RemoveGhostInterfaces": 0,
+        "FastMode": 1,
+        "PassThroughCellIds": 1,
+        "PassThroughPointIds": 1,
+        **EXECUTION,
+    },
     "WinnowHistogram": {
         "SelectInputArray": ["POINTS", "steps"],
         "Component": "Magnitude",
@@ -80,6 +90,7 @@ OPTIONS = {
 
 
 ADDED_SINCE_1_0 = {
+    "WinnowSurface",
     "DropNaN",
     "MemoryStrategy",
     "MergingArrayKeepsTolerance",
@@ -92,6 +103,7 @@ ADDED_SINCE_1_0 = {
 OPTIONS_OF_1_0 = {
     name: {key: value for key, value in options.items() if key not in ADDED_SINCE_1_0}
     for name, options in OPTIONS.items()
+    if name not in ADDED_SINCE_1_0
 }
 
 

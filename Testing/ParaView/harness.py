@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from paraview import servermanager
 from paraview import simple as pv
+from paraview.modules.vtkRemotingCore import vtkRemotingCoreConfiguration
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
 from vtkwinnow import vtkWinnowRuntime as runtime
@@ -31,9 +32,11 @@ FILTERS = [
     "WinnowGroupStatistics",
     "WinnowHistogram",
     "WinnowMergePoints",
+    "WinnowSurface",
     "WinnowThreshold",
     "WinnowThresholdPoints",
 ]
+SERVER = os.environ.get("WINNOW_TEST_SERVER")
 SKIPPED = 77
 assert_equal = np.testing.assert_array_equal
 
@@ -79,6 +82,16 @@ class TestCase(unittest.TestCase):
         if not folder or not Path(folder, name).exists():
             self.skipTest(f"WINNOW_TEST_DATA has no {name}")
         return str(Path(folder, name))
+
+
+def connect():
+    """Under with_server.py, has the server load WINNOW_TEST_PLUGIN. The client never loads it."""
+    if SERVER:
+        port, key = map(int, SERVER.split())
+        vtkRemotingCoreConfiguration.GetInstance().SetConnectID(key)
+        pv.Connect("127.0.0.1", port)
+        assert not hasattr(pv, "WinnowThreshold")
+        pv.LoadPlugin(os.environ["WINNOW_TEST_PLUGIN"], remote=True, ns=vars(pv))
 
 
 def apply(name, source, **properties):

@@ -123,13 +123,13 @@ class Gui(unittest.TestCase):
 
     def test_inputs_that_cannot_be_taken_are_greyed_out(self):
         tables = ["WinnowHistogram", "WinnowGroupStatistics"]
-        others = ["WinnowThreshold", "WinnowThresholdPoints", "WinnowMergePoints"]
+        others = ["WinnowThreshold", "WinnowThresholdPoints", "WinnowMergePoints", "WinnowSurface"]
         with Session() as gui:
             for source, offered in [
                 ("Wavelet()", tables + others),
                 ("Histogram()", tables),
                 ("HyperTreeGridRandom()", []),
-                ("Cone()", ["WinnowMergePoints"]),
+                ("Cone()", ["WinnowMergePoints", "WinnowSurface"]),
             ]:
                 gui.python(f"source = {source}; source.UpdatePipeline()")
                 for name in tables + others:

@@ -58,6 +58,7 @@ class Properties(TestCase):
             ("Threshold", "WinnowThreshold"),
             ("CleanPolyData", "WinnowMergePoints"),
             ("CleanUnstructuredGrid", "WinnowMergePoints"),
+            ("DataSetSurfaceFilter", "WinnowSurface"),
             ("ExtractHistogram", "WinnowHistogram"),
         ]:
             ours = manager.GetPrototypeProxy("filters", name)

@@ -1,37 +1,28 @@
-"""The filters where the script does not hold the data: on a pvserver, or on pvbatch's other ranks.
-
-Under with_server.py, this connects to the server and has it load the plugin WINNOW_TEST_PLUGIN.
-The client itself never loads it.
-"""
+"""The filters where the script does not hold the data: on a pvserver, or on pvbatch's other ranks."""
 
 import os
+from dataclasses import replace
 
 import numpy as np
-from harness import BACKEND, TestCase, apply, assert_equal, assert_same, columns, main, point_data
+from harness import BACKEND, SERVER, TestCase, apply, assert_equal, assert_same, columns, connect, main, point_data
+from model import read
+from parity import same_faces
 from paraview import simple as pv
-from paraview.modules.vtkRemotingCore import vtkRemotingCoreConfiguration
 from paraview.servermanager import Fetch
+from vtkmodules.vtkFiltersCore import vtkThreshold
+from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
 
-SERVER = os.environ.get("WINNOW_TEST_SERVER")
-
-
-def setUpModule():
-    if SERVER:
-        port, key = map(int, SERVER.split())
-        vtkRemotingCoreConfiguration.GetInstance().SetConnectID(key)
-        pv.Connect("127.0.0.1", port)
-        assert not hasattr(pv, "WinnowThreshold")
-        pv.LoadPlugin(os.environ["WINNOW_TEST_PLUGIN"], remote=True, ns=vars(pv))
+setUpModule = connect
 
 
 class Server(TestCase):
     def setUp(self):
         super().setUp()
         self.source = pv.Wavelet()
-        whole = vtkRTAnalyticSource()
-        whole.Update()
-        self.values = point_data(whole, vtkRTAnalyticSource.GetOutput)["RTData"].astype(float)
+        self.whole = vtkRTAnalyticSource()
+        self.whole.Update()
+        self.values = point_data(self.whole, vtkRTAnalyticSource.GetOutput)["RTData"].astype(float)
 
     def run_there(self, name, source, **properties):
         proxy = apply(name, source, **properties)
@@ -64,6 +55,25 @@ class Server(TestCase):
         soup = apply("Shrink", self.source, ShrinkFactor=1)
         proxy = self.run_there("WinnowMergePoints", soup)
         assert_same(proxy, apply("CleantoGrid", soup), Fetch)
+
+    def test_surface(self):
+        bounds = {"LowerThreshold": 100, "UpperThreshold": 200}
+        kept = self.run_there("WinnowThreshold", self.source, **bounds)
+        mask = self.run_there("WinnowThreshold", self.source, OutputMode="Mask", **bounds)
+        grid, whole = vtkThreshold(), vtkGeometryFilter()
+        grid.SetInputConnection(self.whole.GetOutputPort())
+        grid.SetLowerThreshold(100)
+        grid.SetUpperThreshold(200)
+        whole.SetInputConnection(grid.GetOutputPort())
+        whole.Update()
+        for proxy in (
+            self.run_there("WinnowThreshold", self.source, OutputMode="Surface", **bounds),
+            self.run_there("WinnowSurface", kept),
+            self.run_there("WinnowSurface", mask),
+        ):
+            faces = read(Fetch(proxy))
+            faces.point_data, faces.cell_data = [], []
+            same_faces(faces, replace(read(whole.GetOutput()), point_data=[]))
 
     def test_histogram(self):
         table = self.table("WinnowHistogram", self.source)

@@ -2,13 +2,15 @@
 //
 //   WinnowViskoresPeer --viskores-device=Cuda KEY=VALUE...
 //
-//   job=threshold lower=X upper=X | job=merge tolerance=X | job=histogram bins=N
+//   job=threshold lower=X upper=X | job=threshold-surface lower=X upper=X | job=surface |
+//   job=merge tolerance=X | job=histogram bins=N
 //   side=N                                   an image of N^3 points in the unit cube, or
-//   points=FILE connectivity=FILE corners=N  triangles (3) or hexahedra (8)
-//   f=FILE, v=FILE                           optional scalar and vector point arrays
+//   points=FILE connectivity=FILE corners=N  triangles (3), tetrahedra (4) or hexahedra (8)
+//   double-points=FILE                       in place of points
+//   f=FILE, v=FILE, cell-f=FILE              optional scalar and vector point arrays, and cell array
 //   repeat=N budget=SECONDS                  a series of runs ends at whichever comes first
 //
-// Files hold raw float32 values, or int64 for the connectivity.
+// Files hold raw float32 values; int64 for the connectivity, float64 for double-points and cell-f.
 
 #include <viskores/Version.h>
 #include <viskores/cont/ArrayHandleBasic.h>
@@ -19,6 +21,7 @@
 #include <viskores/cont/Initialize.h>
 #include <viskores/filter/clean_grid/CleanGrid.h>
 #include <viskores/filter/density_estimate/Histogram.h>
+#include <viskores/filter/entity_extraction/ExternalFaces.h>
 #include <viskores/filter/entity_extraction/Threshold.h>
 
 #include <fcntl.h>
@@ -91,13 +94,17 @@ using Files = std::map<std::string, MappedFile>;
 DataSet MakeInput(const Arguments& arguments, const Files& files)
 {
   DataSet input;
-  if (files.count("points") != 0)
+  if (files.count("connectivity") != 0)
   {
-    const auto points = files.at("points").Wrap<viskores::Vec3f_32>();
+    using Points = viskores::cont::UnknownArrayHandle;
+    const Points points = files.count("points") != 0
+      ? Points(files.at("points").Wrap<viskores::Vec3f_32>())
+      : Points(files.at("double-points").Wrap<viskores::Vec3f_64>());
     const int corners = std::stoi(Text(arguments, "corners"));
+    const std::map<int, viskores::UInt8> shapes{ { 3, viskores::CELL_SHAPE_TRIANGLE },
+      { 4, viskores::CELL_SHAPE_TETRA }, { 8, viskores::CELL_SHAPE_HEXAHEDRON } };
     viskores::cont::CellSetSingleType<> cells;
-    cells.Fill(points.GetNumberOfValues(),
-      corners == 3 ? viskores::CELL_SHAPE_TRIANGLE : viskores::CELL_SHAPE_HEXAHEDRON, corners,
+    cells.Fill(points.GetNumberOfValues(), shapes.at(corners), corners,
       files.at("connectivity").Wrap<viskores::Id>());
     input.AddCoordinateSystem(viskores::cont::CoordinateSystem("points", points));
     input.SetCellSet(cells);
@@ -115,6 +122,10 @@ DataSet MakeInput(const Arguments& arguments, const Files& files)
   if (files.count("v") != 0)
   {
     input.AddPointField("v", files.at("v").Wrap<viskores::Vec3f_32>());
+  }
+  if (files.count("cell-f") != 0)
+  {
+    input.AddCellField("f", files.at("cell-f").Wrap<double>());
   }
   return input;
 }
@@ -144,21 +155,28 @@ DataSet Execute(const Arguments& arguments, const DataSet& input)
     clean.SetFastMerge(tolerance == 0);
     return clean.Execute(input);
   }
-  if (job == "threshold")
+  viskores::filter::entity_extraction::ExternalFaces surface;
+  surface.SetCompactPoints(true);
+  if (job == "surface")
+  {
+    return surface.Execute(input);
+  }
+  if (job == "threshold" || job == "threshold-surface")
   {
     viskores::filter::entity_extraction::Threshold threshold;
     threshold.SetActiveField("f");
     threshold.SetThresholdBetween(Number(arguments, "lower"), Number(arguments, "upper"));
     threshold.SetAllInRange(true);
     clean.SetMergePoints(false);
-    return clean.Execute(threshold.Execute(input));
+    const DataSet kept = threshold.Execute(input);
+    return job == "threshold" ? clean.Execute(kept) : surface.Execute(kept);
   }
   throw std::invalid_argument("unknown job " + job);
 }
 
 void Download(const viskores::cont::UnknownArrayHandle& array)
 {
-  using Types = viskores::List<float, viskores::Vec3f_32, viskores::Id, viskores::UInt8>;
+  using Types = viskores::List<float, double, viskores::Vec3f_32, viskores::Vec3f_64, viskores::Id, viskores::UInt8>;
   array.CastAndCallForTypes<Types, viskores::cont::StorageListBasic>(
     [](const auto& values) { values.SyncControlArray(); });
 }
@@ -223,7 +241,7 @@ std::string Describe(const Arguments& arguments, const DataSet& output)
 void Report(const Arguments& arguments)
 {
   Files files;
-  for (const char* key : { "points", "connectivity", "f", "v" })
+  for (const char* key : { "points", "double-points", "connectivity", "f", "v", "cell-f" })
   {
     if (arguments.count(key) != 0)
     {

@@ -108,11 +108,19 @@ class Case:
         if "cuda-capped" in self.record.runs:
             self.record.runs["cuda-capped"].device_limit_bytes = limit_bytes
 
-    def time_warm(self) -> None:
-        with self._attempt("cuda-warm"):
-            self.record.runs["cuda-warm"] = timing.warm(
-                self._job.operation, self._data, self._options.repeat, self._check
+    def time_warm(self, backend: str) -> None:
+        with self._attempt(f"{backend}-warm"):
+            self.record.runs[f"{backend}-warm"] = timing.warm(
+                self._job.operation, self._data, backend, self._options.repeat, self._check
             )
+
+    def time_drag(self, run: str, drag: timing.Drag, backend: str) -> None:
+        """`backend` may be "stock". The drag must end with as many cells as the job gives."""
+        with self._attempt(run):
+            found, cells = drag(self._job.operation, self._data, backend, self._options.repeat)
+            if cells != self.record.output.get("cells"):
+                raise RunFailed(f"{cells} cells were drawn")
+            self.record.runs[run] = found
 
     def time_first(self, backend: str) -> None:
         with self._attempt(f"{backend}-first"):

@@ -85,6 +85,33 @@ def fingerprint(data: Mesh | Table, any_point_order: bool) -> Mesh | Table:
     )
 
 
+def _mixed(hashes: Array) -> Array:
+    return np.asarray((hashes ^ hashes >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15))
+
+
+def _hash_of_rows(arrays: list[Array], count: int) -> Array:
+    hashes: Array = np.zeros(count, np.uint64)
+    for column in (column for values in arrays for column in values.T):
+        hashes = _mixed(hashes + column.astype(np.float64).view(np.uint64))
+    return hashes
+
+
+def fingerprint_of_faces(surface: Mesh) -> Mesh:
+    """One checksum of the faces with their winding, points and data, in whatever order."""
+    cells, xyz = surface.cells, surface.points.values
+    on_points, on_cells = (
+        [array.values for array in sorted(arrays, key=lambda array: array.name)]
+        for arrays in (surface.point_data, surface.cell_data)
+    )
+    corners = _hash_of_rows([xyz, *on_points], len(xyz))[cells.ids]
+    following = np.roll(corners, -1)
+    following[cells.offsets[1:] - 1] = corners[cells.offsets[:-1]]
+    faces = np.add.reduceat(_mixed(_mixed(corners) + following), cells.offsets[:-1])
+    total = _mixed(faces + _hash_of_rows(on_cells, len(faces))).sum()
+    layout = {"points": len(xyz), "faces": len(faces), "sum": int(total)}
+    return Mesh(surface.kind, None, None, [], [], [], layout)
+
+
 def require_equal(actual: Mesh | Table, expected: Mesh | Table, source: str) -> None:
     try:
         same(actual, expected)

@@ -1,10 +1,13 @@
 """The inputs: float32 points, 64-bit ids and offsets."""
 
+from itertools import pairwise
+
 import numpy as np
 from model import view
 from vtkmodules.vtkCommonCore import vtkDataArray, vtkPoints
 from vtkmodules.vtkCommonDataModel import (
     VTK_HEXAHEDRON,
+    VTK_TETRA,
     VTK_VERTEX,
     vtkCellArray,
     vtkFieldData,
@@ -20,6 +23,7 @@ from .arrays import Array, generate, indices
 _HEXAHEDRON_CORNERS = np.array(
     [(x, y, z) for z in (0, 1) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]
 )
+_TETRAHEDRA_OF_A_HEXAHEDRON = [(0, a, b, 6) for a, b in pairwise([1, 2, 3, 7, 4, 5, 1])]
 _TRIANGLE_PAIR_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
 
 
@@ -75,6 +79,25 @@ def image(side: int, **point_arrays: vtkDataArray) -> vtkImageData:
 def hexahedra(side: int, **point_arrays: vtkDataArray) -> vtkUnstructuredGrid:
     grid = _grid(fields.positions(side), _lattice_cells(side, side, side), VTK_HEXAHEDRON)
     _add(grid.GetPointData(), **point_arrays)
+    return grid
+
+
+def shuffled_tetrahedra(side: int) -> vtkUnstructuredGrid:
+    """Six to a cube, in doubles, with points and cells numbered at random.
+
+    The cell array f has the value at each cell's first corner.
+    """
+    random = np.random.default_rng(0)
+    hexahedra = view(_lattice_cells(side, side, side).GetConnectivityArray()).reshape(-1, 8)
+    corners = hexahedra[:, _TETRAHEDRA_OF_A_HEXAHEDRON].reshape(-1, 4)
+    cell_order, point_order = random.permutation(len(corners)), random.permutation(side**3)
+    new_ids = np.argsort(point_order)
+    xyz, f = view(fields.positions(side)).reshape(-1, 3), view(fields.gyroid(side)).ravel()
+    points = generate("float64", xyz.shape, lambda s: xyz[point_order[s]], 3)
+    ids = generate("int64", corners.shape, lambda s: new_ids[corners[cell_order[s]]])
+    grid = _grid(points, _cells(ids, 4), VTK_TETRA)
+    first = corners[:, 0]
+    _add(grid.GetCellData(), f=generate("float64", first.shape, lambda s: f[first[cell_order[s]]]))
     return grid
 
 

@@ -35,7 +35,7 @@ def _create(kind: type[vtkAlgorithm], operation: Operation, data: vtkDataObject)
         raise RunFailed(f"{kind.__name__}() gave a {algorithm.GetClassName()}")
     algorithm.SetInputDataObject(data)
     for index, name in enumerate(operation.arrays):
-        algorithm.SetInputArrayToProcess(index, 0, 0, vtkDataObject.FIELD_ASSOCIATION_POINTS, name)
+        algorithm.SetInputArrayToProcess(index, 0, 0, operation.association, name)
     apply(algorithm, operation.settings)
     for value in operation.values:
         algorithm.AddValue(value)
@@ -44,11 +44,16 @@ def _create(kind: type[vtkAlgorithm], operation: Operation, data: vtkDataObject)
 
 def stock(operation: Operation, data: vtkDataObject) -> vtkAlgorithm:
     assert operation.stock is not None
-    return _create(operation.stock, operation, data)
+    algorithm = _create(operation.stock, operation, data)
+    for kind in operation.stock_after:
+        before, algorithm = algorithm, kind()
+        algorithm.SetInputConnection(before.GetOutputPort())
+    return algorithm
 
 
 def winnow(operation: Operation, data: vtkDataObject, backend: str) -> vtkAlgorithm:
     algorithm = _create(operation.winnow, operation, data)
+    apply(algorithm, operation.own_settings)
     algorithm.SetBackend(BACKENDS[backend])
     algorithm.KeepOnDeviceOff()
     return algorithm

@@ -1,7 +1,7 @@
 """What a benchmark job is, and the kinds of filter that jobs use."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import vtkwinnow
 from compare import rounded
@@ -14,9 +14,10 @@ from vtkmodules.vtkFiltersCore import (
     vtkStaticCleanUnstructuredGrid,
     vtkThreshold,
 )
+from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
-from .checks import fingerprint
+from .checks import fingerprint, fingerprint_of_faces
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,9 @@ class Operation:
 
     winnow: type[vtkAlgorithm]
     stock: type[vtkAlgorithm] | None = None
-    # The point arrays to process.
+    # The arrays to process.
     arrays: tuple[str, ...] = ()
+    association: int = vtkDataObject.FIELD_ASSOCIATION_POINTS
     # Values by setter name, less its "Set".
     settings: Mapping[str, float | str] = field(default_factory=dict)
     # Other values for some settings, which leave the amount of work about the same.
@@ -35,6 +37,9 @@ class Operation:
     values: tuple[int, ...] = ()
     # The arguments of the Viskores program.
     viskores: Mapping[str, float | str] = field(default_factory=dict)
+    # What stock needs further filters for, Winnow does with settings that stock lacks.
+    stock_after: tuple[type[vtkAlgorithm], ...] = ()
+    own_settings: Mapping[str, float | str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,11 @@ class Job:
     # Output arrays that are the input's own, and so add no link time.
     shared: tuple[str, ...] = ()
     any_point_order: bool = False
+    any_face_order: bool = False
 
     def fingerprint(self, output: Mesh | Table) -> Mesh | Table:
+        if self.any_face_order:
+            return fingerprint_of_faces(output)
         stock = None if self.oracle else self.operation.stock
         output = comparable(output, stock.__name__ if stock else "")
         return rounded(fingerprint(output, self.any_point_order), self.rounded)
@@ -67,6 +75,20 @@ def threshold(lower: float, upper: float) -> Operation:
         nudged={"LowerThreshold": lower + 1e-3},
         viskores={"job": "threshold", "lower": lower, "upper": upper},
     )
+
+
+def threshold_to_surface(lower: float, upper: float) -> Operation:
+    plain = threshold(lower, upper)
+    return replace(
+        plain,
+        stock_after=(vtkGeometryFilter,),
+        own_settings={"OutputMode": vtkwinnow.vtkWinnowThreshold.OUTPUT_SURFACE},
+        viskores={**plain.viskores, "job": "threshold-surface"},
+    )
+
+
+def surface() -> Operation:
+    return Operation(vtkwinnow.vtkWinnowSurface, vtkGeometryFilter, viskores={"job": "surface"})
 
 
 def merge(tolerance: float, *, polydata: bool = False) -> Operation:

@@ -15,6 +15,7 @@ class Options:
     repeat: int
     threads: int
     peers: bool
+    frames: bool
     out: Path
     programs: Sequence[Path]
     viskores_device: str
@@ -38,6 +39,7 @@ def parse(description: str, suites: Sequence[str]) -> Options:
     add("--repeat", type=_positive, default=5, metavar="N", help="timed runs; slow jobs get fewer")
     add("--threads", type=_positive, metavar="N", help="for Winnow and stock (default: all cores)")
     add("--no-peers", action="store_true", help="only the two backends, checked against each other")
+    add("--frames", action="store_true", help="time drags to the picture too; this needs OpenGL")
     add("--out", type=Path, default=Path("build/benchmark"), metavar="DIR", help="for the reports")
     add(
         "--programs",
@@ -55,6 +57,7 @@ def parse(description: str, suites: Sequence[str]) -> Options:
         repeat=given.repeat,
         threads=given.threads or 0,
         peers=not given.no_peers,
+        frames=given.frames,
         out=given.out,
         programs=[Path(folder) for folder in given.programs.split(os.pathsep) if folder],
         viskores_device=given.viskores_device,

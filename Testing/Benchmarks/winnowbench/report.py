@@ -148,6 +148,27 @@ def _auto_row(record: Record) -> Row:
     }
 
 
+def _surface_row(record: Record) -> Row:
+    columns = {"CUDA": "cuda", "CUDA, warm": "cuda-warm", "CPU": "cpu", "CPU, warm": "cpu-warm"}
+    peers = {"Stock": "stock", "Viskores": "viskores", "Viskores, warm": "viskores-warm"}
+    return {"Faces": number(record.output.get("cells")), **_times(record, columns | peers)}
+
+
+def _peaks_row(record: Record) -> Row:
+    return {name: text for name, text in _memory_row(record).items() if "target" not in name}
+
+
+def _frame_row(record: Record) -> Row:
+    row = _times(record, {"CUDA": "cuda-frame", "CPU": "cpu-frame", "Stock": "stock-frame"})
+    if run := record.runs.get("cuda-frame", record.runs.get("cpu-frame")):
+        return {**row, "Drawing": number(run.draw_ms), "Share": number(divide(run.draw_ms, run.ms))}
+    return {**row, "Drawing": None, "Share": None}
+
+
+def _view_row(record: Record) -> Row:
+    return _times(record, {"CUDA": "cuda-view", "CPU": "cpu-view", "Stock": "stock-view"})
+
+
 def _growth(
     small: float | None, large: float | None, text: Callable[[float | None], str | None]
 ) -> str | None:
@@ -174,6 +195,12 @@ _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
         ("Warm: KeepOnDevice on and a parameter changed", _warm_row),
         ("Runs that allocate all their memory", _start_row),
         ("Peak memory in MiB; on the host, above the input's", _memory_row),
+    ],
+    "surfaces": [
+        ("To the surface", _surface_row),
+        ("Surfaces: peak memory in MiB; on the host, above the input's", _peaks_row),
+        ("From a bound's move to the frame", _frame_row),
+        ("In ParaView, Extract mode: from a bound's move to the updated view", _view_row),
     ],
     "capped": [("With a quarter of the device memory", _capped_row)],
     "shapes": [("Many blocks, many arrays", _shapes_row)],

@@ -16,6 +16,7 @@ class Timing:
     upload_ms: float | None = None
     compute_ms: float | None = None
     download_ms: float | None = None
+    draw_ms: float | None = None
     bytes_uploaded: int | None = None
     bytes_downloaded: int | None = None
     peak_host_bytes: int | None = None

@@ -1,7 +1,7 @@
 """Series of timed runs. Each series shows its last output to a check."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -15,6 +15,8 @@ from .memory import HostPeak
 from .results import Timing, median
 
 Check: TypeAlias = Callable[[vtkDataObject], None]
+# From an operation, its input, a backend and a repeat, to the time and the cells drawn.
+Drag: TypeAlias = Callable[[Operation, vtkDataObject, str, int], tuple[Timing, int]]
 
 # A series ends early once it has taken this long, and a run that takes longer is not repeated.
 BUDGET_MS = 2000.0
@@ -84,19 +86,33 @@ def cold(
     return median(runs)
 
 
-def warm(operation: Operation, data: vtkDataObject, repeat: int, check: Check) -> Timing:
+def to_and_fro(
+    operation: Operation, repeat: int, move: Callable[[Mapping[str, float | str]], Timing]
+) -> Timing:
+    """Ends at the operation's own settings."""
+    runs: list[Timing] = []
+    while not runs or (len(runs) <= repeat and runs[-1].ms < BUDGET_MS):
+        runs += [move(operation.nudged), move(operation.settings)]
+    return median(runs)
+
+
+def warm(
+    operation: Operation, data: vtkDataObject, backend: str, repeat: int, check: Check
+) -> Timing:
     """One filter with KeepOnDevice on, and a parameter that moves to and fro."""
-    algorithm = filters.winnow(operation, data, "cuda")
+    algorithm = filters.winnow(operation, data, backend)
     algorithm.KeepOnDeviceOn()
     filters.update(algorithm)
-    runs = []
-    for settings in [operation.nudged, operation.settings] * (repeat // 2 + 1):
+
+    def move(settings: Mapping[str, float | str]) -> Timing:
         before = algorithm.GetMTime()
         filters.apply(algorithm, settings)
         assert algorithm.GetMTime() > before, "no parameter changed, so the filter would not run"
-        runs.append(winnow_run(algorithm))
+        return winnow_run(algorithm)
+
+    timing = to_and_fro(operation, repeat, move)
     check(algorithm.GetOutputDataObject(0))
-    return median(runs)
+    return timing
 
 
 def stock(operation: Operation, data: vtkDataObject, repeat: int, keep: Check) -> Timing:

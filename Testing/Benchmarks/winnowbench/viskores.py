@@ -40,7 +40,10 @@ def run(
     arguments = dict(operation.viskores)
     arguments |= {"repeat": min(options.repeat, PEER_REPEAT), "budget": BUDGET_MS / 1e3}
     if mesh.cells:
-        arrays |= {"points": mesh.points.values, "connectivity": mesh.cells.ids}
+        doubles = mesh.points.values.dtype == np.float64
+        arrays["double-points" if doubles else "points"] = mesh.points.values
+        arrays["connectivity"] = mesh.cells.ids
+        arrays |= {f"cell-{array.name}": array.values for array in mesh.cell_data}
         arguments["corners"] = mesh.cells.offsets[1]
     else:
         arguments["side"] = data.GetDimensions()[0]

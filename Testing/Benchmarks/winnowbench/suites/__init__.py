@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 from ..bench import Bench
 from ..results import Record
-from . import auto, capped, extras, growth, huge, scaling, shapes, standard
+from . import auto, capped, extras, growth, huge, scaling, shapes, standard, surfaces
 
 SUITES: dict[str, Callable[[Bench], Iterator[Record]]] = {
     "standard": standard.run,
+    "surfaces": surfaces.run,
     "capped": capped.run,
     "shapes": shapes.run,
     "extras": extras.run,

@@ -1,0 +1,183 @@
+"""Winnow Surface draws what ParaView's own Surface draws. It needs a display."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from harness import TestCase, apply, connect, main
+from model import read
+from paraview import simple as pv
+from paraview.selection import SelectSurfaceCells, SelectSurfacePoints
+from paraview.servermanager import Fetch
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+setUpModule = connect
+
+SIDE = 240
+OURS = "Winnow Surface"
+BOUNDS = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 150, "UpperThreshold": 300}
+
+
+class Pictures(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.view = pv.CreateRenderView(ViewSize=[SIDE, SIDE], OrientationAxesVisibility=0)
+        self.view.CameraPosition = [30, 20, 50]
+        self.addCleanup(lambda: pv.Delete(self.view))
+        self.source = apply("PointDatatoCellData", pv.Wavelet(), PassPointData=1)
+
+    def pixels(self):
+        pv.Render(self.view)
+        image = self.view.SMProxy.CaptureWindow(1)
+        image.UnRegister(None)
+        return vtk_to_numpy(image.GetPointData().GetScalars()).astype(int)
+
+    def show(self, source, style=None, colour=None, **properties):
+        """Alone. Without a style, the default must be Winnow's."""
+        pv.HideAll(self.view)
+        display = pv.Show(source, self.view)
+        if style:
+            display.Representation = style
+        else:
+            self.assertEqual(display.Representation, OURS)
+        pv.ColorBy(display, colour) if colour else display.SetScalarColoring(None, 0)
+        for name, value in properties.items():
+            setattr(display, name, value)
+        return display
+
+    def assert_alike(self, ours, theirs):
+        drawn = (theirs != theirs[0]).any(axis=1).sum()
+        self.assertGreater(drawn, SIDE * SIDE // 100)
+        # Where two faces meet, their order decides a pixel.
+        self.assertLess((abs(ours - theirs) > 8).any(axis=1).sum(), drawn / 200)
+
+    def assert_draws_as(self, ours, theirs, suffix="", **properties):
+        self.show(theirs, "Surface" + suffix, **properties)
+        pv.ResetCamera(self.view)
+        expected = self.pixels()
+        self.show(ours, OURS + suffix, **properties)
+        self.assert_alike(self.pixels(), expected)
+
+    def thresholds(self, source=None, mode="Extract", test=BOUNDS):
+        source = source or self.source
+        ours = apply("WinnowThreshold", source, OutputMode=mode, **test)
+        return ours, apply("Threshold", source, **test)
+
+    def in_every_mode(self):
+        for source in self.source, apply("AppendDatasets", self.source):
+            for mode in "Extract", "Mask", "Surface":
+                yield f"{source.GetXMLName()}, {mode}", *self.thresholds(source, mode)
+
+
+class Drawing(Pictures):
+    def test_it_is_the_default_and_follows_the_bounds(self):
+        for name, ours, theirs in self.in_every_mode():
+            with self.subTest(name):
+                self.show(ours)
+                pv.Render(self.view)
+                ours.LowerThreshold = theirs.LowerThreshold = 120
+                self.assert_draws_as(ours, theirs, colour=("POINTS", "RTData"))
+
+    def test_cell_colours_and_edges(self):
+        for name, ours, theirs in self.in_every_mode():
+            with self.subTest(name):
+                self.assert_draws_as(ours, theirs, " With Edges", colour=("CELLS", "RTData"))
+
+    def test_opacity_shows_no_inner_walls(self):
+        for name, ours, theirs in self.in_every_mode():
+            with self.subTest(name):
+                self.assert_draws_as(ours, theirs, Opacity=0.4)
+
+    def test_triangulate_hides_the_edges_that_it_adds(self):
+        self.assert_draws_as(*self.thresholds(), " With Edges", Triangulate=1)
+
+    def test_it_is_offered_for_the_data_of_others(self):
+        cloud = pv.PointSource(NumberOfPoints=9000)
+        for source in self.source, pv.Sphere(), cloud, pv.Transform(self.source):
+            with self.subTest(source.GetXMLName()):
+                self.assert_draws_as(source, source)
+
+    def test_curved_cells(self):
+        source = pv.UnstructuredCellTypes(CellType="Quadratic Hexahedron")
+        bent = apply("Calculator", source, CoordinateResults=1, Function="coords*(1+coordsX^2/9)")
+        for level in 0, 1, 2:
+            with self.subTest(level):
+                self.assert_draws_as(bent, bent, " With Edges", NonlinearSubdivisionLevel=level)
+
+    def test_a_hyper_tree_grid_is_left_to_paraview(self):
+        source = pv.HyperTreeGridRandom()
+        if OURS not in pv.Show(source, self.view).GetProperty("Representation").Available:
+            self.skipTest("this ParaView draws them with a representation of their own")
+        self.assert_draws_as(source, source)
+
+    def test_a_mask_of_amr(self):
+        test = {"Scalars": ["CELLS", "Gaussian-Pulse"], "LowerThreshold": 1e-7, "UpperThreshold": 1}
+        source = pv.AMRGaussianPulseSource()
+        mask, _ = self.thresholds(source, "Mask", test)
+        self.assert_draws_as(mask, apply("WinnowThreshold", source, **test))
+
+    def test_blocks_can_be_hidden(self):
+        moved = pv.Transform(self.source)
+        moved.Transform.Translate = [25, 0, 0]
+        group = pv.GroupDatasets(Input=[self.source, moved], BlockNames=["left", "right"])
+        for mode in "Extract", "Mask":
+            with self.subTest(mode):
+                ours, theirs = self.thresholds(group, mode)
+                self.assert_draws_as(ours, theirs)
+                both = self.pixels()
+                self.assert_draws_as(ours, theirs, BlockSelectors=["//right"])
+                self.assertTrue((self.pixels() != both).any())
+
+    def test_an_output_that_turns_empty(self):
+        ours, theirs = self.thresholds()
+        self.show(ours)
+        ours.LowerThreshold = 299
+        self.assertEqual(len(np.unique(self.pixels(), axis=0)), 1)
+        ours.LowerThreshold = theirs.LowerThreshold
+        self.assert_draws_as(ours, theirs)
+
+
+class Selection(Pictures):
+    def selected(self, source, style, select):
+        """The RTData of what a rectangle selects. Hovering makes the same selection, of a pixel."""
+        self.show(source, style)
+        pv.ResetCamera(self.view)
+        pv.Render(self.view)
+        pv.SetActiveSource(source)
+        select(Rectangle=[100, 100, 140, 140], View=self.view)
+        chosen = read(Fetch(apply("ExtractSelection", source)))
+        pv.ClearSelection(source)
+        return set((chosen.cell if select is SelectSurfaceCells else chosen.point)("RTData"))
+
+    def test_it_selects_what_surface_selects(self):
+        for name, ours, theirs in self.in_every_mode():
+            for select in SelectSurfaceCells, SelectSurfacePoints:
+                with self.subTest(f"{name}, {select.__name__}"):
+                    expected = self.selected(theirs, "Surface", select)
+                    self.assertGreater(len(expected), 5)
+                    self.assertEqual(self.selected(ours, None, select), expected)
+
+
+class States(Pictures):
+    def test_a_state_keeps_the_representation_that_it_names(self):
+        for style in OURS + " With Edges", "Surface":
+            ours, _ = self.thresholds()
+            self.show(ours, style, colour=("POINTS", "RTData"))
+            pv.RenameSource(style, ours)
+            pv.RenameView(style, self.view)
+            pv.ResetCamera(self.view)
+            expected = self.pixels()
+            with tempfile.TemporaryDirectory() as folder:
+                state = str(Path(folder, "state.pvsm"))
+                pv.SaveState(state)
+                pv.RenameSource("old", ours)
+                pv.LoadState(state)
+            self.view = pv.FindView(style)
+            self.view.ViewSize = [SIDE, SIDE]
+            display = pv.GetDisplayProperties(pv.FindSource(style), self.view)
+            self.assertEqual(display.Representation, style)
+            self.assert_alike(self.pixels(), expected)
+
+
+if __name__ == "__main__":
+    main()
