@@ -114,8 +114,9 @@ void MakeSurface(
 {
   const bool clips =
     options.GetCellClipping() || options.GetPointClipping() || options.GetExtentClipping();
+  request.Clips = clips || request.Excluded;
   const bool keepsPoints = block.Input->IsA("vtkPolyData") && !HasHiddenCells(block);
-  if (keepsPoints && !clips && !request.Excluded)
+  if (keepsPoints && !request.Clips)
   {
     PassPolyData(block, request);
     return;

@@ -14,9 +14,12 @@
 #include <vtkPartitionedDataSetCollection.h>
 #include <vtkPolyData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 namespace
 {
@@ -27,12 +30,15 @@ bool HasAny(vtkDataObject* data, const char* type)
   return std::any_of(leaves.begin(), leaves.end(), [type](auto* leaf) { return leaf->IsA(type); });
 }
 
-/// The surface of polydata may have ghost cells still, which ParaView must see to remove them.
+/// ParaView must see the flags only if it has ghost cells to remove.
 void HideGhostFlags(vtkDataObject* faces)
 {
   for (vtkPolyData* poly : vtkCompositeDataSet::GetDataSets<vtkPolyData>(faces))
   {
-    if (const vtkSmartPointer<vtkDataArray> ghosts = poly->GetCellData()->GetGhostArray())
+    const vtkSmartPointer<vtkUnsignedCharArray> ghosts = poly->GetCellData()->GetGhostArray();
+    if (ghosts &&
+      (std::accumulate(ghosts->Begin(), ghosts->End(), std::uint8_t{ 0 }, std::bit_or<>{}) &
+        vtkDataSetAttributes::DUPLICATECELL) == 0)
     {
       poly->GetCellData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
       ghosts->SetName(SurfaceForView::Ghosts);
@@ -91,6 +97,7 @@ SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input, int s
   this->RequestData(nullptr, &input, output);
 
   const bool hasPolyData = HasAny(data, "vtkPolyData");
+  // The flags of polydata are the input's own.
   if (!hasPolyData)
   {
     HideGhostFlags(faces.Data);

@@ -46,7 +46,7 @@ WINNOW_HD constexpr CellShape ShapeOf(CellType type)
     case 10: case 24: case 64: case 71: case 78:
       return { CellType::Tetrahedron, 3, 4, "013 123 203 021 " };
     case 11:
-      return { type, 3, 8, "0462 1375 0154 2673 1023 4576 " };
+      return { type, 3, 8, "0462 1375 0154 2673 0231 4576 " };
     case 12: case 25: case 29: case 33: case 67: case 72: case 79:
       return { CellType::Hexahedron, 3, 8, "0473 1265 0154 3762 0321 4567 " };
     case 13: case 26: case 31: case 32: case 65: case 73: case 80:

@@ -19,13 +19,14 @@ struct FaceTable
   std::uint8_t LeastPoints;
   std::int8_t Dimension;
   bool IsCurved;
+  /// But not a Lagrange or Bezier one, which wind alike in every VTK.
   bool IsWedge;
 
   WINNOW_HD static constexpr FaceTable For(CellType type)
   {
     const CellShape shape = ShapeOf(type);
     FaceTable table{ {}, 0, 0, static_cast<std::int8_t>(shape.Dimension), winnow::IsCurved(type),
-      shape.Linear == CellType::Wedge };
+      shape.Linear == CellType::Wedge && type < CellType::Polyhedron };
     const char* const linear[] = { "", "", "01 ", "012 ", "0123 " };
     const char* faces = shape.Dimension == 3 ? shape.Faces
       : type == CellType::Pixel              ? "0132 "

@@ -1,4 +1,4 @@
-// Faces that are looked up by their points, in any order.
+// Faces that are looked up by their points, in any order. A repeat in a row does not count.
 #pragma once
 
 #include "../Runtime/Hash.h"
@@ -31,7 +31,8 @@ struct FaceSetPortal
     Word hash = 0;
     for (Id corner = 0; corner < face.Size; ++corner)
     {
-      hash += Mix(Mix(1, face[corner]), 0);
+      const bool repeats = face[corner] == face[(corner + 1) % face.Size];
+      hash += repeats ? 0 : Mix(Mix(1, face[corner]), 0);
     }
     return hash;
   }
@@ -49,7 +50,7 @@ struct FaceSetPortal
       place < this->Hashes.size() && first[place] == hash; ++place)
     {
       const ListedFace other = (*this)[static_cast<Id>(this->Indices.Get(place))];
-      if (other.Size == face.Size && Covers(other, face))
+      if (Covers(other, face) && Covers(face, other))
       {
         return true;
       }
@@ -57,8 +58,8 @@ struct FaceSetPortal
     return false;
   }
 
-  template <typename Face>
-  WINNOW_HD static bool Covers(const ListedFace& other, const Face& face)
+  template <typename Other, typename Face>
+  WINNOW_HD static bool Covers(const Other& other, const Face& face)
   {
     bool found = true;
     for (Id corner = 0; found && corner < face.Size; ++corner)

@@ -20,14 +20,22 @@ namespace vtkwinnow
 namespace
 {
 
-void ReadVisibility(Block& block, const SurfaceRequest& request, winnow::SurfaceJob& job)
+/// Stock takes such a grid for polydata, whose ghost cells stay, with their flags.
+bool AreOfOnePolyKind(const std::vector<winnow::CellType>& types)
+{
+  using winnow::CellType;
+  return std::all_of(types.begin(), types.end(), [&](CellType type)
+    { return type <= CellType::Quad && type != CellType::Pixel && KindOf(type) == KindOf(types[0]); });
+}
+
+void ReadVisibility(Block& block, const SurfaceRequest& request, bool showsGhosts, winnow::SurfaceJob& job)
 {
   using Flags = vtkDataSetAttributes;
   job.Present = Rule::Of(Rule::Kind::AllOf, { request.Keeps, IsVisibleCell(block, job.Cells) });
   if (const Array ghosts = block.ReadGhosts(vtkDataObject::CELL))
   {
     job.Present.Parts.push_back(Rule::On(ghosts, winnow::WithoutBits{ Flags::REFINEDCELL }));
-    if (request.RemovesGhostInterfaces)
+    if (!showsGhosts)
     {
       job.Shown = Rule::On(ghosts, winnow::WithoutBits{ Flags::DUPLICATECELL });
     }
@@ -90,7 +98,8 @@ void ExtractSurface(Block& block, const winnow::CellSet& cells, const SurfaceReq
 
   winnow::SurfaceJob job;
   job.Cells = WithFaces(block, cells, types);
-  ReadVisibility(block, request, job);
+  const bool isLikePolyData = !cells.Lattice && !request.Clips && AreOfOnePolyKind(types);
+  ReadVisibility(block, request, isLikePolyData || !request.RemovesGhostInterfaces, job);
   job.Excluded =
     ViewLists(request.Excluded ? request.Excluded->GetPolys() : nullptr, cells.PointCount());
   job.Options = request.Options;

@@ -18,6 +18,8 @@ struct SurfaceRequest
   /// The cells that count, if they are not hidden.
   winnow::Rule Keeps;
   winnow::SurfaceOptions Options;
+  /// Whether limits or excluded faces are set.
+  bool Clips = false;
   bool RemovesGhostInterfaces = true;
   bool IgnoresCellOrder = false;
   int SubdivisionLevel = 1;

@@ -10,6 +10,7 @@
 #include <vtkHigherOrderQuadrilateral.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
+#include <vtkUnstructuredGridGeometryFilter.h>
 #include <vtkVersionMacros.h>
 
 using winnow::Array, winnow::CellType, winnow::Id, winnow::Rule;
@@ -174,8 +175,12 @@ void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, 
   }
 #endif
   const char* const faceIdsName = "vtkWinnowFacePointIds";
+  // The subdivider runs this too, and reports ids of its output. A second run renumbers nothing.
+  const vtkNew<vtkUnstructuredGridGeometryFilter> renumberer;
+  renumberer->SetInputData(faces);
+  renumberer->MergingOff();
   const vtkNew<vtkDataSetSurfaceFilter> subdivider;
-  subdivider->SetInputData(faces);
+  subdivider->SetInputConnection(renumberer->GetOutputPort());
   subdivider->SetNonlinearSubdivisionLevel(level);
   subdivider->SetPassThroughPointIds(pointIdsName != nullptr);
   subdivider->SetOriginalPointIdsName(faceIdsName);
@@ -189,7 +194,7 @@ void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, 
     vtkIdTypeArray::SafeDownCast(pointData->GetArray(faceIdsName));
   if (ids && pointIdsName)
   {
-    auto* originals = vtkIdTypeArray::SafeDownCast(faces->GetPointData()->GetArray(pointIdsName));
+    auto* originals = vtkIdTypeArray::SafeDownCast(renumberer->GetOutput()->GetPointData()->GetArray(pointIdsName));
     std::transform(ids->Begin(), ids->End(), ids->Begin(),
       [originals](vtkIdType id) { return id < 0 ? id : originals->GetValue(id); });
     pointData->RemoveArray(faceIdsName);

@@ -43,7 +43,8 @@ def face_corners(cell_type):
     for number in range(cell.GetNumberOfFaces()):
         face = cell.GetFace(number)
         order = (0, 1, 3, 2) if cell_type == dm.VTK_VOXEL else range(face.GetNumberOfPoints())
-        faces.append([face.GetPointId(corner) for corner in order])
+        corners = [face.GetPointId(corner) for corner in order]
+        faces.append(without_repeats(corners) if cell_type == dm.VTK_VOXEL else corners)
     return faces
 
 
@@ -53,6 +54,10 @@ def without_repeats(face):
     face = face[start:] + face[:start]
     kept = [point for at, point in enumerate(face) if at == 0 or point != face[at - 1]]
     return kept[:-1] if len(kept) > 1 and kept[-1] == kept[0] else kept
+
+
+def _points_of(face):
+    return tuple(sorted(without_repeats(face)))
 
 
 def cycle(face, either_way=False):
@@ -103,6 +108,11 @@ def _with_ids(arrays, ids, kind, options):
     return put(arrays, Array(name, ids[:, None], VTK_ID_TYPE))
 
 
+def _cuts(options):
+    clips = any(options.get(f"{kind}Clipping") for kind in ("Cell", "Point", "Extent"))
+    return clips or "Excluded" in options
+
+
 def _surface(source, kept, keeps_points, options):
     mesh = explicit(source)
     ghosts = ghost_flags(mesh.cell_data, len(kept))
@@ -110,13 +120,16 @@ def _surface(source, kept, keeps_points, options):
     curved = np.isin(mesh.cells.types, list(LINEAR_TYPES))
     if curved.any() and options.get("NonlinearSubdivisionLevel", 1) > 0:
         raise UnspecifiedError
-    shown = ghosts & (DUPLICATE if options.get("RemoveGhostInterfaces", True) else 0) == 0
+    groups = {GROUP_OF_TYPE.get(kind) for kind in mesh.cells.types.tolist()}
+    as_polydata = source.cells and len(groups) == 1 and None not in groups and not _cuts(options)
+    removes = options.get("RemoveGhostInterfaces", True) and not as_polydata
+    shown = ghosts & (DUPLICATE if removes else 0) == 0
     hidden = ghost_flags(mesh.point_data, len(mesh.points.values)) & HIDDEN_POINT != 0
-    excluded = {tuple(sorted(face)) for face in options.get("Excluded", ())}
+    excluded = set(map(_points_of, options.get("Excluded", ())))
     faces = [
         (group, cell, ids)
         for group, cell, _, ids in _external_faces(mesh.cells, present)
-        if shown[cell] and not hidden[ids].any() and tuple(sorted(ids)) not in excluded
+        if shown[cell] and not hidden[ids].any() and _points_of(ids) not in excluded
     ]
     cells = Cells.from_lists([poly_type(g, len(f)) for g, _, f in faces], [f for *_, f in faces])
     used = np.full(len(hidden), keeps_points)
@@ -137,8 +150,7 @@ def surface(source, options):
     count = len(mesh.cells.types)
     hides = (ghost_flags(mesh.cell_data, count) & (HIDDEN_CELL | REFINED_CELL)).any()
     whole = source.kind == "vtkPolyData" and not hides
-    cuts = any(options.get(f"{kind}Clipping") for kind in ("Cell", "Point", "Extent"))
-    if whole and not cuts and "Excluded" not in options:
+    if whole and not _cuts(options):
         points = np.arange(len(mesh.points.values))
         return replace(
             source,

@@ -122,12 +122,22 @@ def test_histogram_and_statistics(winnow, name, array):
     winnow.check("GroupStatistics", data, Array=array, Percentiles=[5, 95], **labels)
 
 
+with_a_right_surface = pytest.mark.skipif(
+    VTK_VERSION < (9, 5), reason="this VTK's surface has holes at hidden cells, and wrong data"
+)
+
+
+@with_a_right_surface
 @pytest.mark.parametrize("name", FILES)
 def test_surface(winnow, name):
-    data, ids = load(name), {"PassThroughCellIds": True, "PassThroughPointIds": True}
+    data = load(name)
+    # Stock's original ids are wrong where there are curved cells.
+    linear = not name.endswith((".case", ".exo"))
+    ids = {"PassThroughCellIds": linear, "PassThroughPointIds": linear}
     same_faces(winnow.run("Surface", data, **ids), output_of(stock(vtkGeometryFilter, data, **ids)))
 
 
+@with_a_right_surface
 @pytest.mark.parametrize(("name", "array"), ARRAYS)
 def test_the_surface_of_a_threshold(winnow, name, array):
     data = load(name)

@@ -9,7 +9,7 @@ import random_options
 import solids
 from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
-from model import POINTS, VTK_VERSION, explicit, find, read
+from model import POINTS, VTK_VERSION, explicit, find, read, view
 from parity import same_as_stock, same_faces
 from random_data import seeded
 from reference_tables import UnspecifiedError
@@ -150,9 +150,17 @@ def test_histogram(winnow, draw):
 @seeded
 def test_surface(winnow, draw):
     draw.tame = True
-    data = draw.leaf() if draw.chance(0.5) else draw.dress(solids.random_grid(draw, solids.FILLINGS))
+    data = draw.leaf()
+    if data.IsA("vtkUnstructuredGrid"):  # Its cells are mostly collapsed, which stock gets wrong.
+        data = draw.dress(solids.random_grid(draw, solids.FILLINGS))
+    if ghosts := data.GetCellData().GetGhostArray():
+        # Stock shows hidden cells of polydata, and errs where hidden cells meet duplicates.
+        view(ghosts)[:] &= 1 if data.IsA("vtkPolyData") else draw.choice([1, 32])
+    if data.IsA("vtkPointSet") and not data.IsA("vtkUnstructuredGrid"):
+        # Stock rounds some structured grids' points to float.
+        data.SetPoints(create.points(read(data).points.values.astype(np.float32)))
     options = {"PassThroughCellIds": True, "PassThroughPointIds": True}
-    options |= {"RemoveGhostInterfaces": draw.chance(0.7), "NonlinearSubdivisionLevel": 0}
+    options["RemoveGhostInterfaces"] = draw.chance(0.7)
     ours = winnow.run("Surface", data, **options)
     same_faces(ours, output_of(stock(vtkGeometryFilter, data, **options)))
 

@@ -145,6 +145,13 @@ def test_pieces_have_no_walls_between_them(winnow, mode):
     assert faces(3) == faces(1) != []
 
 
+def to_6_places(surface):
+    """What is interpolated depends in its last bits on the corner at which a face starts."""
+    for array in surface.points, *surface.point_data:
+        array.values = array.values.astype(float).round(6) + 0.0
+    return surface
+
+
 CURVED_TYPES = [
     *((kind, 2) for kind in (21, 22, 23, 24, 25, 26, 27, 28, 29, 37)),
     (35, 3),
@@ -159,13 +166,20 @@ def test_curved_cells_give_the_faces_of_stock(winnow, kind, order, level):
         data = solids.curved_box(kind, order)
     if heard:
         pytest.skip(f"this VTK has no source of cells of type {kind}")
-    options = {"NonlinearSubdivisionLevel": level, **IDS}
+    options = {"NonlinearSubdivisionLevel": level}
     if level > 1 and VTK_VERSION < (9, 3) and data.GetCell(0).GetCellDimension() == 1:
         winnow.fails("Surface", data, "cannot divide curved lines", **options)
         return
     ours = winnow.run("Surface", data, **options)
     assert not is_empty(ours)
-    same_faces(ours, output_of(stock(vtkGeometryFilter, data, **options)))
+    same_faces(to_6_places(ours), to_6_places(output_of(stock(vtkGeometryFilter, data, **options))))
+    # Stock's original ids are those of a grid that it makes on the way.
+    ours = winnow.run("Surface", data, **options | IDS)
+    assert ours.cell("vtkOriginalCellIds") == ours.cell("c")
+    ids = np.array(ours.point("vtkOriginalPointIds"))
+    if kind < dm.VTK_BEZIER_CURVE:  # Its nodes need not lie on a Bezier cell.
+        assert (ids < 0).any() == (level > 1)
+        assert (ours.points.values[ids >= 0] == read(data).points.values[ids[ids >= 0]]).all()
 
 
 def test_degrees_that_differ_by_axis(winnow):

@@ -40,7 +40,8 @@ class Pictures(TestCase):
             display.Representation = style
         else:
             self.assertEqual(display.Representation, OURS)
-        pv.ColorBy(display, colour) if colour else display.SetScalarColoring(None, 0)
+        display.SetScalarColoring(*((colour[1], colour[0] == "CELLS") if colour else (None, 0)))
+        pv.GetColorTransferFunction("RTData").RescaleTransferFunction(100, 280)
         for name, value in properties.items():
             setattr(display, name, value)
         return display
@@ -89,16 +90,17 @@ class Drawing(Pictures):
                 self.assert_draws_as(ours, theirs, Opacity=0.4)
 
     def test_triangulate_hides_the_edges_that_it_adds(self):
-        self.assert_draws_as(*self.thresholds(), " With Edges", Triangulate=1)
+        box = pv.UnstructuredCellTypes(CellType="Hex", BlocksDimensions=[2, 2, 2])
+        self.assert_draws_as(box, box, " With Edges", Triangulate=1)
 
     def test_it_is_offered_for_the_data_of_others(self):
-        cloud = pv.PointSource(NumberOfPoints=9000)
+        cloud = pv.PointSource(NumberOfPoints=9000, Radius=1)
         for source in self.source, pv.Sphere(), cloud, pv.Transform(self.source):
             with self.subTest(source.GetXMLName()):
                 self.assert_draws_as(source, source)
 
     def test_curved_cells(self):
-        source = pv.UnstructuredCellTypes(CellType="Quadratic Hexahedron")
+        source = pv.UnstructuredCellTypes(CellType="Quadratic Hex")
         bent = apply("Calculator", source, CoordinateResults=1, Function="coords*(1+coordsX^2/9)")
         for level in 0, 1, 2:
             with self.subTest(level):

@@ -1,7 +1,7 @@
 """Comparison with a stock filter's output, apart from what may differ."""
 
+from collections import Counter
 from dataclasses import replace
-from itertools import zip_longest
 
 import numpy as np
 from compare import EMPTY, same
@@ -62,10 +62,8 @@ def _as_rows(arrays, count):
     return [array.name for array in arrays], list(zip(*columns, strict=True)) or [()] * count
 
 
-def faces_of(surface, wound=True):
+def faces_of(surface):
     """A surface as a sorted list of faces with their points and data, whatever their numbering."""
-    if isinstance(surface, Tree):
-        return [faces_of(child, wound) for child in surface.children]
     if surface is None or len(surface.cells.types) == 0:
         return []
     at = replace(surface.points, name="", values=surface.points.values.astype(float) + 0.0)
@@ -75,13 +73,16 @@ def faces_of(surface, wound=True):
     for kind, ids, data in zip(surface.cells.types, surface.cells.lists(), cells, strict=True):
         corners = [points[i] for i in ids]
         turns = range(len(ids) if GROUP_OF_TYPE[kind] == 2 else 1)
-        ways = [corners] if wound else [corners, corners[::-1]]
-        faces.append((kind, min(way[n:] + way[:n] for way in ways for n in turns), data))
+        faces.append((int(kind), min(corners[n:] + corners[:n] for n in turns), data))
     return [point_names, cell_names, *sorted(faces)]
 
 
-def same_faces(ours, theirs, wound=True):
-    ours, theirs = faces_of(ours, wound), faces_of(theirs, wound)
-    if ours != theirs:
-        odd = next(pair for pair in zip_longest(ours, theirs) if pair[0] != pair[1])
-        raise AssertionError(f"{len(ours)} and {len(theirs)} rows: {odd[0]!s:.600}, not {odd[1]!s:.600}")
+def same_faces(ours, theirs):
+    if isinstance(theirs, Tree):
+        for pair in zip(ours.children, theirs.children, strict=True):
+            same_faces(*pair)
+        return
+    ours, theirs = (Counter(map(str, faces_of(surface))) for surface in (ours, theirs))
+    for own, other, whose in (ours, theirs, "Winnow"), (theirs, ours, "stock"):
+        if extra := own - other:
+            raise AssertionError(f"only {whose} has {extra.total()} rows: {min(extra):.600}")

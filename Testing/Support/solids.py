@@ -56,11 +56,13 @@ def box(sides, filling_of, numbering=None):
 
 
 def random_grid(draw, fillings):
+    """Unless the draw is tame, some cubes are filled several times."""
     kinds = draw.sample(list(fillings.values()), draw.choice([1, 1, 2, 4]))
     extras = draw.choice([0, 0, 0.2])
 
     def filling():
-        cells = draw.choice(kinds) * (draw.choice([0, 2, 3, 5]) if draw.chance(extras) else 1)
+        copies = draw.choice([0] if draw.tame else [0, 2, 3, 5]) if draw.chance(extras) else 1
+        cells = draw.choice(kinds) * copies
         return cells + [draw.choice(OTHERS)] * draw.chance(extras)
 
     sides = [draw.randint(1, 5) for _ in range(3)]
