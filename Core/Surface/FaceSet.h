@@ -50,7 +50,7 @@ struct FaceSetPortal
       place < this->Hashes.size() && first[place] == hash; ++place)
     {
       const ListedFace other = (*this)[static_cast<Id>(this->Indices.Get(place))];
-      if (Covers(other, face) && Covers(face, other))
+      if (CountEdges(other) == CountEdges(face) && Covers(other, face) && Covers(face, other))
       {
         return true;
       }

@@ -30,6 +30,8 @@ std::optional<winnow::CellType> ConstantCellType(vtkDataArray* types);
 /// Nothing if the grid has no polyhedra. Throws InvalidInput if the faces are not stored soundly.
 /// Given flags, the other cells may come without their faces.
 std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid, const winnow::Array& wanted);
+/// The objects that hold the faces of polyhedra. Some may be null.
+std::vector<vtkObject*> FaceStoresOf(vtkUnstructuredGrid* grid);
 
 /// Unlike vtkUnstructuredGrid::SetCells, these do not search the types for polyhedra. Each cell's
 /// faces must follow the last one's.

@@ -163,6 +163,10 @@ std::vector<vtkMTimeType> VersionOf(vtkDataObject* data)
   if (auto* grid = vtkUnstructuredGrid::SafeDownCast(data))
   {
     include(GetCellTypes(grid));
+    for (vtkObject* store : FaceStoresOf(grid))
+    {
+      include(store);
+    }
   }
   else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data))
   {

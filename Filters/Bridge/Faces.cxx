@@ -15,6 +15,19 @@ namespace vtkwinnow
 
 // As in Core: a cell array of polygons, and a second one that lists the faces of each cell.
 
+std::vector<vtkObject*> FaceStoresOf(vtkUnstructuredGrid* grid)
+{
+  std::vector<vtkObject*> stores;
+  for (vtkCellArray* lists : { grid->GetPolyhedronFaces(), grid->GetPolyhedronFaceLocations() })
+  {
+    if (lists)
+    {
+      stores.insert(stores.end(), { lists, lists->GetOffsetsArray(), lists->GetConnectivityArray() });
+    }
+  }
+  return stores;
+}
+
 std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid, const Array& /*wanted*/)
 {
   const IdLists faces = ViewLists(grid->GetPolyhedronFaces(), grid->GetNumberOfPoints());
@@ -55,6 +68,11 @@ void SetSameCells(vtkUnstructuredGrid* grid, vtkUnstructuredGrid* source)
 #else
 
 // One stream: for each polyhedron its number of faces, then each face's size and ids.
+
+std::vector<vtkObject*> FaceStoresOf(vtkUnstructuredGrid* grid)
+{
+  return { grid->GetFaces(), grid->GetFaceLocations() };
+}
 
 std::optional<winnow::Polyhedra> ViewFaces(vtkUnstructuredGrid* grid, const Array& wanted)
 {

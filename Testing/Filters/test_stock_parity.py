@@ -154,8 +154,10 @@ def test_surface(winnow, draw):
     if data.IsA("vtkUnstructuredGrid"):  # Its cells are mostly collapsed, which stock gets wrong.
         data = draw.dress(solids.random_grid(draw, solids.FILLINGS))
     if ghosts := data.GetCellData().GetGhostArray():
-        # Stock shows hidden cells of polydata, and errs where hidden cells meet duplicates.
-        view(ghosts)[:] &= 1 if data.IsA("vtkPolyData") else draw.choice([1, 32])
+        # Stock shows hidden cells of polydata, lets a hidden duplicate cover its neighbours, and
+        # puts walls beside a lattice's duplicates.
+        kinds = {"vtkPolyData": [1], "vtkUnstructuredGrid": [1, 32]}
+        view(ghosts)[:] &= draw.choice(kinds.get(data.GetClassName(), [32]))
     if data.IsA("vtkPointSet") and not data.IsA("vtkUnstructuredGrid"):
         # Stock rounds some structured grids' points to float.
         data.SetPoints(create.points(read(data).points.values.astype(np.float32)))

@@ -56,6 +56,7 @@ class Monitoring(TestCase):
             "WinnowGroupStatistics": {"make keys"},
             "WinnowHistogram": {"find range", "count"},
             "WinnowMergePoints": {"match points", "gather arrays"},
+            "WinnowSurface": {"list faces", "gather arrays"},
             "WinnowThreshold": {"classify", "gather arrays"},
             "WinnowThresholdPoints": {"classify", "gather arrays"},
         }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import TestCase, apply, connect, main
-from model import read
+from model import Mesh, is_empty, read
 from paraview import simple as pv
 from paraview.selection import SelectSurfaceCells, SelectSurfacePoints
 from paraview.servermanager import Fetch
@@ -147,9 +147,12 @@ class Selection(Pictures):
         pv.Render(self.view)
         pv.SetActiveSource(source)
         select(Rectangle=[100, 100, 140, 140], View=self.view)
-        chosen = read(Fetch(apply("ExtractSelection", source)))
+        chosen = apply("ExtractSelection", source)
+        ranks = range(pv.servermanager.ActiveConnection.GetNumberOfDataPartitions())
+        pieces = [read(Fetch(chosen, rank)) for rank in ranks]
         pv.ClearSelection(source)
-        return set((chosen.cell if select is SelectSurfaceCells else chosen.point)("RTData"))
+        values_of = Mesh.cell if select is SelectSurfaceCells else Mesh.point
+        return {v for piece in pieces if not is_empty(piece) for v in values_of(piece, "RTData")}
 
     def test_it_selects_what_surface_selects(self):
         for name, ours, theirs in self.in_every_mode():
