@@ -76,6 +76,24 @@ struct ListedFace
   std::uint32_t Order;
 };
 
+/// A face whose size the compiler knows, read once.
+template <int Corners>
+struct ShortFace
+{
+  WINNOW_HD explicit ShortFace(const ListedFace& face)
+  {
+    const std::uint32_t order = face.Order != 0 ? face.Order : 0x3210;
+    for (int corner = 0; corner < Corners; ++corner)
+    {
+      this->Ids[corner] = face.Ids.Get(face.First + (order >> 4 * corner & 15));
+    }
+  }
+  WINNOW_HD Id operator[](Id corner) const { return this->Ids[corner]; }
+
+  static constexpr Id Size = Corners;
+  Id Ids[Corners];
+};
+
 /// For cells that are not a lattice.
 class ListedFaces
 {
@@ -136,6 +154,11 @@ public:
     return { this->Corners.Ids, entries.Begin,
       order != 0 ? order >> 28 : entries.Size() >> (type == CellType::QuadraticPolygon ? 1 : 0),
       order };
+  }
+
+  WINNOW_HD void Prefetch(Id cell) const
+  {
+    this->Corners.Ids.Prefetch(this->Corners.Entries(cell).Begin);
   }
 
 private:

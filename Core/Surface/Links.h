@@ -28,6 +28,8 @@ public:
     this->Links.Ids.Set(this->EntryOf(face), 2 * next + (crowded ? 1 : 0));
   }
 
+  WINNOW_HD void Prefetch(Id face) const { this->Links.Ids.Prefetch(this->EntryOf(face)); }
+
   /// For the face of a present cell. Equal faces cancel in pairs, and of an odd number the last
   /// stays. It alone walks the whole ring, so the time is linear.
   WINNOW_HD bool IsExternal(Id face, ReadPortal<Word> present) const

@@ -24,6 +24,16 @@ struct FaceKey
 
   WINNOW_HD Word operator()(const ListedFace& face) const
   {
+    if (face.Size == 4)
+    {
+      return this->Of(ShortFace<4>(face));
+    }
+    return face.Size == 3 ? this->Of(ShortFace<3>(face)) : this->Of(face);
+  }
+
+  template <typename Face>
+  WINNOW_HD Word Of(const Face& face) const
+  {
     Id before = face.Size > 0 ? face[face.Size - 1] : 0;
     Id lowest = before;
     Word edges = 0;
@@ -69,7 +79,7 @@ WINNOW_HD bool AreSame(const ListedFace& a, const ListedFace& b)
 
 /// The usual case of AreSame, without its loops: a triangle or a quad, seen from its two sides.
 template <int Size>
-WINNOW_HD bool AreOpposite(const ListedFace& a, const ListedFace& b)
+WINNOW_HD bool AreOpposite(const ShortFace<Size>& a, const ShortFace<Size>& b)
 {
   bool opposite = false;
   for (int turn = 0; turn < Size; ++turn)
@@ -94,6 +104,11 @@ struct FaceMatcher
   {
     return this->Faces.Of(this->Links.CellOf(name), this->Links.NumberOf(name));
   }
+  WINNOW_HD void Prefetch(Id name) const
+  {
+    this->Faces.Prefetch(this->Links.CellOf(name));
+    this->Links.Prefetch(name);
+  }
   WINNOW_HD bool IsCurved(Id name) const
   {
     return FacesOf(this->Faces.TypeOf(this->Links.CellOf(name))).IsCurved;
@@ -106,8 +121,8 @@ struct FaceMatcher
     }
     const ListedFace a = (*this)[first];
     const ListedFace b = (*this)[second];
-    return (a.Size == 4 && b.Size == 4 && AreOpposite<4>(a, b)) ||
-      (a.Size == 3 && b.Size == 3 && AreOpposite<3>(a, b)) || AreSame(a, b);
+    return (a.Size == 4 && b.Size == 4 && AreOpposite(ShortFace<4>(a), ShortFace<4>(b))) ||
+      (a.Size == 3 && b.Size == 3 && AreOpposite(ShortFace<3>(a), ShortFace<3>(b))) || AreSame(a, b);
   }
 };
 
@@ -122,6 +137,10 @@ GatherMap LinkRuns(
   Schedule(context, count,
     [=] WINNOW_HD(Id start)
     {
+      if (constexpr Id ahead = 24; CompiledBackend == Backend::CPU && start + ahead < count)
+      {
+        faces.Prefetch(static_cast<Id>(names.Get(start + ahead)));
+      }
       const Index key = keys.Get(start);
       if (start > 0 && keys.Get(start - 1) == key)
       {

@@ -134,6 +134,15 @@ public:
       static_cast<std::int32_t*>(this->Values)[index] = static_cast<std::int32_t>(id);
     }
   }
+  /// Starts a CPU's load of an id that is needed soon. A GPU has other threads to run meanwhile.
+  WINNOW_HD void Prefetch([[maybe_unused]] Id index) const
+  {
+#ifndef __CUDA_ARCH__
+    __builtin_prefetch(static_cast<const char*>(this->Values) + index * (this->Wide ? 8 : 4));
+    // Otherwise GCC takes this function for one with no effect, and drops the calls.
+    asm volatile("");
+#endif
+  }
 
 private:
   void* Values;
