@@ -61,7 +61,9 @@ SurfaceForView::SurfaceForView()
 
 vtkSmartPointer<vtkDataObject> SurfaceForView::NewOutput(vtkDataObject* input)
 {
-  if (this->GetNonlinearSubdivisionLevel() > 0 && vtkwinnow::HasCurvedCells(input))
+  // ParaView 6 hides the edges that it adds in grids alone.
+  if ((this->Triangulates && input->IsA("vtkDataSet") && !input->IsA("vtkPolyData")) ||
+    (this->GetNonlinearSubdivisionLevel() > 0 && vtkwinnow::HasCurvedCells(input)))
   {
     return vtkSmartPointer<vtkUnstructuredGrid>::New();
   }
@@ -76,7 +78,7 @@ bool SurfaceForView::Takes(vtkDataObject* input)
     std::all_of(leaves.begin(), leaves.end(), vtkwinnow::IsReadable);
 }
 
-SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input, int subdivisionLevel)
+SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input)
 {
   vtkDataObject* data = vtkDataObject::GetData(input);
   if (!this->Takes(data))
@@ -89,7 +91,6 @@ SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input, int s
   vtkWinnowFilter* source = this->GetWinnowProducer();
   this->SetBackend(source && source->GetBackend() == CPU ? CPU : GetDefaultBackend());
   this->SetKeepOnDevice(source && source->GetKeepOnDevice());
-  this->SetNonlinearSubdivisionLevel(subdivisionLevel);
   Faces faces{ this->NewOutput(data), true };
   const vtkNew<vtkInformationVector> output;
   output->SetNumberOfInformationObjects(1);
@@ -103,7 +104,7 @@ SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input, int s
     HideGhostFlags(faces.Data);
   }
   auto* threshold = vtkWinnowThreshold::SafeDownCast(source);
-  faces.HasCurved = HasAny(faces.Data, "vtkUnstructuredGrid");
+  faces.HasGrids = HasAny(faces.Data, "vtkUnstructuredGrid");
   faces.UsesAllPoints = !hasPolyData ||
     (threshold && threshold->GetOutputMode() == vtkWinnowThreshold::OUTPUT_SURFACE);
   if (vtkwinnow::IsAmr(data))

@@ -20,17 +20,18 @@ public:
     vtkSmartPointer<vtkDataObject> Data;
     /// Otherwise it is a copy of the input, which is left to ParaView.
     bool IsWinnows = false;
-    /// Curved faces come undivided, in unstructured grids.
-    bool HasCurved = false;
+    /// Faces that ParaView is to divide come in unstructured grids.
+    bool HasGrids = false;
     bool UsesAllPoints = false;
   };
-  Faces Extract(vtkInformationVector* input, int subdivisionLevel);
+  Faces Extract(vtkInformationVector* input);
 
   /// ParaView asks for ghost cells of unstructured data alone, but a masked lattice needs them too.
   void RequestGhosts(vtkInformation* inputInfo);
 
   /// Of the representation's input. Set it before each call.
   vtkAlgorithm* Producer = nullptr;
+  bool Triangulates = false;
 
 protected:
   SurfaceForView();

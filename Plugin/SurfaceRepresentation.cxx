@@ -95,11 +95,12 @@ public:
     }
 
     vtkPVGeometryFilter* geometry = GeometryFilterOf(representation);
-    const auto [faces, isWinnows, hasCurved, usesAllPoints] =
-      this->Surface->Extract(inputs[0], geometry->GetNonlinearSubdivisionLevel());
+    this->Surface->SetNonlinearSubdivisionLevel(geometry->GetNonlinearSubdivisionLevel());
+    this->Surface->Triangulates = geometry->GetTriangulate() != 0;
+    const auto [faces, isWinnows, hasGrids, usesAllPoints] = this->Surface->Extract(inputs[0]);
     // ParaView's ids would take as long as all the rest, but it needs them to hide the edges that
     // it adds.
-    const bool needsIds = !isWinnows || hasCurved || geometry->GetTriangulate();
+    const bool needsIds = !isWinnows || hasGrids || this->Surface->Triangulates;
     geometry->SetPassThroughCellIds(needsIds);
     geometry->SetPassThroughPointIds(needsIds);
     auto* feeder =
