@@ -46,19 +46,22 @@ struct FaceTable
 
 struct FaceTables
 {
-  WINNOW_HD constexpr FaceTables()
+  /// Not a constructor, of which nvcc would silently leave the GPU's table empty.
+  WINNOW_HD static constexpr FaceTables Make()
   {
+    FaceTables tables{};
     for (int type = 0; type <= UINT8_MAX; ++type)
     {
-      this->OfType[type] = FaceTable::For(static_cast<CellType>(type));
+      tables.OfType[type] = FaceTable::For(static_cast<CellType>(type));
     }
+    return tables;
   }
-  FaceTable OfType[UINT8_MAX + 1]{};
+  FaceTable OfType[UINT8_MAX + 1];
 };
 
 WINNOW_HD inline const FaceTable& FacesOf(CellType type)
 {
-  static constexpr FaceTables tables;
+  static constexpr FaceTables tables = FaceTables::Make();
   return tables.OfType[static_cast<int>(type)];
 }
 
