@@ -105,11 +105,11 @@ void DataSetCache::Register(vtkDataObject* block, vtkDataObject* root)
   registered = this->shared_from_this();
 }
 
-std::shared_ptr<DataSetCache> DataSetCache::Current(vtkDataObject* block, vtkDataObject* root)
+std::shared_ptr<DataSetCache> DataSetCache::Current(vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
 {
   const auto found = Registry::Get().Caches.find(block);
   auto cache = found != Registry::Get().Caches.end() ? found->second : nullptr;
-  if (!cache || !cache->IsValid() || root->GetMTime() > cache->Made)
+  if (!cache || !cache->IsValid() || std::max(root->GetMTime(), since) > cache->Made)
   {
     cache = std::make_shared<DataSetCache>(CacheEntry::BetweenRuns);
     cache->Register(block, root);
@@ -118,10 +118,10 @@ std::shared_ptr<DataSetCache> DataSetCache::Current(vtkDataObject* block, vtkDat
   return cache;
 }
 
-std::shared_ptr<DataSetCache> DataSetCache::Of(vtkDataObject* block, vtkDataObject* root)
+std::shared_ptr<DataSetCache> DataSetCache::Of(vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
 {
   const std::lock_guard lock(Registry::Get().Mutex);
-  return Current(block, root);
+  return Current(block, root, since);
 }
 
 void DataSetCache::Assign(vtkDataObject* block, vtkDataObject* root)

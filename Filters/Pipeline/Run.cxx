@@ -24,10 +24,14 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
   , IsOnePiece(outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) > 1)
   , IsInParaView(filter.GetPostFilter() != nullptr)
   , Monitor(filter)
-  , Original(this->IsInParaView && filter.GetWinnowProducer()
-        ? filter.GetPostFilter()->GetInputDataObject(0, 0)
-        : nullptr)
+  , Original(this->IsInParaView ? filter.GetPostFilter()->GetInputDataObject(0, 0) : nullptr)
 {
+  // Another source may have rewritten its arrays in place, without a word to them.
+  if (this->Original && !filter.GetWinnowProducer())
+  {
+    this->OriginalMade = std::max(
+      this->Original->GetUpdateTime(), filter.GetPostFilter()->GetInputAlgorithm()->GetMTime());
+  }
 }
 
 std::shared_ptr<DataSetCache> Run::CacheOf(vtkDataObject* leaf)
@@ -50,7 +54,7 @@ std::shared_ptr<DataSetCache> Run::CacheOf(vtkDataObject* leaf)
   {
     return DataSetCache::Of(leaf, this->Input);
   }
-  auto original = DataSetCache::Of(found->second, this->Original);
+  auto original = DataSetCache::Of(found->second, this->Original, this->OriginalMade);
   if (found->second == leaf)
   {
     return original;

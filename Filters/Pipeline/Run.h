@@ -50,9 +50,10 @@ public:
 private:
   std::shared_ptr<DataSetCache> CacheOf(vtkDataObject* leaf);
 
-  /// If the input is the pipeline's shallow copy of a Winnow filter's output: that output, and its
-  /// leaf for each of the input's.
+  /// If the input is ParaView's shallow copy of an output, which it makes anew for every run: that
+  /// output, and its leaf for each of the input's.
   vtkDataObject* Original;
+  vtkMTimeType OriginalMade = 0;
   std::unordered_map<vtkDataObject*, vtkDataObject*> OriginalLeaves;
   std::once_flag LeavesPaired;
 

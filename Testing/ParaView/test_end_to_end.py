@@ -7,6 +7,7 @@ WINNOW_BACKEND=cuda WINNOW_REQUIRE_GPU=1 pvpython test_end_to_end.py
 import os
 import unittest
 
+import numpy as np
 from harness import (
     BACKEND,
     TestCase,
@@ -17,9 +18,10 @@ from harness import (
     output,
     runtime,
     sample,
-    source_of,
+    source_of, vertices,
     summary,
 )
+from model import view
 from paraview import simple as pv
 from vtkmodules.vtkCommonCore import VTK_MULTIBLOCK_DATA_SET, VTK_PARTITIONED_DATA_SET_COLLECTION
 from vtkmodules.vtkIOGeometry import vtkSTLReader
@@ -100,6 +102,23 @@ class KeepOnDevice(TestCase):
                 blocks = [sample("foam.vtu"), sample("foam.vtu")]
                 group = pv.GroupDatasets(Input=blocks, OutputType=kind)
                 self.assertEqual(self.uploads_for_slider_moves(group), [0] * 5)
+
+    def test_nor_does_it_straight_after_a_source_until_that_runs_again(self):
+        data = vertices(v=np.arange(100.0))
+        source = source_of(data)
+        test = {"Scalars": ["CELLS", "v"], "LowerThreshold": 10, "UpperThreshold": 999}
+        kept = self.winnow("WinnowThreshold", source, **test)
+        before = runtime.GetBytesUploaded()
+        kept.LowerThreshold = 60
+        kept.UpdatePipeline()
+        self.assertEqual(runtime.GetBytesUploaded(), before)
+        self.assertEqual(output(kept).GetNumberOfCells(), 40)
+
+        view(data.GetCellData().GetArray("v"))[:] += 30
+        source.GetClientSideObject().Modified()
+        kept.LowerThreshold = 50
+        kept.UpdatePipeline()
+        self.assertEqual(output(kept).GetNumberOfCells(), 80)
 
     def test_without_it_every_run_uploads(self):
         uploads = self.uploads_for_slider_moves(sample("foam.vtu"), KeepOnDevice=0)
