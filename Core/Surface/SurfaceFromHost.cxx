@@ -109,7 +109,7 @@ Boundary SurfaceFromHost(Context& context, const SurfaceJob& job)
   stage.emplace(context, "list faces", 0.6);
   Boundary boundary = Surface(context, cells, neighbours, visibility, job.Options);
   boundary.FaceNumbers = job.WantFaceNumbers ? Download(context, boundary.FaceNumbers) : Array{};
-  boundary.Cells = Download(context, boundary.Cells);
+  boundary.Cells = job.WantCells ? Download(context, boundary.Cells) : GatherMap{};
   boundary.Points = Download(context, boundary.Points, job.Cache);
   boundary.Corners = Download(context, boundary.Corners, job.Cache);
   return boundary;

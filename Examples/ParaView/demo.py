@@ -1,4 +1,4 @@
-"""Merges, thresholds and histograms a sample, and saves a picture: pvpython demo.py OUTPUT.png"""
+"""Merges, thresholds, draws and histograms a sample: pvpython demo.py OUTPUT.png"""
 
 import sys
 from pathlib import Path
@@ -29,7 +29,7 @@ def show_cells(source: Any) -> Any:
     pv.ColorBy(display, ("CELLS", "temperature"))
     colors = pv.GetColorTransferFunction("temperature")
     colors.ApplyPreset("Turbo", True)
-    display.Representation = "Surface With Edges"
+    display.Representation = "Winnow Surface With Edges"
     display.EdgeColor = view.Background
     display.Ambient = 0.25
     display.SetScalarBarVisibility(view, True)
@@ -57,6 +57,8 @@ def main(picture: str) -> None:
     dense.ThresholdMethod = "Above Upper Threshold"
     dense.UpperThreshold = 0.84
     report("threshold", dense)
+
+    report("surface", pv.WinnowSurface(Input=dense))
 
     histogram = pv.WinnowHistogram(Input=dense, SelectInputArray=["CELLS", "temperature"])
     histogram.BinCount = 24

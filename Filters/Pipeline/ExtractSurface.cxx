@@ -8,6 +8,7 @@
 #include "../Write/BlockWriter.h"
 #include "../Write/CurvedFaces.h"
 
+#include <vtkCellData.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkPolyData.h>
@@ -106,6 +107,8 @@ void ExtractSurface(Block& block, const winnow::CellSet& cells, const SurfaceReq
   job.Options.RemoveUnused = request.Options.RemoveUnused && !asCells;
   job.Options.CurvedApart = curved && !request.IgnoresCellOrder;
   job.Options.MirroredWedges = HasMirroredWedges();
+  job.WantCells =
+    asCells || request.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
   job.WantFaceNumbers = asCells;
   job.Cache = block.CachesOutput() && !asCells;
   if (block.CachesOutput() && cells.Corners.Ids.Entry)

@@ -84,6 +84,29 @@ class Gui(unittest.TestCase):
             gui.check_shown(Tolerance=False, AbsoluteTolerance=True, ProduceMergeMap=True)
             gui.check_shown(ConvertLinesToPoints=False)
 
+    def test_surfaces(self):
+        style = "GetDisplayProperties().Representation"
+        drawn = "GetDisplayProperties().GetRepresentedDataInformation().GetNumberOfCells()"
+        with Session() as gui:
+            open_sample(gui, "phantom.vti")
+            gui.python("test = dict(Scalars=['CELLS', 'tissue'], LowerThreshold=2, UpperThreshold=7)")
+            gui.python("image = GetActiveSource(); stock = ExtractSurface(Threshold(**test))")
+            gui.python("stock.UpdatePipeline(); faces = stock.GetDataInformation().GetNumberOfCells()")
+            gui.python("SetActiveSource(image)")
+            gui.create("WinnowThreshold")
+            gui.choose("SelectInputScalars", "tissue")
+            gui.event(f"{PANEL}/UpperThreshold/Reset", "activate")
+            gui.type("LowerThreshold/DoubleRangeWidget/DoubleLineEdit", 2)
+            gui.show_advanced()
+            for mode in "Mask", "Surface", "Extract":
+                gui.choose("OutputMode", mode)
+                gui.apply()
+                gui.expect(f"{style} == 'Winnow Surface' and {drawn} == faces > 0", True)
+            gui.create("WinnowSurface")
+            gui.apply()
+            gui.expect(f"{INFO}.GetNumberOfCells() == faces", True)
+            gui.check_summary()
+
     def test_histogram(self):
         with Session() as gui:
             open_sample(gui, "phantom.vti")

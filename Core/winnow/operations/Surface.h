@@ -68,6 +68,8 @@ struct SurfaceJob
   std::optional<Rule> Points;
   IdLists Excluded;
   SurfaceOptions Options;
+  /// Without it, the result does not say which cell a face is of.
+  bool WantCells = true;
   bool WantFaceNumbers = false;
   /// Optional: where the neighbours of all cells stay for later jobs, on either backend.
   std::shared_ptr<CacheEntry> NeighboursEntry;
