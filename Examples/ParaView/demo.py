@@ -1,6 +1,7 @@
-"""Merges, thresholds, draws and histograms a sample: pvpython demo.py OUTPUT.png"""
+"""Saves a picture of a filtered sample, and times a drag: pvpython demo.py OUTPUT.png"""
 
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,18 @@ def show_bars(source: Any) -> Any:
     return view
 
 
+def time_drag(name: str, threshold: Any, style: str) -> None:
+    """From a move of the lower bound until the view has the new surface."""
+    view = pv.CreateView("RenderView")
+    pv.Show(threshold, view).Representation = style
+    view.Update()
+    start = time.perf_counter()
+    threshold.LowerThreshold += 1
+    view.Update()
+    print(f"drag of 4 million cells, {name}: {1e3 * (time.perf_counter() - start):,.0f} ms")
+    pv.Delete(view)
+
+
 def main(picture: str) -> None:
     sample = pv.OpenDataFile(str(SAMPLE))
     report(SAMPLE.name, sample)
@@ -71,6 +84,11 @@ def main(picture: str) -> None:
     layout.SetSize(1400, 700)
     pv.SaveScreenshot(picture, layout)
     print(f"Saved {picture}")
+
+    volume = pv.Wavelet(WholeExtent=[-80, 80] * 3)
+    test = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 150, "UpperThreshold": 300}
+    time_drag("stock", pv.Threshold(Input=volume, **test), "Surface")
+    time_drag("Winnow", pv.WinnowThreshold(Input=volume, **test), "Winnow Surface")
 
 
 if __name__ == "__main__":

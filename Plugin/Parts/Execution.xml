@@ -24,13 +24,10 @@
 <IntVectorProperty name="KeepOnDevice" command="SetKeepOnDevice" number_of_elements="1"
     default_values="1" panel_visibility="advanced">
   <BooleanDomain name="bool"/>
-  <Hints>
-    <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-        property="Backend" value="2" inverse="1"/>
-  </Hints>
   <Documentation>
     Keep inputs and outputs on the GPU between runs, so that changing an option uploads
-    nothing. Turn it off to leave that memory to the renderer.
+    nothing, and on either backend keep which faces of a mesh match. Turn it off to save that
+    memory.
   </Documentation>
 </IntVectorProperty>
 
