@@ -88,8 +88,11 @@ bool HasHiddenCells(Block& block)
 {
   const Array ghosts = block.ReadGhosts(vtkDataObject::CELL);
   const auto* flags = ghosts.Data<std::uint8_t>();
-  return std::any_of(flags, flags + ghosts.Tuples, [](std::uint8_t bits)
-    { return (bits & (vtkDataSetAttributes::HIDDENCELL | vtkDataSetAttributes::REFINEDCELL)) != 0; });
+  return std::any_of(flags, flags + ghosts.Tuples,
+    [](std::uint8_t bits)
+    {
+      return (bits & (vtkDataSetAttributes::HIDDENCELL | vtkDataSetAttributes::REFINEDCELL)) != 0;
+    });
 }
 
 /// Polydata is its own surface, with its ghost cells and unused points.

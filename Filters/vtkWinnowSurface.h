@@ -2,8 +2,9 @@
  * @class vtkWinnowSurface
  * @brief Extracts the external faces of a data set; stands in for vtkGeometryFilter.
  *
- * The output is polydata with the faces that one solid alone has, and the cells of fewer dimensions,
- * in the order of their cells and with every array of the input. Hidden cells do not exist for it.
+ * The output is polydata with the faces that one solid alone has, and the cells of fewer
+ * dimensions, in the order of their cells and with every array of the input. Hidden cells do not
+ * exist for it.
  */
 #ifndef vtkWinnowSurface_h
 #define vtkWinnowSurface_h

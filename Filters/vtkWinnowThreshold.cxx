@@ -76,7 +76,8 @@ void MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& optio
   const winnow::CellSet cells = ReadCells(block);
   const Rule rule = ReadRule(block, cells, criteria, options);
 
-  const winnow::Array kept = winnow::SelectCellsFromHost(block.Context, cells, rule, block.CachesOutput());
+  const winnow::Array kept =
+    winnow::SelectCellsFromHost(block.Context, cells, rule, block.CachesOutput());
 
   BlockWriter output(block);
   output.Mask(vtkDataObject::CELL, kept);

@@ -105,8 +105,8 @@ SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input)
   }
   auto* threshold = vtkWinnowThreshold::SafeDownCast(source);
   faces.HasGrids = HasAny(faces.Data, "vtkUnstructuredGrid");
-  faces.UsesAllPoints = !hasPolyData ||
-    (threshold && threshold->GetOutputMode() == vtkWinnowThreshold::OUTPUT_SURFACE);
+  faces.UsesAllPoints =
+    !hasPolyData || (threshold && threshold->GetOutputMode() == vtkWinnowThreshold::OUTPUT_SURFACE);
   if (vtkwinnow::IsAmr(data))
   {
     // The client expects what ParaView makes of AMR.
@@ -123,8 +123,7 @@ void SurfaceForView::RequestGhosts(vtkInformation* inputInfo)
   using Keys = vtkStreamingDemandDrivenPipeline;
   if (this->GetWinnowProducer() && inputInfo->Has(Keys::WHOLE_EXTENT()) &&
     inputInfo->Get(Keys::UPDATE_NUMBER_OF_PIECES()) > 1 &&
-    inputInfo->Get(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS()) == 0 &&
-    !vtkPolyData::GetData(inputInfo))
+    inputInfo->Get(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS()) == 0 && !vtkPolyData::GetData(inputInfo))
   {
     inputInfo->Set(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS(), 1);
   }

@@ -106,7 +106,8 @@ public:
     auto* feeder =
       vtkTrivialProducer::SafeDownCast(representation->GetInternalOutputPort()->GetProducer());
     feeder->SetOutput(faces);
-    feeder->GetOutputPortInformation(0)->Set(vtkDataObject::DATA_TYPE_NAME(), faces->GetClassName());
+    feeder->GetOutputPortInformation(0)->Set(
+      vtkDataObject::DATA_TYPE_NAME(), faces->GetClassName());
 
     const int result = callStock();
 

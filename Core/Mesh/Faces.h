@@ -70,7 +70,8 @@ struct ListedFace
 {
   WINNOW_HD Id operator[](Id corner) const
   {
-    return this->Ids.Get(this->First + (this->Order != 0 ? this->Order >> 4 * corner & 15 : corner));
+    return this->Ids.Get(
+      this->First + (this->Order != 0 ? this->Order >> 4 * corner & 15 : corner));
   }
 
   IdPortal Ids;

@@ -1,9 +1,9 @@
 // Faces that are looked up by their points, in any order. A repeat in a row does not count.
 #pragma once
 
+#include "../Mesh/Faces.h"
 #include "../Runtime/Hash.h"
 #include "../Runtime/SortPairs.h"
-#include "../Mesh/Faces.h"
 
 #include <winnow/primitives/Schedule.h>
 
@@ -78,7 +78,8 @@ struct FaceSet
 {
   static FaceSet Of(Context& context, const IdLists& lists)
   {
-    FaceSet set{ { context, lists.Count }, { context, lists.Count }, { { context, lists }, {}, {} } };
+    FaceSet set{ { context, lists.Count }, { context, lists.Count },
+      { { context, lists }, {}, {} } };
     const FaceSetPortal faces = set.Portal;
     const auto hashes = set.Hashes.Writer();
     const auto indices = set.Indices.Writer();

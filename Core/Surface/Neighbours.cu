@@ -122,7 +122,8 @@ struct FaceMatcher
     const ListedFace a = (*this)[first];
     const ListedFace b = (*this)[second];
     return (a.Size == 4 && b.Size == 4 && AreOpposite(ShortFace<4>(a), ShortFace<4>(b))) ||
-      (a.Size == 3 && b.Size == 3 && AreOpposite(ShortFace<3>(a), ShortFace<3>(b))) || AreSame(a, b);
+      (a.Size == 3 && b.Size == 3 && AreOpposite(ShortFace<3>(a), ShortFace<3>(b))) ||
+      AreSame(a, b);
   }
 };
 

@@ -125,7 +125,7 @@ Boundary SortByKind(Context& context, Boundary boundary, ReadPortal<PolyKind> ki
 /// With the input's point ids.
 template <typename Exposure>
 IdLists ListFaces(
-  Context& context, Exposure mesh, const Boundary& boundary, Id pointCount, bool mirroredWedges)
+  Context& context, Exposure mesh, const Boundary& boundary, Id pointCount, SurfaceOptions options)
 {
   const Id count = boundary.Cells.Count;
   const FaceNames names(context, boundary);
@@ -153,7 +153,8 @@ IdLists ListFaces(
       const auto face = mesh.FaceOf(cell, names.Numbers.Get(index));
       const FaceTable& table = FacesOf(mesh.TypeOf(cell));
       // As in VTK, which decides how a quad is cut into triangles when it is drawn.
-      const bool backwards = mirroredWedges && table.IsWedge;
+      const bool backwards = table.IsWedge &&
+        (table.IsCurved ? options.MirroredQuadraticWedges : options.MirroredWedges);
       Id lowest = 0;
       for (Id step = 1; step < face.Size; ++step)
       {
@@ -192,7 +193,7 @@ Boundary SurfaceOf(Context& context, Exposure mesh, Array exposed, const CellSet
   Boundary boundary =
     NameFaces(context, mesh, Compact(context, std::exchange(exposed, {}), cells.Count()));
   boundary = SortByKind(context, boundary, FindKinds(context, mesh, boundary, visibility).Reader());
-  boundary.Corners = ListFaces(context, mesh, boundary, cells.PointCount(), options.MirroredWedges);
+  boundary.Corners = ListFaces(context, mesh, boundary, cells.PointCount(), options);
   boundary.Points = options.RemoveUnused ? RemoveUnusedPoints(context, boundary.Corners)
                                          : GatherMap::Identity(cells.PointCount());
   return boundary;

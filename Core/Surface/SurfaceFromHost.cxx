@@ -21,8 +21,8 @@ public:
     { return lists.Ids.Tuples * BytesOfId(lists.Limit) + lists.Offsets.Tuples * Id{ sizeof(Id) }; };
     this->Cells = bytesOf(cells.Corners) + cells.Types.Bytes();
     // No solid of VTK's has more faces than points, unless it lists its own.
-    this->Faces = cells.Types ? cells.Corners.Ids.Tuples
-                              : cells.Count() * FacesOf(cells.OnlyType).Count;
+    this->Faces =
+      cells.Types ? cells.Corners.Ids.Tuples : cells.Count() * FacesOf(cells.OnlyType).Count;
     if (cells.Faces)
     {
       this->Cells += bytesOf(cells.Faces->FacesOfCells) + bytesOf(cells.Faces->PointsOfFaces);

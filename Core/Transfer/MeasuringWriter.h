@@ -28,7 +28,8 @@ public:
   MeasuringWriter(const Array& output, Id first, SharedRanges* ranges)
     : Writer(output.Data<char>() + first * output.TupleBytes(), output.Bytes())
     , TupleBytes(output.TupleBytes())
-    , Held{ output.Type, 0, output.Components, output.Components, nullptr, {}, output.Where, {}, {} }
+    , Held{ output.Type, 0, output.Components, output.Components, nullptr, {}, output.Where, {},
+      {} }
     , Shared(ranges)
   {
   }

@@ -16,9 +16,9 @@ enum class Job
   SurfaceListed
 };
 
-/// `items` counts the cells of a threshold or a surface, the points of a merge, or the values of the others, in
-/// one block. `repeated` says that the input stays on the device, so that later runs upload
-/// nothing. A job too small to gain never starts CUDA.
+/// `items` counts the cells of a threshold or a surface, the points of a merge, or the values of
+/// the others, in one block. `repeated` says that the input stays on the device, so that later runs
+/// upload nothing. A job too small to gain never starts CUDA.
 WINNOW_CORE_EXPORT Backend ChooseBackend(Job job, Id items, bool repeated);
 
 }

@@ -105,7 +105,8 @@ void DataSetCache::Register(vtkDataObject* block, vtkDataObject* root)
   registered = this->shared_from_this();
 }
 
-std::shared_ptr<DataSetCache> DataSetCache::Current(vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
+std::shared_ptr<DataSetCache> DataSetCache::Current(
+  vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
 {
   const auto found = Registry::Get().Caches.find(block);
   auto cache = found != Registry::Get().Caches.end() ? found->second : nullptr;
@@ -118,7 +119,8 @@ std::shared_ptr<DataSetCache> DataSetCache::Current(vtkDataObject* block, vtkDat
   return cache;
 }
 
-std::shared_ptr<DataSetCache> DataSetCache::Of(vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
+std::shared_ptr<DataSetCache> DataSetCache::Of(
+  vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
 {
   const std::lock_guard lock(Registry::Get().Mutex);
   return Current(block, root, since);

@@ -22,7 +22,8 @@ std::vector<vtkObject*> FaceStoresOf(vtkUnstructuredGrid* grid)
   {
     if (lists)
     {
-      stores.insert(stores.end(), { lists, lists->GetOffsetsArray(), lists->GetConnectivityArray() });
+      stores.insert(
+        stores.end(), { lists, lists->GetOffsetsArray(), lists->GetConnectivityArray() });
     }
   }
   return stores;

@@ -225,7 +225,10 @@ void CacheCellBounds(vtkPolyData* poly)
   };
   struct PointsAccess : vtkPoints
   {
-    static bool HasBounds(vtkPoints* of) { return of->GetMTime() < of->*&PointsAccess::ComputeTime; }
+    static bool HasBounds(vtkPoints* of)
+    {
+      return of->GetMTime() < of->*&PointsAccess::ComputeTime;
+    }
   };
   if (poly && poly->GetNumberOfCells() > 0 && PointsAccess::HasBounds(poly->GetPoints()))
   {

@@ -12,7 +12,9 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkPolyData.h>
+#include <vtkQuadraticWedge.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkWedge.h>
 
 using winnow::Array, winnow::Rule;
 
@@ -25,11 +27,15 @@ namespace
 bool AreOfOnePolyKind(const std::vector<winnow::CellType>& types)
 {
   using winnow::CellType;
-  return std::all_of(types.begin(), types.end(), [&](CellType type)
-    { return type <= CellType::Quad && type != CellType::Pixel && KindOf(type) == KindOf(types[0]); });
+  return std::all_of(types.begin(), types.end(),
+    [&](CellType type)
+    {
+      return type <= CellType::Quad && type != CellType::Pixel && KindOf(type) == KindOf(types[0]);
+    });
 }
 
-void ReadVisibility(Block& block, const SurfaceRequest& request, bool showsGhosts, winnow::SurfaceJob& job)
+void ReadVisibility(
+  Block& block, const SurfaceRequest& request, bool showsGhosts, winnow::SurfaceJob& job)
 {
   using Flags = vtkDataSetAttributes;
   job.Present = Rule::Of(Rule::Kind::AllOf, { request.Keeps, IsVisibleCell(block, job.Cells) });
@@ -106,7 +112,8 @@ void ExtractSurface(Block& block, const winnow::CellSet& cells, const SurfaceReq
   job.Options = request.Options;
   job.Options.RemoveUnused = request.Options.RemoveUnused && !asCells;
   job.Options.CurvedApart = curved && !request.IgnoresCellOrder;
-  job.Options.MirroredWedges = HasMirroredWedges();
+  job.Options.MirroredWedges = vtkWedge::GetFaceArray(0)[1] == 1;
+  job.Options.MirroredQuadraticWedges = vtkQuadraticWedge::GetFaceArray(0)[1] == 1;
   job.WantCells =
     asCells || request.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
   job.WantFaceNumbers = asCells;

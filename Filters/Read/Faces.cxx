@@ -5,7 +5,6 @@
 #include "../Bridge/ListBuilder.h"
 
 #include <vtkGenericCell.h>
-#include <vtkWedge.h>
 
 using winnow::CellSet, winnow::CellType, winnow::Id;
 
@@ -76,11 +75,6 @@ CellSet WithFaces(Block& block, CellSet cells, const std::vector<CellType>& type
     cells.Faces->PointsOfFaces.Ids.Entry = block.Cache->EntryOf(nullptr, MeshPointsOfFaces);
   }
   return cells;
-}
-
-bool HasMirroredWedges()
-{
-  return vtkWedge::GetFaceArray(0)[1] == 1;
 }
 
 }

@@ -13,7 +13,4 @@ namespace vtkwinnow
 winnow::CellSet WithFaces(
   Block& block, winnow::CellSet cells, const std::vector<winnow::CellType>& types);
 
-/// Whether this VTK winds a wedge's first triangle away from its second.
-bool HasMirroredWedges();
-
 }

@@ -194,7 +194,8 @@ void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, 
     vtkIdTypeArray::SafeDownCast(pointData->GetArray(faceIdsName));
   if (ids && pointIdsName)
   {
-    auto* originals = vtkIdTypeArray::SafeDownCast(renumberer->GetOutput()->GetPointData()->GetArray(pointIdsName));
+    auto* originals =
+      vtkIdTypeArray::SafeDownCast(renumberer->GetOutput()->GetPointData()->GetArray(pointIdsName));
     std::transform(ids->Begin(), ids->End(), ids->Begin(),
       [originals](vtkIdType id) { return id < 0 ? id : originals->GetValue(id); });
     pointData->RemoveArray(faceIdsName);

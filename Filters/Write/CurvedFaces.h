@@ -1,4 +1,5 @@
-// The faces of curved cells, which Core knows by their corners alone. VTK lists and subdivides them.
+// The faces of curved cells, which Core knows by their corners alone. VTK lists and subdivides
+// them.
 #pragma once
 
 #include "../Bridge/Block.h"
@@ -29,6 +30,7 @@ private:
 };
 
 /// In the array `pointIdsName`, if that is not null, a new point gets -1.
-void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output);
+void Subdivide(
+  vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output);
 
 }

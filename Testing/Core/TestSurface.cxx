@@ -20,8 +20,8 @@ struct VoxelBox
     const auto cornersOf = [&](Id cell)
     {
       const Id first = cell % side + row * (cell / side % side + row * (cell / side / side));
-      return Tabulate(
-        8, [&](Id corner) { return first + corner % 2 + row * (corner / 2 % 2 + corner / 4 * row); });
+      return Tabulate(8,
+        [&](Id corner) { return first + corner % 2 + row * (corner / 2 % 2 + corner / 4 * row); });
     };
     this->Corners = Tabulate(side * side * side, cornersOf);
   }
@@ -51,7 +51,8 @@ struct VoxelBox
           Ids& ids = faces.emplace_back();
           for (int corner = 0; corner < 8; ++corner)
           {
-            ids.insert(ids.end(), (corner >> face / 2 & 1) == face % 2, this->Corners[cell][corner]);
+            ids.insert(
+              ids.end(), (corner >> face / 2 & 1) == face % 2, this->Corners[cell][corner]);
           }
           ids.push_back(cell);
         }

@@ -65,14 +65,20 @@ def threshold(draw, data, extras=True):
 
 def surface(draw, data):
     options = _switches(
-        draw, Merging=0.7, RemoveGhostInterfaces=0.7, PassThroughCellIds=0.5, PassThroughPointIds=0.5
+        draw,
+        Merging=0.7,
+        RemoveGhostInterfaces=0.7,
+        PassThroughCellIds=0.5,
+        PassThroughPointIds=0.5,
     )
     options |= _switches(draw, CellClipping=0.15, PointClipping=0.15, ExtentClipping=0.15)
     for kind in "Cell", "Point":
         options[f"{kind}Minimum"] = draw.choice([0, 1, draw.randint(0, 70)])
         options[f"{kind}Maximum"] = draw.choice([63, 64, 2**63 - 1, draw.randint(0, 200)])
         options[f"Original{kind}IdsName"] = draw.choice([f"vtkOriginal{kind}Ids", "label", "other"])
-    options["Extent"] = [limit for _ in range(3) for limit in (draw.uniform(-9, 1), draw.uniform(2, 9))]
+    options["Extent"] = [
+        limit for _ in range(3) for limit in (draw.uniform(-9, 1), draw.uniform(2, 9))
+    ]
     if data.IsA("vtkDataSet") and data.GetNumberOfPoints() > 3 and draw.chance(0.2):
         lists = explicit(read(data)).cells.lists()
         options["Excluded"] = [ids[:4] for ids in lists[::2] if len(ids) >= 3]

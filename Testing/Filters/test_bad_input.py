@@ -128,7 +128,9 @@ def test_a_table_is_refused_by_the_mesh_filters(winnow, kind):
 )
 def test_broken_cells(winnow, kind, cls, part, index, value, cause):
     # Polydata without hidden cells is its own surface, and is not read.
-    data = create.attach(mesh(cls), cell={GHOSTS: create.flags(0, 0, 32)} if kind == "Surface" else {})
+    data = create.attach(
+        mesh(cls), cell={GHOSTS: create.flags(0, 0, 32)} if kind == "Surface" else {}
+    )
     cells = data.GetLines() if cls == "poly" else data.GetCells()
     cells.ConvertTo64BitStorage()
     view(getattr(cells, f"Get{part}Array")())[index] = value

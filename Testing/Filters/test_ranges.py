@@ -65,7 +65,10 @@ def test_random_outputs(winnow, draw):
     data = draw.data()
     kind, options = draw.choice(
         [
-            ("Threshold", random_options.threshold(draw, data) | {"OutputMode": draw.randint(0, 2)}),
+            (
+                "Threshold",
+                random_options.threshold(draw, data) | {"OutputMode": draw.randint(0, 2)},
+            ),
             ("ThresholdPoints", random_options.threshold_points(draw, data)),
             ("MergePoints", random_options.merge_points(draw)),
             ("Surface", {"NonlinearSubdivisionLevel": 0}),
@@ -81,7 +84,9 @@ def test_they_are_there_before_anyone_asks(winnow, make, mode):
     vectors = np.random.RandomState(1).randn(70**3, 3)
     vectors[::97, 1] = np.nan
     create.attach(data, point={"u": vectors, "n": (vectors[:, ::2] * 99).astype(np.int16)})
-    threshold = winnow.make("Threshold", data, Array=(POINTS, "v"), OutputMode=mode, **between(0, 1))
+    threshold = winnow.make(
+        "Threshold", data, Array=(POINTS, "v"), OutputMode=mode, **between(0, 1)
+    )
     assert_caches_are_right(threshold)
 
     threshold.Modified()

@@ -18,8 +18,9 @@ from harness import (
     output,
     runtime,
     sample,
-    source_of, vertices,
+    source_of,
     summary,
+    vertices,
 )
 from model import view
 from paraview import simple as pv

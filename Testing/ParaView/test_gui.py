@@ -89,9 +89,13 @@ class Gui(unittest.TestCase):
         drawn = "GetDisplayProperties().GetRepresentedDataInformation().GetNumberOfCells()"
         with Session() as gui:
             open_sample(gui, "phantom.vti")
-            gui.python("test = dict(Scalars=['CELLS', 'tissue'], LowerThreshold=2, UpperThreshold=7)")
+            gui.python(
+                "test = dict(Scalars=['CELLS', 'tissue'], LowerThreshold=2, UpperThreshold=7)"
+            )
             gui.python("image = GetActiveSource(); stock = ExtractSurface(Threshold(**test))")
-            gui.python("stock.UpdatePipeline(); faces = stock.GetDataInformation().GetNumberOfCells()")
+            gui.python(
+                "stock.UpdatePipeline(); faces = stock.GetDataInformation().GetNumberOfCells()"
+            )
             gui.python("SetActiveSource(image)")
             gui.create("WinnowThreshold")
             gui.choose("SelectInputScalars", "tissue")

@@ -10,6 +10,9 @@ from paraview import simple as pv
 from paraview.selection import SelectSurfaceCells, SelectSurfacePoints
 from paraview.servermanager import Fetch
 from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkFiltersCore import vtkThreshold
+from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
+from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
 
 setUpModule = connect
 
@@ -84,7 +87,20 @@ class Drawing(Pictures):
             with self.subTest(name):
                 self.assert_draws_as(ours, theirs, " With Edges", colour=("CELLS", "RTData"))
 
-    def test_opacity_shows_no_inner_walls(self):
+    def test_there_are_no_walls_between_pieces(self):
+        image, kept, faces = vtkRTAnalyticSource(), vtkThreshold(), vtkGeometryFilter()
+        kept.SetInputConnection(image.GetOutputPort())
+        kept.SetLowerThreshold(BOUNDS["LowerThreshold"])
+        faces.SetInputConnection(kept.GetOutputPort())
+        faces.Update()
+        for mode in "Extract", "Mask", "Surface":
+            with self.subTest(mode):
+                display = self.show(self.thresholds(pv.Wavelet(), mode)[0])
+                self.view.Update()
+                drawn = display.GetRepresentedDataInformation().GetNumberOfCells()
+                self.assertEqual(drawn, faces.GetOutput().GetNumberOfCells())
+
+    def test_opacity(self):
         for name, ours, theirs in self.in_every_mode():
             with self.subTest(name):
                 self.assert_draws_as(ours, theirs, Opacity=0.4)
@@ -158,12 +174,16 @@ class Selection(Pictures):
         for name, ours, theirs in self.in_every_mode():
             for select in SelectSurfaceCells, SelectSurfacePoints:
                 with self.subTest(f"{name}, {select.__name__}"):
-                    expected = self.selected(theirs, "Surface", select)
-                    self.assertGreater(len(expected), 5)
-                    self.assertEqual(self.selected(ours, None, select), expected)
+                    chosen = self.selected(ours, None, select)
+                    self.assertGreater(len(chosen), 5)
+                    # Run anew, it gets the ghost cells too, which decide who has a seam's points.
+                    theirs.UpperThreshold += 1
+                    self.assertEqual(chosen, self.selected(theirs, "Surface", select))
 
 
-class States(Pictures):
+class BackFromAState(Pictures):
+    """It runs first, by its name, so that the state holds nothing of the other tests."""
+
     def test_a_state_keeps_the_representation_that_it_names(self):
         for style in OURS + " With Edges", "Surface":
             ours, _ = self.thresholds()

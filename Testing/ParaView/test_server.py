@@ -4,11 +4,22 @@ import os
 from dataclasses import replace
 
 import numpy as np
-from harness import BACKEND, SERVER, TestCase, apply, assert_equal, assert_same, columns, connect, main, point_data
+from harness import (
+    BACKEND,
+    SERVER,
+    TestCase,
+    apply,
+    assert_equal,
+    assert_same,
+    columns,
+    connect,
+    main,
+    point_data,
+)
 from model import read
-from parity import same_faces
 from paraview import simple as pv
 from paraview.servermanager import Fetch
+from parity import same_faces
 from vtkmodules.vtkFiltersCore import vtkThreshold
 from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkImagingCore import vtkRTAnalyticSource

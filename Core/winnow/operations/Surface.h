@@ -13,6 +13,7 @@ struct SurfaceOptions
   bool CurvedApart = false;
   /// A wedge's first triangle winds away from its second, as it does in older VTKs.
   bool MirroredWedges = false;
+  bool MirroredQuadraticWedges = false;
   /// The sides of a lattice, in the order -x, +x, -y, ..., where other pieces go on.
   std::array<bool, 6> OpenSides{};
 };

@@ -7,8 +7,8 @@
 //   side=N                                   an image of N^3 points in the unit cube, or
 //   points=FILE connectivity=FILE corners=N  triangles (3), tetrahedra (4) or hexahedra (8)
 //   double-points=FILE                       in place of points
-//   f=FILE, v=FILE, cell-f=FILE              optional scalar and vector point arrays, and cell array
-//   repeat=N budget=SECONDS                  a series of runs ends at whichever comes first
+//   f=FILE, v=FILE, cell-f=FILE              optional scalar and vector point arrays, and cell
+//   array repeat=N budget=SECONDS                  a series of runs ends at whichever comes first
 //
 // Files hold raw float32 values; int64 for the connectivity, float64 for double-points and cell-f.
 
@@ -176,7 +176,8 @@ DataSet Execute(const Arguments& arguments, const DataSet& input)
 
 void Download(const viskores::cont::UnknownArrayHandle& array)
 {
-  using Types = viskores::List<float, double, viskores::Vec3f_32, viskores::Vec3f_64, viskores::Id, viskores::UInt8>;
+  using Types = viskores::List<float, double, viskores::Vec3f_32, viskores::Vec3f_64, viskores::Id,
+    viskores::UInt8>;
   array.CastAndCallForTypes<Types, viskores::cont::StorageListBasic>(
     [](const auto& values) { values.SyncControlArray(); });
 }
