@@ -1,4 +1,4 @@
-"""The filters where the script does not hold the data: on a pvserver, or on pvbatch's other ranks."""
+"""The filters where the script does not hold the data: on a pvserver, or on other ranks."""
 
 import os
 from dataclasses import replace

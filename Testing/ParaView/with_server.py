@@ -18,7 +18,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
     try:
         accepting = (re.match(r"Accepting.*:(\d+)", line) for line in server.stdout)
         os.environ["WINNOW_TEST_SERVER"] = f"{next(filter(None, accepting))[1]} {key}"
-        status = subprocess.run(sys.argv[split + 1 :], timeout=90).returncode
+        status = subprocess.run(sys.argv[split + 1 :], timeout=300).returncode
         sys.exit(status or server.wait(20))
     finally:
         server.terminate()

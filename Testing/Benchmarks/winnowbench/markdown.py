@@ -29,10 +29,11 @@ def verdict(value: float | None, limit: float | None, unit: str = "") -> str | N
 
 
 def table(title: str, rows: Sequence[Row]) -> str:
-    """Leaves out the columns that are empty, and the table if only its first is not."""
+    """Leaves out the rows and columns that are empty, and the table if all are."""
     columns = [name for name in rows[0] if any(row[name] for row in rows)] if rows else []
     if len(columns) < 2:
         return ""
     lines = [columns, ["---"] + ["--:"] * (len(columns) - 1)]
-    lines += [[row[name] or "" for name in columns] for row in rows]
+    filled = [row for row in rows if any(row[name] for name in columns[1:])]
+    lines += [[row[name] or "" for name in columns] for row in filled]
     return f"{title}\n\n" + "\n".join("| " + " | ".join(line) + " |" for line in lines)
