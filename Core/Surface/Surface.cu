@@ -76,7 +76,7 @@ Buffer<PolyKind> FindKinds(
       const Id cell = names.Cells.Get(index);
       const auto face = mesh.FaceOf(cell, names.Numbers.Get(index));
       const CellType type = mesh.TypeOf(cell);
-      const int dimension = FacesOf(type).Dimension;
+      const auto dimension = FacesOf(type).Dimension;
       bool stays = (dimension < 3 || CountEdges(face) >= 3) && !excluded.Has(face);
       for (Id corner = 0; stays && points.size() > 0 && corner < face.Size; ++corner)
       {

@@ -47,8 +47,9 @@ void AddValues(const T* values, Id count, int components, Limits* limits)
     }
     for (int lane = 0; lane < step; ++lane)
     {
-      Widen(limits[lane % components], static_cast<double>(least[lane / lanes][lane % lanes]),
-        static_cast<double>(greatest[lane / lanes][lane % lanes]));
+      const Id part = lane / lanes;
+      Widen(limits[lane % components], static_cast<double>(least[part][lane % lanes]),
+        static_cast<double>(greatest[part][lane % lanes]));
     }
   }
   for (; done < count; done += components)
