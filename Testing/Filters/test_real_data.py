@@ -122,25 +122,25 @@ def test_histogram_and_statistics(winnow, name, array):
     winnow.check("GroupStatistics", data, Array=array, Percentiles=[5, 95], **labels)
 
 
-with_a_right_surface = pytest.mark.skipif(
-    VTK_VERSION < (9, 5), reason="this VTK's surface has holes at hidden cells, and wrong data"
-)
+def load_if_stock_has_its_surface_right(name):
+    has_bits_or_hidden_cells = name in ("kitchen.vtk", "UNISIM-II-D.vtu")
+    if ((9, 7) if has_bits_or_hidden_cells else (9, 5)) > VTK_VERSION:
+        pytest.skip("this VTK's surface has holes at hidden cells, or wrong data")
+    return load(name)
 
 
-@with_a_right_surface
 @pytest.mark.parametrize("name", FILES)
 def test_surface(winnow, name):
-    data = load(name)
+    data = load_if_stock_has_its_surface_right(name)
     # Stock's original ids are wrong where there are curved cells.
     linear = not name.endswith((".case", ".exo"))
     ids = {"PassThroughCellIds": linear, "PassThroughPointIds": linear}
     same_faces(winnow.run("Surface", data, **ids), output_of(stock(vtkGeometryFilter, data, **ids)))
 
 
-@with_a_right_surface
 @pytest.mark.parametrize(("name", "array"), ARRAYS)
 def test_the_surface_of_a_threshold(winnow, name, array):
-    data = load(name)
+    data = load_if_stock_has_its_surface_right(name)
     options = {"Array": array, "AllScalars": False, **upper_part(data, array)}
     kept = winnow.make("Threshold", data, **options)
     kept.Update()
