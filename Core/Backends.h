@@ -40,7 +40,8 @@
     const MergeOptions& options, const std::optional<GatherMap>& order), \
     (points, mustMatch, options, order)) \
   X(Merged, MergeMatches, (const Matches& matches, const CellSet& cells, \
-    const MergeOptions& options), (matches, cells, options)) \
+    const MergeOptions& options, const Array& cellGhosts), (matches, cells, options, cellGhosts)) \
+  X(EdgeCounts, TallyEdges, (const CellSet& cells, const Array& ghosts), (cells, ghosts)) \
   X(Array, MergedIds, (const Merged& merged), (merged)) \
   X(IdLists, GroupMembers, (const Merged& merged), (merged)) \
   X(Array, SharedBits, (const Merged& merged, const Array& bytes), (merged, bytes)) \

@@ -5,12 +5,16 @@ add_library(WinnowCore SHARED
   Distributed/Candidates.cxx
   Distributed/Overlaps.cxx
   Distributed/Ranks.cxx
+  Distributed/Route.cxx
+  Distributed/SeamEdges.cxx
+  Distributed/Seams.cxx
   Distributed/SharedPoints.cxx
   Distributed/SlotTable.cxx
   Distributed/Totals.cxx
   Histogram/Binning.cxx
   Histogram/HistogramFromHost.cxx
   Merge/Average.cxx
+  Merge/Bounds.cxx
   Merge/Density.cxx
   Merge/GreedyMerge.cxx
   Merge/MergeFromHost.cxx
@@ -38,6 +42,8 @@ add_library(WinnowCore SHARED
   Transfer/Download.cxx
   Transfer/HostGather.cxx
   Transfer/IdLoops.cxx
+  Transfer/JoinedArray.cxx
+  Transfer/JoinedCells.cxx
   Transfer/StreamWriter.cxx
   Transfer/Upload.cxx
   Transfer/ValueRanges.cxx)
@@ -47,11 +53,13 @@ winnow_add_backend_sources(WinnowCore
   Histogram/FindRange.cu
   Histogram/Histogram.cu
   Merge/Collapse.cu
+  Merge/Edges.cu
   Merge/Match.cu
   Merge/MatchEqual.cu
   Merge/MatchNear.cu
   Merge/Merge.cu
   Merge/Precedence.cu
+  Merge/Repair.cu
   Mesh/GatherCells.cu
   Mesh/Lattice.cu
   Runtime/SortPairs.cu

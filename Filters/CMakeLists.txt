@@ -21,25 +21,31 @@ vtk_module_add_module(Winnow::Filters
     Bridge/DataSetCache.cxx
     Bridge/DataSets.cxx
     Bridge/Faces.cxx
+    Bridge/JoinedFields.cxx
     Bridge/RangeCaches.cxx
+    Bridge/Roles.cxx
     Pipeline/Executor.cxx
     Pipeline/ExtractSurface.cxx
     Pipeline/FilterMonitor.cxx
     Pipeline/MapBlocks.cxx
+    Pipeline/Merging.cxx
     Pipeline/Run.cxx
     Read/ArrayChoice.cxx
     Read/Criteria.cxx
     Read/Faces.cxx
     Read/Geometry.cxx
+    Read/JoinedGeometry.cxx
     Read/Leaves.cxx
     Read/OptionText.cxx
     Read/PolyCells.cxx
     Read/Samples.cxx
     Write/Attributes.cxx
     Write/CurvedFaces.cxx
+    Write/JoinedAttributes.cxx
     Write/Masks.cxx
     Write/Mesh.cxx
     Write/Outputs.cxx
+    Write/Seams.cxx
     Write/Tables.cxx)
 vtk_module_link(Winnow::Filters PRIVATE Winnow::Core)
 include(WinnowVTKFeatures)

@@ -38,11 +38,13 @@ int BackendFromEnvironment()
   return -1;
 }
 
-std::string Summarise(int backend, const std::string& device, double seconds)
+std::string Summarise(
+  int backend, const std::string& device, const std::string& outcome, double seconds)
 {
   std::ostringstream text;
-  text << (backend == vtkWinnowFilter::CUDA ? "CUDA" : "CPU") << " (" << device << "), "
-       << std::fixed << std::setprecision(1) << 1000 * seconds << " ms";
+  text << (backend == vtkWinnowFilter::CUDA ? "CUDA" : "CPU") << " (" << device << "), " << outcome
+       << (outcome.empty() ? "" : ", ") << std::fixed << std::setprecision(1) << 1000 * seconds
+       << " ms";
   return text.str();
 }
 
@@ -133,7 +135,7 @@ int vtkWinnowFilter::RequestData(
   vtkwinnow::Run run(*this, inputs[0]->GetInformationObject(0), outputInfo);
   const auto fail = [&](const std::string& summary, bool mayPassNextTime)
   {
-    output->Initialize();
+    run.GetOutput()->Initialize();
     this->LastRun.Summary = summary;
     // The next Update then runs again. Not on one rank of several: the others would not join in.
     if (mayPassNextTime && run.Ranks.Count() == 1)
@@ -152,7 +154,7 @@ int vtkWinnowFilter::RequestData(
     const double seconds = vtkTimerLog::GetUniversalTime() - start;
     const auto backend = static_cast<int>(usage.Backend);
     this->LastRun = { backend, usage.Device, seconds, usage.Times.Upload, usage.Times.Download,
-      Summarise(backend, usage.Device, seconds), "" };
+      Summarise(backend, usage.Device, run.Outcome, seconds), "" };
   }
   catch (const winnow::Aborted&)
   {

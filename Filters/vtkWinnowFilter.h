@@ -91,7 +91,7 @@ public:
   ///@}
 
   /**
-   * The backend, the device and the time of the last run, as one line of text.
+   * The backend, the device, what the last run did and its time, as one line of text.
    */
   const char* GetExecutionSummary() { return this->LastRun.Summary.c_str(); }
 

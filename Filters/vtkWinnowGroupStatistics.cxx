@@ -1,5 +1,6 @@
 #include "vtkWinnowGroupStatistics.h"
 
+#include "Pipeline/Outcome.h"
 #include "Pipeline/SampledInput.h"
 #include "Write/Tables.h"
 
@@ -101,6 +102,7 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
   blocks.Compute([&](winnow::Context& context)
     { groups = winnow::GroupStatisticsFromHost(context, pieces, options); });
   groups = winnow::TotalOverRanks(ranks, groups, options.Fractions);
+  run.Outcome = SortedInto(groups.Counts, "group");
 
   blocks.Write(
     [&]

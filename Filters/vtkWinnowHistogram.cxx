@@ -1,5 +1,6 @@
 #include "vtkWinnowHistogram.h"
 
+#include "Pipeline/Outcome.h"
 #include "Pipeline/SampledInput.h"
 #include "Write/Tables.h"
 
@@ -122,6 +123,7 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   blocks.Compute([&](winnow::Context& context)
     { totals = winnow::HistogramFromHost(context, pieces, bins, columns.SumCount()); });
   winnow::SumOverRanks(ranks, totals);
+  run.Outcome = SortedInto(totals.Counts.Slice({ 0, bins.Count }), "bin");
 
   blocks.Write([&] { WriteHistogram(vtkTable::SafeDownCast(output), totals, bins, columns); });
 }

@@ -1,19 +1,19 @@
 #include "vtkWinnowMergePoints.h"
 
-#include "Bridge/DataSets.h"
 #include "Pipeline/MapBlocks.h"
-#include "Read/Geometry.h"
-#include "Write/BlockWriter.h"
+#include "Pipeline/Merging.h"
+#include "Pipeline/Outcome.h"
+#include "Pipeline/Run.h"
+#include "Read/JoinedGeometry.h"
 #include "Write/Outputs.h"
 
-#include <winnow/operations/Merge.h>
-
+#include <vtkCompositeDataSet.h>
+#include <vtkDataObjectTypes.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkMergePoints.h>
 #include <vtkNonMergingPointLocator.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkStaticPointLocator.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -24,58 +24,47 @@ using namespace vtkwinnow;
 namespace
 {
 
-winnow::MergeJob ReadJob(
-  Block& block, const winnow::MergeOptions& options, const FoundArray& mustMatch)
+void RequireSensible(const MergeRequest& request)
 {
-  winnow::MergeJob job;
-  job.Options = options;
-  const winnow::CellSet cells = ReadCellsAndFaces(block);
-  job.Cells = block.Output->IsA("vtkPolyData") ? AsPolyData(cells) : AsGrid(cells);
-  job.MustMatch = mustMatch ? block.Read(mustMatch.Array, mustMatch.Tuples) : winnow::Array{};
-  job.Ghosts = block.ReadGhosts(vtkDataObject::POINT);
-  job.Cache = block.CachesOutput();
-  if (!StoredPoints(block.Input))
+  if (!(request.Options.Tolerance >= 0))
   {
-    // A lattice's points take time to list.
-    job.Points = winnow::Array::Of<double>(nullptr, cells.PointCount(), 3);
-    winnow::RequireRoom(block.Context, job);
+    throw winnow::InvalidInput("the tolerance is negative or NaN");
   }
-  job.Points = ReadPoints(block);
-  return job;
+  if (const int type = request.OutputType;
+    type != -1 && type != VTK_POLY_DATA && type != VTK_UNSTRUCTURED_GRID)
+  {
+    throw winnow::InvalidInput("the output data set type " + std::to_string(type) +
+      " is not polydata (0), an unstructured grid (4) or as the input (-1)");
+  }
 }
 
-void MergeBlock(Block& block, winnow::MergeJob job, vtkWinnowMergePoints& filter)
+/// All pieces must go by one distance.
+void MakeToleranceAbsolute(const winnow::Ranks& ranks, vtkDataObject* input, MergeRequest& request)
 {
-  const int weighing = filter.GetPointDataWeighingStrategy();
-  job.WantIds = filter.GetProduceMergeMap();
-  job.WantGroups = filter.GetAveragePointData() || weighing != vtkWinnowMergePoints::FIRST_POINT;
+  winnow::MergeOptions& options = request.Options;
+  if (request.MustMatch && !options.MustMatchKeepsTolerance)
+  {
+    options.Tolerance = 0;
+  }
+  if (std::exchange(options.ToleranceIsRelative, false) && options.Tolerance > 0)
+  {
+    options.Tolerance = FindBounds(ranks, DataSetsOf(input)).PartOfDiagonal(options.Tolerance);
+  }
+}
 
-  const winnow::MergeOutput merged = winnow::MergeFromHost(block.Context, job);
-  const winnow::Array weights = weighing == vtkWinnowMergePoints::SPATIAL_DENSITY
-    ? winnow::ShareCellSizes(job.Points, job.Cells)
-    : winnow::Array{};
-
-  BlockWriter output(block);
-  const winnow::IdLists* groups = job.WantGroups ? &merged.Groups : nullptr;
-  output.SetPoints(merged.Points, filter.GetOutputPointsPrecision(),
-    filter.GetAveragePointData() && merged.Tolerance > 0 ? groups : nullptr, merged.Coordinates);
-  output.CarryArrays(vtkDataObject::POINT, merged.Points, groups, weights);
-  output.AddArray(vtkDataObject::POINT, vtkDataSetAttributes::GhostArrayName(), merged.Ghosts);
-  if (job.Cells.IsPolyData)
+std::string Describe(const MergeCounts& counts, const MergeRequest& request, winnow::Id separate)
+{
+  std::string text = "merged " + PartOf(counts.MergedPoints, counts.Points, "point");
+  if (counts.RemovedCells > 0 || request.Options.RemoveTwins || request.Options.RemoveDegenerate)
   {
-    output.SetPolyCells(merged.NewCells.Corners, merged.KindCounts);
+    text += ", removed " + Counted(counts.RemovedCells, "cell");
   }
-  else
+  if (request.CountsEdges)
   {
-    output.SetCells(merged.NewCells);
-    // As the stock cleaners of grids do with cell data.
-    output.ShareUnchangedArrays();
+    text += ", " + Counted(counts.Edges.Open, "open edge") + ", " +
+      Counted(counts.Edges.NonManifold, "non-manifold edge");
   }
-  output.CarryArrays(vtkDataObject::CELL, merged.Cells);
-  if (job.WantIds)
-  {
-    block.Output->GetFieldData()->AddArray(AdoptIds(merged.Ids, "PointMergeMap"));
-  }
+  return separate > 1 ? text + ", " + Counted(separate, "block") + " merged separately" : text;
 }
 
 }
@@ -142,6 +131,12 @@ void vtkWinnowMergePoints::CreateDefaultLocator(vtkDataSet* /*input*/)
 
 vtkSmartPointer<vtkDataObject> vtkWinnowMergePoints::NewOutput(vtkDataObject* input)
 {
+  if (this->MergeBlocks && vtkCompositeDataSet::SafeDownCast(input))
+  {
+    // A guess, if the input has not been made yet.
+    return vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(
+      JoinedType(winnow::Ranks(), input, this->OutputDataSetType)));
+  }
   const bool asPolyData = this->OutputDataSetType == VTK_POLY_DATA ||
     (this->OutputDataSetType != VTK_UNSTRUCTURED_GRID && vtkPolyData::SafeDownCast(input));
   return NewOutputLike(input, asPolyData ? VTK_POLY_DATA : VTK_UNSTRUCTURED_GRID);
@@ -171,65 +166,71 @@ int vtkWinnowMergePoints::RequestUpdateExtent(
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
 
-winnow::MergeOptions vtkWinnowMergePoints::GetOptionsFor(vtkDataSet* block)
+MergeRequest vtkWinnowMergePoints::GetRequest()
 {
-  using winnow::MergeBy, winnow::Precedence;
-  winnow::MergeOptions options{ this->ToleranceIsAbsolute ? this->AbsoluteTolerance
-                                                          : std::min(this->Tolerance, 1.0),
+  MergeRequest request;
+  winnow::MergeOptions& options = request.Options;
+  options = { this->ToleranceIsAbsolute ? this->AbsoluteTolerance : std::min(this->Tolerance, 1.0),
     !this->ToleranceIsAbsolute, this->RemoveUnusedPoints, this->ConvertLinesToPoints,
     this->ConvertPolysToLines, this->ConvertStripsToPolys };
-  options.MustMatchKeepsTolerance = this->MergingArrayKeepsTolerance;
   if (!this->PointMerging || vtkNonMergingPointLocator::SafeDownCast(this->Locator))
   {
-    options.By = MergeBy::Nothing;
+    options.By = winnow::MergeBy::Nothing;
   }
-  else if (this->FollowsCleanPolyData && block->GetPointData()->GetGlobalIds())
-  {
-    options.By = MergeBy::ValuesAlone;
-  }
-  // A point cloud has no cells to use its points.
-  if (block->GetNumberOfCells() == 0)
-  {
-    options.RemoveUnused = this->RemovePointsWithoutCells;
-  }
-  else if (this->FollowsCleanPolyData || this->RemovePointsWithoutCells)
-  {
-    options.RemoveUnused = options.RemoveUnused || this->RemovePointsWithoutCells;
-    options.Survives = this->FollowsCleanPolyData ? Precedence::FirstUse : Precedence::LowestUsedId;
-  }
-  return options;
+  options.MustMatchKeepsTolerance = this->MergingArrayKeepsTolerance;
+  options.RemoveTwins = this->RemoveDuplicateCells;
+  options.RemoveGhostTwins = this->MergeBlocks;
+  options.RemoveDegenerate = this->RemoveDegenerateCells;
+  request.MustMatch =
+    ArrayChoice::Optional(vtkDataObject::FIELD_ASSOCIATION_POINTS, this->MergingArray);
+  request.RemovesPointsWithoutCells = this->RemovePointsWithoutCells;
+  request.FollowsCleanPolyData = this->FollowsCleanPolyData;
+  request.AveragesData = this->AveragePointData || this->PointDataWeighingStrategy != FIRST_POINT;
+  request.AveragesPositions = this->AveragePointData;
+  request.WeighsBySize = this->PointDataWeighingStrategy == SPATIAL_DENSITY;
+  request.ProducesMap = this->ProduceMergeMap;
+  request.CountsEdges = this->CountEdges;
+  request.CrossesPieces = this->GenerateGlobalIds;
+  request.OutputType = this->OutputDataSetType;
+  request.Precision = this->OutputPointsPrecision;
+  return request;
 }
 
-void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* /*input*/, vtkDataObject* output)
+void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* input, vtkDataObject* /*output*/)
 {
-  if (!((this->ToleranceIsAbsolute ? this->AbsoluteTolerance : this->Tolerance) >= 0))
+  this->LastCounts = {};
+  MergeRequest request = this->GetRequest();
+  // A plain merge asks nothing of the other ranks, which need not be running it.
+  const bool isJoint = this->GenerateGlobalIds ||
+    (run.IsOnePiece && (request.CountsEdges || request.Options.Repairs()));
+  const winnow::Ranks ranks = isJoint ? run.Ranks : winnow::Ranks();
+  ranks.Together(
+    [&]
+    {
+      RequireSensible(request);
+      LeavesOf(input, Tables::Refused);
+      request.MustMatch ? RequireArrays(run, { *request.MustMatch }) : void();
+    });
+  if (request.CrossesPieces)
   {
-    throw winnow::InvalidInput("the tolerance is negative or NaN");
-  }
-  if (const int type = this->OutputDataSetType;
-    type != -1 && type != VTK_POLY_DATA && type != VTK_UNSTRUCTURED_GRID)
-  {
-    throw winnow::InvalidInput("the output data set type " + std::to_string(type) +
-      " is not polydata (0), an unstructured grid (4) or as the input (-1)");
-  }
-  const int onPoints = vtkDataObject::FIELD_ASSOCIATION_POINTS;
-  const ArrayChoice globalIds{ onPoints, {}, vtkDataSetAttributes::GLOBALIDS };
-  const std::optional<ArrayChoice> mustMatch = ArrayChoice::Optional(onPoints, this->MergingArray);
-  if (mustMatch)
-  {
-    RequireArrays(run, { *mustMatch });
+    MakeToleranceAbsolute(ranks, input, request);
   }
 
-  MapBlocks(
-    run, output,
-    [](vtkDataSet* leaf) { return Workload{ winnow::Job::Merge, leaf->GetNumberOfPoints() }; },
-    [&](Block& block)
-    {
-      const winnow::MergeOptions options = this->GetOptionsFor(block.Input);
-      const auto equal = options.By == winnow::MergeBy::ValuesAlone ? globalIds : mustMatch;
-      MergeBlock(
-        block, ReadJob(block, options, equal ? equal->Find(block.Input) : FoundArray{}), *this);
-    });
+  const bool joins = this->MergeBlocks && vtkCompositeDataSet::SafeDownCast(input);
+  const MergedPieces pieces = (joins ? MergeAllBlocks : MergeEachBlock)(run, ranks, request);
+  MergeCounts counts =
+    request.CrossesPieces ? MergeAcrossPieces(run, ranks, request, pieces) : MergeCounts{};
+
+  winnow::Id separate = 0;
+  for (const auto& [output, piece] : pieces)
+  {
+    counts.Add(piece.Counts);
+    separate += piece.Counts.Points > 0 && !request.CrossesPieces;
+  }
+  counts = counts.OverRanks(ranks);
+  this->LastCounts = { counts.MergedPoints, counts.RemovedCells,
+    this->CountEdges ? counts.Edges.Open : -1, this->CountEdges ? counts.Edges.NonManifold : -1 };
+  run.Outcome = Describe(counts, request, ranks.Total(separate));
 }
 
 void vtkWinnowMergePoints::PrintSelf(ostream& os, vtkIndent indent)
@@ -241,6 +242,11 @@ void vtkWinnowMergePoints::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "MergingArray: " << (this->MergingArray ? this->MergingArray : "(none)") << "\n"
      << indent << "MergingArrayKeepsTolerance: " << this->MergingArrayKeepsTolerance << "\n"
      << indent << "PointMerging: " << this->PointMerging << "\n"
+     << indent << "MergeBlocks: " << this->MergeBlocks << "\n"
+     << indent << "GenerateGlobalIds: " << this->GenerateGlobalIds << "\n"
+     << indent << "RemoveDuplicateCells: " << this->RemoveDuplicateCells << "\n"
+     << indent << "RemoveDegenerateCells: " << this->RemoveDegenerateCells << "\n"
+     << indent << "CountEdges: " << this->CountEdges << "\n"
      << indent << "PieceInvariant: " << this->PieceInvariant << "\n"
      << indent << "OutputDataSetType: " << this->OutputDataSetType << "\n"
      << indent << "PointDataWeighingStrategy: " << this->PointDataWeighingStrategy << "\n"

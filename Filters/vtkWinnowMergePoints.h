@@ -4,7 +4,8 @@
  *
  * Polydata gives polydata, and any other data set an unstructured grid. Going up the point ids,
  * each unclaimed point survives and claims the unclaimed points within the tolerance. Survivors
- * keep their order, position and data. Nothing merges across blocks or ranks.
+ * keep their order, position and data. Blocks are merged separately unless MergeBlocks is on, and
+ * ranks unless GenerateGlobalIds is.
  */
 #ifndef vtkWinnowMergePoints_h
 #define vtkWinnowMergePoints_h
@@ -15,9 +16,9 @@
 
 class vtkAbstractPointLocator;
 class vtkUnstructuredGrid;
-namespace winnow
+namespace vtkwinnow
 {
-struct MergeOptions;
+struct MergeRequest;
 }
 
 class WINNOWFILTERS_EXPORT vtkWinnowMergePoints : public vtkWinnowFilter
@@ -162,7 +163,7 @@ public:
   ///@{
   /**
    * VTK_UNSTRUCTURED_GRID, or VTK_POLY_DATA, which fails if there are 3-D or curved cells. The
-   * default, -1, follows the input.
+   * default, -1, follows the input: with MergeBlocks, it gives polydata if all blocks are.
    */
   vtkSetMacro(OutputDataSetType, int);
   vtkGetMacro(OutputDataSetType, int);
@@ -175,6 +176,59 @@ public:
   vtkSetMacro(PieceInvariant, bool);
   vtkGetMacro(PieceInvariant, bool);
   vtkBooleanMacro(PieceInvariant, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Make one data set of all blocks, in one merge. A duplicate ghost cell whose owned twin is there
+   * goes. Off by default.
+   */
+  vtkSetMacro(MergeBlocks, bool);
+  vtkGetMacro(MergeBlocks, bool);
+  vtkBooleanMacro(MergeBlocks, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Merge on across ranks and blocks, which keep their points. The copies of a point get one id in
+   * GlobalPointIds and its owner's position and data, and are flagged as duplicates. Every rank
+   * must run the filter. Off by default.
+   */
+  vtkSetMacro(GenerateGlobalIds, bool);
+  vtkGetMacro(GenerateGlobalIds, bool);
+  vtkBooleanMacro(GenerateGlobalIds, bool);
+  ///@}
+
+  ///@{
+  /**
+   * After the merge, remove each cell that has the type and the set of points of another, or too
+   * few distinct points for its dimension. Both are off by default.
+   */
+  vtkSetMacro(RemoveDuplicateCells, bool);
+  vtkGetMacro(RemoveDuplicateCells, bool);
+  vtkBooleanMacro(RemoveDuplicateCells, bool);
+  vtkSetMacro(RemoveDegenerateCells, bool);
+  vtkGetMacro(RemoveDegenerateCells, bool);
+  vtkBooleanMacro(RemoveDegenerateCells, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Count the edges of the output's 2-D cells that one cell uses, or more than two. Off by default.
+   */
+  vtkSetMacro(CountEdges, bool);
+  vtkGetMacro(CountEdges, bool);
+  vtkBooleanMacro(CountEdges, bool);
+  ///@}
+
+  ///@{
+  /**
+   * What the last run did and found. Edges that it did not count are -1.
+   */
+  vtkIdType GetNumberOfMergedPoints() { return this->LastCounts.MergedPoints; }
+  vtkIdType GetNumberOfRemovedCells() { return this->LastCounts.RemovedCells; }
+  vtkIdType GetNumberOfOpenEdges() { return this->LastCounts.OpenEdges; }
+  vtkIdType GetNumberOfNonManifoldEdges() { return this->LastCounts.NonManifoldEdges; }
   ///@}
 
   ///@{
@@ -205,7 +259,7 @@ private:
   vtkWinnowMergePoints(const vtkWinnowMergePoints&) = delete;
   void operator=(const vtkWinnowMergePoints&) = delete;
 
-  winnow::MergeOptions GetOptionsFor(vtkDataSet* block);
+  vtkwinnow::MergeRequest GetRequest();
 
   double Tolerance = 0;
   double AbsoluteTolerance = 0;
@@ -225,6 +279,19 @@ private:
   int OutputDataSetType = -1;
   bool PieceInvariant = false;
   vtkSmartPointer<vtkAbstractPointLocator> Locator;
+  bool MergeBlocks = false;
+  bool GenerateGlobalIds = false;
+  bool RemoveDuplicateCells = false;
+  bool RemoveDegenerateCells = false;
+  bool CountEdges = false;
+
+  struct Counts
+  {
+    vtkIdType MergedPoints = 0;
+    vtkIdType RemovedCells = 0;
+    vtkIdType OpenEdges = -1;
+    vtkIdType NonManifoldEdges = -1;
+  } LastCounts;
 };
 
 #endif

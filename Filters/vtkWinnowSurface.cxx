@@ -3,6 +3,7 @@
 #include "Bridge/DataSets.h"
 #include "Pipeline/ExtractSurface.h"
 #include "Pipeline/MapBlocks.h"
+#include "Pipeline/Outcome.h"
 #include "Pipeline/Run.h"
 #include "Read/Geometry.h"
 #include "Write/BlockWriter.h"
@@ -248,6 +249,8 @@ void vtkWinnowSurface::Execute(Run& run, vtkDataObject* input, vtkDataObject* ou
 
   MapBlocks(run, output, SurfaceWorkload,
     [&](Block& block) { MakeSurface(block, request, wholeExtent, *this); });
+  run.Outcome = FacesFrom(output->GetNumberOfElements(vtkDataObject::CELL),
+    input->GetNumberOfElements(vtkDataObject::CELL));
 }
 
 void vtkWinnowSurface::PrintSelf(ostream& os, vtkIndent indent)

@@ -3,6 +3,8 @@
 #include "Bridge/DataSets.h"
 #include "Pipeline/ExtractSurface.h"
 #include "Pipeline/MapBlocks.h"
+#include "Pipeline/Outcome.h"
+#include "Pipeline/Run.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
 #include "Write/BlockWriter.h"
@@ -11,6 +13,8 @@
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkUnstructuredGrid.h>
+
+#include <atomic>
 
 using namespace vtkwinnow;
 using winnow::GatherMap;
@@ -43,7 +47,9 @@ Rule ReadRule(
     Rule::Kind::AllOf, { ReadTests(block, criteria, options), IsVisibleCell(block, cells) });
 }
 
-void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+// Each of these three returns the number of cells that show.
+
+winnow::Id ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   const winnow::CellSet cells = ReadCells(block);
   const Rule rule = ReadRule(block, cells, criteria, options);
@@ -69,9 +75,10 @@ void ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& op
     output.AddOriginalIds(vtkDataObject::POINT, kept.Points);
     output.AddOriginalIds(vtkDataObject::CELL, kept.Cells);
   }
+  return kept.Cells.Count;
 }
 
-void MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+winnow::Id MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   const winnow::CellSet cells = ReadCells(block);
   const Rule rule = ReadRule(block, cells, criteria, options);
@@ -86,9 +93,11 @@ void MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& optio
     output.AddOriginalIds(vtkDataObject::POINT, GatherMap::Identity(cells.PointCount()));
     output.AddOriginalIds(vtkDataObject::CELL, GatherMap::Identity(cells.Count()));
   }
+  winnow::Context host(winnow::Location::Host);
+  return Compact(host, kept, cells.Count()).Count;
 }
 
-void SurfaceOfCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+winnow::Id SurfaceOfCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   SurfaceRequest request;
   request.Keeps = ReadTests(block, criteria, options);
@@ -99,6 +108,7 @@ void SurfaceOfCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& 
     request.CellIdsName = "vtkOriginalCellIds";
   }
   ExtractSurface(block, ReadCells(block), request);
+  return block.Output->GetNumberOfCells();
 }
 
 }
@@ -147,14 +157,18 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   RequireArrays(run, TestedArrays(input, criteria));
 
   const auto work = std::array{ ExtractCells, MaskCells, SurfaceOfCells }[this->GetOutputMode()];
+  std::atomic<winnow::Id> shown{ 0 };
   MapBlocks(run, output, work == SurfaceOfCells ? SurfaceWorkload : ThresholdWorkload,
     [&](Block& block)
     {
       if (HasArrays(block.Input, criteria))
       {
-        work(block, criteria, *this);
+        shown += work(block, criteria, *this);
       }
     });
+  const winnow::Id cells = input->GetNumberOfElements(vtkDataObject::CELL);
+  run.Outcome =
+    work == SurfaceOfCells ? FacesFrom(shown, cells) : "kept " + PartOf(shown, cells, "cell");
 }
 
 void vtkWinnowThreshold::PrintSelf(ostream& os, vtkIndent indent)

@@ -1,6 +1,8 @@
 #include "vtkWinnowThresholdPoints.h"
 
 #include "Pipeline/MapBlocks.h"
+#include "Pipeline/Outcome.h"
+#include "Pipeline/Run.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
 #include "Write/BlockWriter.h"
@@ -10,12 +12,16 @@
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
+#include <atomic>
+
 using namespace vtkwinnow;
 
 namespace
 {
 
-void ThresholdPoints(Block& block, const Criteria& criteria, vtkWinnowThresholdPoints& options)
+/// Returns how many pass.
+winnow::Id ThresholdPoints(
+  Block& block, const Criteria& criteria, vtkWinnowThresholdPoints& options)
 {
   const bool masks = options.GetOutputMode() == vtkWinnowThresholdPoints::OUTPUT_MASK;
   // The cells are not even checked unless a criterion needs them.
@@ -47,6 +53,7 @@ void ThresholdPoints(Block& block, const Criteria& criteria, vtkWinnowThresholdP
     output.AddOriginalIds(
       vtkDataObject::POINT, masks ? winnow::GatherMap::Identity(kept.SourceCount) : kept);
   }
+  return kept.Count;
 }
 
 }
@@ -92,6 +99,7 @@ void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataOb
   }
   RequireArrays(run, TestedArrays(input, criteria));
 
+  std::atomic<winnow::Id> kept{ 0 };
   MapBlocks(
     run, output, [](vtkDataSet* leaf)
     { return Workload{ winnow::Job::ThresholdLattice, leaf->GetNumberOfPoints() }; },
@@ -99,9 +107,10 @@ void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataOb
     {
       if (HasArrays(block.Input, criteria))
       {
-        ThresholdPoints(block, criteria, *this);
+        kept += ThresholdPoints(block, criteria, *this);
       }
     });
+  run.Outcome = "kept " + PartOf(kept, input->GetNumberOfElements(vtkDataObject::POINT), "point");
 }
 
 void vtkWinnowThresholdPoints::PrintSelf(ostream& os, vtkIndent indent)

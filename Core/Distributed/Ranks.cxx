@@ -73,20 +73,30 @@ Id Ranks::Total(Id value) const
   return value;
 }
 
-std::vector<std::string> Ranks::Union(const std::vector<std::string>& own) const
+std::vector<std::string> Ranks::GatherText(const std::vector<std::string>& own) const
 {
   std::vector<char> text;
-  for (const std::string& entry : std::set(own.begin(), own.end()))
+  for (const std::string& entry : own)
   {
     text.insert(text.end(), entry.c_str(), entry.c_str() + entry.size() + 1);
   }
   text = this->Gather(text);
-  std::set<std::string> all;
+  std::vector<std::string> all;
   for (std::size_t next = 0; next < text.size();)
   {
-    next += all.emplace(&text[next]).first->size() + 1;
+    next += all.emplace_back(&text[next]).size() + 1;
   }
-  return { all.begin(), all.end() };
+  return all;
+}
+
+std::vector<std::string> Ranks::Union(const std::vector<std::string>& own) const
+{
+  const auto distinct = [](const std::vector<std::string>& entries)
+  {
+    const std::set sorted(entries.begin(), entries.end());
+    return std::vector(sorted.begin(), sorted.end());
+  };
+  return distinct(this->GatherText(distinct(own)));
 }
 
 void Ranks::GatherBytes(

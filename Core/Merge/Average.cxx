@@ -79,4 +79,20 @@ Array Average(const Array& array, const IdLists& groups, const Array& weights)
   return output;
 }
 
+Array TotalWeights(const IdLists& groups, const Array& weights)
+{
+  Array totals = Array::Allocate(ValueType::Float64, groups.Count);
+  ForEachIndex(groups.Count,
+    [&](Id group)
+    {
+      double total = 0;
+      for (Id entry = groups.OffsetOf(group); entry < groups.OffsetOf(group + 1); ++entry)
+      {
+        total += weights ? weights.Get<double>(groups.Ids.IdAt(entry)) : 1;
+      }
+      totals.Data<double>()[group] = total;
+    });
+  return totals;
+}
+
 }

@@ -158,9 +158,9 @@ CellSet RebuildCells(Context& context, Collapser collapser, const GatherMap& ord
 
 }
 
-void CollapseCells(
-  Context& context, const CellSet& cells, const MergeOptions& options, Merged& merged)
+void CollapseCells(Context& context, const MergeOptions& options, Merged& merged)
 {
+  const CellSet cells = merged.NewCells;
   const PolyKind firstKind = KindOf(cells.OnlyType);
   const Collapser collapser{ { context, cells.Corners }, { context, cells.Types }, firstKind,
     options.LinesToPoints, options.PolysToLines, options.StripsToPolys };
@@ -171,9 +171,13 @@ void CollapseCells(
     return;
   }
   HostBuffer<Id> counts;
-  const Buffer<Word> order = OrderCells(context, collapser, cells.Count(), counts);
-  merged.Cells = GatherMap::Of(ArrayOf(context, order), cells.Count());
-  merged.NewCells = RebuildCells(context, collapser, merged.Cells, cells.PointCount());
+  const GatherMap order = GatherMap::Of(
+    ArrayOf(context, OrderCells(context, collapser, cells.Count(), counts)), cells.Count());
+  merged.Cells = merged.Cells.IsIdentity()
+    ? order
+    : GatherMap::Of(
+        Gather(context, SourceIds(context, merged.Cells), order), merged.Cells.SourceCount);
+  merged.NewCells = RebuildCells(context, collapser, order, cells.PointCount());
   merged.NewCells.IsPolyData = true;
   for (int kind = PolyKindCount - 1; kind >= 0; --kind)
   {

@@ -176,11 +176,7 @@ CellSet ListCells(const CellSet& given)
 {
   Context host(Location::Host);
   CellSet cells = Upload(host, given);
-  if (cells.Lattice)
-  {
-    cells.Corners = GatherCorners(
-      host, cells, GatherMap::Identity(cells.Count()), GatherMap::Identity(cells.PointCount()));
-  }
+  cells.Corners = CornersOf(host, cells);
   cells.Types = ListTypes(given);
   return cells;
 }

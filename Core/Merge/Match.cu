@@ -7,23 +7,9 @@
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/Schedule.h>
 
-#include <cfloat>
-
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
-
-/// Of the bounds of the finite coordinates.
-double Diagonal(Context& context, const Array& points)
-{
-  std::array<double, 3> sides{};
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    const Interval range = FindRange(context, SampleSet::Of(points.Component(axis)), false);
-    sides[axis] = std::clamp(range.Upper - range.Lower, 0.0, DBL_MAX);
-  }
-  return ArrayPortal(Context(Location::Host), Array::Of(sides.data(), 1, 3)).Magnitude(0);
-}
 
 template <typename Index>
 Array FindSurvivors(
@@ -79,8 +65,13 @@ Matches Compiled::MatchPoints(Context& context, const Array& points, const Array
   if (options.Tolerance > 0 && options.By == MergeBy::Position &&
     (!mustMatch || options.MustMatchKeepsTolerance))
   {
-    const double unit = options.ToleranceIsRelative ? Diagonal(context, points) : 1;
-    tolerance = unit > 0 ? std::min(options.Tolerance * unit, DBL_MAX) : 0;
+    tolerance = std::min(options.Tolerance, std::numeric_limits<double>::max());
+    if (options.ToleranceIsRelative)
+    {
+      Bounds bounds;
+      bounds.Add(context, points);
+      tolerance = bounds.PartOfDiagonal(options.Tolerance);
+    }
   }
   const auto find = NeedsWideIds(count) ? FindSurvivors<Word> : FindSurvivors<std::uint32_t>;
   if (!order || order->IsIdentity())

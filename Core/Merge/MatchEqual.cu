@@ -1,18 +1,11 @@
-// Sorts by a short hash, not by coordinates, and compares each point with the first of its run.
-// The few that differ from it have collided, and go round again with another hash.
-#include "../Runtime/Hash.h"
-#include "../Runtime/SortPairs.h"
-#include "Steps.h"
-
-#include <winnow/Ranges.h>
-#include <winnow/primitives/Compact.h>
+#include "MatchBy.h"
 
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
 
 /// All that must be equal for two points to merge.
-struct Identity
+struct PointIdentity
 {
   ArrayPortal Points;
   ArrayPortal Extra;
@@ -55,109 +48,12 @@ struct Identity
   }
 };
 
-/// Where the run of equal keys around `place` begins, in steps that grow with its length. Finding
-/// that with Unique and UpperBounds makes the merge 7% slower on a GPU, and 75% on 16 cores.
-template <typename Index>
-WINNOW_HD Id StartOfRun(ReadPortal<Index> keys, Id place)
-{
-  const Index key = keys.Get(place);
-  Id step = 1;
-  for (; place >= step && keys.Get(place - step) == key; step *= 2)
-  {
-    place -= step;
-  }
-  for (step /= 2; step > 0; step /= 2)
-  {
-    place -= place >= step && keys.Get(place - step) == key ? step : 0;
-  }
-  return place;
-}
-
-/// The points that a round works on, in id order.
-template <typename Index>
-struct Pending
-{
-  /// Empty in the first round, which has every point.
-  ReadPortal<Index> Ids;
-  Id Count;
-
-  WINNOW_HD Id operator()(Id index) const
-  {
-    return this->Ids.size() == 0 ? index : static_cast<Id>(this->Ids.Get(index));
-  }
-};
-
-/// Gives each pending point the first of its run, which the stable sort makes the lowest id.
-template <typename Index>
-void ProposeSurvivors(
-  Context& context, Identity identity, Pending<Index> pending, Word seed, Buffer<Index>& survivors)
-{
-  constexpr int spareBits = 6;
-  const int bits = std::min<int>(BitWidth(pending.Count) + spareBits, 8 * sizeof(Index));
-  Buffer<Index> keyBuffer(context, pending.Count);
-  Buffer<Index> idBuffer(context, pending.Count);
-  const auto newKeys = keyBuffer.Writer();
-  const auto newIds = idBuffer.Writer();
-  Schedule(context, pending.Count,
-    [=] WINNOW_HD(Id index)
-    {
-      const Id id = pending(index);
-      newIds.Set(index, static_cast<Index>(id));
-      newKeys.Set(index, static_cast<Index>(TopBits(identity.Hash(id, seed), bits)));
-    });
-  SortPairs(context, newKeys, newIds, 0, bits);
-  context.Progress(0.4);
-
-  // Only now, so that it can have the sort's scratch.
-  if (survivors.size() == 0)
-  {
-    survivors = Buffer<Index>(context, pending.Count);
-  }
-  const auto keys = keyBuffer.Reader();
-  const auto ids = idBuffer.Reader();
-  const auto output = survivors.Writer();
-  Schedule(context, pending.Count,
-    [=] WINNOW_HD(Id place)
-    {
-      PrefetchPermuted(output.begin(), ids, place);
-      output.Set(ids.Get(place), ids.Get(StartOfRun(keys, place)));
-    });
-}
-
-/// The pending points that differ from the survivor proposed for them. In id order, a mesh's
-/// points and their survivors are close together in memory; in sorted order they are not.
-template <typename Index>
-Buffer<Index> FindCollided(
-  Context& context, Identity identity, Pending<Index> pending, ReadPortal<Index> survivors)
-{
-  const GatherMap collided = CompactIf(context, pending.Count,
-    [=] WINNOW_HD(Id index)
-    {
-      const Id id = pending(index);
-      const auto survivor = static_cast<Id>(survivors.Get(id));
-      return id != survivor && !identity.AreEqual(id, survivor);
-    });
-  Buffer<Index> ids(context, collided.Count);
-  CopyMapped(context, Generated(pending.Count, pending), collided, ids);
-  return ids;
-}
-
 }
 
 template <typename Index>
 Buffer<Index> MatchEqual(Context& context, ArrayPortal points, ArrayPortal mustMatch, Id count)
 {
-  const Identity identity{ points, mustMatch };
-  Buffer<Index> survivors;
-  Buffer<Index> collided;
-  for (Word seed = Mix(0, 1); count > 0; seed = Mix(seed, 1))
-  {
-    const Pending<Index> pending{ collided.Reader(), count };
-    ProposeSurvivors(context, identity, pending, seed, survivors);
-    collided = FindCollided(context, identity, pending, survivors.Reader());
-    count = collided.size();
-  }
-  return survivors;
+  return MatchBy<Index>(context, PointIdentity{ points, mustMatch }, count);
 }
 
 template Buffer<std::uint32_t> MatchEqual(Context&, ArrayPortal, ArrayPortal, Id);

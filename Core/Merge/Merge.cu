@@ -34,22 +34,23 @@ struct Renumbering
   MapPortal Staying;
 };
 
-Array FlagStaying(
-  Context& context, const Array& survivorArray, const Array& corners, bool removeUnused)
+GatherMap FindSurvivors(Context& context, const Array& survivorArray)
 {
   const IdPortal survivors(context, survivorArray);
-  if (!removeUnused)
-  {
-    return FlagsWhere(context, survivorArray.Tuples,
-      [=] WINNOW_HD(Id point) { return survivors.Get(point) == point; });
-  }
+  return CompactIf(context, survivorArray.Tuples,
+    [=] WINNOW_HD(Id point) { return survivors.Get(point) == point; });
+}
+
+GatherMap FindUsedSurvivors(Context& context, const Array& survivorArray, const Array& corners)
+{
+  const IdPortal survivors(context, survivorArray);
   Buffer<Word> flags(context, WordCount(survivorArray.Tuples));
   Fill(context, flags, 0);
   const auto output = flags.Writer();
   const IdPortal ids(context, corners);
   Schedule(context, corners.Tuples,
     [=] WINNOW_HD(Id entry) { SetFlag(output, survivors.Get(ids.Get(entry))); });
-  return ArrayOf(context, flags);
+  return Compact(context, ArrayOf(context, flags), survivorArray.Tuples);
 }
 
 IdLists RenumberCorners(Context& context, const IdLists& corners, const Merged& merged)
@@ -69,23 +70,31 @@ IdLists RenumberCorners(Context& context, const IdLists& corners, const Merged& 
 
 }
 
-Merged Compiled::MergeMatches(
-  Context& context, const Matches& matches, const CellSet& cells, const MergeOptions& options)
+Merged Compiled::MergeMatches(Context& context, const Matches& matches, const CellSet& cells,
+  const MergeOptions& options, const Array& cellGhosts)
 {
   const Id count = cells.PointCount();
   detail::RequireSize(matches.Survivors.Tuples, count, "the point array");
-  Merged merged{ matches, {}, GatherMap::Identity(cells.Count()), {} };
-  IdLists corners = cells.Lattice
-    ? GatherCorners(context, cells, merged.Cells, GatherMap::Identity(count), 0)
-    : cells.Corners;
-  merged.Points = Compact(
-    context, FlagStaying(context, matches.Survivors, corners.Ids, options.RemoveUnused), count);
+  CellSet listed = cells;
+  IdLists& corners = listed.Corners = CornersOf(context, cells);
+  Merged merged{ matches, {}, RepairCells(context, listed, matches.Survivors, cellGhosts, options),
+    {} };
+  if (!merged.Cells.IsIdentity())
+  {
+    corners = GatherLists(context, corners, merged.Cells, GatherMap::Identity(count));
+  }
+  merged.Points = FindSurvivors(context, matches.Survivors);
+  merged.Claimed = count - merged.Points.Count;
+  if (options.RemoveUnused)
+  {
+    merged.Points = FindUsedSurvivors(context, matches.Survivors, corners.Ids);
+  }
   corners = RenumberCorners(context, corners, merged);
   const Array newIds = cells.Faces ? MergedIds(context, merged) : Array{};
   merged.NewCells = GatherCells(context, cells, merged.Cells, corners, newIds);
   if (cells.IsPolyData)
   {
-    CollapseCells(context, CellSet(merged.NewCells), options, merged);
+    CollapseCells(context, options, merged);
   }
   return merged;
 }

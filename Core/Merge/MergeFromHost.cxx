@@ -13,6 +13,18 @@ namespace winnow
 namespace
 {
 
+bool Repairs(const MergeJob& job)
+{
+  MergeOptions options = job.Options;
+  options.RemoveGhostTwins = options.RemoveGhostTwins && job.CellGhosts;
+  return options.Repairs();
+}
+
+bool NeedsTypes(const MergeJob& job)
+{
+  return job.Cells.IsPolyData || job.WantEdges || Repairs(job);
+}
+
 /// Backend bytes. The cells add to the matching's only if they go up beside it.
 struct Need
 {
@@ -25,7 +37,7 @@ struct Need
   explicit Need(const MergeJob& job)
   {
     constexpr Id scratch = Id{ 1 } << 18;
-    const Id count = job.Points.Tuples;
+    const Id count = job.Points.Count();
     const Id indexBytes = BytesOfId(count);
     const Id coordinates = job.Points.Type == ValueType::Float32 ? 12 : 24;
     const Id input = scratch + count * (job.Points.TupleBytes() + 1);
@@ -35,34 +47,38 @@ struct Need
       ? 0
       : Id{ sizeof(Id) } + job.Points.TupleBytes() + job.MustMatch.TupleBytes();
     this->Matching = input + count * (sorting + ordering);
-    const IdLists& corners = job.Cells.Corners;
-    const Id ids = job.Cells.Lattice ? corners.Count * corners.Size : corners.Ids.Tuples;
-    this->Cells = (ids + corners.Offsets.Tuples) * indexBytes +
-      (job.Cells.IsPolyData ? job.Cells.Types.Bytes() : 0);
+    Id ids = 0;
+    Id offsets = 0;
+    for (const CellSet& part : job.Cells.Parts)
+    {
+      ids += part.Lattice ? part.Count() * part.Corners.Size : part.Corners.Ids.Tuples;
+      offsets += part.Corners.Offsets.Tuples;
+    }
+    this->Cells = (ids + offsets) * indexBytes + (NeedsTypes(job) ? job.Cells.Types.Count() : 0);
     this->Matching += ordering > 0 ? this->Cells : 0;
     this->Output = ids * Id{ sizeof(Id) };
-    // Groups, and cells that collapse, take a sort of 64-bit pairs.
+    // Groups, and cells that collapse or are repaired, take a sort of 64-bit pairs.
     constexpr Id pairSort = 4 * sizeof(Word);
-    const Id sorted =
-      std::max(job.WantGroups ? count : 0, job.Cells.IsPolyData ? corners.Count : 0);
-    this->Renumbering = input + count * indexBytes + 2 * this->Cells + sorted * pairSort;
+    const Id sorted = std::max({ job.WantGroups ? count * pairSort : 0,
+      job.Cells.IsPolyData || Repairs(job) ? job.Cells.Count() * pairSort : 0,
+      job.WantEdges ? ids * pairSort / 2 : 0 });
+    this->Renumbering = input + count * indexBytes + 2 * this->Cells + sorted;
   }
 };
 
 /// Checks the cells and sends them up, on a stream and a thread of its own where that pays, since
 /// the link is idle while the GPU sorts.
-std::future<CellSet> StartUpload(Context& context, const CellSet& given, bool hasRoom)
+std::future<CellSet> StartUpload(Context& context, const MergeJob& job, bool isLargeAndFits)
 {
-  // Of the types, only polydata's decide anything.
-  CellSet cells = given.Bare();
-  cells.Types = given.IsPolyData ? given.Types : Array{};
-  const bool overlap = hasRoom && !context.SharesHostMemory() &&
-    cells.Corners.Ids.Tuples > Id{ 1 } << 20 && !IsCached(context, cells.Corners);
+  const std::vector<CellSet>& parts = job.Cells.Parts;
+  const bool overlap = isLargeAndFits && !context.SharesHostMemory() &&
+    !(parts.size() == 1 && (parts[0].Lattice || IsCached(context, parts[0].Corners)));
   return std::async(overlap ? std::launch::async : std::launch::deferred,
-    [cells, location = context.GetLocation()]() mutable
+    [&job, location = context.GetLocation()]
     {
       Context side(location);
-      WithThreadLimit([&] { cells = Upload(side, cells); });
+      CellSet cells;
+      WithThreadLimit([&] { cells = UploadCorners(side, job.Cells, NeedsTypes(job)); });
       return cells;
     });
 }
@@ -75,19 +91,34 @@ std::shared_ptr<const CellSet> AwaitCells(Context& context, std::future<CellSet>
     context.GetQueue().Hold(std::make_shared<CellSet>(upload.get())));
 }
 
+/// A grid's types and faces never come back over the link.
+void GatherTypesAndFaces(const JoinedCells& given, MergeOutput& output)
+{
+  Context host(Location::Host);
+  CellSet cells = CellSet::Of({}, given.OnlyType);
+  cells.Faces = JoinFaces(given);
+  output.NewCells = GatherCells(host, cells, output.Cells, output.NewCells.Corners, output.Ids);
+  output.NewCells.Types = GatherJoined(given.Types, output.Cells);
+}
+
 }
 
 void RequireRoom(Context& context, const MergeJob& job)
 {
   const Need need(job);
   RequireDeviceBytes(context, std::max(need.Matching, need.Renumbering), "merging");
-  // On the host, the points are read in place, and a lattice's corners are listed before they are
-  // renumbered.
-  const Id working =
-    std::max(need.Matching - job.Points.Bytes(), (job.Cells.Lattice ? 2 : 1) * need.Output);
-  RequireHostBytes((job.Points.First ? 0 : job.Points.Bytes()) +
-      (context.SharesHostMemory() ? working : need.Output),
-    "merging");
+  // On the host, one block's points are read in place. The corners of several, or of a lattice, are
+  // listed before they are renumbered.
+  const Id pointBytes = job.Points.Count() * job.Points.TupleBytes();
+  const bool isOne = job.Cells.Parts.size() == 1;
+  const Id working = std::max(need.Matching - (isOne ? pointBytes : 0),
+    (isOne && !job.Cells.Parts[0].Lattice ? 1 : 2) * need.Output);
+  Id unlisted = 0;
+  for (const Array& points : job.Points.Parts)
+  {
+    unlisted += points.First ? 0 : points.Bytes();
+  }
+  RequireHostBytes(unlisted + (context.SharesHostMemory() ? working : need.Output), "merging");
 }
 
 MergeOutput MergeFromHost(Context& context, const MergeJob& job)
@@ -99,7 +130,7 @@ MergeOutput MergeFromHost(Context& context, const MergeJob& job)
   std::optional<Stage> stage(std::in_place, context, "match points", 0);
   Array points = Upload(context, job.Points);
   Array mustMatch = Upload(context, job.MustMatch);
-  std::future<CellSet> upload = StartUpload(context, job.Cells, hasRoom);
+  std::future<CellSet> upload = StartUpload(context, job, hasRoom && need.Output > Id{ 8 } << 20);
   std::shared_ptr<const CellSet> cells;
   std::optional<GatherMap> order;
   if (job.Options.Survives != Precedence::LowestId)
@@ -114,8 +145,20 @@ MergeOutput MergeFromHost(Context& context, const MergeJob& job)
 
   stage.emplace(context, "renumber", 0.7);
   cells = cells ? cells : AwaitCells(context, std::move(upload));
-  Merged merged = MergeMatches(context, matches, *std::exchange(cells, nullptr), job.Options);
+  const Array cellGhosts =
+    Repairs(job) || job.WantEdges ? Upload(context, job.CellGhosts) : Array{};
+  Merged merged =
+    MergeMatches(context, matches, *std::exchange(cells, nullptr), job.Options, cellGhosts);
   MergeOutput output;
+  if (job.WantEdges)
+  {
+    output.Edges = TallyEdges(context, merged.NewCells, Gather(context, cellGhosts, merged.Cells));
+  }
+  if (!job.Cells.IsPolyData)
+  {
+    merged.NewCells.Types = {};
+  }
+  output.Claimed = merged.Claimed;
   output.Tolerance = merged.Tolerance;
   output.KindCounts = merged.KindCounts;
   output.Points = Download(context, merged.Points, job.Cache);
@@ -131,7 +174,7 @@ MergeOutput MergeFromHost(Context& context, const MergeJob& job)
   {
     output.Ghosts = Download(context, SharedBits(context, merged, Upload(context, job.Ghosts)));
   }
-  if (job.WantIds || job.Cells.Faces)
+  if (job.WantIds || job.Cells.HasFaces())
   {
     output.Ids = DownloadIds(context, MergedIds(context, merged));
   }
@@ -142,9 +185,7 @@ MergeOutput MergeFromHost(Context& context, const MergeJob& job)
   if (!job.Cells.IsPolyData)
   {
     const Stopwatch stopwatch(context.GetTransferTimes().Download);
-    Context host(Location::Host);
-    output.NewCells =
-      GatherCells(host, job.Cells, output.Cells, output.NewCells.Corners, output.Ids);
+    GatherTypesAndFaces(job.Cells, output);
   }
   return output;
 }

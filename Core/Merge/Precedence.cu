@@ -52,10 +52,7 @@ GatherMap Compiled::OrderPoints(
   {
     RequireShape(ghosts, all.Count, 1, "the ghost array");
   }
-  return OrderByFirstUse(context,
-    cells.Lattice ? GatherCorners(context, cells, GatherMap::Identity(cells.Count()), all, 0)
-                  : cells.Corners,
-    ghosts);
+  return OrderByFirstUse(context, CornersOf(context, cells), ghosts);
 }
 
 WINNOW_NAMESPACE_END

@@ -31,8 +31,11 @@ template <typename Index>
 Buffer<Index> MatchNear(
   Context& context, const Array& points, const Array& classes, double tolerance);
 
-/// For polydata `cells` with the new point ids: fills in Cells, NewCells and KindCounts.
-void CollapseCells(
-  Context& context, const CellSet& cells, const MergeOptions& options, Merged& merged);
+/// The cells that the options' repair leaves, once each point is its survivor. `cells` are listed.
+GatherMap RepairCells(Context& context, const CellSet& cells, const Array& survivors,
+  const Array& ghosts, const MergeOptions& options);
+
+/// For polydata: updates NewCells and Cells, and fills in KindCounts.
+void CollapseCells(Context& context, const MergeOptions& options, Merged& merged);
 
 WINNOW_NAMESPACE_END

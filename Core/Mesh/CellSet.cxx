@@ -30,6 +30,13 @@ CellSet CellSet::Bare() const
   return { this->Corners, this->Lattice, {}, this->OnlyType, this->IsPolyData, {} };
 }
 
+IdLists CornersOf(Context& context, const CellSet& cells)
+{
+  const auto all = GatherMap::Identity;
+  return cells.Lattice ? GatherCorners(context, cells, all(cells.Count()), all(cells.PointCount()))
+                       : cells.Corners;
+}
+
 CellSet GatherCells(Context& context, const CellSet& cells, const GatherMap& map, IdLists corners,
   const Array& newPointIds)
 {

@@ -146,21 +146,20 @@ Selection SelectPoints(Context& context, const ThresholdRequest& request)
 
 MergeResult Merge(Context& context, const MergeRequest& request)
 {
-  MergeJob job{ ToArray(context, request.Points),
-    CellSet::Of(ToLists(request.Cells, request.Points.Tuples)),
-    { request.Tolerance, request.ToleranceIsRelative, request.RemoveUnused },
-    ToArray(context, request.MustMatch), ToArray(context, request.Ghosts), request.WantMap,
-    request.WantGroups, request.KeepOnDevice };
+  CellSet cells = CellSet::Of(ToLists(request.Cells, request.Points.Tuples));
+  MergeOptions options{ request.Tolerance, request.ToleranceIsRelative, request.RemoveUnused };
   if (const auto& rules = request.Collapse)
   {
-    job.Cells.IsPolyData = true;
-    job.Cells.OnlyType = TypeOf(rules->Kind);
-    job.Cells.Types =
-      rules->Kinds ? TypesOfKinds(ToArray(*rules->Kinds), job.Cells.Count()) : Array{};
-    job.Options.LinesToPoints = rules->LinesToPoints;
-    job.Options.PolysToLines = rules->PolysToLines;
-    job.Options.StripsToPolys = rules->StripsToPolys;
+    cells.IsPolyData = true;
+    cells.OnlyType = TypeOf(rules->Kind);
+    cells.Types = rules->Kinds ? TypesOfKinds(ToArray(*rules->Kinds), cells.Count()) : Array{};
+    options.LinesToPoints = rules->LinesToPoints;
+    options.PolysToLines = rules->PolysToLines;
+    options.StripsToPolys = rules->StripsToPolys;
   }
+  const MergeJob job{ ToArray(context, request.Points), cells, options,
+    ToArray(context, request.MustMatch), ToArray(context, request.Ghosts), {}, request.WantMap,
+    request.WantGroups, false, request.KeepOnDevice };
   MergeOutput output = MergeFromHost(context, job);
 
   MergeResult result;

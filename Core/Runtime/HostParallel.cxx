@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
+#include <vector>
 
 namespace winnow
 {
@@ -51,6 +53,30 @@ void ForEachSpan(Id count, Id grain, const std::function<void(Span)>& body)
   else if (count > 0)
   {
     body({ 0, count });
+  }
+}
+
+void ForEachToTheEnd(Id count, const std::function<void(Id)>& work)
+{
+  std::vector<std::exception_ptr> failures(count);
+  ForEachSpan(count, 1,
+    [&](Span span)
+    {
+      try
+      {
+        work(span.Begin);
+      }
+      catch (...)
+      {
+        failures[span.Begin] = std::current_exception();
+      }
+    });
+  for (const std::exception_ptr& failure : failures)
+  {
+    if (failure)
+    {
+      std::rethrow_exception(failure);
+    }
   }
 }
 

@@ -13,4 +13,9 @@ void SortPairs(Context& context, WritePortal<T> keys, WritePortal<T> values, int
 template void SortPairs(Context&, WritePortal<std::uint32_t>, WritePortal<std::uint32_t>, int, int);
 template void SortPairs(Context&, WritePortal<Word>, WritePortal<Word>, int, int);
 
+void SortKeys(Context& context, WritePortal<Word> keys, int bits)
+{
+  detail::RadixSort(context, keys.begin(), static_cast<void*>(nullptr), keys.size(), { 0, bits });
+}
+
 WINNOW_NAMESPACE_END

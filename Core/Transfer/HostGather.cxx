@@ -59,9 +59,12 @@ void GatherEach(const Copy& copy, const GatherMap& map, const Done& done)
     });
 }
 
-Array GatherTuples(const Array& array, const GatherMap& map, SharedRanges* ranges)
+}
+
+void GatherInto(
+  const Array& whole, Id first, const Array& array, const GatherMap& map, SharedRanges* ranges)
 {
-  Array output = Array::Allocate(array.Type, map.Count, array.Components);
+  const Array output = whole.Slice({ first, first + map.Count });
   const auto measure = [&](Span span)
   {
     if (ranges)
@@ -79,7 +82,7 @@ Array GatherTuples(const Array& array, const GatherMap& map, SharedRanges* range
         PackTuples(array.Slice(span), output.Data<char>() + span.Begin * array.TupleBytes());
         measure(span);
       });
-    return output;
+    return;
   }
   const bool packed = array.IsPacked() && WordBits * array.TupleBytes() <= StreamWriter::MostBytes;
   ForEachPart(array, output.Data<void>(),
@@ -92,20 +95,19 @@ Array GatherTuples(const Array& array, const GatherMap& map, SharedRanges* range
         return;
       }
       ForEachBlockOfWords(map,
-        [&](Span words, Id first)
+        [&](Span words, Id before)
         {
-          MeasuringWriter writer(output, first, ranges);
+          MeasuringWriter writer(whole, first + before, ranges);
           GatherPacked(copy, map.Flags.Data<Word>(), words, writer);
         });
     });
-  return output;
-}
-
 }
 
 Array GatherOnHost(const Array& array, const GatherMap& map)
 {
-  return GatherTuples(array, map, nullptr);
+  Array output = Array::Allocate(array.Type, map.Count, array.Components);
+  GatherInto(output, 0, array, map, nullptr);
+  return output;
 }
 
 Array GatherAndMeasure(const Array& array, const GatherMap& map, ValueRanges& ranges)
@@ -116,7 +118,8 @@ Array GatherAndMeasure(const Array& array, const GatherMap& map, ValueRanges& ra
   RequireOn(host, array);
   RequireOn(host, map.Flags ? map.Flags : map.Ids);
   SharedRanges shared;
-  Array output = GatherTuples(array, map, &shared);
+  Array output = Array::Allocate(array.Type, map.Count, array.Components);
+  GatherInto(output, 0, array, map, &shared);
   ranges = shared.Total;
   return output;
 }

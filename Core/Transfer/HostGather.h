@@ -8,7 +8,12 @@
 namespace winnow
 {
 
+struct SharedRanges;
+
 Array GatherOnHost(const Array& array, const GatherMap& map);
+/// Fills the tuples of `whole` from `first` on. `ranges` may be null.
+void GatherInto(
+  const Array& whole, Id first, const Array& array, const GatherMap& map, SharedRanges* ranges);
 
 /// For a host map with flags: calls body(words, new id of their first item) in parallel.
 template <typename Body>

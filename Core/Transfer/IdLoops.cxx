@@ -115,12 +115,12 @@ Id CommonSize(const Array& offsets, Id count)
 
 }
 
-void PackIds(const Array& ids, Id limit, ValueType type, void* output)
+void PackIds(const Array& ids, Id limit, ValueType type, void* output, Id shift)
 {
   const auto pack = [&](auto* packed)
   {
-    CheckEach(ids, limit, "point", [packed](Id index, Id id)
-      { packed[index] = static_cast<std::decay_t<decltype(*packed)>>(id); });
+    CheckEach(ids, limit, "point", [packed, shift](Id index, Word id)
+      { packed[index] = static_cast<std::decay_t<decltype(*packed)>>(id + shift); });
   };
   type == ValueType::Int64 ? pack(static_cast<Id*>(output))
                            : pack(static_cast<std::int32_t*>(output));

@@ -6,8 +6,8 @@
 namespace winnow
 {
 
-/// Copies the ids to `output` as Int32 or Int64, and checks them as CheckIds does.
-void PackIds(const Array& ids, Id limit, ValueType type, void* output);
+/// Checks the ids as CheckIds does, and writes them plus `shift` to `output`, as Int32 or Int64.
+void PackIds(const Array& ids, Id limit, ValueType type, void* output, Id shift = 0);
 
 /// output[i] = ids[i].
 void WidenIds(const std::int32_t* ids, Id count, Id* output);

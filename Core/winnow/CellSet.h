@@ -83,6 +83,9 @@ WINNOW_CORE_EXPORT std::optional<CellType> FindSolidOrCurved(const CellSet& cell
 WINNOW_CORE_EXPORT IdLists GatherCorners(Context& context, const CellSet& cells,
   const GatherMap& map, const GatherMap& points, Id firstCell = 0);
 
+/// The cells' own corners, or a lattice's as new lists.
+WINNOW_CORE_EXPORT IdLists CornersOf(Context& context, const CellSet& cells);
+
 /// The mapped cells, given their new corners. `newPointIds` is read only if there are Faces.
 WINNOW_CORE_EXPORT CellSet GatherCells(Context& context, const CellSet& cells, const GatherMap& map,
   IdLists corners, const Array& newPointIds);

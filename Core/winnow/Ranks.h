@@ -50,7 +50,8 @@ public:
   Id Total(Id value) const;
   double Least(double value) const { return this->Others ? this->Others->Least(value) : value; }
 
-  /// The distinct strings of all ranks, sorted.
+  /// The strings of all ranks in rank order; the distinct ones, sorted.
+  std::vector<std::string> GatherText(const std::vector<std::string>& own) const;
   std::vector<std::string> Union(const std::vector<std::string>& own) const;
 
   /// The items of all ranks in rank order, on the rank `to`.

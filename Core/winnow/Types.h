@@ -51,6 +51,9 @@ struct Span
 /// VTK's ghost bits for points.
 constexpr std::uint8_t DuplicatePoint = 1;
 constexpr std::uint8_t HiddenPoint = 2;
+/// And for cells. A refined one is as good as hidden.
+constexpr std::uint8_t DuplicateCell = 1;
+constexpr std::uint8_t HiddenOrRefinedCell = 32 | 8;
 
 struct Position
 {

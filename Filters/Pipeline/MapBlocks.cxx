@@ -12,8 +12,6 @@
 #include <vtkDataSet.h>
 #include <vtkFieldData.h>
 
-#include <exception>
-
 using winnow::Id;
 
 namespace vtkwinnow
@@ -35,33 +33,6 @@ std::size_t EndOfBatch(const std::vector<Workload>& workloads, std::size_t first
     items += workloads[end].Items;
   }
   return end;
-}
-
-/// In parallel; then throws the first failure. An exception that reached TBB would cancel the loops
-/// inside the other calls, which would carry on with half-written arrays.
-void ForEachToTheEnd(
-  std::size_t first, std::size_t end, const std::function<void(std::size_t)>& work)
-{
-  std::vector<std::exception_ptr> failures(end - first);
-  winnow::ForEachSpan(static_cast<Id>(failures.size()), 1,
-    [&](winnow::Span span)
-    {
-      try
-      {
-        work(first + span.Begin);
-      }
-      catch (...)
-      {
-        failures[span.Begin] = std::current_exception();
-      }
-    });
-  for (const std::exception_ptr& failure : failures)
-  {
-    if (failure)
-    {
-      std::rethrow_exception(failure);
-    }
-  }
 }
 
 }
@@ -115,9 +86,10 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
     run.Monitor.Start = itemsBefore[first] / itemsBefore.back();
     run.Monitor.Length = (itemsBefore[end] - itemsBefore[first]) / itemsBefore.back();
     run.Monitor.Progress(0);
-    ForEachToTheEnd(first, end,
-      [&](std::size_t index)
+    winnow::ForEachToTheEnd(static_cast<Id>(end - first),
+      [&](Id step)
       {
+        const std::size_t index = first + step;
         Executor(run, workloads[index], end - first == 1)
           .Do([&](winnow::Context& context) { mapBlock(context, index); });
       });

@@ -5,8 +5,10 @@
 #include "../vtkWinnowFilter.h"
 #include "Controller.h"
 
+#include <vtkDataObjectTypes.h>
 #include <vtkDataSet.h>
 #include <vtkInformation.h>
+#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <utility>
@@ -15,6 +17,33 @@ using winnow::CacheEntry;
 
 namespace vtkwinnow
 {
+namespace
+{
+
+/// Filters downstream chose their outputs' types before this one ran. Those that followed the old
+/// type choose again.
+void TellConsumers(vtkInformation* port, int oldType)
+{
+  const vtkNew<vtkInformation> request;
+  request->Set(vtkDemandDrivenPipeline::REQUEST_DATA_OBJECT());
+  for (int index = 0; index < vtkExecutive::CONSUMERS()->Length(port); ++index)
+  {
+    vtkExecutive* consumer = vtkExecutive::CONSUMERS()->GetExecutives(port)[index];
+    const auto hasOldType = [consumer, oldType]
+    {
+      vtkDataObject* output = vtkDataObject::GetData(consumer->GetOutputInformation());
+      return output && output->GetDataObjectType() == oldType;
+    };
+    if (consumer->GetNumberOfOutputPorts() > 0 && hasOldType())
+    {
+      consumer->GetAlgorithm()->ProcessRequest(
+        request, consumer->GetInputInformation(), consumer->GetOutputInformation());
+      hasOldType() ? void() : TellConsumers(consumer->GetOutputInformation(0), oldType);
+    }
+  }
+}
+
+}
 
 Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* outputInfo)
   : Filter(filter)
@@ -24,6 +53,7 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
   , IsOnePiece(outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) > 1)
   , IsInParaView(filter.GetPostFilter() != nullptr)
   , Monitor(filter)
+  , OutputInfo(outputInfo)
   , Original(this->IsInParaView ? filter.GetPostFilter()->GetInputDataObject(0, 0) : nullptr)
 {
   // Another source may have rewritten its arrays in place, without a word to them.
@@ -67,6 +97,21 @@ std::shared_ptr<DataSetCache> Run::CacheOf(vtkDataObject* leaf)
 vtkSmartPointer<vtkDataObject> Run::NewOutput(vtkDataObject* input) const
 {
   return this->Filter.NewOutput(input);
+}
+
+vtkDataObject* Run::GetOutput() const
+{
+  return vtkDataObject::GetData(this->OutputInfo);
+}
+
+void Run::SetOutputType(int type)
+{
+  if (const int oldType = this->GetOutput()->GetDataObjectType(); oldType != type)
+  {
+    this->OutputInfo->Set(
+      vtkDataObject::DATA_OBJECT(), vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(type)));
+    TellConsumers(this->OutputInfo, oldType);
+  }
 }
 
 Block Run::OpenBlock(winnow::Context& context, vtkDataObject* leaf, vtkDataSet* output)

@@ -31,6 +31,9 @@ public:
 
   /// The filter's.
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) const;
+  vtkDataObject* GetOutput() const;
+  /// For a type that only the data could tell: replaces the output, if it is of another.
+  void SetOutputType(int type);
   /// A block of the input, and of the output if it has one, with the caches that suit the context.
   Block OpenBlock(winnow::Context& context, vtkDataObject* leaf, vtkDataSet* output = nullptr);
 
@@ -46,10 +49,13 @@ public:
   const bool IsOnePiece;
   const bool IsInParaView;
   FilterMonitor Monitor;
+  /// What the run did, for its summary.
+  std::string Outcome;
 
 private:
   std::shared_ptr<DataSetCache> CacheOf(vtkDataObject* leaf);
 
+  vtkInformation* OutputInfo;
   /// If the input is ParaView's shallow copy of an output, which it makes anew for every run: that
   /// output, and its leaf for each of the input's.
   vtkDataObject* Original;

@@ -95,4 +95,14 @@ std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables)
   return leaves;
 }
 
+std::vector<vtkDataSet*> DataSetsOf(vtkDataObject* input)
+{
+  std::vector<vtkDataSet*> blocks;
+  for (const Leaf& leaf : LeavesOf(input, Tables::Refused))
+  {
+    blocks.push_back(vtkDataSet::SafeDownCast(leaf.Data));
+  }
+  return blocks;
+}
+
 }

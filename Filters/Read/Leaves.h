@@ -6,6 +6,7 @@
 #include <vector>
 
 class vtkDataObject;
+class vtkDataSet;
 
 namespace vtkwinnow
 {
@@ -29,5 +30,6 @@ WINNOWFILTERS_EXPORT bool HasCurvedCells(vtkDataObject* leaf);
 
 /// Throws InvalidInput for a leaf of a type that the filter cannot read.
 std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables);
+std::vector<vtkDataSet*> DataSetsOf(vtkDataObject* input);
 
 }

@@ -1,14 +1,13 @@
 // BlockWriter's part for point and cell data.
 #include "../Bridge/DataSetCache.h"
+#include "../Bridge/Roles.h"
 #include "BlockWriter.h"
 
+#include <winnow/Transfer.h>
 #include <winnow/operations/Merge.h>
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
-
-#include <algorithm>
-#include <string_view>
 
 using winnow::Array, winnow::GatherMap, winnow::Id;
 
@@ -30,25 +29,6 @@ vtkSmartPointer<vtkAbstractArray> GatherOneByOne(vtkAbstractArray* array, const 
   return output;
 }
 
-/// The test goes by name too, since a role is lost in some files, and old VTKs have none for ranks.
-bool IsIdsOrFlags(vtkDataSetAttributes* attributes, vtkAbstractArray* array)
-{
-  const auto isAmong = [](const char* text, std::initializer_list<std::string_view> words)
-  { return text && std::find(words.begin(), words.end(), text) != words.end(); };
-  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
-  {
-    if (attributes->GetAbstractAttribute(role) == array &&
-      isAmong(vtkDataSetAttributes::GetAttributeTypeAsString(role),
-        { "GlobalIds", "PedigreeIds", "ProcessIds" }))
-    {
-      return true;
-    }
-  }
-  return isAmong(array->GetName(),
-    { vtkDataSetAttributes::GhostArrayName(), "ProcessId", "vtkProcessId", "PointProcessIds",
-      "vtkOriginalProcessIds", "vtkOriginalPointIds" });
-}
-
 }
 
 BlockWriter::BlockWriter(Block& block)
@@ -56,6 +36,40 @@ BlockWriter::BlockWriter(Block& block)
   , Stage(block.Context, "gather arrays", 0.8)
   , Stopwatch(block.Context.GetTransferTimes().Download)
 {
+}
+
+vtkSmartPointer<vtkDataArray> BlockWriter::CarryNumbers(const winnow::JoinedArray& values,
+  const GatherMap& map, const winnow::IdLists* groups, const Array& weights, const Array& gathered,
+  vtkDataArray* like)
+{
+  if (groups && !map.IsIdentity())
+  {
+    return Adopt(winnow::Average(Upload(this->Host, values), *groups, weights), nullptr, like);
+  }
+  winnow::ValueRanges ranges;
+  vtkSmartPointer<vtkDataArray> output =
+    Adopt(gathered ? gathered : GatherJoined(values, map, &ranges), nullptr, like);
+  if (!ranges.OfComponents.empty())
+  {
+    this->Work.Ranges[output] = std::move(ranges);
+  }
+  return output;
+}
+
+void BlockWriter::LabelAs(vtkAbstractArray* array, vtkAbstractArray* output)
+{
+  output->SetName(array->GetName());
+  output->CopyComponentNames(array);
+  if (auto* numbers = vtkDataArray::SafeDownCast(array))
+  {
+    vtkDataArray::SafeDownCast(output)->SetLookupTable(numbers->GetLookupTable());
+  }
+  if (array->HasInformation())
+  {
+    output->CopyInformation(array->GetInformation(), 1);
+  }
+  // This outdates any range that came with the information.
+  output->Modified();
 }
 
 vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* array,
@@ -72,21 +86,12 @@ vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* arra
     }
     return array;
   }
-  groups = map.IsIdentity() ? nullptr : groups;
   vtkSmartPointer<vtkAbstractArray> output;
   if (numbers && numbers->GetDataType() != VTK_BIT)
   {
-    const Array& view = block.View(numbers, map.SourceCount);
-    winnow::ValueRanges ranges;
-    const Array values = groups ? winnow::Average(view, *groups, weights)
-                                : (gathered ? gathered : GatherAndMeasure(view, map, ranges));
-    const vtkSmartPointer<vtkDataArray> adopted = Adopt(values, nullptr, numbers);
-    if (!ranges.OfComponents.empty())
-    {
-      block.Ranges[adopted] = std::move(ranges);
-    }
-    adopted->SetLookupTable(numbers->GetLookupTable());
-    if (!groups && block.CachesOutput())
+    const vtkSmartPointer<vtkDataArray> adopted = this->CarryNumbers(
+      block.View(numbers, map.SourceCount), map, groups, weights, gathered, numbers);
+    if ((!groups || map.IsIdentity()) && block.CachesOutput())
     {
       map.IsIdentity() ? block.OutputCache->SetSame(adopted, *block.Cache, numbers)
                        : block.OutputCache->SetGathered(adopted, *block.Cache, numbers, map);
@@ -97,14 +102,7 @@ vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* arra
   {
     output = GatherOneByOne(array, winnow::SourceIds(this->Host, map));
   }
-  output->SetName(array->GetName());
-  output->CopyComponentNames(array);
-  if (array->HasInformation())
-  {
-    output->CopyInformation(array->GetInformation(), 1);
-  }
-  // This outdates any range that came with the information.
-  output->Modified();
+  LabelAs(array, output);
   return output;
 }
 
@@ -113,21 +111,14 @@ void BlockWriter::CarryArrays(
 {
   vtkDataSetAttributes* input = this->Work.Input->GetAttributes(association);
   vtkDataSetAttributes* output = this->Work.Output->GetAttributes(association);
-  std::array<int, vtkDataSetAttributes::NUM_ATTRIBUTES> roles{};
-  input->GetAttributeIndices(roles.data());
   for (int index = 0; index < input->GetNumberOfArrays(); ++index)
   {
     this->Work.Context.Progress(0.8 + 0.2 * index / input->GetNumberOfArrays());
     vtkAbstractArray* array = input->GetAbstractArray(index);
-    const bool averages = groups && !IsIdsOrFlags(input, array);
-    AppendArray(output, this->CarryArray(array, map, averages ? groups : nullptr, weights));
-    for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
-    {
-      if (roles[role] == index)
-      {
-        output->SetActiveAttribute(output->GetNumberOfArrays() - 1, role);
-      }
-    }
+    const Roles roles = RolesOf(input, index);
+    const bool averages = groups && !IsIdsOrFlags(array, roles);
+    AppendWithRoles(
+      output, this->CarryArray(array, map, averages ? groups : nullptr, weights), roles);
   }
 }
 

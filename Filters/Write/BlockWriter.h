@@ -3,11 +3,13 @@
 
 #include "../Bridge/Block.h"
 
-#include <winnow/CellSet.h>
+#include <winnow/Joined.h>
 #include <winnow/Stopwatch.h>
 
 namespace vtkwinnow
 {
+
+struct JoinedFields;
 
 /// Its lifetime is the run's stage "gather arrays", and counts as download time. An association is
 /// vtkDataObject::POINT or CELL. With `groups`, a tuple becomes its group's mean, where a mean
@@ -25,6 +27,10 @@ public:
   void SetPoints(const winnow::GatherMap& map, int precision,
     const winnow::IdLists* groups = nullptr, const winnow::Array& gathered = {});
 
+  /// The same for several blocks' points, in place of the block's own.
+  void SetPoints(const winnow::JoinedArray& points, const winnow::GatherMap& map, int precision,
+    const winnow::IdLists* groups, const winnow::Array& gathered);
+
   /// For an unstructured grid: new cells, or the input's own, which `cells` were read from.
   void SetCells(const winnow::CellSet& cells);
   void ShareCells(const winnow::CellSet& cells);
@@ -39,6 +45,8 @@ public:
   /// All the point or cell data, with names, component names and roles.
   /// The output must have none of those names yet.
   void CarryArrays(int association, const winnow::GatherMap& map,
+    const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
+  void CarryArrays(int association, const JoinedFields& fields, const winnow::GatherMap& map,
     const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
   /// By default as vtkOriginalPointIds or vtkOriginalCellIds.
   void AddOriginalIds(int association, const winnow::GatherMap& map, const char* name = nullptr);
@@ -58,6 +66,12 @@ private:
   vtkSmartPointer<vtkAbstractArray> CarryArray(vtkAbstractArray* array,
     const winnow::GatherMap& map, const winnow::IdLists* groups, const winnow::Array& weights,
     const winnow::Array& gathered = {});
+  vtkSmartPointer<vtkDataArray> CarryNumbers(const winnow::JoinedArray& values,
+    const winnow::GatherMap& map, const winnow::IdLists* groups, const winnow::Array& weights,
+    const winnow::Array& gathered, vtkDataArray* like);
+  /// Gives the output the array's name, component names, lookup table and information.
+  static void LabelAs(vtkAbstractArray* array, vtkAbstractArray* output);
+  void SetCoordinates(vtkSmartPointer<vtkDataArray> coordinates, int precision);
   void Hide(int association, const winnow::Array& flags);
 
   Block& Work;

@@ -18,48 +18,50 @@ namespace vtkwinnow
 void BlockWriter::SetPoints(
   const GatherMap& map, int precision, const winnow::IdLists* groups, const Array& gathered)
 {
-  vtkDataSet* input = this->Work.Input;
-  const bool asInput = precision == vtkAlgorithm::DEFAULT_PRECISION;
-  ValueType type =
-    precision == vtkAlgorithm::DOUBLE_PRECISION ? ValueType::Float64 : ValueType::Float32;
-  const auto convert = [&type](const Array& values)
+  if (vtkDataArray* stored = StoredPoints(this->Work.Input))
   {
-    return Adopt(
-      type == ValueType::Float64 ? winnow::Convert<double>(values) : winnow::Convert<float>(values),
-      "Points");
-  };
-  vtkDataArray* stored = StoredPoints(input);
-  vtkSmartPointer<vtkDataArray> coordinates;
-  if (stored)
-  {
-    coordinates = vtkDataArray::SafeDownCast(this->CarryArray(stored, map, groups, {}, gathered));
-    if (!asInput && stored->GetDataType() != (type == ValueType::Float64 ? VTK_DOUBLE : VTK_FLOAT))
-    {
-      this->Work.Ranges.erase(coordinates);
-      coordinates = convert(ViewArray(coordinates, map.Count));
-    }
+    this->SetCoordinates(
+      vtkDataArray::SafeDownCast(this->CarryArray(stored, map, groups, {}, gathered)), precision);
+    return;
   }
-  else if (map.SourceCount == 0)
+  if (map.SourceCount == 0)
   {
-    coordinates = convert(Array::Of<float>(nullptr, 0, 3));
+    this->SetCoordinates(Adopt(Array::Of<float>(nullptr, 0, 3)), precision);
+    return;
+  }
+  const winnow::LatticePoints lattice = LatticePointsOf(this->Work.Input);
+  const bool isDouble = precision == vtkAlgorithm::DEFAULT_PRECISION
+    ? lattice.NarrowestType() == ValueType::Float64
+    : precision == vtkAlgorithm::DOUBLE_PRECISION;
+  vtkSmartPointer<vtkDataArray> coordinates;
+  if (groups)
+  {
+    coordinates = Adopt(winnow::Average(
+      lattice.Gather(GatherMap::Identity(map.SourceCount), ValueType::Float64), *groups));
   }
   else
   {
-    const winnow::LatticePoints lattice = LatticePointsOf(input);
-    type = asInput ? lattice.NarrowestType() : type;
-    if (groups)
-    {
-      coordinates = convert(winnow::Average(
-        lattice.Gather(GatherMap::Identity(map.SourceCount), ValueType::Float64), *groups));
-    }
-    else
-    {
-      winnow::ValueRanges ranges;
-      coordinates = convert(lattice.Gather(map, type, &ranges));
-      this->Work.Ranges[coordinates] = ranges;
-    }
+    winnow::ValueRanges ranges;
+    coordinates =
+      Adopt(lattice.Gather(map, isDouble ? ValueType::Float64 : ValueType::Float32, &ranges));
+    this->Work.Ranges[coordinates] = ranges;
   }
-  if (coordinates != stored && !coordinates->GetName())
+  this->SetCoordinates(
+    coordinates, isDouble ? vtkAlgorithm::DOUBLE_PRECISION : vtkAlgorithm::SINGLE_PRECISION);
+}
+
+void BlockWriter::SetCoordinates(vtkSmartPointer<vtkDataArray> coordinates, int precision)
+{
+  const bool isDouble = precision == vtkAlgorithm::DOUBLE_PRECISION;
+  if (precision != vtkAlgorithm::DEFAULT_PRECISION &&
+    coordinates->GetDataType() != (isDouble ? VTK_DOUBLE : VTK_FLOAT))
+  {
+    this->Work.Ranges.erase(coordinates);
+    const Array values = ViewArray(coordinates, coordinates->GetNumberOfTuples());
+    coordinates =
+      Adopt(isDouble ? winnow::Convert<double>(values) : winnow::Convert<float>(values));
+  }
+  if (coordinates != StoredPoints(this->Work.Input) && !coordinates->GetName())
   {
     coordinates->SetName("Points");
   }

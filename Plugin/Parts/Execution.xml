@@ -35,7 +35,7 @@
     information_only="1" number_of_elements="1" default_values="Not run yet"
     panel_visibility="default">
   <Documentation>
-    The backend, the device and the time of the last run, or why it failed. On a parallel
+    The backend, the device, what the last run did and its time, or why it failed. On a parallel
     server, those of the first rank.
   </Documentation>
 </StringVectorProperty>

@@ -6,14 +6,16 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 # With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
-foreach(name bad_input keep_on_device large_on_gpu random)
+foreach(name bad_input keep_on_device large_on_gpu merge_blocks random repair)
   winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endforeach()
-winnow_add_python_test(NAME Filters.random.WideIds LABEL filters
-  ENVIRONMENT WINNOW_STAGE_ON_CPU=1 WINNOW_WIDE_IDS=1
-  ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_random.py")
+foreach(name merge_blocks random repair)
+  winnow_add_python_test(NAME Filters.${name}.WideIds LABEL filters
+    ENVIRONMENT WINNOW_STAGE_ON_CPU=1 WINNOW_WIDE_IDS=1
+    ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endforeach()
 
 find_package(GTest 1.11 QUIET)
 if(GTest_FOUND)

@@ -13,16 +13,20 @@ from model import (
     Array,
     Cells,
     Mesh,
+    Tree,
     explicit,
     find,
     ghost_flags,
     poly_type,
 )
+from reference_blocks import join
+from reference_repair import staying_cells
 from reference_threshold import each_leaf, point_type
 from vtkmodules import vtkCommonCore as core
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 
 ID_ROLES = {vtkDataSetAttributes.GLOBALIDS, vtkDataSetAttributes.PEDIGREEIDS}
+REMOVERS = "RemoveDuplicateCells", "RemoveDegenerateCells", "MergeBlocks"
 # The defaults of the classes that are named after stock's.
 THIN = {
     "CleanPolyData": {"OutputDataSetType": 0, "AbsoluteTolerance": 1.0, "first_use": True},
@@ -168,8 +172,13 @@ def _survivors(mesh, xyz, options):
     return survivor, tolerance
 
 
-@each_leaf
 def merge_points(source, options):
+    joins = options.get("MergeBlocks") and isinstance(source, Tree)
+    return _merge_mesh(join(source) if joins else source, options)
+
+
+@each_leaf
+def _merge_mesh(source, options):
     mesh = explicit(source)
     xyz = mesh.points.values.astype(float)
     survivor, tolerance = _survivors(mesh, xyz, options)
@@ -177,6 +186,11 @@ def merge_points(source, options):
     drops = options.get("RemovePointsWithoutCells") or (
         options.get("RemoveUnusedPoints", True) and len(mesh.cells.types)
     )
+    is_poly = mesh.kind == "vtkPolyData" and options.get("OutputDataSetType") != 4
+    if any(options.get(name) for name in REMOVERS):
+        left = staying_cells(mesh.cells.renumber(survivor), mesh.cell_data, is_poly, options)
+        cell_data = [array.take(left) for array in mesh.cell_data]
+        mesh = replace(mesh, cells=mesh.cells.take(left), cell_data=cell_data)
     stays = np.zeros(len(xyz), bool)
     stays[survivor[mesh.cells.ids] if drops else survivor] = True
     kept = np.flatnonzero(stays)
@@ -191,7 +205,7 @@ def merge_points(source, options):
         points.slack = points.slack + (points.slack > 0) * np.abs(points.values) * 2.0**-23
 
     kind, cells, cell_data = "vtkUnstructuredGrid", mesh.cells.renumber(new_ids), mesh.cell_data
-    if mesh.kind == "vtkPolyData" and options.get("OutputDataSetType") != 4:
+    if is_poly:
         cells, sources = _collapse(cells, options)
         kind, cell_data = mesh.kind, [array.take(sources) for array in cell_data]
     field_data = mesh.field_data

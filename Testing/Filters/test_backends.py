@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import vtkwinnow
 from compare import same
-from harness import AUTO, CPU, CUDA, FILTERS, Winnow, in_new_process, runtime, within
+from harness import AUTO, CPU, CUDA, FILTERS, Winnow, between, in_new_process, runtime, within
 from model import POINTS, VTK_VERSION
 from vtkmodules import vtkFiltersCore
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
@@ -149,3 +149,23 @@ def test_options_have_the_names_and_defaults_of_stock(kind, cls, names):
             *(m for m in dir(theirs) if m.startswith(f"Set{name}")),
         ):
             assert hasattr(ours, method) or not hasattr(theirs, method), method
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "said"),
+    [
+        ("Threshold", between(0, 1099), "kept 1,099 of 1,999 cells"),
+        ("Threshold", between(0, 1099) | {"OutputMode": 1}, "kept 1,099 of 1,999 cells"),
+        ("Threshold", between(0, 1) | {"OutputMode": 2}, "made 1 face from 1,999 cells"),
+        ("ThresholdPoints", between(0, 4), "kept 5 of 2,000 points"),
+        ("MergePoints", {}, "merged 0 of 2,000 points"),
+        ("Surface", {}, "made 1,999 faces from 1,999 cells"),
+        ("Histogram", {"BinCount": 7}, "counted 2,000 values in 7 bins"),
+        ("GroupStatistics", {}, "counted 2,000 values in 1 group"),
+    ],
+)
+def test_the_summary_says_what_a_run_did(winnow, kind, options, said):
+    data = create.image((2000, 1, 1), point={"v": range(2000)})
+    algorithm = winnow.make(kind, data, Array=(POINTS, "v"), **options)
+    winnow.update(algorithm)
+    assert f"), {said}, " in algorithm.GetExecutionSummary()

@@ -1,18 +1,25 @@
 """Real files through every filter that applies. WINNOW_TEST_DATA names their folder."""
 
 import os
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+import create
 import numpy as np
 import pytest
-from compare import same
-from harness import between, expected, output_of, stock
+from compare import same, same_arrays
+from harness import between, expected, messages, output_of, stock
 from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read
 from parity import same_as_stock, same_faces
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
-from vtkmodules.vtkFiltersCore import vtkStaticCleanPolyData, vtkThreshold
+from vtkmodules.vtkFiltersCore import (
+    vtkFeatureEdges,
+    vtkStaticCleanPolyData,
+    vtkThreshold,
+    vtkTriangleFilter,
+)
 from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
@@ -234,3 +241,72 @@ def test_a_chain_follows_a_time_series(winnow, keep):
         same(table, wanted)
         seen.add(tuple(table["bin_values"]))
     assert len(seen) == len(times[::4])
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["ex-blow/ex-blow_5.vtm", "mug.e", "biplane_rms_pressure_bs.exo", "elements/elements.case"],
+)
+def test_merging_blocks(winnow, name):
+    data = load(name)
+    options = {"MergeBlocks": True, "RemoveUnusedPoints": False}
+    algorithm = winnow.make("MergePoints", data, **options)
+    with messages(algorithm):
+        algorithm.Update()
+    output = read(algorithm.GetOutputDataObject(0))
+    output.field_data = []
+    same(output, replace(expected("MergePoints", read(data), options), field_data=[]))
+    if "ex-blow" in name:
+        assert (len(output.x), algorithm.GetNumberOfMergedPoints()) == (686, 945 - 686)
+
+
+def corner_sets(mesh):
+    return [sorted(mesh.points.values[ids].tolist()) for ids in mesh.cells.lists()]
+
+
+def test_a_decomposed_foam_case_has_the_surface_of_the_whole(winnow):
+    whole = load("mid_openfoam/internal.vtu")
+    data = whole.NewInstance()
+    data.ShallowCopy(whole)
+    count = data.GetNumberOfCells()
+    create.attach(data, cell={"part": np.arange(count) * 4 // count})
+    parts = [
+        winnow.make("Threshold", data, Array=(CELLS, "part"), **between(part, part))
+        for part in range(4)
+    ]
+    for part in parts:
+        part.Update()
+    # The last block repeats the first.
+    blocks = create.blocks(*(part.GetOutput() for part in [*parts, parts[0]]))
+    merged = winnow.make("MergePoints", blocks, MergeBlocks=True, RemoveDuplicateCells=True)
+    pairs = [
+        (winnow.update(merged), winnow.run("MergePoints", data)),
+        (winnow.run("Surface", merged.GetOutput()), winnow.run("Surface", data)),
+    ]
+    for ours, theirs in pairs:
+        assert len(ours.x) == len(theirs.x)
+        assert corner_sets(ours) == corner_sets(theirs)
+        same_arrays(ours.cell_data, theirs.cell_data, "cell data")
+
+
+@pytest.mark.parametrize("name", ["42400-IDGH.stl", "brainImageSmooth.vtk"])
+def test_edges_are_those_that_stock_finds(winnow, name):
+    options = {"RemoveDuplicateCells": True, "RemoveDegenerateCells": True, "Tolerance": 0.002}
+    # Stock also counts the edges of a strip's collapsed triangles.
+    triangles = stock(vtkTriangleFilter, load(name))
+    triangles.Update()
+    algorithm = winnow.make("MergePoints", triangles.GetOutput(), CountEdges=True, **options)
+    winnow.update(algorithm)
+    assert algorithm.GetNumberOfRemovedCells() > 0
+    for kind, count in (
+        ("BoundaryEdges", algorithm.GetNumberOfOpenEdges()),
+        ("NonManifoldEdges", algorithm.GetNumberOfNonManifoldEdges()),
+    ):
+        only = {
+            "FeatureEdges": False,
+            "BoundaryEdges": False,
+            "NonManifoldEdges": False,
+            kind: True,
+        }
+        edges = output_of(stock(vtkFeatureEdges, algorithm.GetOutput(), **only))
+        assert count == len(edges.cells.types)

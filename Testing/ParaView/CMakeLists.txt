@@ -53,14 +53,16 @@ endforeach()
 winnow_add_paraview_test(end_to_end.cpu
   ENVIRONMENT WINNOW_STAGE_ON_CPU=1 COMMAND ${pvpython} test_end_to_end.py)
 
-foreach(ranks 1 2 3 4)
-  winnow_add_paraview_test(mpi.${ranks}.cpu
-    ENVIRONMENT WINNOW_TEST_RANKS=${ranks} CUDA_VISIBLE_DEVICES=-1
-    COMMAND "${WINNOW_MPIEXEC}" -n ${ranks} ${pvbatch} --symmetric test_mpi.py)
+foreach(name mpi mpi_merge)
+  foreach(ranks 1 2 3 4)
+    winnow_add_paraview_test(${name}.${ranks}.cpu
+      ENVIRONMENT WINNOW_TEST_RANKS=${ranks} CUDA_VISIBLE_DEVICES=-1
+      COMMAND "${WINNOW_MPIEXEC}" -n ${ranks} ${pvbatch} --symmetric test_${name}.py)
+  endforeach()
+  # With one GPU, the two ranks share it.
+  winnow_add_paraview_test(${name}.2.cuda ENVIRONMENT WINNOW_TEST_RANKS=2 WINNOW_BACKEND=cuda
+    COMMAND "${WINNOW_MPIEXEC}" -n 2 ${pvbatch} --symmetric test_${name}.py)
 endforeach()
-# With one GPU, the two ranks share it.
-winnow_add_paraview_test(mpi.2.cuda ENVIRONMENT WINNOW_TEST_RANKS=2 WINNOW_BACKEND=cuda
-  COMMAND "${WINNOW_MPIEXEC}" -n 2 ${pvbatch} --symmetric test_mpi.py)
 winnow_add_paraview_test(batch.3 ENVIRONMENT WINNOW_TEST_RANKS=3
   COMMAND "${WINNOW_MPIEXEC}" -n 3 ${pvbatch} test_server.py)
 

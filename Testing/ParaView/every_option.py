@@ -48,6 +48,11 @@ OPTIONS = {
         "PointMerging": 0,
         "PieceInvariant": 1,
         "OutputDataSetType": "Unstructured Grid",
+        "MergeBlocks": 1,
+        "GenerateGlobalIds": 1,
+        "RemoveDuplicateCells": 1,
+        "RemoveDegenerateCells": 1,
+        "CountEdges": 1,
         **EXECUTION,
     },
     "WinnowSurface": {

@@ -56,6 +56,18 @@ class Examples(unittest.TestCase):
             # The speed is 1 - y^2. The grid is off by up to half of its cell at each edge.
             self.assertAlmostEqual(share / 100, (1 - low) ** 0.5 - (1 - high) ** 0.5, delta=0.02)
 
+    def test_repair_stl(self):
+        def write(name, faces):
+            corners = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 1.0001)]
+            rows = (struct.pack("<12x9f2x", *sum((corners[i] for i in f), ())) for f in faces)
+            (self.folder / name).write_bytes(struct.pack("<80xI", len(faces)) + b"".join(rows))
+
+        write("in.stl", [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 4), (1, 0, 2), (3, 4, 0)])
+        self.assertIn("is open", self.run_example("repair_stl.py", "in.stl"))
+        printed = self.run_example("repair_stl.py", "in.stl", "out.stl", "--tolerance", "0.001")
+        self.assertRegex(printed, "(?s)removed 2 cells, 0 open edges.*The surface is closed.$")
+        self.assertRegex(self.run_example("repair_stl.py", "out.stl"), "(?s)removed 0.*is closed")
+
     def test_tissues(self):
         printed = self.run_example("tissues.py", "--save", "three.vtu")
         sizes = self.tissue_sizes(printed)

@@ -41,11 +41,11 @@ GHOSTS = "vtkGhostType"
 DUPLICATE, HIDDEN_CELL = 1, 32
 
 
-def share(values):
-    """This rank's part. The parts are uneven, and with three ranks or more, rank 1 has none."""
+def share(values, of=RANK):
+    """A rank's part. The parts are uneven, and with three ranks or more, rank 1 has none."""
     weights = np.cumsum([0] + [0 if rank == 1 < LAST else rank + 1 for rank in range(RANKS)])
     ends = len(values) * weights // weights[-1]
-    return np.asarray(values)[ends[RANK] : ends[RANK + 1]]
+    return np.asarray(values)[ends[of] : ends[of + 1]]
 
 
 def spread(**named):

@@ -1,7 +1,8 @@
 // Point merging: key each point, sort, keep the first of each group, renumber.
 #pragma once
 
-#include <winnow/CellSet.h>
+#include <winnow/Joined.h>
+#include <winnow/operations/Histogram.h>
 
 namespace winnow
 {
@@ -27,6 +28,11 @@ enum class Precedence
 
 struct MergeOptions
 {
+  bool Repairs() const
+  {
+    return this->RemoveTwins || this->RemoveGhostTwins || this->RemoveDegenerate;
+  }
+
   /// Going up the ids, each unclaimed point survives and claims the unclaimed ones in reach.
   double Tolerance = 0;
   /// The tolerance is a fraction of the diagonal of the finite coordinates' bounds.
@@ -40,6 +46,33 @@ struct MergeOptions
   Precedence Survives = Precedence::LowestId;
   /// Otherwise an array that must match makes the tolerance 0.
   bool MustMatchKeepsTolerance = false;
+  /// Repair, once the points are merged and before polydata cells collapse. Hidden cells take no
+  /// part. Twins have one type, in polydata one kind, and one set of points: the first owned one
+  /// stays, or else the first.
+  bool RemoveTwins = false;
+  /// Just the duplicate ghosts that have an owned twin.
+  bool RemoveGhostTwins = false;
+  /// The cells with no more distinct points than dimensions.
+  bool RemoveDegenerate = false;
+};
+
+/// The range of the finite coordinates along each axis.
+struct WINNOW_CORE_EXPORT Bounds
+{
+  void Add(Context& context, const Array& points);
+  /// That fraction of the diagonal, as a finite number.
+  double PartOfDiagonal(double fraction) const;
+
+  std::array<Interval, 3> Axes;
+};
+
+/// Of the edges of the 2-D cells that are neither hidden nor degenerate.
+struct EdgeCounts
+{
+  /// Used by one owned cell, and by no ghost.
+  Id Open = 0;
+  /// Used by more than two owned cells.
+  Id NonManifold = 0;
 };
 
 struct Matches
@@ -54,10 +87,12 @@ struct Merged : Matches
 {
   /// The survivor of each group that stays.
   GatherMap Points;
-  /// The identity, unless polydata cells change or move: they come out sorted by PolyKind.
+  /// Those that stay. Polydata cells come out sorted by PolyKind.
   GatherMap Cells;
   CellSet NewCells;
   std::array<Id, PolyKindCount> KindCounts{};
+  /// How many points another has claimed.
+  Id Claimed = 0;
 };
 
 /// The points that take part, in their order of precedence. `ghosts` is optional.
@@ -67,8 +102,8 @@ WINNOW_CORE_EXPORT GatherMap OrderPoints(
 /// are settled on the host, the one case of an operation that transfers.
 WINNOW_CORE_EXPORT Matches MatchPoints(Context& context, const Array& points,
   const Array& mustMatch, const MergeOptions& options, const std::optional<GatherMap>& order = {});
-WINNOW_CORE_EXPORT Merged MergeMatches(
-  Context& context, const Matches& matches, const CellSet& cells, const MergeOptions& options);
+WINNOW_CORE_EXPORT Merged MergeMatches(Context& context, const Matches& matches,
+  const CellSet& cells, const MergeOptions& options, const Array& cellGhosts = {});
 
 inline Merged Merge(Context& context, const Array& points, const CellSet& cells,
   const MergeOptions& options = {}, const Array& mustMatch = {})
@@ -77,6 +112,10 @@ inline Merged Merge(Context& context, const Array& points, const CellSet& cells,
   return MergeMatches(
     context, MatchPoints(context, points, mustMatch, options, order), cells, options);
 }
+
+/// `ghosts`, a byte a cell, is optional. There may be 2^31 points at most.
+WINNOW_CORE_EXPORT EdgeCounts TallyEdges(
+  Context& context, const CellSet& cells, const Array& ghosts = {});
 
 /// For each input point its output id, or -1.
 WINNOW_CORE_EXPORT Array MergedIds(Context& context, const Merged& merged);
@@ -90,20 +129,25 @@ WINNOW_CORE_EXPORT Array SharedBits(Context& context, const Merged& merged, cons
 /// the groups where they add up to more than 0.
 WINNOW_CORE_EXPORT Array Average(
   const Array& array, const IdLists& groups, const Array& weights = {});
+/// On the host: each group's sum of `weights` or, without those, its size, as doubles.
+WINNOW_CORE_EXPORT Array TotalWeights(const IdLists& groups, const Array& weights);
 /// On the host: for each point, its even share of the size of each cell that uses it. Only the
 /// cells of the highest dimension count.
 WINNOW_CORE_EXPORT Array ShareCellSizes(const Array& points, const CellSet& cells);
 
 struct MergeJob
 {
-  Array Points;
-  CellSet Cells;
+  /// One block, or several.
+  JoinedArray Points;
+  JoinedCells Cells;
   MergeOptions Options;
   /// Optional.
-  Array MustMatch;
-  Array Ghosts;
+  JoinedArray MustMatch;
+  JoinedArray Ghosts;
+  JoinedArray CellGhosts;
   bool WantIds = false;
   bool WantGroups = false;
+  bool WantEdges = false;
   /// The results stay on the device too.
   bool Cache = false;
 };
@@ -116,6 +160,7 @@ struct MergeOutput : Merged
   Array Ghosts;
   Array Ids;
   IdLists Groups;
+  EdgeCounts Edges;
 };
 
 /// Throws OutOfMemory, with the bytes needed, unless the job fits. Points that have their shape but

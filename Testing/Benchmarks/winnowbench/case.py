@@ -66,6 +66,14 @@ class Case:
             self.record.runs["numpy"] = median([Timing(1e3 * (time.perf_counter() - start))])
             self._set_reference(self._job.fingerprint(expected), "NumPy")
             return
+        if self._job.stock_routes:
+            for run, route in self._job.stock_routes.items():
+                start = time.perf_counter()
+                output = route(self._data)
+                self.record.runs[run] = median([Timing(1e3 * (time.perf_counter() - start))])
+                self._adopt(output, "stock")
+                del output
+            return
         with self._attempt("stock"):
             self.record.runs["stock"] = timing.stock(
                 self._job.operation,

@@ -1,6 +1,6 @@
 """The inputs: float32 points, 64-bit ids and offsets."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from model import view
@@ -145,30 +145,61 @@ def triangle_soup(side: int, jitter: float = 0) -> vtkPolyData:
     return soup
 
 
+def flawed_soup(side: int) -> vtkPolyData:
+    """After the soup's own faces, 1% of them again, turned round, and 1% with a corner twice."""
+    xyz = view(triangle_soup(side).GetPoints().GetData()).reshape(-1, 3, 3)
+    faces = np.concatenate([xyz, xyz[::100, ::-1], xyz[50::100, (0, 0, 1)]])
+    soup = vtkPolyData()
+    soup.SetPoints(_points(generate("float32", faces.shape, lambda s: faces[s], 3)))
+    soup.SetPolys(_cells(_counting(soup.GetNumberOfPoints()), 3))
+    return soup
+
+
 def vertices(coordinates: vtkDataArray) -> vtkUnstructuredGrid:
     return _grid(coordinates, _cells(_counting(coordinates.GetNumberOfTuples()), 1), VTK_VERTEX)
 
 
-def _block(index: int) -> vtkUnstructuredGrid:
-    """One of 10 x 10 x 20 tiles of the unit cube, with 25 x 20 x 10 hexahedra."""
-    x = (index % 10 + fields.axis(26)) / 10
-    y = (index // 10 % 10 + fields.axis(21)) / 10
-    z = (index // 100 + fields.axis(11)) / 20
+def _tile(x: Array, y: Array, z: Array, *, has_vector: bool = False) -> vtkUnstructuredGrid:
     shape = (len(z), len(y), len(x))
-    points = generate("float32", (*shape, 3), lambda s: fields.position_values(x, y, z[s]), 3)
-    grid = _grid(points, _lattice_cells(len(x), len(y), len(z)), VTK_HEXAHEDRON)
+
+    def positions(scale: int) -> vtkDataArray:
+        return generate(
+            "float32", (*shape, 3), lambda s: scale * fields.position_values(x, y, z[s]), 3
+        )
+
+    grid = _grid(positions(1), _lattice_cells(len(x), len(y), len(z)), VTK_HEXAHEDRON)
     f = generate("float32", shape, lambda s: fields.gyroid_values(x, y, z[s]))
-    _add(grid.GetPointData(), f=f)
+    _add(grid.GetPointData(), f=f, **({"v": positions(2)} if has_vector else {}))
     return grid
 
 
-def blocks(count: int) -> vtkMultiBlockDataSet:
-    """Blocks of 5,000 hexahedra that share no array."""
+def _multiblock(tiles: list[vtkUnstructuredGrid]) -> vtkMultiBlockDataSet:
     result = vtkMultiBlockDataSet()
-    result.SetNumberOfBlocks(count)
-    for index in range(count):
-        result.SetBlock(index, _block(index))
+    result.SetNumberOfBlocks(len(tiles))
+    for index, tile in enumerate(tiles):
+        result.SetBlock(index, tile)
     return result
+
+
+def blocks(count: int) -> vtkMultiBlockDataSet:
+    """Some of 10 x 10 x 20 tiles of the unit cube, with 5,000 hexahedra each and no shared array."""
+    x, y, z = fields.axis(26), fields.axis(21), fields.axis(11)
+    return _multiblock(
+        [
+            _tile((i % 10 + x) / 10, (i // 10 % 10 + y) / 10, (i // 100 + z) / 20)
+            for i in range(count)
+        ]
+    )
+
+
+def touching_blocks(cells: int, cuts: tuple[int, int, int]) -> vtkMultiBlockDataSet:
+    """A cube of hexahedra, cut into so many blocks along x, y and z."""
+    axis = fields.axis(cells + 1)
+    xs, ys, zs = (
+        [axis[cells * i // count : cells * (i + 1) // count + 1] for i in range(count)]
+        for count in cuts
+    )
+    return _multiblock([_tile(x, y, z, has_vector=True) for z, y, x in product(zs, ys, xs)])
 
 
 def many_arrays(side: int) -> vtkUnstructuredGrid:

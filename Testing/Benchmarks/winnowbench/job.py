@@ -49,6 +49,10 @@ class Job:
     operation: Operation
     # Gives the right output without VTK, where stock cannot.
     oracle: Callable[[vtkDataObject], Mesh | Table] | None = None
+    # Or stock's ways to do it, by run name, where that takes more than a chain with defaults.
+    stock_routes: Mapping[str, Callable[[vtkDataObject], vtkDataObject]] = field(
+        default_factory=dict
+    )
     # The most that a CUDA run should take, in link times, by run name.
     targets: Mapping[str, float] = field(default_factory=dict)
     # Output arrays that hold sums, and so may differ by rounding.

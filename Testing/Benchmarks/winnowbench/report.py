@@ -154,6 +154,11 @@ def _surface_row(record: Record) -> Row:
     return {"Faces": number(record.output.get("cells")), **_times(record, columns | peers)}
 
 
+def _merge_row(record: Record) -> Row:
+    columns = {"CUDA": "cuda", "CPU": "cpu", "Stock": "stock", "Append alone": "stock-append"}
+    return {"Points": number(record.output.get("points")), **_times(record, columns)}
+
+
 def _peaks_row(record: Record) -> Row:
     return {name: text for name, text in _memory_row(record).items() if "target" not in name}
 
@@ -201,6 +206,10 @@ _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
         ("Surfaces: peak memory in MiB; on the host, above the input's", _peaks_row),
         ("From a bound's move to the frame", _frame_row),
         ("In ParaView, Extract mode: from a bound's move to the updated view", _view_row),
+    ],
+    "merges": [
+        ("Whole meshes", _merge_row),
+        ("Whole meshes: peak memory in MiB; on the host, above the input's", _peaks_row),
     ],
     "capped": [("With a quarter of the device memory", _capped_row)],
     "shapes": [("Many blocks, many arrays", _shapes_row)],

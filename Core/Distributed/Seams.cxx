@@ -1,0 +1,296 @@
+// A point near another rank's bounds is judged at a rank that its position picks, so no rank gets
+// them all. Points in reach of it go there too, as witnesses. Whether a witness survives is decided
+// elsewhere, so the rounds repeat until nothing changes: no chain is longer than twice the pieces.
+#include "../Merge/NearPoints.h"
+
+#include <winnow/ArrayPortal.h>
+#include <winnow/HostParallel.h>
+#include <winnow/Transfer.h>
+#include <winnow/operations/Seams.h>
+
+#include <numeric>
+#include <set>
+
+namespace winnow
+{
+namespace
+{
+
+/// Those whose bounds are in reach of this rank's.
+class Neighbourhood
+{
+public:
+  Neighbourhood(const Ranks& ranks, const Bounds& own, double reach)
+    : Boxes(ranks.Gather(std::vector{ own }))
+  {
+    this->Boxes.erase(this->Boxes.begin() + ranks.Own());
+    const auto isFar = [&](const Bounds& box) { return !AreNear(box, own, reach); };
+    this->Boxes.erase(
+      std::remove_if(this->Boxes.begin(), this->Boxes.end(), isFar), this->Boxes.end());
+  }
+
+  bool IsNear(const Position& at, double reach) const
+  {
+    const Bounds point{ { { { at.X, at.X }, { at.Y, at.Y }, { at.Z, at.Z } } } };
+    // Bounds leave out infinite coordinates, which may still be equal.
+    return std::isinf(at.X) || std::isinf(at.Y) || std::isinf(at.Z) ||
+      std::any_of(this->Boxes.begin(), this->Boxes.end(),
+        [&](const Bounds& box) { return AreNear(box, point, reach); });
+  }
+
+private:
+  static bool AreNear(const Bounds& a, const Bounds& b, double reach)
+  {
+    return std::equal(a.Axes.begin(), a.Axes.end(), b.Axes.begin(),
+      [reach](Interval first, Interval second)
+      { return first.Lower - second.Upper <= reach && second.Lower - first.Upper <= reach; });
+  }
+
+  std::vector<Bounds> Boxes;
+};
+
+/// For each rank, the points that go there, and for each of those whether it is judged there.
+struct Itinerary
+{
+  std::vector<std::vector<Id>> Points;
+  std::vector<std::vector<std::uint8_t>> IsJudged;
+};
+
+Itinerary PlanJourneys(const Ranks& ranks, const Array& points, const Bounds& bounds,
+  bool hasInnerSeams, double tolerance)
+{
+  constexpr double binWidth = 64;
+  constexpr int binBits = 32;
+  const double reach = tolerance * (1 + 0x1p-40);
+  const Neighbourhood others(ranks, bounds, 3 * reach);
+  const HashedBins bins(tolerance, binWidth, binBits);
+  const ArrayPortal positions(Context(Location::Host), points);
+  const HostBuffer<bool> travels(points.Tuples);
+  ForEachIndex(points.Tuples,
+    [&](Id point) { travels[point] = others.IsNear(positions.AsPosition(point), 3 * reach); });
+
+  Itinerary plan{ decltype(plan.Points)(ranks.Count()), decltype(plan.IsJudged)(ranks.Count()) };
+  for (Id point = 0; point < points.Tuples; ++point)
+  {
+    if (!(travels[point] || hasInnerSeams) || positions.AsPosition(point).HasNaN())
+    {
+      continue;
+    }
+    const Position at = positions.AsPosition(point);
+    const Word own = ranks.Own();
+    const Word judge = others.IsNear(at, reach) ? bins.BucketOf(at, 0) % ranks.Count() : own;
+    const auto send = [&](Word rank)
+    {
+      if (plan.Points[rank].empty() || plan.Points[rank].back() != point)
+      {
+        plan.Points[rank].push_back(point);
+        plan.IsJudged[rank].push_back(rank == judge);
+      }
+    };
+    if (hasInnerSeams || judge == own)
+    {
+      send(own);
+    }
+    if (travels[point])
+    {
+      bins.ForEachBucketNear(at, 0, [&](Word bucket) { send(bucket % ranks.Count()); });
+    }
+  }
+  return plan;
+}
+
+Array GatherItems(const Array& array, const std::vector<Id>& ids)
+{
+  Context host(Location::Host);
+  return Gather(host, array, GatherMap::Of(ArrayOf(ids), array.Tuples));
+}
+
+/// The points that have arrived at this rank to be judged, or as witnesses.
+class Court
+{
+public:
+  Court(const Route& route, const Array& points, const Array& mustMatch, const Array& ghosts,
+    const Array& numbers)
+  {
+    const auto send = [&](const Array& array)
+    { return array ? route.Send(GatherItems(array, route.Items())) : Array{}; };
+    this->Points = send(points);
+    this->MustMatch = send(mustMatch);
+    this->Numbers = send(numbers);
+    // They arrive by rank and then by number.
+    this->Order.resize(this->Points.Tuples);
+    std::iota(this->Order.begin(), this->Order.end(), 0);
+    std::stable_partition(this->Order.begin(), this->Order.end(),
+      [flags = send(ghosts)](Id point) { return flags.Get<std::uint8_t>(point) == 0; });
+  }
+
+  /// For each arrival, the number of the point that claims it, among those that take part.
+  Array Judge(const Array& takesPart, const MergeOptions& options) const
+  {
+    std::vector<Id> order;
+    std::copy_if(this->Order.begin(), this->Order.end(), std::back_inserter(order),
+      [&](Id point) { return takesPart.Get<std::uint8_t>(point) != 0; });
+    Context host(Location::Host);
+    const Id count = this->Points.Tuples;
+    const Matches matches = MatchPoints(
+      host, this->Points, this->MustMatch, options, GatherMap::Of(ArrayOf(order), count));
+    return Gather(host, this->Numbers, GatherMap::Of(matches.Survivors, count));
+  }
+
+private:
+  Array Points;
+  Array MustMatch;
+  Array Numbers;
+  std::vector<Id> Order;
+};
+
+/// Replaces each point's number by that of the point that claims it.
+void ClaimPoints(const Ranks& ranks, const JoinedArray& joined, const JoinedArray& mustMatch,
+  const JoinedArray& ghosts, const MergeOptions& options, const Array& numbers)
+{
+  Context host(Location::Host);
+  const Array points = Upload(host, joined);
+  Bounds bounds;
+  bounds.Add(host, points);
+  const Itinerary plan =
+    PlanJourneys(ranks, points, bounds, joined.Parts.size() > 1, options.Tolerance);
+  const Route route(ranks, plan.Points);
+  const Court court(route, points, Upload(host, mustMatch),
+    ghosts ? Upload(host, ghosts) : Blank(ValueType::UInt8, points.Tuples, 1), numbers);
+  std::vector<std::uint8_t> isJudged;
+  for (const auto& flags : plan.IsJudged)
+  {
+    isJudged.insert(isJudged.end(), flags.begin(), flags.end());
+  }
+
+  Id* claimers = numbers.Data<Id>();
+  const Id first = points.Tuples > 0 ? claimers[0] : 0;
+  const std::vector<Id>& items = route.Items();
+  for (bool changed = true; changed;)
+  {
+    std::vector<std::uint8_t> takesPart = isJudged;
+    for (std::size_t item = 0; item < items.size(); ++item)
+    {
+      takesPart[item] |= claimers[items[item]] == first + items[item];
+    }
+    Array verdicts = route.Send(ArrayOf(takesPart));
+    ranks.Together([&] { verdicts = court.Judge(verdicts, options); });
+    verdicts = route.Reply(verdicts);
+    Id changes = 0;
+    for (std::size_t item = 0; item < items.size(); ++item)
+    {
+      if (const Id claimer = verdicts.Data<Id>()[item]; isJudged[item])
+      {
+        changes += std::exchange(claimers[items[item]], claimer) != claimer;
+      }
+    }
+    // Equal points are all judged in one place.
+    changed = options.Tolerance > 0 && ranks.Total(changes) > 0;
+  }
+}
+
+Partition NumberOverRanks(const Ranks& ranks, Id ownCount)
+{
+  Partition numbers;
+  for (const Id count : ranks.Gather(std::vector{ ownCount }))
+  {
+    numbers.Append(count);
+  }
+  return numbers;
+}
+
+}
+
+Seams FindSeams(const Ranks& ranks, const JoinedArray& points, const JoinedArray& mustMatch,
+  const JoinedArray& ghosts, const MergeOptions& options)
+{
+  const Id count = points.Count();
+  const Partition numbers = NumberOverRanks(ranks, count);
+  const Id first = numbers.ItemsOf(ranks.Own()).Begin;
+  const Array claimerArray = Array::Allocate(ValueType::Int64, count);
+  Id* claimers = claimerArray.Data<Id>();
+  ForEachIndex(count, [=](Id point) { claimers[point] = first + point; });
+  if (options.By != MergeBy::Nothing)
+  {
+    ClaimPoints(ranks, points, mustMatch, ghosts, options, claimerArray);
+  }
+
+  std::vector<std::vector<Id>> copies(ranks.Count());
+  std::set<std::pair<Id, Id>> taken;
+  for (Id point = 0; point < count; ++point)
+  {
+    if (const Id claimer = claimers[point]; claimer != first + point)
+    {
+      const Id piece = points.Tuples.PartOf(point);
+      const Span own = points.Tuples.ItemsOf(piece);
+      if ((claimer < first + own.Begin || claimer >= first + own.End) &&
+        taken.emplace(piece, claimer).second)
+      {
+        copies[numbers.PartOf(claimer)].push_back(point);
+      }
+    }
+  }
+  Seams seams{ { ranks, copies }, {}, Sequence(count, 0) };
+  const Array asked = seams.ToOwners.Send(GatherItems(claimerArray, seams.Copies()));
+  std::transform(asked.Data<Id>(), asked.Data<Id>() + asked.Tuples,
+    std::back_inserter(seams.Owners), [first](Id number) { return number - first; });
+
+  Id* ids = seams.GlobalIds.Data<Id>();
+  for (const Id copy : seams.Copies())
+  {
+    ids[copy] = -1;
+  }
+  Id next =
+    NumberOverRanks(ranks, count - static_cast<Id>(taken.size())).ItemsOf(ranks.Own()).Begin;
+  std::for_each(ids, ids + count, [&next](Id& id) { id = id < 0 ? id : next++; });
+  const Array owned = seams.ToOwners.Reply(seams.AtOwners(seams.GlobalIds));
+  for (Id index = 0; index < owned.Tuples; ++index)
+  {
+    ids[seams.Copies()[index]] = owned.IdAt(index);
+  }
+  return seams;
+}
+
+Array Seams::AtOwners(const JoinedArray& values, const JoinedArray& weights) const
+{
+  Context host(Location::Host);
+  if (!weights)
+  {
+    return GatherItems(Upload(host, values), this->Owners);
+  }
+  // The owners' tuples, and then their copies'.
+  const auto collect = [&](const JoinedArray& joined)
+  {
+    const Array own = Upload(host, joined);
+    return Upload(host,
+      JoinedArray(
+        { GatherItems(own, this->Owners), this->ToOwners.Send(GatherItems(own, this->Copies())) },
+        own.Type, own.Components));
+  };
+  const Id count = static_cast<Id>(this->Owners.size());
+  std::vector<Id> byOwner(count);
+  std::iota(byOwner.begin(), byOwner.end(), 0);
+  std::stable_sort(byOwner.begin(), byOwner.end(),
+    [this](Id a, Id b) { return this->Owners[a] < this->Owners[b]; });
+  std::vector<Id> members;
+  std::vector<Id> offsets;
+  std::vector<Id> groupOf(count);
+  for (Id place = 0; place < count; ++place)
+  {
+    const Id arrival = byOwner[place];
+    if (place == 0 || this->Owners[arrival] != this->Owners[byOwner[place - 1]])
+    {
+      offsets.push_back(static_cast<Id>(members.size()));
+      members.push_back(arrival);
+    }
+    members.push_back(count + arrival);
+    groupOf[arrival] = static_cast<Id>(offsets.size()) - 1;
+  }
+  const auto groupCount = static_cast<Id>(offsets.size());
+  offsets.push_back(static_cast<Id>(members.size()));
+  const Array tuples = collect(values);
+  const IdLists groups{ groupCount, 0, 2 * count, ArrayOf(members), ArrayOf(offsets), true };
+  return GatherItems(Average(tuples, groups, collect(weights)), groupOf);
+}
+
+}

@@ -1,0 +1,177 @@
+#include "../Runtime/Link.h"
+#include "HostGather.h"
+#include "MeasuringWriter.h"
+#include "TupleCopy.h"
+
+#include <winnow/Joined.h>
+#include <winnow/Transfer.h>
+
+#include <limits>
+
+namespace winnow
+{
+namespace
+{
+
+/// Unlike Convert, it does not go through double.
+Array Widen(const Array& array, ValueType type)
+{
+  Array wider = Array::Allocate(type, array.Tuples, array.Components);
+  const auto copy = [&](auto from, auto to)
+  {
+    using To = decltype(to);
+    ForEachIndex(array.Tuples * array.Components,
+      [&, values = wider.Data<To>(), width = array.Components](Id index)
+      {
+        const auto value =
+          array.Get<decltype(from)>(index / width, static_cast<int>(index % width));
+        values[index] = static_cast<To>(value); // NOLINT(bugprone-signed-char-misuse): a number
+      });
+  };
+  Dispatch(array.Type, [&](auto from) { Dispatch(type, [&](auto to) { copy(from, to); }); });
+  return wider;
+}
+
+/// The part of a host map with no Ids that covers these input tuples.
+GatherMap SliceOf(const GatherMap& map, Span tuples)
+{
+  if (!map.Flags)
+  {
+    return GatherMap::Identity(tuples.Size());
+  }
+  const Id words = WordCount(tuples.Size());
+  GatherMap slice{ tuples.Size(), 0, Array::Allocate(ValueType::UInt64, words),
+    Array::Allocate(ValueType::Int64, words), {} };
+  const Word* flags = map.Flags.Data<Word>();
+  const Id shift = tuples.Begin % WordBits;
+  for (Id word = 0, from = tuples.Begin / WordBits; word < words; ++word, ++from)
+  {
+    const bool straddles = shift > 0 && from + 1 < map.Flags.Tuples;
+    const Word bits =
+      (flags[from] >> shift | (straddles ? flags[from + 1] << (WordBits - shift) : 0)) &
+      LowBits(tuples.Size() - word * WordBits);
+    slice.Flags.Data<Word>()[word] = bits;
+    slice.Starts.Data<Id>()[word] = slice.Count;
+    slice.Count += PopCount(bits);
+  }
+  return slice;
+}
+
+Id MappedBefore(const GatherMap& map, Id tuple)
+{
+  const Id word = tuple / WordBits;
+  return map.Flags ? map.Starts.Data<Id>()[word] +
+      PopCount(map.Flags.Data<Word>()[word] & LowBits(tuple % WordBits))
+                   : tuple;
+}
+
+}
+
+ValueType Promote(ValueType first, ValueType second)
+{
+  const auto holds = [](ValueType wide, ValueType narrow)
+  {
+    const auto traits = [](auto zero)
+    {
+      using Limits = std::numeric_limits<decltype(zero)>;
+      return std::array<int, 3>{ Limits::digits, Limits::is_signed, !Limits::is_integer };
+    };
+    const auto has = Dispatch(wide, traits);
+    const auto needs = Dispatch(narrow, traits);
+    return std::equal(has.begin(), has.end(), needs.begin(), std::greater_equal<>());
+  };
+  auto type = std::max(first, second);
+  while (type != ValueType::Float64 && !(holds(type, first) && holds(type, second)))
+  {
+    type = static_cast<ValueType>(static_cast<int>(type) + 1);
+  }
+  return type;
+}
+
+Array Blank(ValueType type, Id tuples, int components)
+{
+  Array blank = Array::Allocate(type, 1, components);
+  Dispatch(type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      std::fill_n(blank.Data<T>(), components, std::numeric_limits<T>::quiet_NaN());
+    });
+  blank.Tuples = tuples;
+  blank.Stride = 0;
+  return blank;
+}
+
+JoinedArray::JoinedArray(const Array& only)
+  : JoinedArray({ only }, only.Type, only.Components)
+{
+}
+
+JoinedArray::JoinedArray(std::vector<Array> parts, ValueType type, int components)
+  : Parts(std::move(parts))
+  , Type(type)
+  , Components(components)
+{
+  for (Array& part : this->Parts)
+  {
+    if (part.Components != components || (part.Tuples > 0 && Promote(part.Type, type) != type))
+    {
+      throw InvalidInput("a part of a joined array has other components, or a wider type");
+    }
+    part = part.Type == type ? part : Widen(part, type);
+    this->Tuples.Append(part.Tuples);
+  }
+}
+
+Array Upload(Context& context, const JoinedArray& array)
+{
+  if (array.Parts.size() == 1)
+  {
+    return Upload(context, array.Parts.front());
+  }
+  Array copy = Array::Allocate(context, array.Type, array.Count(), array.Components);
+  Send(context, copy.Data<void>(), copy.Tuples, copy.TupleBytes(),
+    [&](void* slot, Span piece)
+    {
+      array.Tuples.ForEachPart(piece,
+        [&](Id part, Span own, Id before)
+        {
+          PackTuples(
+            array.Parts[part].Slice(own), static_cast<char*>(slot) + before * copy.TupleBytes());
+        });
+    });
+  return copy;
+}
+
+Array GatherJoined(const JoinedArray& array, const GatherMap& map, ValueRanges* ranges)
+{
+  Context host(Location::Host);
+  // A map in any order would need a search for each tuple's part.
+  if (array.Parts.size() == 1 || map.Ids)
+  {
+    const Array whole = Upload(host, array);
+    return ranges ? GatherAndMeasure(whole, map, *ranges) : Gather(host, whole, map);
+  }
+  if (RequireOn(host, map.Flags); array.Count() != map.SourceCount)
+  {
+    throw InvalidInput("the joined array to gather is not as long as its map's input");
+  }
+  Array output = Array::Allocate(array.Type, map.Count, array.Components);
+  SharedRanges shared;
+  ForEachSpan(static_cast<Id>(array.Parts.size()), 1,
+    [&](Span part)
+    {
+      if (const Span tuples = array.Tuples.ItemsOf(part.Begin); tuples.Size() > 0)
+      {
+        GatherInto(output, MappedBefore(map, tuples.Begin), array.Parts[part.Begin],
+          SliceOf(map, tuples), ranges ? &shared : nullptr);
+      }
+    });
+  if (ranges)
+  {
+    *ranges = shared.Total;
+  }
+  return output;
+}
+
+}

@@ -1,0 +1,42 @@
+// Items that travel to other ranks, and answers that come back the same way. Collective.
+#pragma once
+
+#include <winnow/GatherMap.h>
+#include <winnow/Ranks.h>
+
+namespace winnow
+{
+
+class WINNOW_CORE_EXPORT Route
+{
+public:
+  /// outgoing[r] has the ids of the items for rank r, this one included.
+  Route(Ranks ranks, const std::vector<std::vector<Id>>& outgoing);
+
+  /// All those ids in rank order, which is the order of the items to send and of their answers.
+  const std::vector<Id>& Items() const { return this->Ids; }
+
+  /// Each takes a packed host array, of one type and width on all ranks. Items arrive in rank
+  /// order.
+  Array Send(const Array& items) const { return this->Move(items, this->Sent); }
+  Array Reply(const Array& answers) const { return this->Move(answers, this->Received); }
+  /// With `width` strings in an answer.
+  std::vector<std::string> Reply(const std::vector<std::string>& answers, int width) const;
+
+private:
+  Array Move(const Array& items, const std::vector<Id>& counts) const;
+
+  Ranks Over;
+  std::vector<Id> Ids;
+  std::vector<Id> Sent;
+  std::vector<Id> Received;
+};
+
+/// A view of a vector's values.
+template <typename T>
+Array ArrayOf(const std::vector<T>& values)
+{
+  return Array::Of(values.data(), static_cast<Id>(values.size()));
+}
+
+}

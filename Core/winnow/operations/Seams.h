@@ -1,0 +1,36 @@
+// Merging across pieces that each keep their own points, on one rank or on several. All of it is
+// collective, and works on host arrays. A rank numbers its points through all its pieces.
+#pragma once
+
+#include <winnow/Route.h>
+#include <winnow/operations/Merge.h>
+
+namespace winnow
+{
+
+struct WINNOW_CORE_EXPORT Seams
+{
+  /// Points that another owns.
+  const std::vector<Id>& Copies() const { return this->ToOwners.Items(); }
+  /// For each of Owners, its own tuple; or the mean of its group, given a weight for each point.
+  Array AtOwners(const JoinedArray& values, const JoinedArray& weights = {}) const;
+
+  Route ToOwners;
+  /// For each copy that arrives by that route, the point here that owns it.
+  std::vector<Id> Owners;
+  /// For each point. The owners count from 0, by rank and then by point.
+  Array GlobalIds;
+};
+
+/// The pieces, which are the parts of the arrays, must each have been merged alone. Their points
+/// then claim each other by the same rule, in order of rank and number, with ghosts last. A group
+/// takes only the first point of any one piece. The tolerance must be absolute, and all ranks'
+/// arrays alike. `mustMatch` and `ghosts` are optional.
+WINNOW_CORE_EXPORT Seams FindSeams(const Ranks& ranks, const JoinedArray& points,
+  const JoinedArray& mustMatch, const JoinedArray& ghosts, const MergeOptions& options);
+
+/// What to add to the sum of all pieces' own counts, so that edges on seams count across them.
+WINNOW_CORE_EXPORT EdgeCounts CorrectSeamEdges(
+  const Ranks& ranks, const Seams& seams, const JoinedCells& cells, const JoinedArray& cellGhosts);
+
+}

@@ -1,0 +1,109 @@
+#include "JoinedGeometry.h"
+
+#include "../Bridge/DataSetCache.h"
+#include "../Bridge/DataSets.h"
+#include "Geometry.h"
+
+#include <winnow/HostParallel.h>
+#include <winnow/operations/Distributed.h>
+
+#include <vtkDataSet.h>
+
+#include <numeric>
+
+using winnow::Array, winnow::Id, winnow::ValueType;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+template <typename Read>
+auto ReadEach(const std::vector<vtkDataSet*>& data, const Read& read)
+{
+  std::vector<decltype(read(nullptr))> parts(data.size());
+  winnow::ForEachToTheEnd(
+    static_cast<Id>(data.size()), [&](Id part) { parts[part] = read(data[part]); });
+  return parts;
+}
+
+Array PointsOf(vtkDataSet* data, ValueType latticeType, bool listsLattices)
+{
+  const Id count = data->GetNumberOfPoints();
+  if (count > 0 && StoredPoints(data))
+  {
+    return ViewArray(StoredPoints(data), count);
+  }
+  Array unlisted = Array::Of<float>(nullptr, count, 3);
+  unlisted.Type = latticeType;
+  return count > 0 && listsLattices
+    ? LatticePointsOf(data).Gather(winnow::GatherMap::Identity(count), latticeType)
+    : unlisted;
+}
+
+}
+
+ValueType WidestPointType(const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data)
+{
+  std::vector<ValueType> types;
+  ranks.Together(
+    [&]
+    {
+      for (vtkDataSet* part : data)
+      {
+        if (part->GetNumberOfPoints() > 0)
+        {
+          const ValueType type = StoredPoints(part) ? ViewArray(StoredPoints(part), 0).Type
+                                                    : LatticePointsOf(part).NarrowestType();
+          types = { types.empty() ? type : Promote(type, types.front()) };
+        }
+      }
+    });
+  types = ranks.Gather(types);
+  return types.empty()
+    ? ValueType::Float32
+    : std::accumulate(types.begin(), types.end(), types.front(), winnow::Promote);
+}
+
+winnow::JoinedArray JoinPoints(
+  const std::vector<vtkDataSet*>& data, ValueType type, bool listsLattices)
+{
+  return { ReadEach(data, [&](vtkDataSet* part) { return PointsOf(part, type, listsLattices); }),
+    type, 3 };
+}
+
+winnow::JoinedCells JoinCells(const std::vector<vtkDataSet*>& data, bool asPolyData)
+{
+  std::vector<winnow::CellSet> parts = ReadEach(data,
+    [asPolyData](vtkDataSet* part)
+    {
+      winnow::Context host(winnow::Location::Host);
+      Block block{ host, part, part, nullptr,
+        std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun), nullptr, {} };
+      return (asPolyData ? AsPolyData : AsGrid)(ReadCellsAndFaces(block));
+    });
+  winnow::JoinedCells cells(std::move(parts));
+  cells.IsPolyData = asPolyData;
+  return cells;
+}
+
+winnow::Bounds FindBounds(const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data)
+{
+  winnow::Bounds bounds;
+  ranks.Together(
+    [&]
+    {
+      winnow::Context host(winnow::Location::Host);
+      for (vtkDataSet* part : data)
+      {
+        bounds.Add(host, PointsOf(part, ValueType::Float64, true));
+      }
+    });
+  for (winnow::Interval& axis : bounds.Axes)
+  {
+    axis = EncloseOverRanks(ranks, axis);
+  }
+  return bounds;
+}
+
+}

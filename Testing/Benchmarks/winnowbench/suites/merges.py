@@ -1,0 +1,69 @@
+"""Whole meshes: blocks merged into one, and a soup that is repaired and checked."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import vtkwinnow
+from vtkmodules import vtkFiltersCore as stock
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
+
+from .. import datasets, workloads
+from ..bench import Bench
+from ..job import Job, Operation
+from ..results import Record
+
+
+def _through(algorithm: vtkAlgorithm, data: vtkDataObject) -> vtkDataObject:
+    algorithm.SetInputDataObject(data)
+    algorithm.Update()
+    return algorithm.GetOutputDataObject(0)
+
+
+def _append(data: vtkDataObject, *, merges: bool) -> vtkDataObject:
+    append = stock.vtkAppendFilter()
+    append.SetMergePoints(merges)
+    for index in range(data.GetNumberOfBlocks()):
+        append.AddInputData(data.GetBlock(index))
+    append.Update()
+    return append.GetOutput()
+
+
+def _append_and_clean(data: vtkDataObject) -> vtkDataObject:
+    return _through(stock.vtkStaticCleanUnstructuredGrid(), _append(data, merges=False))
+
+
+def _clean_and_check(data: vtkDataObject) -> vtkDataObject:
+    merged = _through(stock.vtkStaticCleanPolyData(), data)
+    repaired = _through(stock.vtkRemoveDuplicatePolys(), merged)
+    edges = stock.vtkFeatureEdges()
+    edges.FeatureEdgesOff()
+    _through(edges, repaired)
+    return repaired
+
+
+def _jobs(divisor: int) -> list[Job]:
+    merge = partial(Operation, vtkwinnow.vtkWinnowMergePoints)
+    cells = max(252 // divisor, 20)
+    blocks = partial(
+        Job,
+        operation=merge(own_settings={"MergeBlocks": True}),
+        stock_routes={"stock-append": partial(_append, merges=True), "stock": _append_and_clean},
+    )
+    repairs = "RemoveDuplicateCells", "RemoveDegenerateCells", "CountEdges"
+    return [
+        blocks("merge-blocks", partial(datasets.touching_blocks, cells, (4, 4, 4))),
+        blocks("merge-small-blocks", partial(datasets.touching_blocks, cells, (10, 10, 20))),
+        Job(
+            "repair-soup",
+            partial(datasets.flawed_soup, workloads.divided(3000, divisor)),
+            merge(own_settings=dict.fromkeys(repairs, True)),
+            stock_routes={"stock": _clean_and_check},
+        ),
+    ]
+
+
+def run(bench: Bench) -> Iterator[Record]:
+    for job in _jobs(bench.options.divisor):
+        if bench.options.selects(job.name):
+            yield bench.compare(job).record
