@@ -1,6 +1,7 @@
 """MergeBlocks, and GenerateGlobalIds among the blocks of one rank."""
 
 from functools import partial
+from itertools import pairwise
 from math import inf, nan
 
 import create
@@ -66,7 +67,7 @@ def test_filters_downstream_follow_a_type_that_only_the_data_tells(winnow):
     source, group = vtkTrivialProducer(), vtkMultiBlockDataGroupFilter()
     chain = [source, group, winnow.make("MergePoints", MergeBlocks=True)]
     chain += [vtkPassThrough(), vtkElevationFilter()]
-    for before, after in zip(chain, chain[1:], strict=False):
+    for before, after in pairwise(chain):
         after.SetInputConnection(before.GetOutputPort())
     for block in line(0), create.cloud([1]), line(0):
         source.SetOutput(block)

@@ -182,7 +182,7 @@ def _multiblock(tiles: list[vtkUnstructuredGrid]) -> vtkMultiBlockDataSet:
 
 
 def blocks(count: int) -> vtkMultiBlockDataSet:
-    """Some of 10 x 10 x 20 tiles of the unit cube, with 5,000 hexahedra each and no shared array."""
+    """Some of 10 x 10 x 20 tiles of the unit cube, of 5,000 hexahedra. They share no array."""
     x, y, z = fields.axis(26), fields.axis(21), fields.axis(11)
     return _multiblock(
         [
