@@ -36,7 +36,7 @@ inline MergeOutput MergeBy(Route route, Context& context, const Array& points, c
 {
   if (route == Route::FromHost)
   {
-    return MergeFromHost(context, { points, cells, options, {}, {}, true });
+    return MergeFromHost(context, { points, cells, options, {}, {}, {}, true });
   }
   const Merged merged = Merge(context, Upload(context, points), Upload(context, cells), options);
   MergeOutput output;

@@ -257,7 +257,9 @@ def test_merging_blocks(winnow, name):
     output.field_data = []
     same(output, replace(expected("MergePoints", read(data), options), field_data=[]))
     if "ex-blow" in name:
-        assert (len(output.x), algorithm.GetNumberOfMergedPoints()) == (686, 945 - 686)
+        # The reader of VTK 9.7 leaves out three of its blocks.
+        assert len(output.x) == {945: 686, 724: 610}[data.GetNumberOfPoints()]
+        assert algorithm.GetNumberOfMergedPoints() == data.GetNumberOfPoints() - len(output.x)
 
 
 def corner_sets(mesh):
