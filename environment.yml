@@ -17,5 +17,6 @@ dependencies:
   - gtest
   - pytest
   - numpy
+  - scipy
   - matplotlib-base
   - pyvista

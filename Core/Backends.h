@@ -4,8 +4,10 @@
 
 #include <winnow/Compilation.h>
 #include <winnow/operations/GroupStatistics.h>
+#include <winnow/operations/GroupSums.h>
 #include <winnow/operations/Histogram.h>
 #include <winnow/operations/Merge.h>
+#include <winnow/operations/Regions.h>
 #include <winnow/operations/Surface.h>
 #include <winnow/operations/Threshold.h>
 
@@ -45,6 +47,17 @@
   X(Array, MergedIds, (const Merged& merged), (merged)) \
   X(IdLists, GroupMembers, (const Merged& merged), (merged)) \
   X(Array, SharedBits, (const Merged& merged, const Array& bytes), (merged, bytes)) \
+  X(Features, ListFeatures, (const CellSet& cells, const GatherMap& among, Adjacency adjacency), \
+    (cells, among, adjacency)) \
+  X(Components, FindComponents, (const CellSet& cells, const CellRoles<Array>& roles, \
+    Adjacency adjacency), (cells, roles, adjacency)) \
+  X(Array, FirstUsers, (const IdLists& lists), (lists)) \
+  X(Array, MeasureCells, (const CellGeometry& geometry), (geometry)) \
+  X(Array, MeanOverCorners, (const CellSet& cells, const Array& values), (cells, values)) \
+  X(GroupRows, SumWeighted, (const SampleSet& samples, bool unsignedLabels), \
+    (samples, unsignedLabels)) \
+  X(GroupRows, SumGeometry, (const SampleSet& samples, const CellGeometry& geometry, \
+    bool unsignedLabels), (samples, geometry, unsignedLabels)) \
   X(Interval, FindRange, (const SampleSet& samples, bool positiveOnly, Interval range), (samples, \
     positiveOnly, range)) \
   X(BinTotals, EmptyBins, (const Binning& binning, Id columns), (binning, columns)) \

@@ -5,6 +5,7 @@ add_library(WinnowCore SHARED
   Distributed/Candidates.cxx
   Distributed/Overlaps.cxx
   Distributed/Ranks.cxx
+  Distributed/RegionLinks.cxx
   Distributed/Route.cxx
   Distributed/SeamEdges.cxx
   Distributed/Seams.cxx
@@ -13,6 +14,7 @@ add_library(WinnowCore SHARED
   Distributed/Totals.cxx
   Histogram/Binning.cxx
   Histogram/HistogramFromHost.cxx
+  Histogram/Otsu.cxx
   Merge/Average.cxx
   Merge/Bounds.cxx
   Merge/Density.cxx
@@ -20,6 +22,10 @@ add_library(WinnowCore SHARED
   Merge/MergeFromHost.cxx
   Mesh/CellSet.cxx
   Mesh/LatticePoints.cxx
+  Mesh/MeasureFromHost.cxx
+  Mesh/OrientFaces.cxx
+  Regions/ComponentsFromHost.cxx
+  Regions/Numbering.cxx
   Runtime/Array.cxx
   Runtime/AutoBackend.cxx
   Runtime/Cache.cxx
@@ -32,6 +38,7 @@ add_library(WinnowCore SHARED
   Runtime/Link.cxx
   Runtime/Machine.cxx
   Runtime/Runtime.cxx
+  Statistics/GroupRows.cxx
   Statistics/GroupTable.cxx
   Surface/SurfaceFromHost.cxx
   Threshold/CellChunks.cxx
@@ -62,8 +69,12 @@ winnow_add_backend_sources(WinnowCore
   Merge/Repair.cu
   Mesh/GatherCells.cu
   Mesh/Lattice.cu
+  Mesh/Measure.cu
+  Regions/Components.cu
+  Regions/Features.cu
   Runtime/SortPairs.cu
   Statistics/GroupStatistics.cu
+  Statistics/GroupSums.cu
   Surface/Neighbours.cu
   Surface/Surface.cu
   Threshold/Classify.cu

@@ -2,6 +2,7 @@ vtk_module_add_module(Winnow::Filters
   CLASSES
     vtkWinnowCleanPolyData
     vtkWinnowCleanUnstructuredGrid
+    vtkWinnowConnectivity
     vtkWinnowFilter
     vtkWinnowGroupStatistics
     vtkWinnowHistogram
@@ -29,24 +30,32 @@ vtk_module_add_module(Winnow::Filters
     Pipeline/FilterMonitor.cxx
     Pipeline/MapBlocks.cxx
     Pipeline/Merging.cxx
+    Pipeline/Regions.cxx
     Pipeline/Run.cxx
+    Pipeline/SampledInput.cxx
+    Pipeline/Summariser.cxx
     Read/ArrayChoice.cxx
     Read/Criteria.cxx
     Read/Faces.cxx
     Read/Geometry.cxx
+    Read/GroupLabels.cxx
     Read/JoinedGeometry.cxx
     Read/Leaves.cxx
     Read/OptionText.cxx
     Read/PolyCells.cxx
+    Read/SampledLeaves.cxx
     Read/Samples.cxx
+    Read/Seeds.cxx
+    Read/Voxels.cxx
     Write/Attributes.cxx
     Write/CurvedFaces.cxx
+    Write/HistogramTable.cxx
     Write/JoinedAttributes.cxx
     Write/Masks.cxx
     Write/Mesh.cxx
     Write/Outputs.cxx
     Write/Seams.cxx
-    Write/Tables.cxx)
+    Write/StatisticsTable.cxx)
 vtk_module_link(Winnow::Filters PRIVATE Winnow::Core)
 include(WinnowVTKFeatures)
 vtk_module_definitions(Winnow::Filters PRIVATE ${WINNOW_VTK_FEATURES})

@@ -1,10 +1,8 @@
 #include "vtkWinnowGroupStatistics.h"
 
 #include "Pipeline/Outcome.h"
-#include "Pipeline/SampledInput.h"
-#include "Write/Tables.h"
-
-#include <winnow/operations/Distributed.h>
+#include "Pipeline/Summariser.h"
+#include "Read/GroupLabels.h"
 
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
@@ -49,9 +47,27 @@ std::vector<std::string> NameQuantiles(
   return names;
 }
 
+/// Optional values are still needed if the user has named an array.
+std::optional<ArrayChoice> ChooseValues(Run& run, bool areOptional)
+{
+  ArrayChoice values = ArrayChoice::Of(run.Filter, 0);
+  if (!areOptional || values.Name)
+  {
+    return areOptional ? ArrayChoice::Optional(run.Filter, 0) : values;
+  }
+  std::vector<Leaf> leaves;
+  run.Ranks.Together([&] { leaves = LeavesOf(run.Input, Tables::Taken); });
+  return FirstMissing(run.Ranks, leaves, { values }) ? std::nullopt : std::optional(values);
+}
+
 }
 
 vtkStandardNewMacro(vtkWinnowGroupStatistics);
+
+vtkWinnowGroupStatistics::~vtkWinnowGroupStatistics()
+{
+  delete[] this->WeightArray;
+}
 
 vtkTable* vtkWinnowGroupStatistics::GetOutput(int port)
 {
@@ -73,6 +89,54 @@ void vtkWinnowGroupStatistics::AddPercentile(double percentile)
   this->Modified();
 }
 
+void vtkWinnowGroupStatistics::AddArray(const char* name)
+{
+  if (name && *name)
+  {
+    this->Arrays.emplace_back(name);
+    this->Modified();
+  }
+}
+
+void vtkWinnowGroupStatistics::RemoveAllArrays()
+{
+  this->Arrays.clear();
+  this->Modified();
+}
+
+void vtkWinnowGroupStatistics::AddLabel(vtkIdType label)
+{
+  this->Labels.emplace_back(label);
+  this->Modified();
+}
+
+void vtkWinnowGroupStatistics::AddLabelName(const char* name)
+{
+  if (name)
+  {
+    this->LabelNames.emplace_back(name);
+    this->Modified();
+  }
+}
+
+void vtkWinnowGroupStatistics::RemoveAllLabels()
+{
+  this->RemoveAllLabelNumbers();
+  this->RemoveAllLabelNames();
+}
+
+void vtkWinnowGroupStatistics::RemoveAllLabelNumbers()
+{
+  this->Labels.clear();
+  this->Modified();
+}
+
+void vtkWinnowGroupStatistics::RemoveAllLabelNames()
+{
+  this->LabelNames.clear();
+  this->Modified();
+}
+
 vtkSmartPointer<vtkDataObject> vtkWinnowGroupStatistics::NewOutput(vtkDataObject* /*input*/)
 {
   return vtkSmartPointer<vtkTable>::New();
@@ -82,39 +146,68 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
 {
   const winnow::Ranks& ranks = run.Ranks;
   winnow::StatisticsOptions options;
-  const std::vector<std::string> quantiles = NameQuantiles(this->Percentiles, options.Fractions);
   options.WantSortedKeys = ranks.Count() > 1;
-  const std::optional<ArrayChoice> labels = ArrayChoice::Optional(*this, 1);
+  StatisticsTable table;
+  table.Quantiles = NameQuantiles(this->Percentiles, options.Fractions);
+  const SampleRequest request{ ChooseValues(run, this->ComputeGeometry),
+    this->GroupByBlock ? std::nullopt : ArrayChoice::Optional(*this, 1),
+    ArrayChoice::Optional(ArrayChoice::AsTheValues, this->WeightArray),
+    this->WeightByCellSize || this->ComputeGeometry };
+  table.HasValues = request.Values.has_value();
+  table.IsWeighted = request.Weights || this->WeightByCellSize;
+  table.IsOfSample = this->SampleDeviation;
 
-  SampledInput blocks(run, winnow::Job::GroupStatistics,
-    FindSampledLeaves(ranks, input, ArrayChoice::Of(*this, 0), labels, "label"));
-  const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component,
+  const std::vector<SampledLeaf> leaves = FindSampledLeaves(ranks, input, request);
+  const GroupLabels labels(ranks, input, leaves, this->GroupByBlock,
+    { { this->Labels.begin(), this->Labels.end() },
+      { this->LabelNames.begin(), this->LabelNames.end() } });
+  const OtherArrays further =
+    this->Arrays.empty() ? OtherArrays{} : FindOtherArrays(ranks, leaves, this->Arrays);
+  SampledInput blocks(run, winnow::Job::GroupStatistics, leaves, request.Measures);
+  const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component, this->WeightByCellSize,
     [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {
-      samples.Labels =
-        leaf.Companion ? block.Read(leaf.Companion.Array, samples.Count()) : winnow::Array{};
+      samples.Labels = labels.Read(block, leaf);
+      samples.Summed = ReadOtherArrays(block, leaf, further, true);
     });
-  options.UnsignedLabels =
+  request.Weights ? blocks.RequireSoundWeights(pieces) : void();
+  table.UnsignedLabels = options.UnsignedLabels =
     ranks.Total(std::count_if(pieces.begin(), pieces.end(),
       [](const auto& piece) { return piece.Labels.Type == winnow::ValueType::UInt64; })) > 0;
+  table.LabelNames = labels.Names;
+  table.LabelKeys = labels.WantedKeys(table.UnsignedLabels);
 
-  winnow::GroupTable groups;
-  blocks.Compute([&](winnow::Context& context)
-    { groups = winnow::GroupStatisticsFromHost(context, pieces, options); });
-  groups = winnow::TotalOverRanks(ranks, groups, options.Fractions);
-  run.Outcome = SortedInto(groups.Counts, "group");
+  const Summariser summariser{ ranks, blocks, pieces, options, table.IsWeighted };
+  table.Main = summariser.OfValues({}, table.HasValues);
+  table.Geometry = this->ComputeGeometry ? std::optional(summariser.OfGeometry()) : std::nullopt;
+  std::size_t column = 0;
+  for (const auto& [name, components] : further)
+  {
+    std::vector<ValueSummary>& parts = table.Further.emplace_back(name, components).second;
+    std::generate(parts.begin(), parts.end(), [&] { return summariser.OfValues(column++, true); });
+  }
+  if (!table.LabelKeys)
+  {
+    table.LabelKeys = table.Geometry ? table.Geometry->LabelKeys : table.Main.Plain.LabelKeys;
+  }
+  run.Outcome = table.HasValues ? SortedInto(table.Main.Plain.Counts, "group")
+                                : "measured " + Counted(table.LabelKeys.Tuples, "group");
 
-  blocks.Write(
-    [&]
-    {
-      WriteStatistics(vtkTable::SafeDownCast(output), groups, options.UnsignedLabels, quantiles);
-    });
+  blocks.Write([&] { WriteStatistics(vtkTable::SafeDownCast(output), table); });
 }
 
 void vtkWinnowGroupStatistics::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
-  os << indent << "Component: " << this->Component << "\n" << indent << "Percentiles:";
+  os << indent << "Component: " << this->Component << "\n"
+     << indent << "WeightArray: " << (this->WeightArray ? this->WeightArray : "(none)") << "\n"
+     << indent << "WeightByCellSize: " << this->WeightByCellSize << "\n"
+     << indent << "ComputeGeometry: " << this->ComputeGeometry << "\n"
+     << indent << "GroupByBlock: " << this->GroupByBlock << "\n"
+     << indent << "SampleDeviation: " << this->SampleDeviation << "\n"
+     << indent << "Arrays: " << this->Arrays.size() << "\n"
+     << indent << "Labels: " << this->Labels.size() + this->LabelNames.size() << "\n"
+     << indent << "Percentiles:";
   for (const double percentile : this->Percentiles)
   {
     os << " " << percentile;

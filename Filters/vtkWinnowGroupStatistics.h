@@ -2,18 +2,19 @@
  * @class vtkWinnowGroupStatistics
  * @brief Statistics of an array's values for each label of another.
  *
- * Input array 0 holds the values, and input array 1, if set, whole-number labels. The output is
- * one table over all blocks and ranks, on rank 0, with a row for each label, ascending: label,
- * count, sum, mean, stddev, min, max, median, and a column such as p25 for each percentile. Ghosts
- * are skipped. Values that are not finite, or whose label is NaN, are left out, and counted in the
- * field array NonFiniteCount.
+ * Input array 0 holds the values, and input array 1, if set, labels: whole numbers or text. The
+ * output is one table over all blocks and ranks, on rank 0, with a row for each label, ascending:
+ * label, count, sum, mean, stddev, min, max, median, and a column such as p25 for each percentile.
+ * Ghosts are skipped. Values that are not finite, or whose label is NaN, are left out, and counted
+ * in the field array NonFiniteCount.
  */
 #ifndef vtkWinnowGroupStatistics_h
 #define vtkWinnowGroupStatistics_h
 
 #include "vtkWinnowFilter.h"
 
-#include <vector> // For member
+#include <string> // For members
+#include <vector> // For members
 
 class vtkTable;
 
@@ -44,9 +45,69 @@ public:
   void RemoveAllPercentiles() { this->SetPercentiles({}); }
   ///@}
 
+  ///@{
+  /**
+   * Weigh each value by an array, by its cell's size, or by their product. That adds the columns
+   * weight, weighted_sum, weighted_mean and weighted_stddev.
+   */
+  vtkSetStringMacro(WeightArray);
+  vtkGetStringMacro(WeightArray);
+  vtkSetMacro(WeightByCellSize, bool);
+  vtkGetMacro(WeightByCellSize, bool);
+  vtkBooleanMacro(WeightByCellSize, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Add the columns size, centroid and bounds. The values are then optional. Off by default.
+   */
+  vtkSetMacro(ComputeGeometry, bool);
+  vtkGetMacro(ComputeGeometry, bool);
+  vtkBooleanMacro(ComputeGeometry, bool);
+  ///@}
+
+  ///@{
+  /**
+   * The label is the block's flat index, and label_name its name. Off by default.
+   */
+  vtkSetMacro(GroupByBlock, bool);
+  vtkGetMacro(GroupByBlock, bool);
+  vtkBooleanMacro(GroupByBlock, bool);
+  ///@}
+
+  ///@{
+  /**
+   * The deviation divides by n - 1. Off by default.
+   */
+  vtkSetMacro(SampleDeviation, bool);
+  vtkGetMacro(SampleDeviation, bool);
+  vtkBooleanMacro(SampleDeviation, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Further arrays, whose columns are NAME_mean and so on, with all of their components.
+   */
+  void AddArray(const char* name);
+  void RemoveAllArrays();
+  ///@}
+
+  ///@{
+  /**
+   * Give exactly these rows, even when empty. A name is a text label, or a block's. RemoveAllLabels
+   * removes both kinds.
+   */
+  void AddLabel(vtkIdType label);
+  void AddLabel(const std::string& name) { this->AddLabelName(name.c_str()); }
+  void AddLabelName(const char* name);
+  void RemoveAllLabels();
+  void RemoveAllLabelNumbers();
+  void RemoveAllLabelNames();
+  ///@}
+
 protected:
   vtkWinnowGroupStatistics() = default;
-  ~vtkWinnowGroupStatistics() override = default;
+  ~vtkWinnowGroupStatistics() override;
 
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
@@ -57,6 +118,14 @@ private:
 
   int Component = 0;
   std::vector<double> Percentiles;
+  char* WeightArray = nullptr;
+  bool WeightByCellSize = false;
+  bool ComputeGeometry = false;
+  bool GroupByBlock = false;
+  bool SampleDeviation = false;
+  std::vector<std::string> Arrays;
+  std::vector<vtkIdType> Labels;
+  std::vector<std::string> LabelNames;
 };
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "Pipeline/Outcome.h"
 #include "Pipeline/SampledInput.h"
-#include "Write/Tables.h"
+#include "Write/HistogramTable.h"
 
 #include <winnow/operations/Distributed.h>
 
@@ -86,26 +86,33 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   const winnow::Ranks& ranks = run.Ranks;
   this->BinRange[0] = VTK_DOUBLE_MAX;
   this->BinRange[1] = -VTK_DOUBLE_MAX;
+  this->OtsuThreshold = NAN;
   // Made first, over any range at all, so that bad options are refused before the data is read.
   const std::optional<winnow::Interval> fixed = FixedRange(this);
   Binning bins = this->BinEdges.empty() ? BinsOver(fixed.value_or(winnow::Interval{ 1, 2 }), *this)
                                         : Binning::FromEdges(this->BinEdges);
   const auto weights = ArrayChoice::Optional(ArrayChoice::AsTheValues, this->WeightArray);
+  const bool isWeighted = weights || this->WeightByCellSize;
   const auto named = [](const char* name) { return name ? name : ""; };
   HistogramColumns columns{ named(this->BinExtentsArrayName), named(this->BinValuesArrayName),
-    this->Accumulation ? named(this->BinAccumulationArrayName) : nullptr, weights.has_value(),
-    this->Normalize, {} };
+    this->Accumulation ? named(this->BinAccumulationArrayName) : nullptr, isWeighted,
+    this->Normalize, {}, isWeighted && this->WeightAverages };
 
-  const auto leaves = FindSampledLeaves(ranks, input, ArrayChoice::Of(*this, 0), weights, "weight");
+  const auto leaves = FindSampledLeaves(
+    ranks, input, { ArrayChoice::Of(*this, 0), {}, weights, this->WeightByCellSize });
   columns.Averaged = this->CalculateAverages ? FindOtherArrays(ranks, leaves) : OtherArrays{};
-  SampledInput blocks(run, winnow::Job::Histogram, leaves);
-  const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component,
+  SampledInput blocks(run, winnow::Job::Histogram, leaves, this->WeightByCellSize);
+  const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component, this->WeightByCellSize,
     [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {
-      samples.Weights =
-        leaf.Companion ? block.Read(leaf.Companion.Array, samples.Count()) : winnow::Array{};
-      samples.Summed = ReadOtherArrays(block, leaf.Values, columns.Averaged);
+      samples.Summed = ReadOtherArrays(block, leaf, columns.Averaged, false);
+      samples.WeighsSummed = columns.WeighsAverages;
     });
+  // A plain sum of weights may have negative terms.
+  if (this->WeightByCellSize || this->WeightAverages)
+  {
+    blocks.RequireSoundWeights(pieces);
+  }
 
   if (this->BinEdges.empty() && !fixed)
   {
@@ -123,6 +130,7 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   blocks.Compute([&](winnow::Context& context)
     { totals = winnow::HistogramFromHost(context, pieces, bins, columns.SumCount()); });
   winnow::SumOverRanks(ranks, totals);
+  this->OtsuThreshold = winnow::OtsuThreshold(bins, HeightsOf(totals, bins.Count, isWeighted));
   run.Outcome = SortedInto(totals.Counts.Slice({ 0, bins.Count }), "bin");
 
   blocks.Write([&] { WriteHistogram(vtkTable::SafeDownCast(output), totals, bins, columns); });
@@ -141,6 +149,8 @@ void vtkWinnowHistogram::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "LogScale: " << this->LogScale << "\n"
      << indent << "Number of BinEdges: " << this->BinEdges.size() << "\n"
      << indent << "WeightArray: " << (this->WeightArray ? this->WeightArray : "(none)") << "\n"
+     << indent << "WeightByCellSize: " << this->WeightByCellSize << "\n"
+     << indent << "WeightAverages: " << this->WeightAverages << "\n"
      << indent << "CalculateAverages: " << this->CalculateAverages << "\n"
      << indent << "Normalize: " << this->Normalize << "\n"
      << indent << "Accumulation: " << this->Accumulation << "\n";

@@ -11,6 +11,7 @@
 
 #include "vtkWinnowFilter.h"
 
+#include <limits> // For a member
 #include <vector> // For member
 
 class vtkTable;
@@ -97,7 +98,7 @@ public:
 
   ///@{
   /**
-   * The name of a one-component array, of the same association, to sum in place of counting.
+   * The name of a one-component array to sum in place of counting.
    */
   vtkSetStringMacro(WeightArray);
   vtkGetStringMacro(WeightArray);
@@ -142,6 +143,24 @@ public:
   vtkGetStringMacro(BinAccumulationArrayName);
   ///@}
 
+  ///@{
+  /**
+   * Sum the cells' sizes, times any weights; and weigh the averages as the bins are. With sizes,
+   * point arrays count by their mean over each cell. Both are off by default.
+   */
+  vtkSetMacro(WeightByCellSize, bool);
+  vtkGetMacro(WeightByCellSize, bool);
+  vtkBooleanMacro(WeightByCellSize, bool);
+  vtkSetMacro(WeightAverages, bool);
+  vtkGetMacro(WeightAverages, bool);
+  vtkBooleanMacro(WeightAverages, bool);
+  ///@}
+
+  /**
+   * The bin edge that best splits the last histogram in two, by Otsu's method; NaN if none does.
+   */
+  double GetOtsuThreshold() { return this->OtsuThreshold; }
+
 protected:
   vtkWinnowHistogram();
   ~vtkWinnowHistogram() override;
@@ -163,6 +182,9 @@ private:
   bool LogScale = false;
   std::vector<double> BinEdges;
   char* WeightArray = nullptr;
+  bool WeightByCellSize = false;
+  bool WeightAverages = false;
+  double OtsuThreshold = std::numeric_limits<double>::quiet_NaN();
   bool CalculateAverages = false;
   bool Normalize = false;
   bool Accumulation = false;

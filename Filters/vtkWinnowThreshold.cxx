@@ -1,5 +1,7 @@
 #include "vtkWinnowThreshold.h"
 
+#include "Bridge/Composites.h"
+#include "Bridge/DataSetCache.h"
 #include "Bridge/DataSets.h"
 #include "Pipeline/ExtractSurface.h"
 #include "Pipeline/MapBlocks.h"
@@ -7,11 +9,14 @@
 #include "Pipeline/Run.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
+#include "Read/Voxels.h"
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
+#include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnstructuredGrid.h>
 
 #include <atomic>
@@ -19,6 +24,7 @@
 using namespace vtkwinnow;
 using winnow::GatherMap;
 using winnow::Rule;
+using Keys = vtkStreamingDemandDrivenPipeline;
 
 namespace
 {
@@ -111,6 +117,27 @@ winnow::Id SurfaceOfCells(Block& block, const Criteria& criteria, vtkWinnowThres
   return block.Output->GetNumberOfCells();
 }
 
+/// Makes the voxels the block's input, and returns the criteria for them.
+Criteria OnVoxels(Block& block, const Voxels& voxels, Criteria criteria)
+{
+  for (Criterion& criterion : criteria.Tests)
+  {
+    if (criterion.Array.Find(block.Input).Association != vtkDataObject::FIELD_ASSOCIATION_POINTS)
+    {
+      throw winnow::InvalidInput(criterion.Array.Describe() +
+        " cannot be tested when the samples are voxels: only point arrays can");
+    }
+    criterion.Array.Association = vtkDataObject::FIELD_ASSOCIATION_CELLS;
+  }
+  block.Data = block.Input = voxels.Image;
+  // The image's cache knows arrays by their address, which new flags must not be taken for.
+  if (voxels.HasGhosts)
+  {
+    block.Cache = std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun);
+  }
+  return criteria;
+}
+
 }
 
 vtkStandardNewMacro(vtkWinnowThreshold);
@@ -131,12 +158,55 @@ const char* vtkWinnowThreshold::GetComponentModeAsString()
   return names[this->ComponentMode];
 }
 
+bool vtkWinnowThreshold::GrowsImage(vtkInformation* inputInfo)
+{
+  return this->SamplesAsVoxels && this->GetOutputMode() == OUTPUT_MASK &&
+    vtkImageData::GetData(inputInfo) && inputInfo->Has(Keys::WHOLE_EXTENT()) &&
+    ArrayChoice::Of(*this, 0).Association != vtkDataObject::FIELD_ASSOCIATION_CELLS;
+}
+
+int vtkWinnowThreshold::RequestInformation(
+  vtkInformation* /*request*/, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  vtkInformation* input = inputs[0]->GetInformationObject(0);
+  vtkInformation* output = outputs->GetInformationObject(0);
+  if (!this->GrowsImage(input))
+  {
+    return 1;
+  }
+  const int* whole = input->Get(Keys::WHOLE_EXTENT());
+  const auto end = [whole](int last)
+  { return whole[last] + (whole[last] >= whole[last - 1] ? 1 : 0); };
+  output->Set(Keys::WHOLE_EXTENT(), whole[0], end(1), whole[2], end(3), whole[4], end(5));
+  if (input->Has(vtkDataObject::ORIGIN()) && input->Has(vtkDataObject::SPACING()))
+  {
+    double origin[3];
+    input->Get(vtkDataObject::ORIGIN(), origin);
+    ShiftToCorner(
+      origin, input->Get(vtkDataObject::SPACING()), input->Get(vtkDataObject::DIRECTION()));
+    output->Set(vtkDataObject::ORIGIN(), origin, 3);
+  }
+  return 1;
+}
+
 int vtkWinnowThreshold::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
   if (this->GetOutputMode() == OUTPUT_SURFACE)
   {
     RequestGhostLayer(inputs[0]->GetInformationObject(0), outputs->GetInformationObject(0));
+  }
+  if (vtkInformation* input = inputs[0]->GetInformationObject(0);
+    this->GrowsImage(input) && input->Has(Keys::UPDATE_EXTENT()))
+  {
+    int extent[6];
+    outputs->GetInformationObject(0)->Get(Keys::UPDATE_EXTENT(), extent);
+    for (int last = 1; last < 6 && extent[last] >= extent[last - 1]; last += 2)
+    {
+      extent[last] = std::max(extent[last] - 1, input->Get(Keys::WHOLE_EXTENT())[last - 1]);
+      extent[last - 1] = std::min(extent[last - 1], extent[last]);
+    }
+    input->Set(Keys::UPDATE_EXTENT(), extent, 6);
   }
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
@@ -154,7 +224,25 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   Criteria criteria = this->GetCriteria();
   criteria.Tests.front().Component = this->SelectedComponent;
   criteria.Tests.front().Mode = static_cast<Criterion::Components>(this->ComponentMode);
-  RequireArrays(run, TestedArrays(input, criteria));
+  // Only voxels need to hear of the other pieces.
+  const winnow::Ranks ranks = this->SamplesAsVoxels && run.IsOnePiece ? run.Ranks : winnow::Ranks();
+  ranks.Together([&] { RequireArrays(run, TestedArrays(input, criteria)); });
+  std::map<vtkDataObject*, Voxels> voxels;
+  winnow::Id cells = input->GetNumberOfElements(vtkDataObject::CELL);
+  if (this->SamplesAsVoxels)
+  {
+    voxels =
+      VoxelsOf(ranks, input, criteria.Tests.front().Array, ranks.Count() > 1 || !run.IsOnePiece);
+    if (!voxels.empty() && IsAmr(output))
+    {
+      throw winnow::InvalidInput(
+        "the samples of AMR data can be voxels only in Extract or Surface mode");
+    }
+    for (const auto& [image, own] : voxels)
+    {
+      cells += own.Image->GetNumberOfCells() - image->GetNumberOfElements(vtkDataObject::CELL);
+    }
+  }
 
   const auto work = std::array{ ExtractCells, MaskCells, SurfaceOfCells }[this->GetOutputMode()];
   std::atomic<winnow::Id> shown{ 0 };
@@ -163,10 +251,11 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
     {
       if (HasArrays(block.Input, criteria))
       {
-        shown += work(block, criteria, *this);
+        const auto found = voxels.find(block.Data);
+        shown += work(block,
+          found != voxels.end() ? OnVoxels(block, found->second, criteria) : criteria, *this);
       }
     });
-  const winnow::Id cells = input->GetNumberOfElements(vtkDataObject::CELL);
   run.Outcome =
     work == SurfaceOfCells ? FacesFrom(shown, cells) : "kept " + PartOf(shown, cells, "cell");
 }
@@ -176,6 +265,7 @@ void vtkWinnowThreshold::PrintSelf(ostream& os, vtkIndent indent)
   this->Superclass::PrintSelf(os, indent);
   os << indent << "ComponentMode: " << this->GetComponentModeAsString() << "\n"
      << indent << "SelectedComponent: " << this->SelectedComponent << "\n"
+     << indent << "SamplesAsVoxels: " << this->SamplesAsVoxels << "\n"
      << indent << "AllScalars: " << this->AllScalars << "\n"
      << indent << "UseContinuousCellRange: " << this->UseContinuousCellRange << "\n"
      << indent << "Invert: " << this->Invert << "\n"

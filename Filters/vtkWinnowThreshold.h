@@ -104,6 +104,16 @@ public:
 
   ///@{
   /**
+   * On an image tested by a point array, each sample is a voxel centred on it. Point arrays become
+   * cell arrays, and the image's own cell arrays go. Off by default.
+   */
+  vtkSetMacro(SamplesAsVoxels, bool);
+  vtkGetMacro(SamplesAsVoxels, bool);
+  vtkBooleanMacro(SamplesAsVoxels, bool);
+  ///@}
+
+  ///@{
+  /**
    * ParaView's hint for hyper tree grids. It has no effect.
    */
   vtkSetMacro(MemoryStrategy, int);
@@ -126,6 +136,7 @@ protected:
   vtkWinnowThreshold() = default;
   ~vtkWinnowThreshold() override = default;
 
+  int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
@@ -134,12 +145,16 @@ private:
   vtkWinnowThreshold(const vtkWinnowThreshold&) = delete;
   void operator=(const vtkWinnowThreshold&) = delete;
 
+  /// Whether the output is an image with one more point along each axis.
+  bool GrowsImage(vtkInformation* inputInfo);
+
   int ComponentMode = VTK_COMPONENT_MODE_USE_SELECTED;
   int SelectedComponent = 0;
   vtkTypeBool AllScalars = 1;
   vtkTypeBool UseContinuousCellRange = 0;
   bool Invert = false;
   bool DropNaN = false;
+  bool SamplesAsVoxels = false;
   int MemoryStrategy = 0;
 };
 

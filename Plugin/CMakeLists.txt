@@ -12,7 +12,8 @@ foreach(kind IN LISTS extended)
   string(APPEND Extensions
     "<Extension name=\"${kind}Representation\">${RepresentationTypes}</Extension>")
 endforeach()
-foreach(proxy GroupStatistics Histogram MergePoints Representation Surface Threshold ThresholdPoints)
+foreach(proxy Connectivity GroupStatistics Histogram MergePoints Representation Surface Threshold
+    ThresholdPoints)
   configure_file("Proxies/${proxy}.xml.in" "${proxy}.xml" @ONLY)
   list(APPEND proxies "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()

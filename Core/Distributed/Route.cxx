@@ -5,6 +5,16 @@
 namespace winnow
 {
 
+Partition NumberOverRanks(const Ranks& ranks, Id ownCount)
+{
+  Partition numbers;
+  for (const Id count : ranks.Gather(std::vector{ ownCount }))
+  {
+    numbers.Append(count);
+  }
+  return numbers;
+}
+
 Route::Route(Ranks ranks, const std::vector<std::vector<Id>>& outgoing)
   : Over(std::move(ranks))
 {

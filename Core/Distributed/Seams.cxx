@@ -24,28 +24,20 @@ public:
     : Boxes(ranks.Gather(std::vector{ own }))
   {
     this->Boxes.erase(this->Boxes.begin() + ranks.Own());
-    const auto isFar = [&](const Bounds& box) { return !AreNear(box, own, reach); };
+    const auto isFar = [&](const Bounds& box) { return !box.IsNear(own, reach); };
     this->Boxes.erase(
       std::remove_if(this->Boxes.begin(), this->Boxes.end(), isFar), this->Boxes.end());
   }
 
   bool IsNear(const Position& at, double reach) const
   {
-    const Bounds point{ { { { at.X, at.X }, { at.Y, at.Y }, { at.Z, at.Z } } } };
     // Bounds leave out infinite coordinates, which may still be equal.
     return std::isinf(at.X) || std::isinf(at.Y) || std::isinf(at.Z) ||
       std::any_of(this->Boxes.begin(), this->Boxes.end(),
-        [&](const Bounds& box) { return AreNear(box, point, reach); });
+        [&](const Bounds& box) { return box.IsNear(Bounds::Of(at), reach); });
   }
 
 private:
-  static bool AreNear(const Bounds& a, const Bounds& b, double reach)
-  {
-    return std::equal(a.Axes.begin(), a.Axes.end(), b.Axes.begin(),
-      [reach](Interval first, Interval second)
-      { return first.Lower - second.Upper <= reach && second.Lower - first.Upper <= reach; });
-  }
-
   std::vector<Bounds> Boxes;
 };
 
@@ -187,16 +179,6 @@ void ClaimPoints(const Ranks& ranks, const JoinedArray& joined, const JoinedArra
     // Equal points are all judged in one place.
     changed = options.Tolerance > 0 && ranks.Total(changes) > 0;
   }
-}
-
-Partition NumberOverRanks(const Ranks& ranks, Id ownCount)
-{
-  Partition numbers;
-  for (const Id count : ranks.Gather(std::vector{ ownCount }))
-  {
-    numbers.Append(count);
-  }
-  return numbers;
 }
 
 }

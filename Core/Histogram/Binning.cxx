@@ -113,6 +113,14 @@ Binning Binning::FromEdges(std::vector<double> edges)
   return bins;
 }
 
+double Binning::LowerEdge(Id bin) const
+{
+  return this->Edges.empty()
+    ? (this->Range.Lower * this->Scale - this->Shift + static_cast<double>(bin) * this->Width) /
+      this->Scale
+    : this->Edges[bin];
+}
+
 double Binning::Center(Id bin) const
 {
   if (this->Edges.empty())

@@ -46,7 +46,7 @@ struct LinearBins
 struct KeyOfSample
 {
   SamplePortal Samples;
-  ArrayPortal Weights;
+  WeightPortal Weights;
   LinearBins Linear;
   /// Empty for linear bins.
   ReadPortal<double> Edges;
@@ -60,8 +60,7 @@ struct KeyOfSample
       return count + AsGhost;
     }
     const double value = this->Samples.Get(tuple);
-    if (!std::isfinite(value) ||
-      (this->Weights.Exists() && !std::isfinite(this->Weights.AsDouble(tuple))))
+    if (!std::isfinite(value) || (this->Weights.Exists && !std::isfinite(this->Weights.Get(tuple))))
     {
       return count + AsNonFinite;
     }
@@ -125,10 +124,17 @@ struct AddPartialSums : Commutative
   }
 };
 
-/// An array, and its totals in each bin.
+/// An array, the weights or their product, and its totals in each bin.
 struct Summand
 {
+  WINNOW_HD double Term(Id tuple) const
+  {
+    const double value = this->Values.Exists() ? this->Values.AsDouble(tuple) : 1;
+    return this->Weights.Exists ? value * this->Weights.Get(tuple) : value;
+  }
+
   ArrayPortal Values;
+  WeightPortal Weights;
   WritePortal<double> Totals;
   WritePortal<double> HugeTotals;
   WritePortal<Id> Terms;
@@ -165,7 +171,7 @@ void SumInPrivateBins(
         for (Id index = part * partSize; index < end; ++index)
         {
           PartialSum* sum = sums.begin() + part * keyCount + keys.Get(index);
-          sum->Include(summand.Values.AsDouble(tuples.Begin + index));
+          sum->Include(summand.Term(tuples.Begin + index));
         }
       });
     Schedule(context, summand.Totals.size(),
@@ -213,7 +219,7 @@ void SumByBin(
     const auto term = [=] WINNOW_HD(std::uint32_t index) -> PartialSum
     {
       PartialSum sum{};
-      sum.Include(summand.Values.AsDouble(tuples.Begin + index));
+      sum.Include(summand.Term(tuples.Begin + index));
       return sum;
     };
     const Id runs =
@@ -249,20 +255,18 @@ void Compiled::AddToBins(
   Context& context, const SampleSet& samples, const Binning& binning, BinTotals& totals)
 {
   samples.CheckedTupleBytes();
-  std::vector<Array> summed = samples.Summed;
-  summed.insert(summed.end(), samples.Weights ? 1 : 0, samples.Weights);
   detail::RequireSize(totals.Counts.Tuples, binning.Count + LeftOutCount, "the table of counts");
   detail::RequireRoom(
-    totals.Sums.Tuples, static_cast<Id>(summed.size()) * binning.Count, "the table of sums");
+    totals.Sums.Tuples, SumColumnsOf(samples) * binning.Count, "the table of sums");
 
   const LinearBins linear{ static_cast<int>(binning.Count),
     binning.DropOutside ? binning.Range : Interval{ -HUGE_VAL, HUGE_VAL }, binning.Scale,
     binning.Range.Lower * binning.Scale, binning.Shift, binning.Width };
-  const KeyOfSample keyOf{ { context, samples }, { context, samples.Weights }, linear,
+  const KeyOfSample keyOf{ { context, samples }, { context, samples }, linear,
     ReaderOf<double>(context, totals.Edges), binning.IsLogarithmic };
   const Id count = samples.Count();
   const auto counts = WriterOf<Id>(context, totals.Counts);
-  if (samples.Weights || !binning.Edges.empty())
+  if (samples.IsWeighted() || !binning.Edges.empty())
   {
     CountByKey(context, count, keyOf, counts);
   }
@@ -274,16 +278,27 @@ void Compiled::AddToBins(
 
   std::vector<Summand> summands;
   Span column{ 0, binning.Count };
-  for (const Array& array : summed)
+  const auto add = [&](bool isThere, const Array& values, bool weighs)
   {
-    if (array)
+    if (isThere)
     {
-      summands.push_back({ { context, array }, WriterOf<double>(context, totals.Sums).Slice(column),
+      summands.push_back({ { context, values }, { context, weighs ? samples : SampleSet{} },
+        WriterOf<double>(context, totals.Sums).Slice(column),
         WriterOf<double>(context, totals.HugeSums).Slice(column),
         WriterOf<Id>(context, totals.Terms).Slice(column) });
     }
     column = { column.End, column.End + binning.Count };
+  };
+  for (const Array& array : samples.Summed)
+  {
+    add(static_cast<bool>(array), array, false);
+    if (samples.WeighsSummed)
+    {
+      add(static_cast<bool>(array), array, true);
+      add(static_cast<bool>(array), {}, true);
+    }
   }
+  add(samples.IsWeighted(), {}, true);
   // A slice keeps the order in 32 bits, and the gathers close together.
   constexpr Id sliceSize = Id{ 1 } << 23;
   for (Id first = 0; !summands.empty() && first < count; first += sliceSize)

@@ -14,7 +14,7 @@ void ForEachChunk(Context& context, const std::vector<SampleSet>& pieces, Interv
   {
     const double done =
       static_cast<double>(&piece - pieces.data()) / static_cast<double>(pieces.size());
-    const Id sortBytes = piece.Weights || !piece.Summed.empty() ? 4 * sizeof(std::uint32_t) : 0;
+    const Id sortBytes = SumColumnsOf(piece) > 0 ? 4 * sizeof(std::uint32_t) : 0;
     for (const Span chunk :
       PlanChunks(context, piece.Count(), piece.CheckedTupleBytes() + sortBytes))
     {

@@ -49,11 +49,13 @@ void SortLongLists(Context& context, const IdLists& lists)
     });
 }
 
-/// The survivors of each cell's points, ascending.
-IdLists SortedSurvivors(Context& context, const IdLists& corners, const Array& survivorArray)
+/// Each list's ids, or their survivors if those are given, ascending.
+IdLists SortLists(Context& context, const IdLists& corners, const Array& survivorArray)
 {
   IdLists sorted = corners;
-  sorted.Ids = Array::Allocate(context, survivorArray.Type, corners.Ids.Tuples);
+  sorted.Ids = Array::Allocate(
+    context, NeedsWideIds(corners.Limit) ? ValueType::Int64 : ValueType::Int32, corners.Ids.Tuples);
+  const bool renames = static_cast<bool>(survivorArray);
   const IdListPortal input(context, corners);
   const IdPortal survivors(context, survivorArray);
   const IdPortal output(context, sorted.Ids);
@@ -64,7 +66,7 @@ IdLists SortedSurvivors(Context& context, const IdLists& corners, const Array& s
       const Id front = entries.Size() <= ShortList ? entries.Begin : entries.End;
       for (Id entry = entries.Begin; entry < entries.End; ++entry)
       {
-        const Id id = survivors.Get(input.Ids.Get(entry));
+        const Id id = renames ? survivors.Get(input.Ids.Get(entry)) : input.Ids.Get(entry);
         Id place = entry;
         for (; place > front && output.Get(place - 1) > id; --place)
         {
@@ -129,6 +131,12 @@ struct CellIdentity
   }
 };
 
+Array FindLowestTwins(Context& context, CellIdentity identity, Id count)
+{
+  return NeedsWideIds(count) ? ArrayOf(context, MatchBy<Word>(context, identity, count))
+                             : ArrayOf(context, MatchBy<std::uint32_t>(context, identity, count));
+}
+
 /// At the lowest id of each set of twins: its first owned cell, or `count` if it has none.
 Buffer<Id> FindFirstOwned(Context& context, CellPortal cells, IdPortal lowestTwins, Id count)
 {
@@ -154,6 +162,12 @@ bool HasGhosts(Context& context, CellPortal cells, Id count)
 
 }
 
+Array MatchSets(Context& context, const IdLists& lists)
+{
+  const CellSet sets = CellSet::Of(SortLists(context, lists, {}));
+  return FindLowestTwins(context, { { context, sets, {} } }, lists.Count);
+}
+
 GatherMap RepairCells(Context& context, const CellSet& cells, const Array& survivors,
   const Array& ghosts, const MergeOptions& options)
 {
@@ -166,15 +180,9 @@ GatherMap RepairCells(Context& context, const CellSet& cells, const Array& survi
     return GatherMap::Identity(count);
   }
   CellSet sets = cells;
-  sets.Corners = SortedSurvivors(context, cells.Corners, survivors);
+  sets.Corners = SortLists(context, cells.Corners, survivors);
   const CellIdentity identity{ { context, sets, ghosts } };
-  Array twinArray;
-  if (matches)
-  {
-    twinArray = NeedsWideIds(count)
-      ? ArrayOf(context, MatchBy<Word>(context, identity, count))
-      : ArrayOf(context, MatchBy<std::uint32_t>(context, identity, count));
-  }
+  const Array twinArray = matches ? FindLowestTwins(context, identity, count) : Array{};
   const IdPortal lowestTwins(context, twinArray);
   const Buffer<Id> ownedBuffer =
     FindFirstOwned(context, identity.Cells, lowestTwins, hasGhosts ? count : 0);

@@ -31,6 +31,9 @@ template <typename Index>
 Buffer<Index> MatchNear(
   Context& context, const Array& points, const Array& classes, double tolerance);
 
+/// For each list, the first with the same set of ids.
+Array MatchSets(Context& context, const IdLists& lists);
+
 /// The cells that the options' repair leaves, once each point is its survivor. `cells` are listed.
 GatherMap RepairCells(Context& context, const CellSet& cells, const Array& survivors,
   const Array& ghosts, const MergeOptions& options);

@@ -148,6 +148,7 @@ Id SampleSet::CheckedTupleBytes() const
   add(this->Ghosts, "the ghost array");
   add(this->Labels, "the label array");
   add(this->Weights, "the weight array");
+  add(this->Sizes.Stored, "the array of sizes");
   for (const Array& array : this->Summed)
   {
     add(array, "a summed array");

@@ -1,5 +1,5 @@
 #include "../Backends.h"
-#include "../Runtime/SortPairs.h"
+#include "Labels.h"
 
 #include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Reduce.h>
@@ -13,42 +13,6 @@ namespace
 
 /// The key of infinity. All values that are not finite get it, and so come last in their group.
 constexpr Word NonFiniteKey = Word{ 0xfff } << 52;
-
-struct LabelReader
-{
-  ArrayPortal Labels;
-  bool Unsigned;
-  ErrorSink Errors;
-
-  WINNOW_HD bool MayBeNaN() const
-  {
-    return this->Labels.Exists() && IsFloatingPoint(this->Labels.Type);
-  }
-  WINNOW_HD bool IsNaN(Id tuple) const
-  {
-    return this->MayBeNaN() && std::isnan(this->Labels.AsDouble(tuple));
-  }
-
-  WINNOW_HD Word KeyOf(Id tuple) const
-  {
-    Word label = this->Labels.Exists() ? this->Labels.Key(tuple) : 0;
-    if (this->MayBeNaN())
-    {
-      const auto value = BitCast<double>(label);
-      const bool whole = value == std::floor(value) && value >= -0x1p+63 && value < 0x1p+63;
-      if (!whole)
-      {
-        this->Errors.Raise("a label is not a whole number that fits a 64-bit integer");
-      }
-      label = whole ? static_cast<Word>(static_cast<Id>(value)) : 0;
-    }
-    if (this->Unsigned && this->Labels.Type != ValueType::UInt64 && label >= SignBit)
-    {
-      this->Errors.Raise("some labels are negative while others are unsigned 64-bit integers");
-    }
-    return this->Unsigned ? label : label ^ SignBit;
-  }
-};
 
 /// Writes the keys of the tuples that are no ghosts and have a label, and returns their number.
 Id WriteKeys(Context& context, const SampleSet& piece, bool unsignedLabels,
@@ -74,22 +38,6 @@ Id WriteKeys(Context& context, const SampleSet& piece, bool unsignedLabels,
     });
   context.Synchronize();
   return counted.Count;
-}
-
-struct BitOr : Commutative
-{
-  WINNOW_HD Word operator()(Word a, Word b) const { return a | b; }
-};
-
-/// Sorts by just the bits in which the keys differ.
-void SortByVaryingBits(Context& context, WritePortal<Word> keys, WritePortal<Word> payload)
-{
-  const auto differences = [=] WINNOW_HD(Word key) -> Word { return key ^ keys.Get(0); };
-  const Word varying = Reduce(context, Transformed(keys, differences), Word{ 0 }, BitOr{});
-  if (varying != 0)
-  {
-    SortPairs(context, keys, payload, LowestBit(varying), BitWidth(varying));
-  }
 }
 
 WINNOW_HD double Quantile(const Word* sorted, Id count, double fraction)

@@ -8,12 +8,6 @@
 namespace winnow
 {
 
-/// The rule on points that a flagged cell uses them.
-inline Rule UsedBy(const Array& cellFlags)
-{
-  return Rule::Of(Rule::Kind::AnyCell, { Rule::Flagged(cellFlags) });
-}
-
 /// Takes cells and rules on the host, and gives flags on the backend.
 class CellChunks
 {

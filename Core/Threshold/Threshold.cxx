@@ -40,7 +40,8 @@ Extraction Threshold(Context& context, const CellSet& cells, const Rule& rule)
   return Extract(context, cells, kept, used, GatherCorners(context, cells, kept, used));
 }
 
-Extraction ThresholdFromHost(Context& context, const CellSet& cells, const Rule& rule, bool cache)
+Extraction ThresholdFromHost(
+  Context& context, const CellSet& cells, const Rule& rule, bool cache, bool dropsUnused)
 {
   std::optional<Stage> stage(std::in_place, context, "classify", 0);
   CellChunks chunks(context, cells);
@@ -48,11 +49,11 @@ Extraction ThresholdFromHost(Context& context, const CellSet& cells, const Rule&
 
   stage.emplace(context, "compact", 0.5);
   const GatherMap kept = Compact(context, cellFlags, cells.Count());
-  if (LeavesUnchanged(cells, kept))
+  const GatherMap used = Compact(context, pointFlags, cells.PointCount());
+  if (LeavesUnchanged(cells, kept) && (!dropsUnused || used.IsIdentity()))
   {
     return Unchanged(cells);
   }
-  const GatherMap used = Compact(context, pointFlags, cells.PointCount());
   constexpr Id leastPointBytes = 3 * sizeof(float);
   RequireHostBytes(kept.Count * std::max<Id>(cells.Corners.Size, 1) * Id{ sizeof(Id) } +
       used.Count * leastPointBytes,

@@ -15,6 +15,15 @@ Array GatherOnHost(const Array& array, const GatherMap& map);
 void GatherInto(
   const Array& whole, Id first, const Array& array, const GatherMap& map, SharedRanges* ranges);
 
+/// For a host map with no Ids: how many mapped tuples come before this one.
+inline Id MappedBefore(const GatherMap& map, Id tuple)
+{
+  const Id word = tuple / WordBits;
+  return map.Flags ? map.Starts.Data<Id>()[word] +
+      PopCount(map.Flags.Data<Word>()[word] & LowBits(tuple % WordBits))
+                   : tuple;
+}
+
 /// For a host map with flags: calls body(words, new id of their first item) in parallel.
 template <typename Body>
 void ForEachBlockOfWords(const GatherMap& map, const Body& body)

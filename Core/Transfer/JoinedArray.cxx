@@ -57,14 +57,6 @@ GatherMap SliceOf(const GatherMap& map, Span tuples)
   return slice;
 }
 
-Id MappedBefore(const GatherMap& map, Id tuple)
-{
-  const Id word = tuple / WordBits;
-  return map.Flags ? map.Starts.Data<Id>()[word] +
-      PopCount(map.Flags.Data<Word>()[word] & LowBits(tuple % WordBits))
-                   : tuple;
-}
-
 }
 
 ValueType Promote(ValueType first, ValueType second)

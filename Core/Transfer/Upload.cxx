@@ -15,6 +15,13 @@ namespace
 Array SendTuples(Context& context, const Array& array)
 {
   RequireOn(Context(Location::Host), array);
+  if (array.Stride == 0 && array.Tuples > 1)
+  {
+    Array repeated = SendTuples(context, array.Slice({ 0, 1 }));
+    repeated.Tuples = array.Tuples;
+    repeated.Stride = 0;
+    return repeated;
+  }
   Array copy = Array::Allocate(context, array.Type, array.Tuples, array.Components);
   Send(context, copy.Data<void>(), array.Tuples, array.TupleBytes(),
     [&](void* slot, Span piece) { PackTuples(array.Slice(piece), slot); });
@@ -90,10 +97,16 @@ Array Upload(Context& context, const Array& array, Span tuples)
 
 SampleSet Upload(Context& context, SampleSet samples, Span tuples)
 {
-  for (Array* array : { &samples.Values, &samples.Ghosts, &samples.Labels, &samples.Weights })
+  for (Array* array :
+    { &samples.Values, &samples.Ghosts, &samples.Labels, &samples.Weights, &samples.Sizes.Stored })
   {
     *array = Upload(context, *array, tuples);
   }
+  for (Array& widths : samples.Sizes.Widths)
+  {
+    widths = Upload(context, widths);
+  }
+  samples.Sizes.First += tuples.Begin;
   for (Array& array : samples.Summed)
   {
     array = Upload(context, array, tuples);

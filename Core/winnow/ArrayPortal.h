@@ -196,4 +196,57 @@ struct SamplePortal
   std::uint8_t SkippedBits;
 };
 
+class SizePortal
+{
+public:
+  SizePortal(const Context& context, const CellSizes& sizes)
+    : Stored(ReaderOf<double>(context, sizes.Stored))
+    , X(ReaderOf<double>(context, sizes.Widths[0]))
+    , Y(ReaderOf<double>(context, sizes.Widths[1]))
+    , Z(ReaderOf<double>(context, sizes.Widths[2]))
+    , First(sizes.First)
+  {
+  }
+
+  /// 1 if there are no sizes.
+  WINNOW_HD double Get(Id tuple) const
+  {
+    if (this->X.size() == 0)
+    {
+      return this->Stored.size() > 0 ? this->Stored.Get(tuple) : 1;
+    }
+    const Id cell = this->First + tuple;
+    const Id row = cell / this->X.size();
+    const Id layer = row / this->Y.size();
+    return this->X.Get(cell - row * this->X.size()) * this->Y.Get(row - layer * this->Y.size()) *
+      this->Z.Get(layer);
+  }
+
+private:
+  ReadPortal<double> Stored;
+  ReadPortal<double> X;
+  ReadPortal<double> Y;
+  ReadPortal<double> Z;
+  Id First;
+};
+
+struct WeightPortal
+{
+  WeightPortal(const Context& context, const SampleSet& samples)
+    : Weights(context, samples.Weights)
+    , Sizes(context, samples.Sizes)
+    , Exists(samples.IsWeighted())
+  {
+  }
+
+  WINNOW_HD double Get(Id tuple) const
+  {
+    return (this->Weights.Exists() ? this->Weights.AsDouble(tuple) : 1) * this->Sizes.Get(tuple);
+  }
+
+  ArrayPortal Weights;
+  SizePortal Sizes;
+  bool Exists;
+};
+
 WINNOW_NAMESPACE_END

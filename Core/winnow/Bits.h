@@ -48,9 +48,13 @@ WINNOW_HD inline Word LowBits(Id count)
 }
 
 /// The position of the lowest set bit of a word that is not zero.
-inline int LowestBit(Word word)
+WINNOW_HD inline int LowestBit(Word word)
 {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(word)) - 1;
+#else
   return __builtin_ctzll(word);
+#endif
 }
 
 /// How many bits it takes to write `word`.

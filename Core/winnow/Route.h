@@ -1,7 +1,7 @@
 // Items that travel to other ranks, and answers that come back the same way. Collective.
 #pragma once
 
-#include <winnow/GatherMap.h>
+#include <winnow/Joined.h>
 #include <winnow/Ranks.h>
 
 namespace winnow
@@ -31,6 +31,9 @@ private:
   std::vector<Id> Sent;
   std::vector<Id> Received;
 };
+
+/// Numbers the items of all ranks in one run.
+WINNOW_CORE_EXPORT Partition NumberOverRanks(const Ranks& ranks, Id ownCount);
 
 /// A view of a vector's values.
 template <typename T>

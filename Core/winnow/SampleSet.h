@@ -3,8 +3,21 @@
 
 #include <winnow/Array.h>
 
+#include <array>
+
 namespace winnow
 {
+
+/// The volume, area or length of each cell, in doubles.
+struct CellSizes
+{
+  explicit operator bool() const { return this->Stored || this->Widths[0]; }
+
+  Array Stored;
+  /// Or, for a lattice, the product of its widths along the three axes, from the cell First on.
+  std::array<Array, 3> Widths;
+  Id First = 0;
+};
 
 /// Every array but Values is optional, and has one component.
 struct WINNOW_CORE_EXPORT SampleSet
@@ -12,6 +25,7 @@ struct WINNOW_CORE_EXPORT SampleSet
   static SampleSet Of(Array values) { return { std::move(values), false, {}, 0, {}, {}, {} }; }
 
   Id Count() const { return this->Values.Tuples; }
+  bool IsWeighted() const { return this->Weights || this->Sizes; }
   /// Of all the arrays. Throws InvalidInput unless they go together.
   Id CheckedTupleBytes() const;
 
@@ -23,10 +37,13 @@ struct WINNOW_CORE_EXPORT SampleSet
   std::uint8_t SkippedBits = 0;
   /// For statistics: whole numbers. Without them, every label is 0.
   Array Labels;
-  /// For a histogram. A value whose weight is not finite is not counted.
+  /// A value weighs their product with Sizes, and is not counted if that is not finite.
   Array Weights;
   /// For a histogram: what to sum in each bin; no array where this block lacks one.
   std::vector<Array> Summed;
+  CellSizes Sizes{};
+  /// For a histogram: also sum each of Summed times the weights, and the weights that go with it.
+  bool WeighsSummed = false;
 };
 
 }

@@ -2,7 +2,7 @@
 
 #include "DataSetCache.h"
 
-#include <vtkDataObject.h>
+#include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
 using winnow::Array;
@@ -10,6 +10,12 @@ using winnow::Id;
 
 namespace vtkwinnow
 {
+
+Block Block::OnItsOwn(winnow::Context& context, vtkDataObject* data)
+{
+  return { context, data, vtkDataSet::SafeDownCast(data), nullptr,
+    std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun), nullptr, {} };
+}
 
 const Array& Block::View(vtkDataArray* array, Id tuples)
 {

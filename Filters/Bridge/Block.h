@@ -17,6 +17,9 @@ class DataSetCache;
 
 struct WINNOWFILTERS_EXPORT Block
 {
+  /// For reading alone, with no cache beyond itself.
+  static Block OnItsOwn(winnow::Context& context, vtkDataObject* data);
+
   /// Whether results should stay on the device for the next filter.
   bool CachesOutput() const { return this->OutputCache != nullptr; }
 
@@ -40,6 +43,8 @@ struct WINNOWFILTERS_EXPORT Block
   std::map<vtkSmartPointer<vtkDataArray>, winnow::ValueRanges> Ranges{};
   /// Whether the output is known to have no point that its cells do not use.
   bool UsesAllPoints = false;
+  /// Among the leaves of the input, if the filter maps blocks.
+  std::size_t Index = 0;
 };
 
 }

@@ -38,14 +38,10 @@ void ReadVisibility(
   Block& block, const SurfaceRequest& request, bool showsGhosts, winnow::SurfaceJob& job)
 {
   using Flags = vtkDataSetAttributes;
-  job.Present = Rule::Of(Rule::Kind::AllOf, { request.Keeps, IsVisibleCell(block, job.Cells) });
-  if (const Array ghosts = block.ReadGhosts(vtkDataObject::CELL))
+  job.Present = Rule::Of(Rule::Kind::AllOf, { request.Keeps, IsPresentCell(block, job.Cells) });
+  if (const Array ghosts = showsGhosts ? Array{} : block.ReadGhosts(vtkDataObject::CELL))
   {
-    job.Present.Parts.push_back(Rule::On(ghosts, winnow::WithoutBits{ Flags::REFINEDCELL }));
-    if (!showsGhosts)
-    {
-      job.Shown = Rule::On(ghosts, winnow::WithoutBits{ Flags::DUPLICATECELL });
-    }
+    job.Shown = Rule::On(ghosts, winnow::WithoutBits{ Flags::DUPLICATECELL });
   }
   // In a lattice, a hidden point has hidden its cells.
   if (const Array ghosts = job.Cells.Lattice ? Array{} : block.ReadGhosts(vtkDataObject::POINT))

@@ -70,6 +70,7 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
   {
     Block block =
       run.OpenBlock(context, leaves[index].Data, vtkDataSet::SafeDownCast(outputs[index]));
+    block.Index = index;
     block.Output->Initialize();
     block.Output->GetFieldData()->PassData(block.Input->GetFieldData());
     work(block);

@@ -6,8 +6,6 @@
 #include "Executor.h"
 #include "Run.h"
 
-#include <numeric>
-
 namespace vtkwinnow
 {
 
@@ -15,59 +13,26 @@ class SampledInput
 {
 public:
   /// Auto chooses once, by the mean size of the blocks.
-  SampledInput(Run& run, winnow::Job job, std::vector<SampledLeaf> leaves)
-    : Owner(run)
-    , Leaves(std::move(leaves))
-    , Worker(run, { job, MeanSize(this->Leaves) }, true)
-  {
-  }
+  SampledInput(Run& run, winnow::Job job, std::vector<SampledLeaf> leaves, bool measures);
 
-  /// The samples of each block, with each shared point in one of them. `more` reads the rest.
-  std::vector<winnow::SampleSet> Read(
-    int component, const std::function<void(Block&, const SampledLeaf&, winnow::SampleSet&)>& more)
-  {
-    std::vector<winnow::SampleSet> pieces;
-    this->Compute(
-      [&](winnow::Context& context)
-      {
-        pieces.clear();
-        for (const SampledLeaf& leaf : this->Leaves)
-        {
-          Block block = this->Owner.OpenBlock(context, leaf.Data);
-          more(block, leaf, pieces.emplace_back(ReadSamples(block, leaf.Values, component)));
-        }
-      });
-    const winnow::Ranks& ranks = this->Owner.Ranks;
-    FlagSharedPoints(ranks, this->Leaves, pieces, ranks.Count() > 1 || !this->Owner.IsOnePiece);
-    return pieces;
-  }
+  /// The samples of each block with their weights, and each shared point in one of them. `more`
+  /// reads the rest.
+  std::vector<winnow::SampleSet> Read(int component, bool weighsBySize,
+    const std::function<void(Block&, const SampledLeaf&, winnow::SampleSet&)>& more);
+  /// After Read, if it measures: each block's.
+  const std::vector<winnow::CellGeometry>& GetGeometry() const { return this->Geometry; }
+  /// Throws InvalidInput if a sample that counts has a negative weight, or one is left over.
+  void RequireSoundWeights(const std::vector<winnow::SampleSet>& pieces);
 
-  void Compute(const std::function<void(winnow::Context&)>& work)
-  {
-    this->Owner.Ranks.Together([&] { this->Worker.Do(work); });
-  }
-
+  void Compute(const std::function<void(winnow::Context&)>& work);
   /// On the root alone. It is the last chance for one rank's abort to reach the others.
-  void Write(const std::function<void()>& write)
-  {
-    this->Owner.Ranks.Together(
-      [&]
-      {
-        this->Owner.Ranks.IsRoot() ? write() : void();
-        this->Owner.Monitor.Progress(1);
-      });
-  }
+  void Write(const std::function<void()>& write);
 
 private:
-  static winnow::Id MeanSize(const std::vector<SampledLeaf>& leaves)
-  {
-    const auto tuples = std::accumulate(leaves.begin(), leaves.end(), winnow::Id{ 0 },
-      [](winnow::Id sum, const SampledLeaf& leaf) { return sum + leaf.Values.Tuples; });
-    return leaves.empty() ? 0 : tuples / static_cast<winnow::Id>(leaves.size());
-  }
-
   Run& Owner;
   std::vector<SampledLeaf> Leaves;
+  bool Measures;
+  std::vector<winnow::CellGeometry> Geometry;
   Executor Worker;
 };
 

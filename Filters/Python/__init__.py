@@ -1,4 +1,4 @@
-"""Winnow's filters for VTK pipelines: threshold, surface, merging, histogram and statistics."""
+"""Winnow's filters for VTK pipelines: threshold, surface, merging, regions and statistics."""
 
 from numbers import Integral
 
@@ -6,6 +6,7 @@ from . import WinnowFilters
 from .WinnowFilters import (
     vtkWinnowCleanPolyData,
     vtkWinnowCleanUnstructuredGrid,
+    vtkWinnowConnectivity,
     vtkWinnowFilter,
     vtkWinnowGroupStatistics,
     vtkWinnowHistogram,
@@ -20,6 +21,7 @@ from .WinnowFilters import (
 __all__ = [
     "vtkWinnowCleanPolyData",
     "vtkWinnowCleanUnstructuredGrid",
+    "vtkWinnowConnectivity",
     "vtkWinnowFilter",
     "vtkWinnowGroupStatistics",
     "vtkWinnowHistogram",

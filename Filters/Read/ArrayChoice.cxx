@@ -16,20 +16,9 @@ namespace
 
 FoundArray FindIn(vtkDataObject* block, int association, const ArrayChoice& choice)
 {
-  // The associations that Winnow takes have the values of the attribute types.
   const bool isField = association == vtkDataObject::FIELD_ASSOCIATION_NONE;
-  vtkFieldData* fields = block->GetAttributesAsFieldData(association);
-  auto* attributes = vtkDataSetAttributes::SafeDownCast(fields);
-  vtkAbstractArray* found = nullptr;
-  if (fields && choice.Name)
-  {
-    found = fields->GetAbstractArray(choice.Name->c_str());
-  }
-  else if (attributes && choice.Attribute >= 0 &&
-    choice.Attribute < vtkDataSetAttributes::NUM_ATTRIBUTES)
-  {
-    found = attributes->GetAbstractAttribute(choice.Attribute);
-  }
+  vtkAbstractArray* found =
+    ArrayChoice{ association, choice.Name, choice.Attribute }.FindAny(block);
   if (!found)
   {
     return {};
@@ -40,7 +29,7 @@ FoundArray FindIn(vtkDataObject* block, int association, const ArrayChoice& choi
     throw winnow::InvalidInput(
       Describe(found) + " is not numeric: its type is " + found->GetDataTypeAsString());
   }
-  return { numbers, fields, association,
+  return { numbers, block->GetAttributesAsFieldData(association), association,
     isField ? numbers->GetNumberOfTuples() : block->GetNumberOfElements(association) };
 }
 
@@ -82,6 +71,20 @@ std::optional<ArrayChoice> ArrayChoice::Optional(vtkAlgorithm& filter, int index
   const ArrayChoice choice = Of(filter, index);
   const bool given = choice.Name ? NamesAnArray(*choice.Name) : choice.Attribute >= 0;
   return given ? std::optional(choice) : std::nullopt;
+}
+
+vtkAbstractArray* ArrayChoice::FindAny(vtkDataObject* block) const
+{
+  // The associations that Winnow takes have the values of the attribute types.
+  vtkFieldData* fields = block->GetAttributesAsFieldData(this->Association);
+  if (this->Name)
+  {
+    return fields ? fields->GetAbstractArray(this->Name->c_str()) : nullptr;
+  }
+  auto* attributes = vtkDataSetAttributes::SafeDownCast(fields);
+  const bool isRole =
+    this->Attribute >= 0 && this->Attribute < vtkDataSetAttributes::NUM_ATTRIBUTES;
+  return attributes && isRole ? attributes->GetAbstractAttribute(this->Attribute) : nullptr;
 }
 
 FoundArray ArrayChoice::Find(vtkDataObject* block) const

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+class vtkAbstractArray;
 class vtkAlgorithm;
 class vtkDataArray;
 class vtkFieldData;
@@ -45,6 +46,8 @@ struct WINNOWFILTERS_EXPORT ArrayChoice
 
   /// Throws InvalidInput if the array is there but holds no numbers.
   FoundArray Find(vtkDataObject* block) const;
+  /// Of any type, in just this association.
+  vtkAbstractArray* FindAny(vtkDataObject* block) const;
   /// Such as "the point array 'name'", for messages.
   std::string Describe() const;
 

@@ -111,6 +111,26 @@ Rule Joined(Block& block, const Criteria& criteria, const Make& make)
   return Rule::Of(criteria.NeedsAll ? Kind::AllOf : Kind::AnyOf, std::move(parts));
 }
 
+Rule IsNotHidden(Block& block, const winnow::CellSet& cells, std::uint8_t hidden)
+{
+  std::vector<Rule> parts;
+  if (const winnow::Array ghosts = block.ReadGhosts(vtkDataObject::CELL))
+  {
+    parts.push_back(Rule::On(ghosts, winnow::WithoutBits{ hidden }));
+  }
+  if (const auto ghosts = cells.Lattice ? block.ReadGhosts(vtkDataObject::POINT) : winnow::Array{})
+  {
+    parts.push_back(
+      Rule::Of(Kind::AllCorners, { Rule::On(ghosts, winnow::WithoutBits{ winnow::HiddenPoint }) }));
+  }
+  if (winnow::HasEmptyType(cells))
+  {
+    parts.push_back(cells.Types ? Rule::On(cells.Types, winnow::Between{ 1, UINT8_MAX })
+                                : Rule::Of(Kind::AnyOf, {}));
+  }
+  return Rule::Of(Kind::AllOf, std::move(parts));
+}
+
 }
 
 std::vector<ArrayChoice> TestedArrays(vtkDataObject* input, const Criteria& criteria)
@@ -187,27 +207,15 @@ Rule HasNoNaN(Block& block, Criteria criteria)
 
 Rule IsVisibleCell(Block& block, const winnow::CellSet& cells)
 {
-  using Flags = vtkDataSetAttributes;
-  std::vector<Rule> parts;
-  if (const winnow::Array ghosts = block.ReadGhosts(vtkDataObject::CELL))
-  {
-    // Structured grids count a refined cell as blanked.
-    const bool structured = cells.Lattice || block.Input->IsA("vtkExplicitStructuredGrid");
-    const auto hidden =
-      static_cast<std::uint8_t>(Flags::HIDDENCELL | (structured ? Flags::REFINEDCELL : 0));
-    parts.push_back(Rule::On(ghosts, winnow::WithoutBits{ hidden }));
-  }
-  if (const auto ghosts = cells.Lattice ? block.ReadGhosts(vtkDataObject::POINT) : winnow::Array{})
-  {
-    parts.push_back(
-      Rule::Of(Kind::AllCorners, { Rule::On(ghosts, winnow::WithoutBits{ Flags::HIDDENPOINT }) }));
-  }
-  if (winnow::HasEmptyType(cells))
-  {
-    parts.push_back(cells.Types ? Rule::On(cells.Types, winnow::Between{ 1, UINT8_MAX })
-                                : Rule::Of(Kind::AnyOf, {}));
-  }
-  return Rule::Of(Kind::AllOf, std::move(parts));
+  // Structured grids count a refined cell as blanked.
+  return cells.Lattice || block.Input->IsA("vtkExplicitStructuredGrid")
+    ? IsPresentCell(block, cells)
+    : IsNotHidden(block, cells, vtkDataSetAttributes::HIDDENCELL);
+}
+
+Rule IsPresentCell(Block& block, const winnow::CellSet& cells)
+{
+  return IsNotHidden(block, cells, winnow::HiddenOrRefinedCell);
 }
 
 }

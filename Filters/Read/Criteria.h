@@ -61,5 +61,7 @@ winnow::Rule RuleOnPoints(Block& block, const Criteria& criteria);
 winnow::Rule HasNoNaN(Block& block, Criteria criteria);
 /// False for hidden, blanked and empty cells.
 winnow::Rule IsVisibleCell(Block& block, const winnow::CellSet& cells);
+/// False for refined ones too, in any data set.
+winnow::Rule IsPresentCell(Block& block, const winnow::CellSet& cells);
 
 }

@@ -3,6 +3,7 @@
 #include "../Bridge/CellArrays.h"
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "Faces.h"
 #include "PolyCells.h"
 
 #include <winnow/HostParallel.h>
@@ -138,6 +139,16 @@ winnow::Array ReadPoints(Block& block)
                            .Gather(winnow::GatherMap::Identity(count), winnow::ValueType::Float64);
   points.Entry = block.Cache->EntryOf(nullptr, MeshPoints);
   return points;
+}
+
+winnow::CellGeometry ReadGeometry(Block& block)
+{
+  const CellSet cells = ReadCells(block);
+  if (cells.Lattice && cells.Count() > 0 && !StoredPoints(block.Input))
+  {
+    return { cells, {}, LatticePointsOf(block.Input) };
+  }
+  return { OrientFaces(WithFaces(block, cells, DistinctTypes(cells))), ReadPoints(block), {} };
 }
 
 }

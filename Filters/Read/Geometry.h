@@ -3,7 +3,7 @@
 
 #include "../Bridge/Block.h"
 
-#include <winnow/CellSet.h>
+#include <winnow/operations/Measure.h>
 
 namespace vtkwinnow
 {
@@ -19,5 +19,7 @@ winnow::CellSet AsGrid(winnow::CellSet cells);
 
 /// Those of images and rectilinear grids are computed, in double.
 WINNOWFILTERS_EXPORT winnow::Array ReadPoints(Block& block);
+/// To measure the cells by.
+WINNOWFILTERS_EXPORT winnow::CellGeometry ReadGeometry(Block& block);
 
 }

@@ -1,6 +1,5 @@
 #include "JoinedGeometry.h"
 
-#include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
 #include "Geometry.h"
 
@@ -72,14 +71,20 @@ winnow::JoinedArray JoinPoints(
     type, 3 };
 }
 
+Array GatherPoints(vtkDataSet* data, const winnow::GatherMap& map, ValueType latticeType)
+{
+  return StoredPoints(data) || map.SourceCount == 0
+    ? GatherJoined(PointsOf(data, latticeType, false), map)
+    : LatticePointsOf(data).Gather(map, latticeType);
+}
+
 winnow::JoinedCells JoinCells(const std::vector<vtkDataSet*>& data, bool asPolyData)
 {
   std::vector<winnow::CellSet> parts = ReadEach(data,
     [asPolyData](vtkDataSet* part)
     {
       winnow::Context host(winnow::Location::Host);
-      Block block{ host, part, part, nullptr,
-        std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun), nullptr, {} };
+      Block block = Block::OnItsOwn(host, part);
       return (asPolyData ? AsPolyData : AsGrid)(ReadCellsAndFaces(block));
     });
   winnow::JoinedCells cells(std::move(parts));

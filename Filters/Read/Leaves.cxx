@@ -6,6 +6,7 @@
 #include "../Bridge/DataSets.h"
 
 #include <vtkDataObjectTreeIterator.h>
+#include <vtkInformation.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkStructuredGrid.h>
 
@@ -30,6 +31,42 @@ void RequireReadable(vtkDataObject* data, Tables tables)
       std::to_string(grid->vtkPointSet::GetNumberOfPoints()) + " points, but its extent has " +
       std::to_string(LatticeOf(grid).PointCount()));
   }
+}
+
+std::vector<Leaf> NodesOf(vtkDataObject* input)
+{
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  if (!composite)
+  {
+    return { { input, 0 } };
+  }
+
+  // Meshes are numbered by the nodes that all ranks have, which partitions are not.
+  const auto iterator = vtk::TakeSmartPointer(composite->NewIterator());
+  iterator->SkipEmptyNodesOff();
+  if (auto* tree = vtkDataObjectTreeIterator::SafeDownCast(iterator); tree && !IsAmr(input))
+  {
+    tree->VisitOnlyLeavesOff();
+  }
+  const auto partitionsIn = [](vtkDataObject* node)
+  {
+    auto* partitioned = vtkPartitionedDataSet::SafeDownCast(node);
+    return partitioned ? partitioned->GetNumberOfPartitions() : 0;
+  };
+  std::vector<Leaf> nodes;
+  int mesh = 0;
+  unsigned partitionsLeft = partitionsIn(input);
+  for (iterator->InitTraversal(); !iterator->IsDoneWithTraversal(); iterator->GoToNextItem())
+  {
+    vtkDataObject* node = iterator->GetCurrentDataObject();
+    mesh += partitionsLeft == 0 ? 1 : 0;
+    partitionsLeft = partitionsLeft > 0 ? partitionsLeft - 1 : partitionsIn(node);
+    const char* name = !IsAmr(input) && iterator->HasCurrentMetaData()
+      ? iterator->GetCurrentMetaData()->Get(vtkCompositeDataSet::NAME())
+      : nullptr;
+    nodes.push_back({ node, mesh, iterator->GetCurrentFlatIndex(), name ? name : "" });
+  }
+  return nodes;
 }
 
 }
@@ -59,40 +96,26 @@ bool HasCurvedCells(vtkDataObject* leaf)
 
 std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables)
 {
-  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
-  if (!composite)
-  {
-    RequireReadable(input, tables);
-    return { { input, 0 } };
-  }
-
-  // Meshes are numbered by the nodes that all ranks have, which partitions are not.
-  const auto iterator = vtk::TakeSmartPointer(composite->NewIterator());
-  iterator->SkipEmptyNodesOff();
-  if (auto* tree = vtkDataObjectTreeIterator::SafeDownCast(iterator); tree && !IsAmr(input))
-  {
-    tree->VisitOnlyLeavesOff();
-  }
-  const auto partitionsIn = [](vtkDataObject* node)
-  {
-    auto* partitioned = vtkPartitionedDataSet::SafeDownCast(node);
-    return partitioned ? partitioned->GetNumberOfPartitions() : 0;
-  };
   std::vector<Leaf> leaves;
-  int mesh = 0;
-  unsigned partitionsLeft = partitionsIn(input);
-  for (iterator->InitTraversal(); !iterator->IsDoneWithTraversal(); iterator->GoToNextItem())
+  for (const Leaf& node : NodesOf(input))
   {
-    vtkDataObject* node = iterator->GetCurrentDataObject();
-    mesh += partitionsLeft == 0 ? 1 : 0;
-    partitionsLeft = partitionsLeft > 0 ? partitionsLeft - 1 : partitionsIn(node);
-    if (node && !vtkCompositeDataSet::SafeDownCast(node))
+    if (node.Data && !vtkCompositeDataSet::SafeDownCast(node.Data))
     {
-      RequireReadable(node, tables);
-      leaves.push_back({ node, mesh });
+      RequireReadable(node.Data, tables);
+      leaves.push_back(node);
     }
   }
   return leaves;
+}
+
+std::vector<Leaf> MeshesOf(vtkDataObject* input)
+{
+  std::vector<Leaf> meshes;
+  for (const Leaf& node : NodesOf(input))
+  {
+    meshes.insert(meshes.end(), node.Mesh > static_cast<int>(meshes.size()) ? 1 : 0, node);
+  }
+  return meshes;
 }
 
 std::vector<vtkDataSet*> DataSetsOf(vtkDataObject* input)

@@ -16,6 +16,8 @@ struct Leaf
   vtkDataObject* Data;
   /// Leaves with one number, on any rank, are pieces of one mesh.
   int Mesh;
+  unsigned FlatIndex = 0;
+  const char* Name = "";
 };
 
 enum class Tables
@@ -31,5 +33,7 @@ WINNOWFILTERS_EXPORT bool HasCurvedCells(vtkDataObject* leaf);
 /// Throws InvalidInput for a leaf of a type that the filter cannot read.
 std::vector<Leaf> LeavesOf(vtkDataObject* input, Tables tables);
 std::vector<vtkDataSet*> DataSetsOf(vtkDataObject* input);
+/// The node at which each Mesh from 1 on begins. It may be null, or composite.
+std::vector<Leaf> MeshesOf(vtkDataObject* input);
 
 }

@@ -2,11 +2,16 @@
 
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "Criteria.h"
+#include "Geometry.h"
 
+#include <winnow/Joined.h>
 #include <winnow/operations/Distributed.h>
 
 #include <vtkDataSet.h>
 #include <vtkPointData.h>
+
+#include <set>
 
 using winnow::Id;
 
@@ -15,34 +20,32 @@ namespace vtkwinnow
 namespace
 {
 
-FoundArray FindCompanion(
-  ArrayChoice choice, vtkDataObject* block, const FoundArray& values, const std::string& role)
+/// The numeric arrays that have a value for each sample, by name: those beside the values and, with
+/// `anywhere`, for cells, the other cell and point arrays.
+std::map<std::string, FoundArray> ArraysFor(const SampledLeaf& leaf, bool anywhere)
 {
-  if (choice.Association == ArrayChoice::AsTheValues ||
-    choice.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS)
+  std::vector<int> associations{ leaf.Values ? leaf.Values.Association : OnCells };
+  if (anywhere && leaf.Association == OnCells)
   {
-    choice.Association = values.Association;
+    associations.push_back(associations[0] == OnCells ? OnPoints : OnCells);
   }
-  FoundArray found = choice.Find(block);
-  if (!found || found.Association != values.Association)
+  std::map<std::string, FoundArray> arrays;
+  for (const int association : associations)
   {
-    return {};
+    vtkFieldData* fields = leaf.Data->GetAttributesAsFieldData(association);
+    const bool isField = association == vtkDataObject::FIELD_ASSOCIATION_NONE;
+    const Id tuples = isField ? leaf.Count : leaf.Data->GetNumberOfElements(association);
+    for (int index = 0; index < fields->GetNumberOfArrays(); ++index)
+    {
+      // Field arrays need not be of one length.
+      if (vtkDataArray* array = fields->GetArray(index);
+        array && array->GetName() && (!isField || array->GetNumberOfTuples() == tuples))
+      {
+        arrays.emplace(array->GetName(), FoundArray{ array, fields, association, tuples });
+      }
+    }
   }
-  if (found.Array->GetNumberOfComponents() != 1)
-  {
-    throw winnow::InvalidInput(
-      Describe(found.Array) + " has several components, so it cannot be the " + role + " array");
-  }
-  found.Tuples = values.Tuples;
-  return found;
-}
-
-/// Field arrays need not be of one length, and only those that are can be averaged.
-bool CanBeAveraged(vtkDataArray* array, const FoundArray& values)
-{
-  return array && array->GetName() &&
-    (values.Association != vtkDataObject::FIELD_ASSOCIATION_NONE ||
-      array->GetNumberOfTuples() == values.Tuples);
+  return arrays;
 }
 
 [[noreturn]] void RefuseToAverage(const std::string& name)
@@ -51,10 +54,55 @@ bool CanBeAveraged(vtkDataArray* array, const FoundArray& values)
     "the array '" + name + "' cannot be averaged: its number of components differs between blocks");
 }
 
-bool HasPointFlags(vtkDataObject* data)
+/// The components, by name, of the arrays of all ranks that are `wanted`.
+template <typename Wanted>
+std::map<std::string, int> ListArrays(const winnow::Ranks& ranks,
+  const std::vector<SampledLeaf>& leaves, bool anywhere, const Wanted& wanted)
 {
-  vtkDataSetAttributes* points = data->GetAttributes(vtkDataObject::POINT);
-  return points && points->HasArray(vtkDataSetAttributes::GhostArrayName()) != 0;
+  // As text, "components name", since the ranks may have different arrays.
+  std::vector<std::string> found;
+  for (const SampledLeaf& leaf : leaves)
+  {
+    for (const auto& [name, other] : ArraysFor(leaf, anywhere))
+    {
+      if (wanted(leaf, other.Array))
+      {
+        found.push_back(std::to_string(other.Array->GetNumberOfComponents()) + " " + name);
+      }
+    }
+  }
+  std::map<std::string, int> arrays;
+  for (const std::string& entry : ranks.Union(found))
+  {
+    const std::string name = entry.substr(entry.find(' ') + 1);
+    if (!arrays.emplace(name, std::stoi(entry)).second)
+    {
+      RefuseToAverage(name);
+    }
+  }
+  return arrays;
+}
+
+winnow::Array ReadForSamples(
+  Block& block, const SampledLeaf& leaf, const FoundArray& found, int component)
+{
+  winnow::Array own = block.Read(found.Array, found.Tuples, component);
+  return found.Association == leaf.Association
+    ? own
+    : MeanOverCornersFromHost(block.Context, ReadCells(block), own);
+}
+
+/// A lattice's cell is hidden by a hidden point too.
+winnow::Array ReadGhostsOfShownCells(Block& block)
+{
+  winnow::Array ghosts = block.ReadGhosts(OnCells);
+  if (!ExtentOf(block.Input) || !block.ReadGhosts(OnPoints))
+  {
+    return ghosts;
+  }
+  const winnow::CellSet cells = ReadCells(block);
+  return HideUnflagged(SelectCellsFromHost(block.Context, cells, IsPresentCell(block, cells)),
+    cells.Count(), ghosts, vtkDataSetAttributes::HIDDENCELL);
 }
 
 /// Unlike GetPoint, it is safe on several threads.
@@ -82,12 +130,11 @@ std::function<winnow::Position(Id)> PositionsOf(vtkDataSet* data)
 std::optional<winnow::PointsOfPiece> DescribePoints(const SampledLeaf& leaf)
 {
   auto* data = vtkDataSet::SafeDownCast(leaf.Data);
-  if (!leaf.IsPiece || leaf.Values.Association != vtkDataObject::FIELD_ASSOCIATION_POINTS ||
-    leaf.Values.Tuples == 0)
+  if (!leaf.IsPiece || leaf.Association != OnPoints || leaf.Count == 0)
   {
     return std::nullopt;
   }
-  winnow::PointsOfPiece points{ leaf.Mesh, leaf.Values.Tuples, {}, {}, {}, {} };
+  winnow::PointsOfPiece points{ leaf.Mesh, leaf.Count, {}, {}, {}, {} };
   if (const int* extent = ExtentOf(data))
   {
     std::copy_n(extent, 6, points.Extent.emplace().begin());
@@ -109,78 +156,22 @@ std::optional<winnow::PointsOfPiece> DescribePoints(const SampledLeaf& leaf)
 
 }
 
-std::vector<SampledLeaf> FindSampledLeaves(const winnow::Ranks& ranks, vtkDataObject* input,
-  const ArrayChoice& values, const std::optional<ArrayChoice>& companion, const std::string& role)
+winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int component, bool measures)
 {
-  // A composite's own field data is no block's.
-  std::vector<Leaf> leaves;
-  ranks.Together(
-    [&]
-    {
-      const bool onRoot =
-        values.Association == vtkDataObject::FIELD_ASSOCIATION_NONE && values.Find(input);
-      leaves = onRoot ? std::vector<Leaf>{ { input, 0 } } : LeavesOf(input, Tables::Taken);
-    });
-  if (const auto missing = FirstMissing(ranks, leaves, { values }))
+  auto samples = winnow::SampleSet::Of(winnow::Blank(winnow::ValueType::UInt8, leaf.Count, 1));
+  if (leaf.Values)
   {
-    throw winnow::InvalidInput(*missing);
+    const int chosen = ChooseComponent(leaf.Values.Array, component);
+    samples.Values = ReadForSamples(block, leaf, leaf.Values, chosen);
+    samples.Magnitude = chosen == WholeArray;
   }
-
-  std::vector<SampledLeaf> sampled;
-  std::vector<SampledLeaf> empty;
-  Id withValues = 0;
-  ranks.Together(
-    [&]
-    {
-      const bool flagsSpanBlocks = leaves.size() > 1 &&
-        std::any_of(
-          leaves.begin(), leaves.end(), [](const Leaf& leaf) { return HasPointFlags(leaf.Data); });
-      const auto meshOf = [&](std::size_t index)
-      { return index < leaves.size() ? leaves[index].Mesh : -1; };
-      for (std::size_t index = 0; index < leaves.size(); ++index)
-      {
-        const Leaf& leaf = leaves[index];
-        const FoundArray found = values.Find(leaf.Data);
-        const bool hasValues = found && found.Array->GetNumberOfTuples() > 0;
-        if (!hasValues)
-        {
-          empty.insert(empty.end(), found && found.Tuples == 0 ? 1 : 0, { leaf, found, {}, false });
-          continue;
-        }
-        ++withValues;
-        const FoundArray other =
-          companion ? FindCompanion(*companion, leaf.Data, found, role) : FoundArray{};
-        const bool isPiece = ranks.Count() > 1 || meshOf(index - 1) == leaf.Mesh ||
-          meshOf(index + 1) == leaf.Mesh || flagsSpanBlocks;
-        if (other || !companion)
-        {
-          sampled.push_back({ leaf, found, other, isPiece });
-        }
-      }
-    });
-  if (ranks.Total(withValues) == 0)
-  {
-    return empty;
-  }
-  if (companion && ranks.Total(static_cast<Id>(sampled.size())) == 0)
-  {
-    throw winnow::InvalidInput(companion->Describe() + ", the " + role +
-      " array, is missing, or has another association than " + values.Describe());
-  }
-  return sampled;
-}
-
-winnow::SampleSet ReadSamples(Block& block, const FoundArray& values, int component)
-{
-  using Flags = vtkDataSetAttributes;
-  const int chosen = ChooseComponent(values.Array, component);
-  winnow::SampleSet samples;
-  samples.Values = block.Read(values.Array, values.Tuples, chosen);
-  samples.Magnitude = chosen == WholeArray;
-  samples.Ghosts = block.ReadGhosts(values.Association);
-  samples.SkippedBits = values.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS
-    ? Flags::DUPLICATEPOINT | Flags::HIDDENPOINT
-    : Flags::DUPLICATECELL | Flags::HIDDENCELL | Flags::REFINEDCELL;
+  samples.Weights = leaf.Weights ? ReadForSamples(block, leaf, leaf.Weights, 0) : winnow::Array{};
+  samples.Ghosts = measures || leaf.Association != leaf.Values.Association
+    ? ReadGhostsOfShownCells(block)
+    : block.ReadGhosts(leaf.Association);
+  samples.SkippedBits = leaf.Association == OnPoints
+    ? winnow::DuplicatePoint | winnow::HiddenPoint
+    : winnow::DuplicateCell | winnow::HiddenOrRefinedCell;
   return samples;
 }
 
@@ -209,54 +200,52 @@ void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<SampledLeaf>
 
 OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves)
 {
-  // As text, "components name", since the ranks may have different arrays.
-  std::vector<std::string> found;
-  for (const SampledLeaf& leaf : leaves)
-  {
-    for (int index = 0; index < leaf.Values.Fields->GetNumberOfArrays(); ++index)
-    {
-      vtkDataArray* array = leaf.Values.Fields->GetArray(index);
-      if (array != leaf.Values.Array && CanBeAveraged(array, leaf.Values))
-      {
-        found.push_back(std::to_string(array->GetNumberOfComponents()) + " " + array->GetName());
-      }
-    }
-  }
+  const auto arrays = ListArrays(ranks, leaves, false,
+    [](const SampledLeaf& leaf, vtkDataArray* array) { return array != leaf.Values.Array; });
+  return { arrays.begin(), arrays.end() };
+}
+
+OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
+  const std::vector<std::string>& names)
+{
+  std::set<std::string> wanted(names.begin(), names.end());
+  const auto arrays = ListArrays(ranks, leaves, true,
+    [&](const SampledLeaf&, vtkDataArray* array) { return wanted.count(array->GetName()) != 0; });
+  const bool hasSamples = ranks.Total(std::count_if(leaves.begin(), leaves.end(),
+                            [](auto& leaf) { return leaf.Count > 0; })) > 0;
   OtherArrays others;
-  for (const std::string& entry : ranks.Union(found))
+  for (const std::string& name : names)
   {
-    const std::string name = entry.substr(entry.find(' ') + 1);
-    if (!others.emplace(name, std::stoi(entry)).second)
+    const auto found = arrays.find(name);
+    if (found == arrays.end() && hasSamples)
     {
-      RefuseToAverage(name);
+      throw winnow::InvalidInput("the further array '" + name +
+        "' is missing, holds no numbers, or has another association than the values");
+    }
+    if (wanted.erase(name) != 0)
+    {
+      others.emplace_back(name, found != arrays.end() ? found->second : 1);
     }
   }
   return others;
 }
 
 std::vector<winnow::Array> ReadOtherArrays(
-  Block& block, const FoundArray& values, const OtherArrays& others)
+  Block& block, const SampledLeaf& leaf, const OtherArrays& others, bool anywhere)
 {
-  std::map<std::string, vtkDataArray*> byName;
-  for (int index = 0; !others.empty() && index < values.Fields->GetNumberOfArrays(); ++index)
-  {
-    if (vtkDataArray* array = values.Fields->GetArray(index); CanBeAveraged(array, values))
-    {
-      byName.emplace(array->GetName(), array);
-    }
-  }
+  auto byName = others.empty() ? std::map<std::string, FoundArray>{} : ArraysFor(leaf, anywhere);
   std::vector<winnow::Array> columns;
   for (const auto& [name, components] : others)
   {
-    vtkDataArray* array = byName[name];
+    const FoundArray& found = byName[name];
     // This block's active scalars may be another's other array.
-    if (array && array->GetNumberOfComponents() != components)
+    if (found && found.Array->GetNumberOfComponents() != components)
     {
       RefuseToAverage(name);
     }
     for (int component = 0; component < components; ++component)
     {
-      columns.push_back(array ? block.Read(array, values.Tuples, component) : winnow::Array{});
+      columns.push_back(found ? ReadForSamples(block, leaf, found, component) : winnow::Array{});
     }
   }
   return columns;

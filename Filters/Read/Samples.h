@@ -2,39 +2,30 @@
 #pragma once
 
 #include "../Bridge/Block.h"
-#include "ArrayChoice.h"
+#include "SampledLeaves.h"
 
-#include <winnow/SampleSet.h>
+#include <winnow/operations/Measure.h>
 
 namespace vtkwinnow
 {
 
-struct SampledLeaf : Leaf
-{
-  FoundArray Values;
-  /// Its weights or its labels, if the filter has them and the block is not empty.
-  FoundArray Companion;
-  /// Whether another leaf, on any rank, may have some of its points.
-  bool IsPiece;
-};
-
-/// The blocks that have values in both arrays or, if none has any, the empty ones, whose arrays
-/// still name the columns. `role` names the companion in messages. Collective.
-std::vector<SampledLeaf> FindSampledLeaves(const winnow::Ranks& ranks, vtkDataObject* input,
-  const ArrayChoice& values, const std::optional<ArrayChoice>& companion, const std::string& role);
-
-/// The values, with their ghosts.
-winnow::SampleSet ReadSamples(Block& block, const FoundArray& values, int component);
+/// The values, with their ghosts and weights. Without values, they are all 0.
+winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int component, bool measures);
 
 /// Has each shared point count in one piece, where extents or global ids show them. Collective.
 void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
   std::vector<winnow::SampleSet>& samples, bool hasAllPieces);
 
-/// The other numeric arrays that go with the values: the number of components, by name. Collective.
-using OtherArrays = std::map<std::string, int>;
+/// Names, and their numbers of components.
+using OtherArrays = std::vector<std::pair<std::string, int>>;
+/// All other numeric arrays beside the values, by name. Collective.
 OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves);
-/// Each component of each; no array where the block lacks it.
+/// These, in this order. Throws InvalidInput if there are samples and one is nowhere. Collective.
+OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
+  const std::vector<std::string>& names);
+/// Each component of each; no array where the block lacks it. `anywhere` is for the named ones,
+/// which for cells may be point or cell arrays.
 std::vector<winnow::Array> ReadOtherArrays(
-  Block& block, const FoundArray& values, const OtherArrays& others);
+  Block& block, const SampledLeaf& leaf, const OtherArrays& others, bool anywhere);
 
 }

@@ -1,7 +1,7 @@
 """Runs Winnow and stock filters, with the checks that hold for every run.
 
 Options are keywords named after the setters. `Array` and `Labels` are (association, name) of input
-arrays 0 and 1; `Values` and `Criteria` are lists for AddValue and AddCriterion; `Excluded`
+arrays 0 and 1; `Criteria` and those in ADDERS are lists to add; `Excluded`
 lists the point ids of excluded faces.
 """
 
@@ -14,6 +14,7 @@ from contextlib import contextmanager
 import create
 import numpy as np
 import reference_merge
+import reference_regions
 import reference_surface
 import reference_tables
 import reference_threshold
@@ -28,11 +29,19 @@ REFERENCES = {
     "ThresholdPoints": reference_threshold.threshold_points,
     "MergePoints": reference_merge.merge_points,
     "Surface": reference_surface.surface,
+    "Connectivity": reference_regions.connectivity,
     "Histogram": reference_tables.histogram,
     "GroupStatistics": reference_tables.group_statistics,
 }
 FILTERS = list(REFERENCES)
 REFERENCES |= {name: reference_merge.thin(name) for name in reference_merge.THIN}
+ADDERS = {
+    "Values": "AddValue",
+    "Seeds": "AddSeed",
+    "Regions": "AddSpecifiedRegion",
+    "Arrays": "AddArray",
+    "Rows": "AddLabel",
+}
 runtime = vtkwinnow.vtkWinnowRuntime
 
 
@@ -54,9 +63,9 @@ def configure(algorithm, **options):
             algorithm.SetInputArrayToProcess(int(name == "Labels"), 0, 0, *value)
         elif name == "Excluded":
             algorithm.SetExcludedFacesData(create.poly([0], polys=value))
-        elif name == "Values":
+        elif name in ADDERS:
             for item in value:
-                algorithm.AddValue(item)
+                getattr(algorithm, ADDERS[name])(item)
         elif name == "Criteria":
             for item in value:
                 algorithm.AddCriterion(*item)

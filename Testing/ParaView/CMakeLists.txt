@@ -53,7 +53,7 @@ endforeach()
 winnow_add_paraview_test(end_to_end.cpu
   ENVIRONMENT WINNOW_STAGE_ON_CPU=1 COMMAND ${pvpython} test_end_to_end.py)
 
-foreach(name mpi mpi_merge)
+foreach(name mpi mpi_merge mpi_regions)
   foreach(ranks 1 2 3 4)
     winnow_add_paraview_test(${name}.${ranks}.cpu
       ENVIRONMENT WINNOW_TEST_RANKS=${ranks} CUDA_VISIBLE_DEVICES=-1

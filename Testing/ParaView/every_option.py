@@ -26,6 +26,7 @@ OPTIONS = {
         "UseContinuousCellRange": 1,
         "Invert": 1,
         "DropNaN": 1,
+        "SamplesAsVoxels": 1,
         "MemoryStrategy": "New HyperTreeGrid",
         **EXECUTION,
     },
@@ -72,6 +73,8 @@ OPTIONS = {
         "LogScale": 1,
         "WeightArray": "band",
         "CalculateAverages": 1,
+        "WeightByCellSize": 1,
+        "WeightAverages": 1,
         "Normalize": 1,
         "Accumulation": 1,
         "UseCustomBinRanges": 1,
@@ -89,6 +92,30 @@ OPTIONS = {
         "Component": "Z",
         "LabelArray": ["POINTS", "band"],
         "Percentiles": [2.5, 75.0],
+        "GroupByBlock": 1,
+        "WeightByCellSize": 1,
+        "WeightArray": "band",
+        "ComputeGeometry": 1,
+        "SampleDeviation": 1,
+        "Arrays": ["RTData", "band"],
+        "Labels": [0, 3],
+        "LabelNames": ["", ""],
+        **EXECUTION,
+    },
+    "WinnowConnectivity": {
+        "ExtractionMode": "Extract Specified Regions",
+        "ClosestPoint": [1.0, 2.0, 3.0],
+        "Seeds": [4, 5],
+        "SpecifiedRegions": [0, 2],
+        "Adjacency": "Face",
+        "MinimumRegionSize": 2,
+        "OutputMode": "Label",
+        "ColorRegions": 0,
+        "AcrossBlocks": 1,
+        "RegionIdAssignmentMode": "Cell Count Descending",
+        "ScalarConnectivity": 1,
+        "ScalarRange": [2.0, 3.0],
+        "CompressArrays": 1,
         **EXECUTION,
     },
 }
@@ -104,9 +131,27 @@ ADDED_SINCE_1_0 = {
     "PointMerging",
     "PieceInvariant",
     "OutputDataSetType",
+    "MergeBlocks",
+    "GenerateGlobalIds",
+    "RemoveDuplicateCells",
+    "RemoveDegenerateCells",
+    "CountEdges",
+    "WinnowConnectivity",
+    "SamplesAsVoxels",
+    "WeightByCellSize",
+    "WeightAverages",
+    "GroupByBlock",
+    "WinnowGroupStatistics.WeightArray",
+    "ComputeGeometry",
+    "SampleDeviation",
+    "Arrays",
+    "Labels",
+    "LabelNames",
 }
 OPTIONS_OF_1_0 = {
-    name: {key: value for key, value in options.items() if key not in ADDED_SINCE_1_0}
+    name: {
+        key: value for key, value in options.items() if not {key, f"{name}.{key}"} & ADDED_SINCE_1_0
+    }
     for name, options in OPTIONS.items()
     if name not in ADDED_SINCE_1_0
 }

@@ -29,6 +29,7 @@ HERE = Path(__file__).resolve().parent
 SAMPLES = HERE.parents[1] / "Data"
 BACKEND = "CUDA" if os.environ.get("WINNOW_BACKEND", "").lower() == "cuda" else "CPU"
 FILTERS = [
+    "WinnowConnectivity",
     "WinnowGroupStatistics",
     "WinnowHistogram",
     "WinnowMergePoints",

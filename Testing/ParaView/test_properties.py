@@ -59,6 +59,7 @@ class Properties(TestCase):
             ("CleanPolyData", "WinnowMergePoints"),
             ("CleanUnstructuredGrid", "WinnowMergePoints"),
             ("DataSetSurfaceFilter", "WinnowSurface"),
+            ("PVConnectivityFilter", "WinnowConnectivity"),
             ("ExtractHistogram", "WinnowHistogram"),
         ]:
             ours = manager.GetPrototypeProxy("filters", name)

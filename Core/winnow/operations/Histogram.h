@@ -29,6 +29,7 @@ struct WINNOW_CORE_EXPORT Binning
   static Binning FromEdges(std::vector<double> edges);
 
   double Center(Id bin) const;
+  double LowerEdge(Id bin) const;
 
   Id Count = 0;
   Interval Range;
@@ -72,8 +73,8 @@ struct BinTotals
 
   /// An Id for each bin, and for each LeftOut.
   Array Counts;
-  /// A column of bins for each Summed array, then one for any Weights: two doubles, and as an Id
-  /// the number of values in them.
+  /// A column of bins for each Summed array, or three with WeighsSummed, then one for any weights:
+  /// two doubles, and as an Id the number of values in them.
   Array Sums;
   Array HugeSums;
   Array Terms;
@@ -89,15 +90,25 @@ WINNOW_CORE_EXPORT BinTotals EmptyBins(Context& context, const Binning& binning,
 WINNOW_CORE_EXPORT void AddToBins(
   Context& context, const SampleSet& samples, const Binning& binning, BinTotals& totals);
 
+inline Id SumColumnsOf(const SampleSet& samples)
+{
+  return static_cast<Id>(samples.Summed.size()) * (samples.WeighsSummed ? 3 : 1) +
+    (samples.IsWeighted() ? 1 : 0);
+}
+
 inline BinTotals Histogram(Context& context, const SampleSet& samples, const Binning& binning)
 {
-  const Id columns = static_cast<Id>(samples.Summed.size()) + (samples.Weights ? 1 : 0);
-  BinTotals totals = EmptyBins(context, binning, columns);
+  BinTotals totals = EmptyBins(context, binning, SumColumnsOf(samples));
   AddToBins(context, samples, binning, totals);
   return totals;
 }
 
-/// The same over many pieces, from host arrays to host arrays, streaming what does not fit.
+/// The first inner edge at which the two sides differ most, by Otsu's variance between classes. NaN
+/// unless two bins have a height above 0.
+WINNOW_CORE_EXPORT double OtsuThreshold(const Binning& binning, const std::vector<double>& heights);
+
+/// The range and the bins of many pieces, from host arrays to host arrays, streaming what does not
+/// fit.
 WINNOW_CORE_EXPORT Interval FindRangeFromHost(
   Context& context, const std::vector<SampleSet>& pieces, bool positiveOnly);
 WINNOW_CORE_EXPORT BinTotals HistogramFromHost(

@@ -59,7 +59,18 @@ struct MergeOptions
 /// The range of the finite coordinates along each axis.
 struct WINNOW_CORE_EXPORT Bounds
 {
+  static Bounds Of(const Position& at)
+  {
+    return { { { { at.X, at.X }, { at.Y, at.Y }, { at.Z, at.Z } } } };
+  }
   void Add(Context& context, const Array& points);
+  /// Whether they are within `reach` of each other along every axis.
+  bool IsNear(const Bounds& other, double reach) const
+  {
+    return std::equal(this->Axes.begin(), this->Axes.end(), other.Axes.begin(),
+      [reach](Interval a, Interval b)
+      { return a.Lower - b.Upper <= reach && b.Lower - a.Upper <= reach; });
+  }
   /// That fraction of the diagonal, as a finite number.
   double PartOfDiagonal(double fraction) const;
 

@@ -63,6 +63,12 @@ struct Rule
   bool Magnitude = false;
 };
 
+/// The rule on points that a flagged cell uses them.
+inline Rule UsedBy(const Array& cellFlags)
+{
+  return Rule::Of(Rule::Kind::AnyCell, { Rule::Flagged(cellFlags) });
+}
+
 /// The passing cells and their points, each in id order.
 struct Extraction
 {
@@ -87,8 +93,9 @@ WINNOW_CORE_EXPORT Array SelectCellsFromHost(
   Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
 WINNOW_CORE_EXPORT GatherMap SelectPointsFromHost(
   Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
-WINNOW_CORE_EXPORT Extraction ThresholdFromHost(
-  Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
+/// With `dropsUnused`, a mesh is Unchanged only if its cells use all its points.
+WINNOW_CORE_EXPORT Extraction ThresholdFromHost(Context& context, const CellSet& cells,
+  const Rule& rule, bool cache = false, bool dropsUnused = false);
 
 /// On the host: a byte for each of `count` items, with its `ghosts`, if any, and the bit `hidden`
 /// unless it is flagged.

@@ -8,6 +8,25 @@
 WINNOW_NAMESPACE_BEGIN
 
 // NOLINTBEGIN(readability-non-const-parameter): the builtins do write.
+/// These two are for a value that other functors may be writing.
+WINNOW_HD inline Id AtomicLoad(const Id* source)
+{
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile Id*>(source);
+#else
+  return __atomic_load_n(source, __ATOMIC_RELAXED);
+#endif
+}
+
+WINNOW_HD inline void AtomicStore(Id* target, Id value)
+{
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile Id*>(target) = value;
+#else
+  __atomic_store_n(target, value, __ATOMIC_RELAXED);
+#endif
+}
+
 WINNOW_HD inline void AtomicAdd(Id* target, Id amount)
 {
 #ifdef __CUDA_ARCH__

@@ -1,11 +1,8 @@
-// The tables of the histogram and the statistics. Each throws InvalidInput if two columns would
-// have one name.
+// The table of a histogram.
 #pragma once
 
-#include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/Histogram.h>
 
-#include <map>
 #include <string>
 
 class vtkTable;
@@ -24,15 +21,15 @@ struct HistogramColumns
   const char* Accumulation;
   bool Weighted;
   bool Normalize;
-  /// The number of components of each summed array, by name.
-  std::map<std::string, int> Averaged;
+  /// The name and the number of components of each summed array.
+  std::vector<std::pair<std::string, int>> Averaged;
+  bool WeighsAverages;
 };
+
+/// The count, or the weight, of each bin.
+std::vector<double> HeightsOf(const winnow::BinTotals& totals, winnow::Id bins, bool weighted);
 
 void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winnow::Binning& bins,
   const HistogramColumns& columns);
-
-/// `quantiles` name the groups' fractions.
-void WriteStatistics(vtkTable* table, const winnow::GroupTable& groups, bool unsignedLabels,
-  const std::vector<std::string>& quantiles);
 
 }

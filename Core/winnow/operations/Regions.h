@@ -1,0 +1,132 @@
+// Connected regions: union-find whose root is the lowest cell, compact the roots, scan.
+#pragma once
+
+#include <winnow/Ranks.h>
+#include <winnow/operations/Threshold.h>
+
+namespace winnow
+{
+
+/// What two cells must share to join. A cell of too few dimensions for it joins by its sides
+/// instead, or by lying on the other.
+enum class Adjacency
+{
+  Point,
+  Edge,
+  Face
+};
+
+/// As flags, or as the rules on cells that give them. All but Present are optional.
+template <typename Set>
+struct CellRoles
+{
+  Set Present;
+  /// The cells that add to a size.
+  std::optional<Set> Owned;
+  std::optional<Set> Seeds;
+  /// Only these, and seeds, join each other. Where there are no seeds, any other cell takes in the
+  /// components beside it that no lower cell has.
+  std::optional<Set> Joining;
+};
+
+struct RegionTotal
+{
+  Id Size;
+  Id Seeds;
+};
+
+/// The regions of one mesh, before any is dropped. They count from 0 by their lowest cell.
+struct Components
+{
+  Id Count() const { return this->Totals.Tuples; }
+
+  /// The present cells, and the component of each, in 32 bits where that fits.
+  GatherMap Cells;
+  Array Ids;
+  /// A RegionTotal for each.
+  Array Totals;
+  /// The flags of the cells that may join those of other pieces.
+  Array Joining;
+};
+
+/// What cells can have in common: their points, edges or faces.
+struct Features
+{
+  /// A list for each cell, with no Ids: it gives the cell's stretch of Points.
+  IdLists OfCells;
+  IdLists Points;
+};
+
+/// For the mapped cells. The map must not have Ids.
+WINNOW_CORE_EXPORT Features ListFeatures(
+  Context& context, const CellSet& cells, const GatherMap& among, Adjacency adjacency);
+WINNOW_CORE_EXPORT Components FindComponents(
+  Context& context, const CellSet& cells, const CellRoles<Array>& roles, Adjacency adjacency);
+/// For each id, the first list that has it. Every id must be in one.
+WINNOW_CORE_EXPORT Array FirstUsers(Context& context, const IdLists& lists);
+
+/// From host arrays to host arrays. Values are streamed, but the cells must fit in device memory.
+WINNOW_CORE_EXPORT Components FindComponentsFromHost(
+  Context& context, const CellSet& cells, const CellRoles<Rule>& roles, Adjacency adjacency);
+
+// The rest works on the host.
+
+struct RegionChoice
+{
+  enum class Keeping
+  {
+    All,
+    Largest,
+    Specified,
+    /// They all become region 0.
+    Seeded
+  };
+  enum class Order
+  {
+    ByLowestCell,
+    /// Of equal ones, the later comes first.
+    Descending,
+    Ascending
+  };
+
+  Keeping Keeps = Keeping::All;
+  /// By the ids from before any sorting.
+  std::vector<Id> Specified;
+  Order Numbers = Order::ByLowestCell;
+  /// Smaller ones are dropped first, and get no id.
+  Id LeastSize = 0;
+};
+
+struct Numbering
+{
+  /// For each component: its region, or -1 if that is not kept.
+  Array Ids;
+  /// Of the regions, kept or not.
+  Id Count = 0;
+};
+
+WINNOW_CORE_EXPORT Numbering NumberRegions(const Array& totals, const RegionChoice& choice);
+
+struct RegionPiece
+{
+  CellSet Cells;
+  Components Found;
+  /// The mapped points. It is called from several threads.
+  std::function<Array(const GatherMap&)> PointsAt;
+};
+
+/// Joins the components of pieces, on any rank, whose features have equal positions. They count in
+/// order of rank and piece. Gives a numbering for each of this rank's pieces, and a last one with
+/// just the count. Collective.
+WINNOW_CORE_EXPORT std::vector<Numbering> NumberAcrossPieces(const Ranks& ranks,
+  const std::vector<RegionPiece>& pieces, Adjacency adjacency, const RegionChoice& choice);
+
+/// The flags of the cells whose region is kept.
+WINNOW_CORE_EXPORT Array FlagKept(const Components& found, const Numbering& numbering);
+/// The region of every cell, or -1, in 32 bits where that fits.
+WINNOW_CORE_EXPORT Array LabelCells(const Components& found, const Numbering& numbering);
+/// The region of each mapped cell, which must be present, in 64 bits.
+WINNOW_CORE_EXPORT Array LabelCells(
+  const Components& found, const Numbering& numbering, const GatherMap& cells);
+
+}

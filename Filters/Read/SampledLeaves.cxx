@@ -1,0 +1,184 @@
+#include "SampledLeaves.h"
+
+#include "../Bridge/Arrays.h"
+
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkStringArray.h>
+
+#include <algorithm>
+
+using winnow::Id;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+/// Where an array that goes with the values may be, the best place first.
+std::vector<ArrayChoice> PlacesFor(ArrayChoice choice, const SampledLeaf& leaf)
+{
+  std::vector<int> places{ leaf.Association };
+  if (leaf.Values && leaf.Values.Association == OnPoints)
+  {
+    places.push_back(leaf.Association == OnPoints ? OnCells : OnPoints);
+  }
+  const bool isOpen = choice.Association == ArrayChoice::AsTheValues ||
+    choice.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS ||
+    (leaf.Association == vtkDataObject::FIELD_ASSOCIATION_ROWS &&
+      choice.Association != vtkDataObject::FIELD_ASSOCIATION_NONE);
+  std::vector<ArrayChoice> choices;
+  for (const int place : places)
+  {
+    if (isOpen || choice.Association == place)
+    {
+      choices.push_back({ place, choice.Name, choice.Attribute });
+    }
+  }
+  return choices;
+}
+
+/// Given `texts`, the array may be one of strings, and is then left there.
+FoundArray FindCompanion(const ArrayChoice& choice, SampledLeaf& leaf, const std::string& role,
+  vtkStringArray** texts = nullptr)
+{
+  for (const ArrayChoice& place : PlacesFor(choice, leaf))
+  {
+    vtkAbstractArray* array = place.FindAny(leaf.Data);
+    if (!array)
+    {
+      continue;
+    }
+    if (array->GetNumberOfComponents() != 1)
+    {
+      throw winnow::InvalidInput(
+        Describe(array) + " has several components, so it cannot be the " + role + " array");
+    }
+    if (place.Association == OnCells)
+    {
+      leaf.Association = OnCells;
+      leaf.Count = leaf.Data->GetNumberOfElements(OnCells);
+    }
+    FoundArray found{ nullptr, nullptr, place.Association, 0 };
+    if (texts && vtkStringArray::SafeDownCast(array))
+    {
+      *texts = vtkStringArray::SafeDownCast(array);
+    }
+    else
+    {
+      found = place.Find(leaf.Data);
+    }
+    found.Tuples = place.Association == leaf.Association ? leaf.Count : leaf.Values.Tuples;
+    return found;
+  }
+  return {};
+}
+
+/// With no companions yet.
+SampledLeaf StartLeaf(const Leaf& leaf, const SampleRequest& request)
+{
+  SampledLeaf sampled{ leaf, request.Values ? request.Values->Find(leaf.Data) : FoundArray{}, {},
+    nullptr, {} };
+  sampled.Association = sampled.Values.Association;
+  sampled.Count = sampled.Values.Tuples;
+  if (request.Measures && (sampled.Values || !request.Values))
+  {
+    if (!vtkDataSet::SafeDownCast(leaf.Data) || sampled.Association > OnCells)
+    {
+      throw winnow::InvalidInput(
+        "only the cells of a data set have sizes, not rows or field arrays");
+    }
+    sampled.Association = OnCells;
+    sampled.Count = leaf.Data->GetNumberOfElements(OnCells);
+  }
+  return sampled;
+}
+
+void FindCompanions(SampledLeaf& leaf, const SampleRequest& request)
+{
+  if (request.Labels)
+  {
+    leaf.Labels = FindCompanion(*request.Labels, leaf, "label", &leaf.Texts);
+  }
+  if (request.Weights)
+  {
+    leaf.Weights = FindCompanion(*request.Weights, leaf, "weight");
+  }
+  if ((leaf.Labels || leaf.Texts) && leaf.Labels.Association != leaf.Association)
+  {
+    throw winnow::InvalidInput(request.Labels->Describe() +
+      ", the label array, is on the points, but sizes and cell weights need labels on the cells");
+  }
+}
+
+bool HasPointFlags(const Leaf& leaf)
+{
+  vtkDataSetAttributes* points = leaf.Data->GetAttributes(vtkDataObject::POINT);
+  return points && points->HasArray(vtkDataSetAttributes::GhostArrayName()) != 0;
+}
+
+std::vector<Leaf> FindLeaves(
+  const winnow::Ranks& ranks, vtkDataObject* input, const std::optional<ArrayChoice>& values)
+{
+  // A composite's own field data is no block's.
+  std::vector<Leaf> leaves;
+  ranks.Together(
+    [&]
+    {
+      const bool onRoot = values && values->Association == vtkDataObject::FIELD_ASSOCIATION_NONE &&
+        values->Find(input);
+      leaves = onRoot ? std::vector<Leaf>{ { input, 0 } } : LeavesOf(input, Tables::Taken);
+    });
+  if (const auto missing = values ? FirstMissing(ranks, leaves, { *values }) : std::nullopt)
+  {
+    throw winnow::InvalidInput(*missing);
+  }
+  return leaves;
+}
+
+}
+
+std::vector<SampledLeaf> FindSampledLeaves(
+  const winnow::Ranks& ranks, vtkDataObject* input, const SampleRequest& request)
+{
+  const std::vector<Leaf> leaves = FindLeaves(ranks, input, request.Values);
+  const bool flagsSpanBlocks =
+    leaves.size() > 1 && std::any_of(leaves.begin(), leaves.end(), HasPointFlags);
+  const auto meshOf = [&](std::size_t index)
+  { return index < leaves.size() ? leaves[index].Mesh : -1; };
+  std::vector<SampledLeaf> sampled;
+  std::vector<SampledLeaf> empty;
+  // The blocks with values; of those, the ones with labels; and of those, the ones with weights.
+  std::vector<Id> passed(3);
+  ranks.Together(
+    [&]
+    {
+      for (std::size_t index = 0; index < leaves.size(); ++index)
+      {
+        SampledLeaf leaf = StartLeaf(leaves[index], request);
+        if (leaf.Values ? leaf.Values.Array->GetNumberOfTuples() == 0 : leaf.Count == 0)
+        {
+          empty.insert(empty.end(), leaf.Values && leaf.Values.Tuples == 0 ? 1 : 0, leaf);
+          continue;
+        }
+        FindCompanions(leaf, request);
+        leaf.IsPiece = ranks.Count() > 1 || meshOf(index - 1) == leaf.Mesh ||
+          meshOf(index + 1) == leaf.Mesh || flagsSpanBlocks;
+        const bool hasLabels = !request.Labels || leaf.Labels || leaf.Texts;
+        const bool hasAll = hasLabels && (!request.Weights || leaf.Weights);
+        passed = { passed[0] + 1, passed[1] + hasLabels, passed[2] + hasAll };
+        sampled.insert(sampled.end(), hasAll ? 1 : 0, leaf);
+      }
+    });
+  ranks.Sum(passed);
+  if (passed[0] > 0 && passed[2] == 0)
+  {
+    const bool isLabel = passed[1] == 0;
+    throw winnow::InvalidInput((isLabel ? request.Labels : request.Weights)->Describe() + ", the " +
+      (isLabel ? "label" : "weight") + " array, is missing, or has another association than " +
+      (request.Values ? request.Values->Describe() : "the cells"));
+  }
+  return passed[0] > 0 ? sampled : empty;
+}
+
+}

@@ -1,0 +1,93 @@
+#include "HistogramTable.h"
+
+#include "Columns.h"
+
+#include <numeric>
+
+using winnow::Id;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+template <typename T>
+void AddBins(vtkTable* table, std::vector<T> values, const winnow::BinTotals& totals,
+  const winnow::Binning& bins, const HistogramColumns& columns)
+{
+  const Id rows = bins.Count;
+  Columns output(table, rows);
+  output.Add(columns.Centers, [&](Id bin) { return bins.Center(bin); });
+  output.Add(columns.Values, [&](Id bin) { return values[bin]; });
+  if (!bins.Edges.empty())
+  {
+    output.Add("bin_lower_edges", [&](Id bin) { return bins.Edges[bin]; });
+    output.Add("bin_upper_edges", [&](Id bin) { return bins.Edges[bin + 1]; });
+  }
+  const Id each = columns.WeighsAverages ? 3 : 1;
+  Id column = 0;
+  for (const auto& [name, components] : columns.Averaged)
+  {
+    const auto slot = [&, count = components](Id index)
+    { return (column + index % count) * each * rows + index / count; };
+    const auto total = [&](Id index) { return totals.Total(slot(index)); };
+    const auto average = [&](Id index)
+    {
+      const Id plain = slot(index);
+      return columns.WeighsAverages && totals.Terms.IdAt(plain) > 0
+        ? totals.Mean(plain + rows) / totals.Mean(plain + 2 * rows)
+        : totals.Mean(plain);
+    };
+    output.Add(name + "_total", total, components);
+    output.Add(name + "_average", average, components);
+    column += components;
+  }
+  if (columns.Accumulation)
+  {
+    std::partial_sum(values.begin(), values.end(), values.begin());
+    output.Add(columns.Accumulation, [&](Id bin) { return values[bin]; });
+  }
+}
+
+}
+
+Id HistogramColumns::SumCount() const
+{
+  return std::accumulate(this->Averaged.begin(), this->Averaged.end(), Id{ this->Weighted },
+    [this](Id count, const auto& array)
+    { return count + Id{ array.second } * (this->WeighsAverages ? 3 : 1); });
+}
+
+std::vector<double> HeightsOf(const winnow::BinTotals& totals, Id bins, bool weighted)
+{
+  std::vector<double> heights(totals.Counts.Data<Id>(), totals.Counts.Data<Id>() + bins);
+  for (Id bin = 0; weighted && bin < bins; ++bin)
+  {
+    heights[bin] = totals.Total(totals.Sums.Tuples - bins + bin);
+  }
+  return heights;
+}
+
+void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winnow::Binning& bins,
+  const HistogramColumns& columns)
+{
+  const Id* counts = totals.Counts.Data<Id>();
+  const Id* leftOut = counts + bins.Count;
+  AddCount(table, "NonFiniteCount", leftOut[winnow::AsNonFinite]);
+  AddCount(table, "OutOfRangeCount", leftOut[winnow::AsOutOfRange]);
+  AddCount(table, "NonPositiveCount", leftOut[winnow::AsNonPositive]);
+  if (!columns.Weighted && !columns.Normalize)
+  {
+    AddBins(table, std::vector<Id>(counts, leftOut), totals, bins, columns);
+    return;
+  }
+  std::vector<double> values = HeightsOf(totals, bins.Count, columns.Weighted);
+  const double total = std::accumulate(values.begin(), values.end(), 0.0);
+  for (double& value : values)
+  {
+    value = columns.Normalize ? (total != 0 ? value / total : 0) : value;
+  }
+  AddBins(table, std::move(values), totals, bins, columns);
+}
+
+}
