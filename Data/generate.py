@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from vtkmodules.util.numpy_support import numpy_to_vtk
-from vtkmodules.vtkCommonCore import vtkPoints
+from vtkmodules.vtkCommonCore import vtkPoints, vtkStringArray
 from vtkmodules.vtkCommonDataModel import (
     VTK_VOXEL,
     vtkCellArray,
@@ -90,14 +90,37 @@ def channel(layers: int = 48) -> vtkRectilinearGrid:
     grid.SetZCoordinates(numpy_to_vtk(np.linspace(0, 1, 9), deep=True))
     speed = 1 - ((across[1:] + across[:-1]) / 2) ** 2
     add_cell_array(grid, "speed", np.tile(np.repeat(speed, 16), 8))
+    material = vtkStringArray()
+    material.SetName("material")
+    for height in np.tile(np.repeat(across[1:], 16), 8):
+        material.InsertNextValue("water" if height < -0.3 else "oil")
+    grid.GetCellData().AddArray(material)
     return grid
 
 
+def rock(size: int = 56) -> vtkImageData:
+    """A scan: dark, round pores in a bright solid, and a few dark specks, as point data."""
+    random = np.random.default_rng(1)
+    places = lattice(size)
+    density = np.where(random.random(len(places)) < 0.002, 60.0, 200.0)
+    for centre, radius in zip(random.random((90, 3)) * size, random.uniform(2, 6, 90), strict=True):
+        depth = np.clip(radius - np.linalg.norm(places - centre, axis=1), 0, 1)
+        density = np.minimum(density, 200 - 160 * depth)
+    image = vtkImageData()
+    image.SetDimensions(size, size, size)
+    image.SetSpacing(0.5, 0.5, 0.5)
+    values = numpy_to_vtk(density.astype(np.uint8), deep=True)
+    values.SetName("density")
+    image.GetPointData().SetScalars(values)
+    return image
+
+
 def main() -> None:
-    for name, data in ("foam.vtu", foam()), ("phantom.vti", phantom()), ("channel.vtr", channel()):
+    samples = {"foam.vtu": foam, "phantom.vti": phantom, "channel.vtr": channel, "rock.vti": rock}
+    for name, make in samples.items():
         writer = vtkXMLDataSetWriter()
         writer.SetFileName(str(Path(__file__).parent / name))
-        writer.SetInputData(data)
+        writer.SetInputData(make())
         writer.SetCompressorTypeToLZMA()
         writer.SetBlockSize(1 << 24)
         # With a current Expat, ParaView 5.11 cannot read appended data.

@@ -58,12 +58,23 @@ void AddIds(Block& block, int association, vtkDataArray* ids)
   block.Output->GetAttributes(association)->SetActiveScalars(IdsName);
 }
 
+/// The cells that the input's own flags do not hide.
+Id CountShown(Block& block)
+{
+  winnow::Context host(winnow::Location::Host);
+  const Id count = block.Input->GetNumberOfCells();
+  const Array ghosts = block.ReadGhosts(vtkDataObject::CELL);
+  const winnow::WithoutBits shown{ vtkDataSetAttributes::HIDDENCELL };
+  return ghosts ? Compact(host, Classify(host, ghosts, shown), count).Count : count;
+}
+
 void LabelRegions(Block& block, const winnow::Components& found, const Numbering& numbering)
 {
   BlockWriter output(block);
   const Array kept = FlagKept(found, numbering);
-  const bool hidesNone = kept.First == found.Cells.Flags.First && found.Cells.IsIdentity();
-  hidesNone ? output.ShareAll() : output.Mask(vtkDataObject::CELL, kept);
+  const bool keepsAll = kept.First == found.Cells.Flags.First;
+  const bool hidesNoMore = keepsAll && found.Cells.Count == CountShown(block);
+  hidesNoMore ? output.ShareAll() : output.Mask(vtkDataObject::CELL, kept);
   AddIds(block, vtkDataObject::CELL, Adopt(LabelCells(found, numbering)));
 }
 

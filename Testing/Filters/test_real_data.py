@@ -13,8 +13,10 @@ from compare import same, same_arrays
 from harness import between, expected, messages, output_of, stock
 from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read
 from parity import same_as_stock, same_faces
+from scipy import ndimage
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkFiltersCore import (
+    vtkConnectivityFilter,
     vtkFeatureEdges,
     vtkStaticCleanPolyData,
     vtkThreshold,
@@ -22,6 +24,7 @@ from vtkmodules.vtkFiltersCore import (
 )
 from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
+from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
 
 READERS = {
     ".nrrd": ("vtkIOImage", "vtkNrrdReader"),
@@ -312,3 +315,52 @@ def test_edges_are_those_that_stock_finds(winnow, name):
         }
         edges = output_of(stock(vtkFeatureEdges, algorithm.GetOutput(), **only))
         assert count == len(edges.cells.types)
+
+
+@pytest.mark.parametrize(
+    "name", ["UNISIM-II-D.vtu", "mid_openfoam/internal.vtu", "political.vtp", "notch_stress.vtk"]
+)
+def test_regions_are_stocks(winnow, name):
+    options = {"ExtractionMode": 5, "ColorRegions": True, "RegionIdAssignmentMode": 1}
+    ours = winnow.run("Connectivity", load(name), **options)
+    theirs = output_of(stock(vtkConnectivityFilter, load(name), **options))
+    assert (ours.cell("RegionId"), corner_sets(ours)) == (
+        theirs.cell("RegionId"),
+        corner_sets(theirs),
+    )
+
+
+def test_the_air_in_a_chest_scan(winnow):
+    scan = load("CTChest4.nrrd")
+    air = {"Array": (POINTS, "ImageScalars"), "SamplesAsVoxels": True, **between(-1e4, -500)}
+    kept = winnow.make("Threshold", scan, OutputMode=1, **air)
+    regions = winnow.make("Connectivity", ExtractionMode=5, OutputMode=1, Adjacency=2)
+    regions.SetInputConnection(kept.GetOutputPort())
+    mask = np.reshape(read(scan).point("ImageScalars"), scan.GetDimensions()[::-1]) <= -500
+    labels = ndimage.label(mask)[0].ravel()
+    assert winnow.update(regions).cell("RegionId") == (labels - 1).tolist()
+    by_region = {"Labels": (CELLS, "RegionId"), "ComputeGeometry": True}
+    table = winnow.run("GroupStatistics", regions.GetOutputDataObject(0), **by_region)
+    sizes = np.bincount(labels)[1:] * abs(np.prod(scan.GetSpacing()))
+    np.testing.assert_allclose(table["size"], sizes, 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("name", "slack"), [("post.vtk", 1e-9), ("mid_openfoam/internal.vtu", 1e-3)]
+)
+def test_the_volume_is_stocks(winnow, name, slack):
+    """Stock cuts a warped face, and a polyhedron, in its own way."""
+    table = winnow.run("GroupStatistics", load(name), ComputeGeometry=True, Array=(CELLS, ""))
+    volumes = output_of(stock(vtkCellSizeFilter, load(name))).cell("Volume")
+    assert table["size"] == [pytest.approx(np.abs(volumes).sum(), slack)]
+
+
+def test_a_point_array_by_the_mug_s_blocks(winnow):
+    values = {"Array": (POINTS, "convected")}
+    by_label = winnow.run("GroupStatistics", load("mug.e"), Labels=(CELLS, "object_id"), **values)
+    blocks = leaves(read(load("mug.e")))
+    means = [np.take(m.point("convected"), m.cells.lists()).mean() for m in blocks]
+    assert by_label["count"] == [len(mesh.cells.types) for mesh in blocks]
+    np.testing.assert_allclose(by_label["mean"], means, 1e-12)
+    by_block = winnow.run("GroupStatistics", load("mug.e"), GroupByBlock=True, **values)
+    assert by_block["label_name"] == read(load("mug.e")).names[: len(blocks)]

@@ -8,6 +8,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import numpy as np
+from scipy import ndimage
+from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+
 EXAMPLES = Path(__file__).resolve().parents[2] / "Examples" / "ParaView"
 
 
@@ -55,6 +59,30 @@ class Examples(unittest.TestCase):
         for low, high, share in (map(float, row) for row in rows):
             # The speed is 1 - y^2. The grid is off by up to half of its cell at each edge.
             self.assertAlmostEqual(share / 100, (1 - low) ** 0.5 - (1 - high) ** 0.5, delta=0.02)
+
+    def test_materials(self):
+        printed = self.run_example("materials.py", "materials.png")
+        rows = re.findall(r"^(\w+) +([\d.]+) +([\d.]+) +([\d.]+)$", printed, re.MULTILINE)
+        self.assertEqual([row[0] for row in rows], ["oil", "water"])
+        volumes, means, plain = np.array([row[1:] for row in rows], float).T
+        # The speed is 1 - y^2, above 0.1 where |y| < 0.949. The cells there are 0.01 high.
+        self.assertAlmostEqual(volumes.sum(), 8 * 0.949, delta=0.05)
+        self.assertAlmostEqual(volumes @ means / volumes.sum(), 0.7, delta=0.01)
+        self.assertTrue((plain < means - 0.05).all())
+        self.assertGreater((self.folder / "materials.png").stat().st_size, 20_000)
+
+    def test_pores(self):
+        printed = self.run_example("pores.py", "--picture", "pores.png")
+        count, bound, largest = re.search(
+            r"(\d+) pores up to (\S+)\. .*\nsize (\S+),", printed
+        ).groups()
+        reader = vtkXMLImageDataReader()
+        reader.SetFileName(str(EXAMPLES.parents[1] / "Data" / "rock.vti"))
+        reader.Update()
+        density = np.asarray(reader.GetOutput().GetPointData().GetScalars()).reshape(56, 56, 56)
+        sizes = np.bincount(ndimage.label(density <= float(bound))[0].ravel())[1:]
+        self.assertEqual((int(count), float(largest)), ((sizes >= 10).sum(), sizes.max() / 8))
+        self.assertGreater((self.folder / "pores.png").stat().st_size, 20_000)
 
     def test_repair_stl(self):
         def write(name, faces):

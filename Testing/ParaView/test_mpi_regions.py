@@ -1,7 +1,18 @@
 """Regions and measured statistics across ranks, for pvbatch --symmetric on any number of them."""
 
 import numpy as np
-from harness import apply, assert_equal, cell_data, columns, create, main, source_of, vertices
+from harness import (
+    apply,
+    assert_equal,
+    cell_data,
+    columns,
+    create,
+    main,
+    output,
+    read,
+    source_of,
+    vertices,
+)
 from numpy.testing import assert_allclose
 from paraview import simple as pv
 from scipy import ndimage
@@ -29,10 +40,7 @@ class Regions(Parallel):
             proxy = self.winnow("WinnowConnectivity", source_of(create.blocks(piece)), **options)
             whole = label(mask, adjacency)
             self.assertEqual(proxy.GetPropertyValue("NumberOfExtractedRegions"), whole.max() + 1)
-            ids = cell_data(
-                proxy, lambda p: p.GetClientSideObject().GetOutputDataObject(0).GetBlock(0)
-            )
-            assert_equal(ids["RegionId"], whole[layers].ravel())
+            assert_equal(read(output(proxy)).children[0].cell("RegionId"), whole[layers].ravel())
 
     def test_from_a_scan_to_its_pores(self):
         values = whole_wavelet().reshape(21, 21, 21)

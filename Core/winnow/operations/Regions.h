@@ -121,7 +121,7 @@ struct RegionPiece
 WINNOW_CORE_EXPORT std::vector<Numbering> NumberAcrossPieces(const Ranks& ranks,
   const std::vector<RegionPiece>& pieces, Adjacency adjacency, const RegionChoice& choice);
 
-/// The flags of the cells whose region is kept.
+/// The flags of the cells whose region is kept: if all are, those of found.Cells themselves.
 WINNOW_CORE_EXPORT Array FlagKept(const Components& found, const Numbering& numbering);
 /// The region of every cell, or -1, in 32 bits where that fits.
 WINNOW_CORE_EXPORT Array LabelCells(const Components& found, const Numbering& numbering);

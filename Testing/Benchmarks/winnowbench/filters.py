@@ -56,7 +56,16 @@ def winnow(operation: Operation, data: vtkDataObject, backend: str) -> vtkAlgori
     apply(algorithm, operation.own_settings)
     algorithm.SetBackend(BACKENDS[backend])
     algorithm.KeepOnDeviceOff()
+    if operation.before:
+        upstream = winnow(operation.before, data, backend)
+        algorithm.SetInputConnection(upstream.GetOutputPort())
     return algorithm
+
+
+def through(algorithm: vtkAlgorithm, data: vtkDataObject) -> vtkDataObject:
+    algorithm.SetInputDataObject(data)
+    algorithm.Update()
+    return algorithm.GetOutputDataObject(0)
 
 
 def update(algorithm: vtkAlgorithm) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import vtkwinnow
 from compare import rounded
-from model import Mesh, Table
+from model import Mesh, Table, find
 from parity import comparable
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
@@ -40,6 +40,8 @@ class Operation:
     # What stock needs further filters for, Winnow does with settings that stock lacks.
     stock_after: tuple[type[vtkAlgorithm], ...] = ()
     own_settings: Mapping[str, float | str] = field(default_factory=dict)
+    # Winnow's filter upstream, which is timed with this one.
+    before: "Operation | None" = None
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,19 @@ class Job:
     rounded: tuple[str, ...] = ()
     # Output arrays that are the input's own, and so add no link time.
     shared: tuple[str, ...] = ()
+    # If given, the columns or cell arrays to compare, and nothing else.
+    only: tuple[str, ...] = ()
     any_point_order: bool = False
     any_face_order: bool = False
 
     def fingerprint(self, output: Mesh | Table) -> Mesh | Table:
         if self.any_face_order:
             return fingerprint_of_faces(output)
+        if self.only and isinstance(output, Table):
+            output = Table([find(output.columns, name) for name in self.only], [])
+        elif self.only:
+            arrays = [find(output.cell_data, name) for name in self.only]
+            output = Mesh(output.kind, None, None, [], arrays, [])
         stock = None if self.oracle else self.operation.stock
         output = comparable(output, stock.__name__ if stock else "")
         return rounded(fingerprint(output, self.any_point_order), self.rounded)

@@ -159,6 +159,10 @@ def _merge_row(record: Record) -> Row:
     return {"Points": number(record.output.get("points")), **_times(record, columns)}
 
 
+def _regions_row(record: Record) -> Row:
+    return _times(record, {"CUDA": "cuda", "CPU": "cpu", "Stock": "stock", "SciPy": "numpy"})
+
+
 def _peaks_row(record: Record) -> Row:
     return {name: text for name, text in _memory_row(record).items() if "target" not in name}
 
@@ -210,6 +214,10 @@ _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
     "merges": [
         ("Whole meshes", _merge_row),
         ("Whole meshes: peak memory in MiB; on the host, above the input's", _peaks_row),
+    ],
+    "regions": [
+        ("Regions and sizes", _regions_row),
+        ("Regions: peak memory in MiB; on the host, above the input's", _peaks_row),
     ],
     "capped": [("With a quarter of the device memory", _capped_row)],
     "shapes": [("Many blocks, many arrays", _shapes_row)],

@@ -4,12 +4,25 @@ from collections.abc import Callable, Iterator
 
 from ..bench import Bench
 from ..results import Record
-from . import auto, capped, extras, growth, huge, merges, scaling, shapes, standard, surfaces
+from . import (
+    auto,
+    capped,
+    extras,
+    growth,
+    huge,
+    merges,
+    regions,
+    scaling,
+    shapes,
+    standard,
+    surfaces,
+)
 
 SUITES: dict[str, Callable[[Bench], Iterator[Record]]] = {
     "standard": standard.run,
     "surfaces": surfaces.run,
     "merges": merges.run,
+    "regions": regions.run,
     "capped": capped.run,
     "shapes": shapes.run,
     "extras": extras.run,

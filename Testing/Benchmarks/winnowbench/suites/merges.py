@@ -6,18 +6,12 @@ from functools import partial
 import vtkwinnow
 from vtkmodules import vtkFiltersCore as stock
 from vtkmodules.vtkCommonDataModel import vtkDataObject
-from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
 
 from .. import datasets, workloads
 from ..bench import Bench
+from ..filters import through
 from ..job import Job, Operation
 from ..results import Record
-
-
-def _through(algorithm: vtkAlgorithm, data: vtkDataObject) -> vtkDataObject:
-    algorithm.SetInputDataObject(data)
-    algorithm.Update()
-    return algorithm.GetOutputDataObject(0)
 
 
 def _append(data: vtkDataObject, *, merges: bool) -> vtkDataObject:
@@ -30,15 +24,15 @@ def _append(data: vtkDataObject, *, merges: bool) -> vtkDataObject:
 
 
 def _append_and_clean(data: vtkDataObject) -> vtkDataObject:
-    return _through(stock.vtkStaticCleanUnstructuredGrid(), _append(data, merges=False))
+    return through(stock.vtkStaticCleanUnstructuredGrid(), _append(data, merges=False))
 
 
 def _clean_and_check(data: vtkDataObject) -> vtkDataObject:
-    merged = _through(stock.vtkStaticCleanPolyData(), data)
-    repaired = _through(stock.vtkRemoveDuplicatePolys(), merged)
+    merged = through(stock.vtkStaticCleanPolyData(), data)
+    repaired = through(stock.vtkRemoveDuplicatePolys(), merged)
     edges = stock.vtkFeatureEdges()
     edges.FeatureEdgesOff()
-    _through(edges, repaired)
+    through(edges, repaired)
     return repaired
 
 
