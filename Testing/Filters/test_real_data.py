@@ -323,7 +323,11 @@ def test_edges_are_those_that_stock_finds(winnow, name):
 def test_regions_are_stocks(winnow, name):
     options = {"ExtractionMode": 5, "ColorRegions": True, "RegionIdAssignmentMode": 1}
     ours = winnow.run("Connectivity", load(name), **options)
-    theirs = output_of(stock(vtkConnectivityFilter, load(name), **options))
+    # Stock would join the reservoir's regions through its hidden cells.
+    shown = load(name).NewInstance()
+    shown.DeepCopy(load(name))
+    shown.RemoveGhostCells()
+    theirs = output_of(stock(vtkConnectivityFilter, shown, **options))
     assert (ours.cell("RegionId"), corner_sets(ours)) == (
         theirs.cell("RegionId"),
         corner_sets(theirs),
