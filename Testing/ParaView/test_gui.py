@@ -148,15 +148,37 @@ class Gui(unittest.TestCase):
             gui.expect(column("p90"), list(range(8)))
             gui.check_summary()
 
+    def test_a_scan_through_to_its_pores(self):
+        with Session() as gui:
+            open_sample(gui, "phantom.vti")
+            gui.create("WinnowThreshold")
+            gui.python("GetActiveSource().Scalars = ['POINTS', 'tissue']")
+            gui.python("GetActiveSource().LowerThreshold = GetActiveSource().UpperThreshold = 3")
+            gui.tick("SamplesAsVoxels")
+            gui.choose("OutputMode", "Mask")
+            gui.apply()
+            gui.create("WinnowConnectivity")
+            gui.choose("OutputMode", "Label")
+            gui.choose("Adjacency", "Face")
+            gui.apply()
+            gui.check_summary()
+            gui.create("WinnowGroupStatistics")
+            gui.choose("LabelArray", "RegionId")
+            gui.tick("ComputeGeometry")
+            gui.apply()
+            gui.expect(f"sum({column('count')})", SIZES[3])
+            gui.expect(f"min({column('size')}) > 0", True)
+
     def test_inputs_that_cannot_be_taken_are_greyed_out(self):
         tables = ["WinnowHistogram", "WinnowGroupStatistics"]
-        others = ["WinnowThreshold", "WinnowThresholdPoints", "WinnowMergePoints", "WinnowSurface"]
+        geometric = ["WinnowMergePoints", "WinnowSurface", "WinnowConnectivity"]
+        others = ["WinnowThreshold", "WinnowThresholdPoints", *geometric]
         with Session() as gui:
             for source, offered in [
                 ("Wavelet()", tables + others),
                 ("Histogram()", tables),
                 ("HyperTreeGridRandom()", []),
-                ("Cone()", ["WinnowMergePoints", "WinnowSurface"]),
+                ("Cone()", [*geometric, "WinnowGroupStatistics"]),
             ]:
                 gui.python(f"source = {source}; source.UpdatePipeline()")
                 for name in tables + others:

@@ -53,6 +53,7 @@ class Monitoring(TestCase):
 
     def test_stages_are_in_the_timer_log(self):
         expected = {
+            "WinnowConnectivity": {"classify", "join", "gather arrays"},
             "WinnowGroupStatistics": {"make keys"},
             "WinnowHistogram": {"find range", "count"},
             "WinnowMergePoints": {"match points", "gather arrays"},

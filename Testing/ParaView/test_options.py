@@ -159,15 +159,12 @@ class Others(TestCase):
         source = source_of(vertices(on_points={"p": [1]}, a=[1], vector=[[1, 2]]))
         for name, picker in (
             ("WinnowHistogram", "WeightArray"),
-            (
-                "WinnowGroupStatistics",
-                "LabelArray",
-            ),
+            ("WinnowGroupStatistics", "LabelArray"),
         ):
-            proxy = self.winnow(name, source, SelectInputArray=["CELLS", "a"])
+            proxy = self.winnow(name, source, SelectInputArray=["POINTS", "p"])
             domain = proxy.GetProperty(picker).FindDomain("vtkSMArrayListDomain")
             offered = [domain.GetString(index) for index in range(domain.GetNumberOfStrings())]
-            self.assertEqual(offered, ["(none)", "a"])
+            self.assertEqual(offered, ["(none)", "p", "a"])
 
 
 class Backends(TestCase):
@@ -194,7 +191,8 @@ class Backends(TestCase):
         proxy.Backend = "CPU"
         proxy.UpdatePipeline()
         device, seconds = map(proxy.GetPropertyValue, ("ExecutedDevice", "ExecutionTime"))
-        self.assertEqual(summary(proxy), f"CPU ({device}), {1000 * seconds:.1f} ms")
+        outcome = "counted 9,261 values in 3 bins"
+        self.assertEqual(summary(proxy), f"CPU ({device}), {outcome}, {1000 * seconds:.1f} ms")
         self.assertEqual(seconds, proxy.GetClientSideObject().GetExecutionTime())
 
 
