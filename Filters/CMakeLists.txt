@@ -23,6 +23,7 @@ vtk_module_add_module(Winnow::Filters
     Bridge/DataSets.cxx
     Bridge/Faces.cxx
     Bridge/JoinedFields.cxx
+    Bridge/MissingArray.cxx
     Bridge/RangeCaches.cxx
     Bridge/Roles.cxx
     Pipeline/Executor.cxx

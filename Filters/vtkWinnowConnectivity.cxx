@@ -1,5 +1,6 @@
 #include "vtkWinnowConnectivity.h"
 
+#include "Bridge/MissingArray.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Regions.h"
 #include "Pipeline/Run.h"
@@ -139,7 +140,7 @@ void vtkWinnowConnectivity::Execute(Run& run, vtkDataObject* input, vtkDataObjec
     run.Ranks.Together([&] { leaves = LeavesOf(input, Tables::Refused); });
     if (const auto missing = FirstMissing(run.Ranks, leaves, TestedArrays(input, *request.Joining)))
     {
-      throw winnow::InvalidInput(*missing);
+      throw vtkwinnow::MissingArray(*missing);
     }
   }
   request.AcrossBlocks = this->AcrossBlocks;

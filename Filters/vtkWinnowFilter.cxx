@@ -1,6 +1,7 @@
 #include "vtkWinnowFilter.h"
 
 #include "Bridge/Abort.h"
+#include "Bridge/MissingArray.h"
 #include "Pipeline/Run.h"
 
 #include <winnow/HostParallel.h>
@@ -48,6 +49,12 @@ std::string Summarise(
   return text.str();
 }
 
+}
+
+/// Python calls this through ctypes, which frees the GIL with any VTK.
+extern "C" WINNOWFILTERS_EXPORT void WinnowUpdate(vtkAlgorithm* algorithm)
+{
+  algorithm->Update();
 }
 
 vtkWinnowFilter::vtkWinnowFilter()
@@ -165,8 +172,12 @@ int vtkWinnowFilter::RequestData(
   catch (const std::exception& error)
   {
     const bool noMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-    const std::string cause = noMemory ? "out of host memory" : error.what();
+    std::string cause = noMemory ? "out of host memory" : error.what();
     fail("Failed: " + cause, noMemory || dynamic_cast<const winnow::OutOfMemory*>(&error));
+    if (dynamic_cast<const vtkwinnow::MissingArray*>(&error))
+    {
+      cause += ". " + vtkwinnow::ListArrays(input);
+    }
     this->LastRun.Error = cause;
     this->SetErrorCode(vtkErrorCode::UserError);
     vtkErrorMacro(<< cause);

@@ -189,6 +189,7 @@ MergeRequest vtkWinnowMergePoints::GetRequest()
   request.AveragesPositions = this->AveragePointData;
   request.WeighsBySize = this->PointDataWeighingStrategy == SPATIAL_DENSITY;
   request.ProducesMap = this->ProduceMergeMap;
+  request.RemovesPartialArrays = this->RemovePartialArrays;
   request.CountsEdges = this->CountEdges;
   request.CrossesPieces = this->GenerateGlobalIds;
   request.OutputType = this->OutputDataSetType;
@@ -243,6 +244,7 @@ void vtkWinnowMergePoints::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "MergingArrayKeepsTolerance: " << this->MergingArrayKeepsTolerance << "\n"
      << indent << "PointMerging: " << this->PointMerging << "\n"
      << indent << "MergeBlocks: " << this->MergeBlocks << "\n"
+     << indent << "RemovePartialArrays: " << this->RemovePartialArrays << "\n"
      << indent << "GenerateGlobalIds: " << this->GenerateGlobalIds << "\n"
      << indent << "RemoveDuplicateCells: " << this->RemoveDuplicateCells << "\n"
      << indent << "RemoveDegenerateCells: " << this->RemoveDegenerateCells << "\n"

@@ -190,6 +190,16 @@ public:
 
   ///@{
   /**
+   * With MergeBlocks, leave out the arrays that some blocks lack, as stock does, rather than fill
+   * their gaps. Off by default.
+   */
+  vtkSetMacro(RemovePartialArrays, bool);
+  vtkGetMacro(RemovePartialArrays, bool);
+  vtkBooleanMacro(RemovePartialArrays, bool);
+  ///@}
+
+  ///@{
+  /**
    * Merge on across ranks and blocks, which keep their points. The copies of a point get one id in
    * GlobalPointIds and its owner's position and data, and are flagged as duplicates. Every rank
    * must run the filter. Off by default.
@@ -280,6 +290,7 @@ private:
   bool PieceInvariant = false;
   vtkSmartPointer<vtkAbstractPointLocator> Locator;
   bool MergeBlocks = false;
+  bool RemovePartialArrays = false;
   bool GenerateGlobalIds = false;
   bool RemoveDuplicateCells = false;
   bool RemoveDegenerateCells = false;

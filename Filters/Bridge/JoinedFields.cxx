@@ -1,11 +1,13 @@
 #include "JoinedFields.h"
 
 #include "Arrays.h"
+#include "MissingArray.h"
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
 #include <cstring>
+#include <functional>
 #include <map>
 
 using winnow::Array, winnow::Id, winnow::ValueType;
@@ -105,6 +107,11 @@ bool JoinedField::IsNamed(const char* name) const
   return this->Like->GetName() && std::strcmp(this->Like->GetName(), name) == 0;
 }
 
+bool JoinedField::IsPartial() const
+{
+  return this->HasGaps && !IsGhostArray(this->Like);
+}
+
 bool JoinedField::IsBlockOfNumbers() const
 {
   return this->Like->IsNumeric() && this->Like->GetDataType() != VTK_BIT;
@@ -162,6 +169,13 @@ JoinedFields::JoinedFields(
   }
 }
 
+void JoinedFields::RemovePartial()
+{
+  this->Fields.erase(
+    std::remove_if(this->Fields.begin(), this->Fields.end(), std::mem_fn(&JoinedField::IsPartial)),
+    this->Fields.end());
+}
+
 const JoinedField* JoinedFields::Find(const char* name) const
 {
   const auto found = std::find_if(this->Fields.begin(), this->Fields.end(),
@@ -204,8 +218,8 @@ const JoinedField* JoinedFields::RequireWhole(const std::string& name) const
   if ((!field && !(this->Fields.empty() && this->Tuples.Total() == 0)) ||
     (field && (field->HasGaps || !field->Like->IsNumeric())))
   {
-    throw winnow::InvalidInput("to merge across blocks or ranks, all must have the point array '" +
-      name + "', with numbers in the same components");
+    throw MissingArray("to merge across blocks or ranks, all must have the point array '" + name +
+      "', with numbers in the same components");
   }
   return field;
 }

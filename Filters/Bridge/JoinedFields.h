@@ -17,6 +17,8 @@ namespace vtkwinnow
 struct JoinedField
 {
   bool IsNamed(const char* name) const;
+  /// Whether it has gaps. Those in ghost flags do not count, since no flags are flags of 0.
+  bool IsPartial() const;
   /// False for strings, variants and bits.
   bool IsBlockOfNumbers() const;
 
@@ -34,6 +36,7 @@ struct JoinedFields
   /// Collective: all ranks get the same fields, in the order in which they first occur.
   JoinedFields(const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data, int association);
 
+  void RemovePartial();
   /// Null if there is none.
   const JoinedField* Find(const char* name) const;
   /// The numbers, with NaN or 0 in the gaps. A null field gives no array.

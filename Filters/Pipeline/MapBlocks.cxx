@@ -1,6 +1,7 @@
 #include "MapBlocks.h"
 
 #include "../Bridge/DataSetCache.h"
+#include "../Bridge/MissingArray.h"
 #include "../Bridge/RangeCaches.h"
 #include "../Write/Outputs.h"
 #include "../vtkWinnowFilter.h"
@@ -42,7 +43,7 @@ void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays)
   const auto missing = FirstMissing(winnow::Ranks(), LeavesOf(run.Input, Tables::Refused), arrays);
   if (missing && !run.IsOnePiece)
   {
-    throw winnow::InvalidInput(*missing);
+    throw MissingArray(*missing);
   }
   if (missing)
   {

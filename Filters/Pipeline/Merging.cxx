@@ -191,8 +191,7 @@ void WarnOfUnevenArrays(vtkWinnowFilter* filter, const JoinedInput& input)
     };
     for (const JoinedField& field : fields->Fields)
     {
-      // No flags are flags of 0.
-      if (field.HasGaps && !field.IsNamed(vtkDataSetAttributes::GhostArrayName()))
+      if (field.IsPartial())
       {
         add(filled, field.Like);
       }
@@ -310,9 +309,14 @@ MergedPieces MergeAllBlocks(Run& run, const winnow::Ranks& ranks, const MergeReq
   run.SetOutputType(JoinedType(ranks, run.Input, request.OutputType));
   auto* output = vtkDataSet::SafeDownCast(run.GetOutput());
   const std::vector<vtkDataSet*> blocks = DataSetsOf(run.Input);
-  const JoinedInput input{ blocks, WidestPointType(ranks, blocks),
+  JoinedInput input{ blocks, WidestPointType(ranks, blocks),
     { ranks, blocks, vtkDataObject::POINT }, { ranks, blocks, vtkDataObject::CELL } };
-  if (ranks.IsRoot())
+  if (request.RemovesPartialArrays)
+  {
+    input.PointData.RemovePartial();
+    input.CellData.RemovePartial();
+  }
+  else if (ranks.IsRoot())
   {
     WarnOfUnevenArrays(&run.Filter, input);
   }

@@ -28,6 +28,7 @@ struct MergeRequest
   bool AveragesPositions = false;
   bool WeighsBySize = false;
   bool ProducesMap = false;
+  bool RemovesPartialArrays = false;
   bool CountsEdges = false;
   bool CrossesPieces = false;
   /// A VTK type id, or -1; a vtkAlgorithm::DesiredOutputPrecision.

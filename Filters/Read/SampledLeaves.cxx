@@ -1,6 +1,7 @@
 #include "SampledLeaves.h"
 
 #include "../Bridge/Arrays.h"
+#include "../Bridge/MissingArray.h"
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
@@ -131,7 +132,7 @@ std::vector<Leaf> FindLeaves(
     });
   if (const auto missing = values ? FirstMissing(ranks, leaves, { *values }) : std::nullopt)
   {
-    throw winnow::InvalidInput(*missing);
+    throw MissingArray(*missing);
   }
   return leaves;
 }
@@ -174,7 +175,7 @@ std::vector<SampledLeaf> FindSampledLeaves(
   if (passed[0] > 0 && passed[2] == 0)
   {
     const bool isLabel = passed[1] == 0;
-    throw winnow::InvalidInput((isLabel ? request.Labels : request.Weights)->Describe() + ", the " +
+    throw MissingArray((isLabel ? request.Labels : request.Weights)->Describe() + ", the " +
       (isLabel ? "label" : "weight") + " array, is missing, or has another association than " +
       (request.Values ? request.Values->Describe() : "the cells"));
   }

@@ -2,6 +2,7 @@
 
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "../Bridge/MissingArray.h"
 #include "Criteria.h"
 #include "Geometry.h"
 
@@ -219,7 +220,7 @@ OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<Sample
     const auto found = arrays.find(name);
     if (found == arrays.end() && hasSamples)
     {
-      throw winnow::InvalidInput("the further array '" + name +
+      throw MissingArray("the further array '" + name +
         "' is missing, holds no numbers, or has another association than the values");
     }
     if (wanted.erase(name) != 0)

@@ -107,6 +107,14 @@ def test_arrays_that_some_blocks_lack_are_filled_with_one_warning(merge):
     assert output.cell(GHOSTS) == [1, 0]
 
 
+def test_partial_arrays_can_be_left_out_instead(winnow):
+    first = line(0, point={"f": [1, 2], "v": [5, 6]}, cell={"text": ["a"], GHOSTS: create.flags(1)})
+    data = create.blocks(first, create.poly([]), line(5, point={"v": [7, 8]}))
+    output = winnow.run("MergePoints", data, MergeBlocks=True, RemovePartialArrays=True)
+    assert [array.name for array in output.point_data + output.cell_data] == ["v", GHOSTS]
+    assert (output.point("v"), output.cell(GHOSTS)) == ([5, 6, 7, 8], [1, 0])
+
+
 def test_arrays_that_clash_are_left_out_with_a_warning(merge):
     first = line(0, cell={"v": [[1, 2]], "w": ["a"]})
     data = create.blocks(first, line(5, cell={"v": [1], "w": [1]}))
