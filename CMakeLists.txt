@@ -16,6 +16,9 @@ set(WINNOW_TEST_DATA "$ENV{WINNOW_TEST_DATA}" CACHE PATH "Folder of real data se
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/CMake")
 include(WinnowSettings)
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  include(Wheel/Settings)
+endif()
 include(WinnowBackends)
 include(WinnowFindVTK)
 
@@ -33,10 +36,10 @@ endif()
 if(NOT WINNOW_BUILT_FOR STREQUAL "None")
   include(WinnowFilters)
 endif()
-if(WINNOW_BUILT_FOR STREQUAL "ParaView")
+if(WINNOW_BUILT_FOR STREQUAL "ParaView" AND NOT SKBUILD)
   include(WinnowPlugin)
 endif()
-if(NOT WINNOW_CORE_LIBRARY)
+if(NOT WINNOW_CORE_LIBRARY AND NOT SKBUILD)
   include(WinnowPackage)
 endif()
 

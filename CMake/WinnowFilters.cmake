@@ -25,10 +25,7 @@ if(WINNOW_PYTHON)
     LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"
     BUILD_STATIC OFF
     INSTALL_HEADERS OFF)
-  configure_file("${PROJECT_SOURCE_DIR}/Filters/Python/__init__.py"
-    "${PROJECT_BINARY_DIR}/${WINNOW_PYTHON_DESTINATION}/vtkwinnow/__init__.py" COPYONLY)
-  install(FILES "${PROJECT_SOURCE_DIR}/Filters/Python/__init__.py"
-    DESTINATION "${WINNOW_PYTHON_DESTINATION}/vtkwinnow" COMPONENT python)
+  add_subdirectory("${PROJECT_SOURCE_DIR}/Filters/Python")
 
   # The interpreter that goes with the library which VTK was built for, whatever the PATH has.
   get_target_property(python_include Python3::Module INTERFACE_INCLUDE_DIRECTORIES)

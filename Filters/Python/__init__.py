@@ -1,8 +1,13 @@
-"""Winnow's filters for VTK pipelines: threshold, surface, merging, regions and statistics."""
+"""Threshold, surface, merging, regions and statistics: as functions, and as VTK filters."""
 
-from numbers import Integral
+# First: beside another VTK, the compiled module could crash.
+from ._version import __version__ as __version__
 
-from . import WinnowFilters
+# isort: split
+from ._meshes import connectivity, merge_points, surface, threshold, threshold_points
+from ._options import WinnowError
+from ._tables import Table, group_statistics, histogram
+from ._thresholds import vtkWinnowThreshold, vtkWinnowThresholdPoints
 from .WinnowFilters import (
     vtkWinnowCleanPolyData,
     vtkWinnowCleanUnstructuredGrid,
@@ -19,6 +24,15 @@ from .WinnowFilters import (
 )
 
 __all__ = [
+    "Table",
+    "WinnowError",
+    "connectivity",
+    "group_statistics",
+    "histogram",
+    "merge_points",
+    "surface",
+    "threshold",
+    "threshold_points",
     "vtkWinnowCleanPolyData",
     "vtkWinnowCleanUnstructuredGrid",
     "vtkWinnowConnectivity",
@@ -34,24 +48,3 @@ __all__ = [
     "vtkWinnowThresholdBase",
     "vtkWinnowThresholdPoints",
 ]
-
-
-def _add_value(self: vtkWinnowThresholdBase, value: float) -> None:
-    """Adds a value to the list for THRESHOLD_IN_LIST. Any 64-bit integer stays exact."""
-    # VTK picks an overload by type alone, so it would refuse 2**63 and round NumPy's integers.
-    if isinstance(value, Integral) and 0 <= int(value) < 2**64:
-        self.AddUnsignedValue(int(value))
-    elif isinstance(value, Integral) and -(2**63) <= int(value) < 0:
-        vtkWinnowThresholdBase.AddValue(self, int(value))
-    else:
-        vtkWinnowThresholdBase.AddValue(self, float(value))
-
-
-class vtkWinnowThreshold(WinnowFilters.vtkWinnowThreshold):  # type: ignore[misc]
-    __doc__ = WinnowFilters.vtkWinnowThreshold.__doc__
-    AddValue = _add_value
-
-
-class vtkWinnowThresholdPoints(WinnowFilters.vtkWinnowThresholdPoints):  # type: ignore[misc]
-    __doc__ = WinnowFilters.vtkWinnowThresholdPoints.__doc__
-    AddValue = _add_value

@@ -1,5 +1,6 @@
 """The names that programs may rely on. One may be added to the list, but none may leave it."""
 
+import inspect
 from pathlib import Path
 
 import vtkwinnow
@@ -7,7 +8,9 @@ from vtkmodules.vtkCommonExecutionModel import vtkDataObjectAlgorithm
 
 
 def own_names(cls):
-    """What a class adds to its Winnow or VTK base, less the lower-case aliases that VTK makes."""
+    """A function's parameters, or what a class adds to its base, less VTK's lower-case aliases."""
+    if not cls.__name__.startswith("vtk"):
+        return set(inspect.signature(cls).parameters) if inspect.isfunction(cls) else {"__init__"}
     base = next(b for b in cls.__mro__ if b.__name__ != cls.__name__)
     inherited = set(dir(base)) | set(dir(vtkDataObjectAlgorithm))
     return {name for name in dir(cls) if name[0].isupper()} - inherited

@@ -1,0 +1,92 @@
+"""Running one filter once, from Python."""
+
+from __future__ import annotations
+
+import ctypes
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from typing import Any
+
+from vtkmodules.util.misc import calldata_type
+from vtkmodules.vtkCommonCore import VTK_STRING
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+
+from . import WinnowFilters
+from ._options import WinnowError, Words, set_options
+from .WinnowFilters import vtkWinnowFilter
+
+_LIBRARY = ctypes.CDLL(WinnowFilters.__file__)
+_LOG = logging.getLogger("vtkwinnow")
+
+
+def is_pyvista(data: object) -> bool:
+    return isinstance(data, getattr(sys.modules.get("pyvista"), "DataObject", ()))
+
+
+def _update_without_gil(algorithm: vtkWinnowFilter) -> None:
+    address = algorithm.GetAddressAsString("vtkAlgorithm").removeprefix("Addr=")
+    _LIBRARY.WinnowUpdate(ctypes.c_void_p(int(address, 16)))
+
+
+def _update_until_interrupted(algorithm: vtkWinnowFilter) -> None:
+    """Only a thread that is in Python sees Ctrl-C, so the caller waits and another one works."""
+    with ThreadPoolExecutor(1, "vtkwinnow") as worker:
+        run = worker.submit(_update_without_gil, algorithm)
+        try:
+            run.result()
+        finally:
+            # A run that has not begun yet clears the flag.
+            while not run.done():
+                algorithm.SetAbortExecute(1)
+                wait([run], timeout=0.01)
+
+
+def _update(algorithm: vtkWinnowFilter, progress_bar: bool) -> None:
+    messages: list[str] = []
+
+    @calldata_type(VTK_STRING)  # type: ignore[untyped-decorator]
+    def note(_caller: object, _event: str, text: str | bytes) -> None:
+        # VTK puts the source line and the object's address first.
+        messages.append(os.fsdecode(text).partition("): ")[2].strip())
+
+    algorithm.AddObserver("WarningEvent", note)
+    # With an observer, VTK does not print the error as well.
+    algorithm.AddObserver("ErrorEvent", lambda *_: None)
+    with ExitStack() as stack:
+        if progress_bar:
+            from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
+
+            bar = tqdm(total=100, desc=algorithm.GetClassName().removeprefix("vtkWinnow"), unit="%")
+            stack.enter_context(bar)
+            algorithm.AddObserver(
+                "ProgressEvent",
+                lambda caller, _: bar.update(round(100 * caller.GetProgress()) - bar.n),
+            )
+        _update_until_interrupted(algorithm)
+    if cause := algorithm.GetLastError():
+        raise WinnowError(os.fsdecode(cause))
+    _LOG.info("%s: %s", algorithm.GetClassName(), algorithm.GetExecutionSummary())
+    for message in messages:
+        warnings.warn(message, RuntimeWarning, stacklevel=4)
+
+
+def run(algorithm: vtkWinnowFilter, arguments: Mapping[str, Any], words: Words) -> Any:
+    """Takes a public function's locals(). Gives PyVista's type for a PyVista input's output."""
+    options = {**arguments, **arguments["more"]}
+    data, progress_bar, _ = (options.pop(name) for name in ("data", "progress_bar", "more"))
+    if not isinstance(data, vtkDataObject):
+        raise TypeError(f"the data must be a VTK or PyVista object, not {type(data).__name__}")
+    algorithm.SetInputDataObject(data)
+    if is_pyvista(data):
+        from . import _pyvista
+
+        _pyvista.prepare(algorithm, data)
+    set_options(algorithm, options, words)
+    _update(algorithm, progress_bar)
+    output = algorithm.GetOutputDataObject(0)
+    return _pyvista.wrap_like(output, data) if is_pyvista(data) else output

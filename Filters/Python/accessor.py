@@ -1,0 +1,323 @@
+"""mesh.winnow: PyVista's methods, with their arguments, defaults and results, run by Winnow.
+
+PyVista imports this through its entry point. Where Winnow is on PYTHONPATH, import it yourself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+import pyvista
+from numpy.typing import ArrayLike
+
+from . import _meshes
+from ._options import ArrayName, Extraction, RegionOrder, WinnowError, choose
+from ._run import run
+from .WinnowFilters import vtkWinnowCleanPolyData
+
+_GHOSTS = "vtkGhostType"
+_ON_POINTS = "WinnowScalarsOnPoints"
+_APPENDING: dict[str, Any] = {
+    "merge_blocks": True,
+    "remove_partial_arrays": True,
+    "remove_unused_points": False,
+    "convert_lines_to_points": False,
+    "convert_polys_to_lines": False,
+    "convert_strips_to_polys": False,
+}
+
+_mask = partial(_meshes.threshold, output_mode="mask")
+
+
+def _array(mesh: pyvista.DataSet, name: str | None, preference: Any) -> ArrayName:
+    """The array that PyVista would take. For a name that is nowhere, the filter gives the error."""
+    if name is None:
+        name = mesh.active_scalars_name
+    if name is None:
+        name = pyvista.set_default_active_scalars(mesh.copy(deep=False)).name
+    if name not in mesh.point_data and name not in mesh.cell_data:
+        return name
+    return pyvista.get_array_association(mesh, name, preference=preference).name.lower(), name
+
+
+def _on_points(mesh: pyvista.DataSet, array: ArrayName) -> tuple[pyvista.DataSet, ArrayName]:
+    """PyVista joins cells by a cell array's means at their points."""
+    if isinstance(array, str) or array[0] == "point":
+        return mesh, array
+    alone, mesh = type(mesh)(), mesh.copy(deep=False)
+    alone.copy_structure(mesh)
+    alone.cell_data[_ON_POINTS] = mesh.cell_data[array[1]]
+    mesh.point_data.set_array(alone.cell_data_to_point_data()[_ON_POINTS], _ON_POINTS)
+    return mesh, ("point", _ON_POINTS)
+
+
+def _ids(given: ArrayLike, option: str, count: float = np.inf) -> list[int]:
+    ids = np.asarray(given).ravel()
+    if ids.dtype == bool and ids.size == count:
+        ids = np.flatnonzero(ids)
+    if ids.dtype.kind not in "iuf" or not ((ids >= 0) & (ids < count) & (ids % 1 == 0)).all():
+        raise WinnowError(f"{option} must be whole numbers from 0 up to {count}, or a mask of all")
+    return list(map(int, ids))
+
+
+def _pair(given: Any, option: str) -> dict[str, Any]:
+    if len(given) != 2 or given[0] > given[1]:
+        raise WinnowError(f"{option} must be a range (lower, upper), not {given}")
+    return {"lower_threshold": given[0], "upper_threshold": given[1]}
+
+
+def _choice_of_regions(mesh: pyvista.DataSet, mode: Extraction, given: Any) -> dict[str, Any]:
+    options: dict[str, Any] = {"extraction_mode": mode}
+    if mode in ("specified", "point_seed", "cell_seed", "closest") and given is None:
+        raise WinnowError(f"the mode {mode!r} needs its ids, or its point")
+    if mode == "closest":
+        options["closest_point"] = np.asarray(given, float).ravel().tolist()
+    elif mode == "specified":
+        options["specified_regions"] = _ids(given, "region_ids")
+    elif mode == "point_seed":
+        options["seeds"] = _ids(given, "point_ids", mesh.n_points)
+    elif mode == "cell_seed":
+        options["seeds"] = _ids(given, "cell_ids", mesh.n_cells)
+    return options
+
+
+def _tidy_regions(regions: pyvista.DataSet, source: pyvista.DataSet, labelled: bool) -> None:
+    """Leaves the arrays that PyVista leaves, with the same one active."""
+    spare = [_ON_POINTS, "vtkOriginalPointIds", "vtkOriginalCellIds"]
+    spare += [] if labelled else ["RegionId"]
+    for association in regions.POINT, regions.CELL:
+        had_ghosts = source.GetAttributes(association).HasArray(_GHOSTS)
+        for name in spare + ([] if had_ghosts else [_GHOSTS]):
+            regions.GetAttributes(association).RemoveArray(name)
+    regions.copy_meta_from(source, deep=True)
+    association, active = ("point", "RegionId") if labelled else source.active_scalars_info
+    if active in regions.array_names:
+        regions.set_active_scalars(active, preference=association)
+
+
+@pyvista.register_dataset_accessor("winnow", pyvista.DataObject)
+class Accessor:
+    """Winnow's versions of this mesh's methods. PyVista's pages describe their arguments."""
+
+    def __new__(cls, mesh: pyvista.DataObject) -> Any:
+        for kind, accessor in _ACCESSORS.items():
+            if isinstance(mesh, kind):
+                return super().__new__(accessor)
+        raise AttributeError(f"a {type(mesh).__name__} has no methods that Winnow runs")
+
+    def __init__(self, mesh: pyvista.DataObject) -> None:
+        self._mesh = mesh
+
+    def _finish(self, result: pyvista.DataSet, inplace: bool = False) -> pyvista.DataSet:
+        dtype = getattr(getattr(pyvista, "global_config", None), "points_dtype", None)
+        if dtype == "preserve":
+            dtype = self._mesh.points.dtype if self._mesh.IsA("vtkPointSet") else None
+        if dtype is not None:
+            result.points = result.points.astype(dtype, copy=False)
+        if isinstance(self._mesh, pyvista.PointSet):
+            result = result.cast_to_pointset()
+        if inplace and isinstance(self._mesh, type(result)):
+            self._mesh.copy_from(result, deep=False)
+            return self._mesh
+        return result
+
+    def extract_surface(
+        self,
+        pass_pointid: bool = True,
+        pass_cellid: bool = True,
+        nonlinear_subdivision: int | None = None,
+        algorithm: Literal["geometry", "dataset_surface"] | None = None,
+        progress_bar: bool = False,
+    ) -> pyvista.PolyData:
+        """The external faces, as one PolyData. Every `algorithm` gives those of None."""
+        if isinstance(self._mesh, pyvista.PointSet):
+            raise pyvista.core.errors.PointSetCellOperationError
+        if algorithm is not None:
+            choose("algorithm", algorithm, dict.fromkeys(["geometry", "dataset_surface"]))
+        faces = _meshes.surface(
+            self._mesh,
+            pass_through_point_ids=pass_pointid,
+            pass_through_cell_ids=pass_cellid,
+            nonlinear_subdivision_level=1
+            if nonlinear_subdivision is None
+            else nonlinear_subdivision,
+            progress_bar=progress_bar,
+        )
+        if isinstance(faces, pyvista.MultiBlock):
+            faces = _meshes.merge_points(
+                faces, point_merging=False, output_data_set_type="poly_data", **_APPENDING
+            )
+        return self._finish(faces)
+
+
+class MultiBlockAccessor(Accessor):
+    def combine(
+        self, merge_points: bool = False, tolerance: float = 0.0
+    ) -> pyvista.UnstructuredGrid:
+        """All blocks as one grid, with the arrays that all have. The tolerance is absolute."""
+        grid = _meshes.merge_points(
+            self._mesh,
+            point_merging=merge_points,
+            absolute_tolerance=tolerance,
+            output_data_set_type="unstructured_grid",
+            **_APPENDING,
+        )
+        return self._finish(grid)
+
+
+class DataSetAccessor(Accessor):
+    def threshold(
+        self,
+        value: float | Sequence[float] | None = None,
+        scalars: str | None = None,
+        invert: bool = False,
+        continuous: bool = False,
+        preference: Literal["point", "cell"] = "cell",
+        all_scalars: bool = False,
+        component_mode: Literal["component", "all", "any"] = "all",
+        component: int = 0,
+        method: Literal["upper", "lower"] = "upper",
+        progress_bar: bool = False,
+    ) -> pyvista.UnstructuredGrid:
+        """The cells at or above `value`, or within it if it is a range. With none, all but NaN."""
+        array = _array(self._mesh, scalars, preference)
+        bounds: dict[str, Any] = {}
+        if isinstance(value, (Sequence, np.ndarray)):
+            bounds = _pair(value, "value")
+        elif value is not None:
+            bound = {"upper": "lower_threshold", "lower": "upper_threshold"}
+            bounds = {choose("method", method.lower(), bound): value}
+        modes = {"component": "selected", "all": "all", "any": "any"}
+        if component_mode == "component" and not isinstance(array, str):
+            # The class would take one more for the magnitude.
+            count = getattr(self._mesh, f"{array[0]}_data")[array[1]][:1].size
+            if isinstance(component, (int, np.integer)) and not 0 <= component < count:
+                raise WinnowError(f"'{array[1]}' has {count} components, so none is {component}")
+        cloud = isinstance(self._mesh, pyvista.PointSet)
+        kept = _meshes.threshold(
+            self._mesh.cast_to_polydata(deep=False) if cloud else self._mesh,
+            array,
+            invert=invert,
+            use_continuous_cell_range=continuous,
+            all_scalars=all_scalars,
+            component_mode=choose("component_mode", component_mode, modes),
+            selected_component=component,
+            progress_bar=progress_bar,
+            **bounds,
+        )
+        return self._finish(kept)
+
+    def connectivity(
+        self,
+        extraction_mode: Extraction = "all",
+        variable_input: ArrayLike | None = None,
+        scalar_range: Sequence[float] | None = None,
+        scalars: str | None = None,
+        label_regions: bool = True,
+        region_assignment_mode: RegionOrder = "descending",
+        region_ids: ArrayLike | None = None,
+        point_ids: ArrayLike | None = None,
+        cell_ids: ArrayLike | None = None,
+        closest_point: ArrayLike | None = None,
+        inplace: bool = False,
+        progress_bar: bool = False,
+    ) -> pyvista.DataSet:
+        """The connected regions, numbered in RegionId from the largest down."""
+        mesh = self._mesh
+        named = {
+            "specified": region_ids,
+            "point_seed": point_ids,
+            "cell_seed": cell_ids,
+            "closest": closest_point,
+        }.get(extraction_mode)
+        given = variable_input if named is None else named
+        options = _choice_of_regions(mesh, extraction_mode, given)
+
+        if scalar_range is not None:
+            bounds = _pair(scalar_range, "scalar_range")
+            preference = "cell" if scalars else mesh.active_scalars_info.association
+            mesh, array = _on_points(mesh, _array(mesh, scalars, preference))
+            options |= {"scalars": array, "scalar_range": tuple(bounds.values())}
+            if extraction_mode in ("all", "specified", "closest"):
+                mesh = _mask(mesh, array, all_scalars=False, **bounds)
+        elif scalars is not None:
+            raise WinnowError("scalars has no effect without a scalar_range")
+
+        find = partial(
+            _meshes.connectivity,
+            region_id_assignment_mode=region_assignment_mode,
+            color_regions=label_regions,
+            progress_bar=progress_bar,
+        )
+        if extraction_mode == "specified":
+            # The ids are those after sorting, and the regions that stay are numbered anew.
+            ids = options.pop("specified_regions")
+            labelled = find(mesh, **options | {"extraction_mode": "all"}, output_mode="label")
+            mesh = _mask(labelled, ("cell", "RegionId"), values=ids)
+            options = {"extraction_mode": "all"}
+        regions = find(mesh, **options)
+        _tidy_regions(regions, self._mesh, label_regions)
+        return self._finish(regions, inplace)
+
+
+class PolyDataAccessor(DataSetAccessor):
+    def clean(
+        self,
+        point_merging: bool = True,
+        tolerance: float | None = None,
+        lines_to_points: bool = True,
+        polys_to_lines: bool = True,
+        strips_to_polys: bool = True,
+        inplace: bool = False,
+        absolute: bool = True,
+        progress_bar: bool = False,
+        merge_tol: float | None = None,
+    ) -> pyvista.PolyData:
+        """Merges points, drops the unused ones, and turns collapsed cells into simpler ones."""
+        tolerance = merge_tol if tolerance is None else tolerance
+        options = {
+            "point_merging": point_merging,
+            "remove_points_without_cells": True,
+            "tolerance_is_absolute": absolute,
+            "absolute_tolerance" if absolute else "tolerance": tolerance or 0,
+            "convert_lines_to_points": lines_to_points,
+            "convert_polys_to_lines": polys_to_lines,
+            "convert_strips_to_polys": strips_to_polys,
+        }
+        arguments = {"data": self._mesh, "progress_bar": progress_bar, "more": options}
+        cleaned = run(vtkWinnowCleanPolyData(), arguments, {})
+        return self._finish(cleaned, inplace)
+
+
+class GridAccessor(DataSetAccessor):
+    def clean(
+        self,
+        tolerance: float = 0,
+        remove_unused_points: bool = True,
+        produce_merge_map: bool = True,
+        average_point_data: bool = True,
+        merging_array_name: str | None = None,
+        progress_bar: bool = False,
+    ) -> pyvista.UnstructuredGrid:
+        """Merges points. As in PyVista, the tolerance is a fraction of the bounds' diagonal."""
+        cleaned = _meshes.merge_points(
+            self._mesh,
+            tolerance=tolerance,
+            remove_unused_points=remove_unused_points,
+            produce_merge_map=produce_merge_map,
+            average_point_data=average_point_data,
+            merging_array=merging_array_name,
+            progress_bar=progress_bar,
+        )
+        return self._finish(cleaned)
+
+
+_ACCESSORS = {
+    pyvista.PolyData: PolyDataAccessor,
+    pyvista.UnstructuredGrid: GridAccessor,
+    pyvista.DataSet: DataSetAccessor,
+    pyvista.MultiBlock: MultiBlockAccessor,
+}

@@ -1,0 +1,245 @@
+"""The functions on PyVista objects, and mesh.winnow against PyVista's own methods."""
+
+import inspect
+import pickle
+from importlib import import_module
+
+import numpy as np
+import pytest
+import vtkwinnow
+
+pv = pytest.importorskip("pyvista", minversion="0.49", reason="PyVista 0.49 is not installed")
+import_module("vtkwinnow.accessor")
+
+
+@pytest.fixture(autouse=True)
+def on_each_backend(winnow, monkeypatch):
+    monkeypatch.setenv("WINNOW_BACKEND", str(winnow.backend))
+
+
+def dressed(mesh):
+    random = np.random.default_rng(3)
+    mesh.point_data["xy"] = random.random((mesh.n_points, 2))
+    mesh.point_data["v"] = mesh.points @ [1.0, 0.3, 0.1]
+    mesh.point_data["flag"] = mesh.point_data["v"] > 1
+    mesh.cell_data["v"] = random.random(mesh.n_cells)
+    mesh.cell_data["id"] = np.arange(mesh.n_cells)
+    mesh.field_data["note"] = [7]
+    mesh.set_active_scalars("v", preference="point")
+    return mesh
+
+
+def image():
+    return dressed(pv.ImageData(dimensions=(6, 5, 4), spacing=(0.5, 0.5, 0.5)))
+
+
+def spheres():
+    parts = [
+        pv.Sphere(radius=0.3, center=(n, 0, 0), theta_resolution=5 + n, phi_resolution=6)
+        for n in (1, 2, 0)
+    ]
+    return dressed(pv.merge(parts))
+
+
+def grid():
+    return spheres().cast_to_unstructured_grid()
+
+
+def cells_of(mesh):
+    """What does not depend on the order of points, cells or corners."""
+    point_names, cell_names = sorted(mesh.point_data), sorted(mesh.cell_data)
+    points = np.column_stack([mesh.points, *(mesh.point_data[name] for name in point_names)])
+    return sorted(
+        (
+            [mesh.cell_data[name][index].tolist() for name in cell_names],
+            sorted(points[cell.point_ids].astype(float).round(5).tolist()),
+            cell.type,
+        )
+        for index, cell in enumerate(mesh.cell)
+    )
+
+
+def describe(mesh):
+    arrays = [
+        {name: data[name].dtype for name in data} for data in (mesh.point_data, mesh.cell_data)
+    ]
+    active = tuple(mesh.active_scalars_info)
+    return type(mesh), mesh.n_points, mesh.n_cells, arrays, sorted(mesh.field_data), active
+
+
+def check(mesh, method, /, *args, **options):
+    before = describe(mesh) if isinstance(mesh, pv.DataSet) else None
+    ours = getattr(mesh.winnow, method)(*args, **options)
+    assert before is None or describe(mesh) == before
+    theirs = getattr(mesh, method)(*args, **options)
+    assert describe(ours) == describe(theirs)
+    assert cells_of(ours) == cells_of(theirs)
+    return ours
+
+
+@pytest.mark.parametrize(
+    ("make", "method"),
+    [
+        *((image, name) for name in ("threshold", "extract_surface", "connectivity")),
+        (spheres, "clean"),
+        (grid, "clean"),
+        (pv.MultiBlock, "combine"),
+    ],
+)
+def test_the_arguments_and_defaults_are_pyvistas(make, method):
+    def parameters(owner):
+        found = inspect.signature(getattr(owner, method)).parameters
+        others = {"kwargs", "merge_tol", "algorithm"}
+        return [(name, found[name].default) for name in found if name not in others]
+
+    assert parameters(make().winnow) == parameters(make())
+
+
+@pytest.mark.parametrize("make", [image, spheres, grid])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"value": 0.5},
+        {"value": 0.5, "method": "lower", "invert": True},
+        {"value": [1, 1.2], "preference": "point"},
+        {"value": (1, 1.01), "preference": "point", "continuous": True},
+        {"value": 1, "preference": "point", "all_scalars": True},
+        {"value": 0.8, "scalars": "xy"},
+        {"value": 0.9, "scalars": "xy", "component_mode": "any"},
+        {"value": 0.9, "scalars": "xy", "component_mode": "component", "component": 1},
+        {"value": 0.5, "scalars": "flag"},
+    ],
+    ids=str,
+)
+def test_threshold(make, options):
+    assert check(make(), "threshold", **options).n_cells > 0
+
+
+def test_threshold_of_a_point_set():
+    cloud = pv.PointSet(spheres().points)
+    cloud["x"] = cloud.points[:, 0]
+    ours, theirs = cloud.winnow.threshold(1), cloud.threshold(1)
+    assert (type(ours), ours["x"].tolist()) == (pv.PointSet, theirs["x"].tolist())
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"point_merging": False}, {"tolerance": 1e-4}, {"tolerance": 1e-5, "absolute": False}],
+    ids=str,
+)
+def test_clean_of_polydata(options):
+    soup = spheres().separate_cells().extract_surface(algorithm=None, pass_pointid=False)
+    check(soup, "clean", **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"tolerance": 1e-5, "produce_merge_map": False}], ids=str)
+def test_clean_of_a_grid(options):
+    soup = grid().separate_cells()
+    # Stock rounds the mean of equal flags down.
+    del soup.point_data["flag"]
+    assert check(soup, "clean", **options).n_points < soup.n_points
+
+
+@pytest.mark.parametrize("make", [spheres, grid, lambda: image().to_tetrahedra()])
+@pytest.mark.parametrize("algorithm", [None, "dataset_surface"])
+def test_extract_surface(make, algorithm):
+    check(make(), "extract_surface", algorithm=algorithm)
+    check(image(), "extract_surface", algorithm=None, pass_pointid=False)
+
+
+@pytest.mark.parametrize("make", [spheres, grid])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"label_regions": False},
+        {"region_assignment_mode": "ascending"},
+        {"extraction_mode": "largest"},
+        {"extraction_mode": "specified", "region_ids": [0, 2]},
+        {"extraction_mode": "cell_seed", "variable_input": 0},
+        {"extraction_mode": "point_seed", "point_ids": [0]},
+        {"extraction_mode": "closest", "closest_point": (2, 0, 0)},
+        {"scalar_range": (0.9, 2.5)},
+        {"scalar_range": (0, 60), "scalars": "id"},
+    ],
+    ids=str,
+)
+def test_connectivity(make, options):
+    check(make(), "connectivity", **options)
+
+
+def blocks():
+    right = image().translate((2.5, 0, 0))
+    right.cell_data["partial"] = np.zeros(right.n_cells)
+    return pv.MultiBlock({"left": image(), "none": None, "nested": pv.MultiBlock([right])})
+
+
+def test_combine_and_the_surface_of_blocks():
+    for method, options in ("combine", {}), ("extract_surface", {"algorithm": None}):
+        ours, theirs = (getattr(mesh, method)(**options) for mesh in (blocks().winnow, blocks()))
+        assert cells_of(ours) == cells_of(theirs)
+    for options in {}, {"tolerance": 0.01}:
+        ours = blocks().winnow.combine(merge_points=True, **options)
+        assert ours.n_points == blocks().combine(merge_points=True, **options).n_points == 220
+    assert pv.MultiBlock().winnow.combine() == pv.UnstructuredGrid()
+
+
+def test_clean_drops_points_without_cells():
+    bare = pv.PolyData()
+    bare.points = [[0.0, 0, 0]]
+    assert bare.winnow.clean().n_points == bare.clean().n_points == 0
+
+
+def test_inplace():
+    mesh = spheres()
+    assert mesh.winnow.connectivity("largest", inplace=True) is mesh
+    assert mesh.n_cells == spheres().connectivity("largest").n_cells
+    doubled = mesh.append_polydata(mesh)
+    assert doubled.winnow.clean(inplace=True) is doubled
+    assert doubled.n_points == mesh.n_points
+    assert isinstance(image().winnow.connectivity(inplace=True), pv.UnstructuredGrid)
+
+
+def test_a_progress_bar(capsys):
+    pytest.importorskip("tqdm", reason="tqdm is not installed")
+    image().winnow.threshold(0.5, progress_bar=True)
+    assert "Threshold: 100%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "cause"),
+    [
+        ("threshold", {"scalars": "typo"}, "'typo'.*Point arrays: .*'xy'"),
+        ("threshold", {"value": (2, 1)}, "range"),
+        ("threshold", {"value": 1, "method": "above"}, "method"),
+        ("threshold", {"scalars": "xy", "component_mode": "component", "component": 2}, "has 2"),
+        ("connectivity", {"extraction_mode": "closest"}, "needs"),
+        ("connectivity", {"extraction_mode": "cell_seed", "cell_ids": 10**6}, "whole numbers"),
+        ("clean", {"tolerance": -1}, "tolerance"),
+    ],
+)
+def test_errors_are_value_errors_as_pyvistas(method, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        getattr(spheres().winnow, method)(**options)
+
+
+def test_functions_take_the_active_array_and_return_pyvista_with_no_copy():
+    mesh = image()
+    mesh.set_active_scalars("id")
+    masked = vtkwinnow.threshold(mesh, upper_threshold=9, output_mode="mask")
+    assert isinstance(masked, pv.ImageData)
+    assert np.shares_memory(masked["xy"], mesh["xy"])
+    assert (masked["flag"].dtype, vtkwinnow.surface(masked).active_scalars_name) == (bool, "id")
+    assert vtkwinnow.group_statistics(masked)["count"].tolist() == [10]
+    assert vtkwinnow.histogram(pv.Table({"a": np.arange(4.0)}), "a")["bin_values"].sum() == 4
+
+
+def test_blocks_come_back_as_blocks_that_keep_changes():
+    kept = vtkwinnow.threshold(blocks(), "id", upper_threshold=2)
+    assert isinstance(kept, pv.MultiBlock)
+    assert (kept.keys(), kept["none"]) == (["left", "none", "nested"], None)
+    kept["nested"][0].cell_data["new"] = [1, 2, 3]
+    for copy in kept, kept.copy(), pickle.loads(pickle.dumps(kept)):
+        assert copy["nested"][0]["new"].tolist() == [1, 2, 3]
+        assert copy.combine().n_cells == 6

@@ -1,0 +1,314 @@
+"""The functions of vtkwinnow on VTK objects and NumPy arrays."""
+
+import inspect
+import logging
+import os
+import pickle
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from math import nan
+
+import create
+import numpy as np
+import pytest
+import vtkwinnow
+from compare import same
+from harness import CUDA
+from model import CELLS, GHOSTS, POINTS, read
+from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow
+from vtkwinnow import WinnowError
+
+FUNCTIONS = {
+    "threshold": "Threshold",
+    "threshold_points": "ThresholdPoints",
+    "merge_points": "MergePoints",
+    "surface": "Surface",
+    "connectivity": "Connectivity",
+    "histogram": "Histogram",
+    "group_statistics": "GroupStatistics",
+}
+
+
+@pytest.fixture
+def call(winnow):
+    backend = "cuda" if winnow.backend == CUDA else "cpu"
+    return lambda name, *args, **options: getattr(vtkwinnow, name)(
+        *args, backend=backend, **options
+    )
+
+
+def image():
+    random = np.random.default_rng(5)
+    point = {"p": random.random(6 * 5 * 4), "xy": random.random((6 * 5 * 4, 2))}
+    data = create.image((6, 5, 4), point=point, cell={"id": random.integers(0, 5, 5 * 4 * 3)})
+    data.GetPointData().SetActiveScalars("p")
+    return data
+
+
+def sparse():
+    return vtkwinnow.threshold(image(), "id", values=[2])
+
+
+def result(output):
+    return read(output.__vtk__() if isinstance(output, vtkwinnow.Table) else output)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_the_defaults_are_those_of_the_class(winnow, call, name):
+    for data in sparse(), create.blocks(image(), None, sparse()):
+        same(result(call(name, data)), winnow.run(FUNCTIONS[name], data))
+
+
+ID = (CELLS, "id")
+CASES = [
+    ("threshold", {"lower_threshold": 0.2}, {"LowerThreshold": 0.2}),
+    (
+        "threshold",
+        {"scalars": "id", "values": np.array([2, 3]), "output_mode": "surface"},
+        {"Array": ID, "ThresholdFunction": 3, "Values": [2, 3], "OutputMode": 2},
+    ),
+    (
+        "threshold",
+        {"scalars": ("cell", "id"), "threshold_function": "lower", "lower_threshold": 1},
+        {"Array": ID, "ThresholdFunction": 1, "LowerThreshold": 1},
+    ),
+    (
+        "threshold",
+        {"scalars": "xy", "component_mode": "any", "upper_threshold": 0.7, "drop_nan": True},
+        {"Array": (POINTS, "xy"), "ComponentMode": 2, "UpperThreshold": 0.7},
+    ),
+    (
+        "threshold_points",
+        {"criteria": [("xy", 0, 0.5, 1), ("p", 0.2, 1)], "output_points_precision": "double"},
+        {
+            "Criteria": [(POINTS, "xy", 1, 0, 0.5), (POINTS, "p", 0, 0.2, 1)],
+            "OutputPointsPrecision": 1,
+        },
+    ),
+    (
+        "merge_points",
+        {"absolute_tolerance": 1.1, "point_data_weighing_strategy": "averaging"},
+        {"AbsoluteTolerance": 1.1, "ToleranceIsAbsolute": True, "PointDataWeighingStrategy": 1},
+    ),
+    ("surface", {"cell_clipping": True, "cell_maximum": 3}, {"CellClipping": 1, "CellMaximum": 3}),
+    (
+        "connectivity",
+        {"extraction_mode": "all", "scalar_range": (0.9, 1), "color_regions": True},
+        {"ExtractionMode": 5, "ScalarConnectivity": 1, "ScalarRange": (0.9, 1), "ColorRegions": 1},
+    ),
+    (
+        "histogram",
+        {"custom_bin_ranges": (0, 2), "bin_count": np.int64(4), "normalize": True},
+        {"UseCustomBinRanges": True, "CustomBinRanges": (0, 2), "BinCount": 4, "Normalize": True},
+    ),
+    (
+        "group_statistics",
+        {"label_array": "id", "percentiles": [90], "weight_by_cell_size": True},
+        {"Labels": ID, "Percentiles": [90], "WeightByCellSize": True},
+    ),
+]
+
+
+@pytest.mark.parametrize(("name", "keywords", "setters"), CASES)
+def test_keywords_reach_the_setters(winnow, call, name, keywords, setters):
+    same(result(call(name, image(), **keywords)), winnow.run(FUNCTIONS[name], image(), **setters))
+
+
+@pytest.mark.parametrize(
+    ("keywords", "kept"),
+    [
+        ({"extraction_mode": "point_seed", "seeds": [0]}, [0, -1, -1, -1]),
+        ({"extraction_mode": "cell_seed", "seeds": np.array([3])}, [-1, -1, -1, 0]),
+        ({"extraction_mode": "specified", "specified_regions": [1]}, [-1, 1, 1, -1]),
+        ({"extraction_mode": "closest", "closest_point": (9, 0, 0)}, [-1, -1, -1, 0]),
+        ({"extraction_mode": "all", "region_id_assignment_mode": "ascending"}, [0, 2, 2, 1]),
+        ({"extraction_mode": "all", "minimum_region_size": 2}, [-1, 0, 0, -1]),
+    ],
+)
+def test_the_words_for_regions(call, keywords, kept):
+    data = create.poly(range(7), lines=[[0, 1], [2, 3], [3, 4], [5, 6]])
+    labelled = read(call("connectivity", data, output_mode="label", **keywords))
+    assert labelled.cell("RegionId") == kept
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value"),
+    [
+        *((name, "scalars", "typo") for name in ("threshold", "threshold_points", "histogram")),
+        ("threshold", "criteria", [("typo", 0, 1)]),
+        ("merge_points", "merging_array", "typo"),
+        ("histogram", "weight_array", "typo"),
+        ("group_statistics", "label_array", "typo"),
+        ("group_statistics", "arrays", ["typo"]),
+    ],
+)
+def test_a_wrong_name_lists_the_arrays_and_prints_nothing(call, name, option, value):
+    before, window = vtkOutputWindow.GetInstance(), vtkStringOutputWindow()
+    vtkOutputWindow.SetInstance(window)
+    try:
+        for data in image(), create.blocks(None, image()):
+            with pytest.raises(
+                WinnowError, match=r"'typo'.* Point arrays: 'p', 'xy'\. Cell arrays: 'id'\.$"
+            ):
+                call(name, data, **{option: value})
+    finally:
+        vtkOutputWindow.SetInstance(before)
+    assert window.GetOutput() == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords", "error", "cause"),
+    [
+        ("threshold", {"output_mode": "skin"}, WinnowError, "one of 'extract', .*not 'skin'"),
+        ("threshold", {"backend": 1}, WinnowError, "backend must be one of"),
+        ("threshold", {"values": [1], "lower_threshold": 0}, WinnowError, "not both"),
+        ("threshold", {"lower_threshold": 2**53 + 1}, WinnowError, "nearest"),
+        ("threshold", {"lower_threshold": "1"}, TypeError, "^lower_threshold"),
+        ("threshold", {"lower": 1}, TypeError, "lower: there is no such option"),
+        ("threshold", {"scalars": np.zeros(2)}, TypeError, "array's name"),
+        ("threshold_points", {"output_mode": "surface"}, WinnowError, "output_mode cannot be"),
+        ("merge_points", {"tolerance": 0.1, "absolute_tolerance": 1}, WinnowError, "either"),
+        ("merge_points", {"tolerance": nan}, WinnowError, "tolerance"),
+        ("surface", {"values": [1]}, TypeError, "no such option"),
+        ("histogram", {"bin_count": 0}, WinnowError, "bin_count cannot be 0"),
+        ("group_statistics", {"labels": "id"}, TypeError, "not one string"),
+    ],
+)
+def test_bad_options_are_refused_by_name(name, keywords, error, cause):
+    with pytest.raises(error, match=cause):
+        getattr(vtkwinnow, name)(image(), **keywords)
+
+
+def test_other_data_is_refused():
+    with pytest.raises(TypeError, match="VTK or PyVista object, not ndarray"):
+        vtkwinnow.threshold(np.zeros(3))
+
+
+def test_a_mask_shares_the_arrays_of_its_input(call):
+    data = image()
+    masked = call("threshold", data, "id", values=[1], output_mode="mask")
+    assert masked.GetPointData().GetArray("p") is data.GetPointData().GetArray("p")
+    assert not data.GetCellData().HasArray(GHOSTS)
+
+
+def test_a_repair_reports_in_field_data(call):
+    soup = create.poly([[0, 0, 0], [1, 0, 0], [0, 1, 0]] * 2, polys=[[0, 1, 2], [3, 4, 5]])
+    fields = call(
+        "merge_points", soup, remove_duplicate_cells=True, count_edges=True
+    ).GetFieldData()
+    names = "OpenEdges", "NonManifoldEdges", "MergedPoints", "RemovedCells"
+    assert [fields.GetArray(f"NumberOf{name}").GetValue(0) for name in names] == [3, 0, 3, 1]
+    assert soup.GetFieldData().GetNumberOfArrays() == 0
+
+
+def test_warnings_are_pythons_and_summaries_are_logged(call, caplog):
+    data = create.blocks(create.cloud([0], point={"v": [1.0]}), create.cloud([1]))
+    with (
+        pytest.warns(RuntimeWarning, match="^Filled with NaN") as heard,
+        caplog.at_level(logging.INFO),
+    ):
+        call("merge_points", data, merge_blocks=True)
+    assert heard[0].filename == __file__
+    assert caplog.messages[0].startswith("vtkWinnowMergePoints: C")
+
+
+VALUES = np.random.default_rng(2).integers(0, 100, (4, 5, 6))
+LAYOUTS = {
+    **{dtype: VALUES.astype(dtype) for dtype in "?bBhHiIlLqQefd"},
+    "big-endian": VALUES.astype(">f4"),
+    "fortran": np.asfortranarray(VALUES),
+    "strided": VALUES[::2, ::-1, 1:],
+    "read-only": np.broadcast_to(VALUES, VALUES.shape),
+    "list": VALUES.ravel().tolist(),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_numpy_arrays_of_any_kind(call, layout):
+    values = LAYOUTS[layout]
+    plain = np.array(values, float)
+    weights = np.arange(plain.size).reshape(plain.shape)
+    edges = np.arange(-0.5, 110, 10)
+    table = call("histogram", values, bin_edges=edges, weight_array=weights)
+    assert table["bin_values"].tolist() == np.histogram(plain, edges, weights=weights)[0].tolist()
+    groups = call("group_statistics", values, label_array=weights % 3)
+    assert groups["sum"].tolist() == [plain[weights % 3 == label].sum() for label in range(3)]
+
+
+def test_masked_entries_do_not_count_and_labels_may_be_text(call):
+    values = np.ma.array([1, 2, 4, 8], mask=[0, 1, 0, 0])
+    table = call("group_statistics", values, label_array=["oil", "oil", "=é", "oil"])
+    assert dict(zip(table["label_name"], table["sum"], strict=True)) == {"oil": 9, "=é": 4}
+
+
+def test_bad_numpy_arrays_are_refused():
+    with pytest.raises(WinnowError, match="real numbers or text, not complex128"):
+        vtkwinnow.histogram(np.array([1j]))
+    with pytest.raises(WinnowError, match=r"differ in shape: scalars \(2,\), weight_array \(3,\)"):
+        vtkwinnow.histogram([1, 2], weight_array=[1, 2, 3])
+    assert vtkwinnow.histogram([])["bin_values"].sum() == 0
+
+
+def geometry():
+    return vtkwinnow.group_statistics(image(), label_array="id", compute_geometry=True)
+
+
+def test_a_table_is_a_mapping_and_an_input():
+    table = geometry()
+    assert {"label", "mean", "size", "centroid_2", "bounds_5"} <= table.keys()
+    assert table["centroid"].shape == (5, 3)
+    assert np.shares_memory(table["centroid"], table["centroid_1"])
+    with pytest.raises(KeyError, match="'typo' is none of the columns"):
+        table["typo"]
+    assert pickle.loads(pickle.dumps(table))["size"].tolist() == table["size"].tolist()
+    assert vtkwinnow.histogram(table, "size")["bin_values"].sum() == 5
+    assert 1 < vtkwinnow.histogram([0, 1, 9, 10]).otsu_threshold < 9
+
+
+def test_pandas_takes_a_table():
+    pandas = pytest.importorskip("pandas", reason="pandas is not installed")
+    table = geometry()
+    frame = pandas.DataFrame(table)
+    assert list(frame) == list(table)
+    assert frame["centroid_1"].tolist() == table["centroid"][:, 1].tolist()
+    again = vtkwinnow.group_statistics(frame["size"], label_array=frame["label"])
+    assert again["sum"].tolist() == table["size"].tolist()
+
+
+def test_threads_may_share_an_input(call):
+    data = image()
+
+    def count(label):
+        return call("threshold", data, "id", values=[label % 5]).GetNumberOfCells()
+
+    with ThreadPoolExecutor(4) as pool:
+        counts = list(pool.map(count, range(200)))
+    assert counts == np.bincount(read(data).cell("id")).tolist() * 40
+
+
+def test_python_runs_meanwhile_and_ctrl_c_stops_the_run():
+    cloud = create.cloud(np.random.default_rng(1).random((50_000, 3)))
+    data = create.blocks(*[cloud] * 400)
+
+    def seconds_for(data):
+        start = time.perf_counter()
+        vtkwinnow.merge_points(data, tolerance=1e-3, backend="cpu")
+        return time.perf_counter() - start
+
+    whole = 10 * min(seconds_for(create.blocks(*[cloud] * 40)) for _ in range(2))
+    start = time.perf_counter()
+    # The timer's thread needs the GIL to send the signal.
+    threading.Timer(whole / 20, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        seconds_for(data)
+    assert time.perf_counter() - start < whole / 2
+    assert vtkwinnow.merge_points(cloud).GetNumberOfPoints() == 50_000
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_all_is_annotated_and_described(name):
+    function = getattr(vtkwinnow, name)
+    assert f"vtkWinnow{FUNCTIONS[name]}" in function.__doc__
+    assert function.__annotations__.keys() == {*inspect.signature(function).parameters, "return"}
