@@ -38,12 +38,15 @@ def _update_until_interrupted(algorithm: vtkWinnowFilter) -> None:
     with ThreadPoolExecutor(1, "vtkwinnow") as worker:
         run = worker.submit(_update_without_gil, algorithm)
         try:
-            run.result()
+            # A signal that lands on another thread does not end a wait.
+            while wait([run], timeout=0.05).not_done:
+                pass
         finally:
             # A run that has not begun yet clears the flag.
             while not run.done():
                 algorithm.SetAbortExecute(1)
                 wait([run], timeout=0.01)
+    run.result()
 
 
 def _update(algorithm: vtkWinnowFilter, progress_bar: bool) -> None:

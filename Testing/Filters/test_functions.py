@@ -298,6 +298,8 @@ def test_python_runs_meanwhile_and_ctrl_c_stops_the_run():
         return time.perf_counter() - start
 
     whole = 10 * min(seconds_for(create.blocks(*[cloud] * 40)) for _ in range(2))
+    # A process that a script starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     start = time.perf_counter()
     # The timer's thread needs the GIL to send the signal.
     threading.Timer(whole / 20, os.kill, (os.getpid(), signal.SIGINT)).start()
