@@ -35,6 +35,7 @@ vtk_module_add_module(Winnow::Filters
     Pipeline/Run.cxx
     Pipeline/SampledInput.cxx
     Pipeline/Summariser.cxx
+    Python/Update.cxx
     Read/ArrayChoice.cxx
     Read/Criteria.cxx
     Read/Faces.cxx

@@ -51,12 +51,6 @@ std::string Summarise(
 
 }
 
-/// Python calls this through ctypes, which frees the GIL with any VTK.
-extern "C" WINNOWFILTERS_EXPORT void WinnowUpdate(vtkAlgorithm* algorithm)
-{
-  algorithm->Update();
-}
-
 vtkWinnowFilter::vtkWinnowFilter()
   : Backend(GetDefaultBackend())
   , Controller(vtkMultiProcessController::GetGlobalController())

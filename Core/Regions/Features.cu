@@ -33,7 +33,7 @@ struct FeatureWalker
   WINNOW_HD void ForEachFeature(Id cell, Visit&& visit) const
   {
     const CellType type = this->Faces.TypeOf(cell);
-    const int dimension = FacesOf(type).Dimension;
+    const auto dimension = FacesOf(type).Dimension;
     for (Id number = 0; number < (dimension == 3 ? this->Faces.CountOf(cell) : 1); ++number)
     {
       const ListedFace face = this->Faces.Of(cell, number);

@@ -100,6 +100,7 @@ JoinedCells::JoinedCells(std::vector<CellSet> parts)
   if (listsTypes)
   {
     std::vector<Array> types;
+    types.reserve(this->Parts.size());
     for (const CellSet& part : this->Parts)
     {
       types.push_back(part.Types ? part.Types : ListTypes(part));

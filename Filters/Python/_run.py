@@ -5,10 +5,11 @@ from __future__ import annotations
 import ctypes
 import logging
 import os
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from typing import Any
 
@@ -29,24 +30,13 @@ def is_pyvista(data: object) -> bool:
 
 
 def _update_without_gil(algorithm: vtkWinnowFilter) -> None:
+    ctrl_c_raises_here = (
+        threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    )
+    update = _LIBRARY.WinnowUpdateUntilInterrupted if ctrl_c_raises_here else _LIBRARY.WinnowUpdate
     address = algorithm.GetAddressAsString("vtkAlgorithm").removeprefix("Addr=")
-    _LIBRARY.WinnowUpdate(ctypes.c_void_p(int(address, 16)))
-
-
-def _update_until_interrupted(algorithm: vtkWinnowFilter) -> None:
-    """Only a thread that is in Python sees Ctrl-C, so the caller waits and another one works."""
-    with ThreadPoolExecutor(1, "vtkwinnow") as worker:
-        run = worker.submit(_update_without_gil, algorithm)
-        try:
-            # A signal that lands on another thread does not end a wait.
-            while wait([run], timeout=0.05).not_done:
-                pass
-        finally:
-            # A run that has not begun yet clears the flag.
-            while not run.done():
-                algorithm.SetAbortExecute(1)
-                wait([run], timeout=0.01)
-    run.result()
+    update(ctypes.c_void_p(int(address, 16)))
 
 
 def _update(algorithm: vtkWinnowFilter, progress_bar: bool) -> None:
@@ -70,7 +60,7 @@ def _update(algorithm: vtkWinnowFilter, progress_bar: bool) -> None:
                 "ProgressEvent",
                 lambda caller, _: bar.update(round(100 * caller.GetProgress()) - bar.n),
             )
-        _update_until_interrupted(algorithm)
+        _update_without_gil(algorithm)
     if cause := algorithm.GetLastError():
         raise WinnowError(os.fsdecode(cause))
     _LOG.info("%s: %s", algorithm.GetClassName(), algorithm.GetExecutionSummary())
@@ -82,6 +72,10 @@ def run(algorithm: vtkWinnowFilter, arguments: Mapping[str, Any], words: Words) 
     """Takes a public function's locals(). Gives PyVista's type for a PyVista input's output."""
     options = {**arguments, **arguments["more"]}
     data, progress_bar, _ = (options.pop(name) for name in ("data", "progress_bar", "more"))
+    if is_pyvista(data) and not isinstance(data, vtkDataObject):
+        raise WinnowError(
+            "this PyVista runs on another build of VTK, such as cvista. Set PYVISTA_VTK_BACKEND=vtk"
+        )
     if not isinstance(data, vtkDataObject):
         raise TypeError(f"the data must be a VTK or PyVista object, not {type(data).__name__}")
     algorithm.SetInputDataObject(data)

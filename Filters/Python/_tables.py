@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonCore import vtkAbstractArray, vtkStringArray
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkTable
 
 from ._options import ArrayName, Backend, WinnowError
-from ._run import run
+from ._run import is_pyvista, run
 from .WinnowFilters import vtkWinnowGroupStatistics, vtkWinnowHistogram
 
 
@@ -77,7 +77,7 @@ def _with_vtk_data(arguments: dict[str, Any]) -> dict[str, Any]:
     """NumPy arrays become the columns of a vtkTable, flat and without their masked entries."""
     data = arguments["data"]
     data = data.__vtk__() if isinstance(data, Table) else data
-    if isinstance(data, vtkDataObject):
+    if isinstance(data, vtkDataObject) or is_pyvista(data):
         return {**arguments, "data": data}
 
     import numpy as np

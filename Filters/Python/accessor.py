@@ -255,7 +255,8 @@ class DataSetAccessor(Accessor):
         if extraction_mode == "specified":
             # The ids are those after sorting, and the regions that stay are numbered anew.
             ids = options.pop("specified_regions")
-            labelled = find(mesh, **options | {"extraction_mode": "all"}, output_mode="label")
+            options["extraction_mode"] = "all"
+            labelled = find(mesh, output_mode="label", **options)
             mesh = _mask(labelled, ("cell", "RegionId"), values=ids)
             options = {"extraction_mode": "all"}
         regions = find(mesh, **options)

@@ -4,6 +4,7 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pyvista
@@ -12,6 +13,7 @@ import vtkwinnow.accessor
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
 from vtkmodules.vtkFiltersCore import vtkThreshold
+from vtkwinnow import _run
 
 
 def milliseconds(call: Callable[[], object], repeat: int) -> float:
@@ -47,18 +49,13 @@ def blocks(count: int) -> pyvista.MultiBlock:
 
 def added(call: Callable[[], object], repeat: int) -> float:
     """The time outside Update(). A difference of two runs would drown in their noise."""
-    inside = 0.0
-    library = vtkwinnow._run._LIBRARY
-    update = library.WinnowUpdate
+    update, inside = _run._update_without_gil, []
 
-    def timed(address: object) -> None:
-        nonlocal inside
-        inside = milliseconds(partial(update, address), 1)
+    def timed(algorithm: vtkAlgorithm) -> None:
+        inside.append(milliseconds(partial(update, algorithm), 1))
 
-    library.WinnowUpdate = timed
-    times = [milliseconds(call, 1) - inside for _ in range(repeat)]
-    library.WinnowUpdate = update
-    return statistics.median(times)
+    with patch.object(_run, "_update_without_gil", timed):
+        return statistics.median(milliseconds(call, 1) - inside[-1] for _ in range(repeat))
 
 
 def main() -> None:
