@@ -84,8 +84,10 @@ def _with_vtk_data(arguments: dict[str, Any]) -> dict[str, Any]:
 
     if arguments["scalars"] is not None:
         raise WinnowError("scalars names an array of a data set; here the data are the values")
-    given = {"scalars": data} | {key: arguments.get(key) for key in ("label_array", "weight_array")}
-    arrays = {key: np.asanyarray(array) for key, array in given.items() if array is not None}
+    arrays = {"scalars": np.asanyarray(data)}
+    for key in "label_array", "weight_array":
+        if arguments.get(key) is not None:
+            arrays[key] = np.asanyarray(arguments[key])
     if len({array.shape for array in arrays.values()}) > 1:
         shapes = ", ".join(f"{key} {array.shape}" for key, array in arrays.items())
         raise WinnowError(f"the arrays differ in shape: {shapes}")
@@ -139,7 +141,7 @@ def group_statistics(
     scalars: ArrayName | None = None,
     *,
     label_array: Any = None,
-    labels: Iterable[int | str] = (),
+    labels: Iterable[int | str] | None = None,
     group_by_block: bool = False,
     component: int = 0,
     arrays: Iterable[str] = (),
@@ -159,4 +161,6 @@ def group_statistics(
     rows. `compute_geometry` adds size, centroid and bounds. See vtkWinnowGroupStatistics for the
     rest.
     """
+    if labels is not None and label_array is None and not group_by_block:
+        raise WinnowError("labels only fixes the rows; give the array to group by as label_array")
     return Table(run(vtkWinnowGroupStatistics(), _with_vtk_data(locals()), {}))

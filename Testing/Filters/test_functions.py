@@ -173,7 +173,8 @@ def test_a_wrong_name_lists_the_arrays_and_prints_nothing(call, name, option, va
         ("merge_points", {"tolerance": nan}, WinnowError, "tolerance"),
         ("surface", {"values": [1]}, TypeError, "no such option"),
         ("histogram", {"bin_count": 0}, WinnowError, "bin_count cannot be 0"),
-        ("group_statistics", {"labels": "id"}, TypeError, "not one string"),
+        ("group_statistics", {"labels": [0, 1]}, WinnowError, "as label_array"),
+        ("group_statistics", {"arrays": "id"}, TypeError, "not one string"),
     ],
 )
 def test_bad_options_are_refused_by_name(name, keywords, error, cause):
