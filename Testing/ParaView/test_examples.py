@@ -15,6 +15,13 @@ from vtkmodules.vtkIOXML import vtkXMLImageDataReader
 EXAMPLES = Path(__file__).resolve().parents[2] / "Examples" / "ParaView"
 
 
+def rock_density():
+    reader = vtkXMLImageDataReader()
+    reader.SetFileName(str(EXAMPLES.parents[1] / "Data" / "rock.vti"))
+    reader.Update()
+    return np.array(reader.GetOutput().GetPointData().GetScalars()).reshape(56, 56, 56)
+
+
 class Examples(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -76,11 +83,7 @@ class Examples(unittest.TestCase):
         count, bound, largest = re.search(
             r"(\d+) pores up to (\S+)\. .*\nsize (\S+),", printed
         ).groups()
-        reader = vtkXMLImageDataReader()
-        reader.SetFileName(str(EXAMPLES.parents[1] / "Data" / "rock.vti"))
-        reader.Update()
-        density = np.asarray(reader.GetOutput().GetPointData().GetScalars()).reshape(56, 56, 56)
-        sizes = np.bincount(ndimage.label(density <= float(bound))[0].ravel())[1:]
+        sizes = np.bincount(ndimage.label(rock_density() <= float(bound))[0].ravel())[1:]
         self.assertEqual((int(count), float(largest)), ((sizes >= 10).sum(), sizes.max() / 8))
         self.assertGreater((self.folder / "pores.png").stat().st_size, 20_000)
 

@@ -3,7 +3,10 @@
 import unittest
 from pathlib import Path
 
+import numpy as np
 from gui import PANEL, SUMMARY, Session
+from scipy import ndimage
+from test_examples import rock_density
 
 ROOT = Path(__file__).resolve().parents[2]
 # The cells of each tissue in phantom.vti, by NumPy's bincount.
@@ -149,11 +152,11 @@ class Gui(unittest.TestCase):
             gui.check_summary()
 
     def test_a_scan_through_to_its_pores(self):
+        pores = ndimage.label(rock_density() <= 126)[0]
         with Session() as gui:
-            open_sample(gui, "phantom.vti")
+            open_sample(gui, "rock.vti")
             gui.create("WinnowThreshold")
-            gui.python("GetActiveSource().Scalars = ['POINTS', 'tissue']")
-            gui.python("GetActiveSource().LowerThreshold = GetActiveSource().UpperThreshold = 3")
+            gui.type("UpperThreshold/DoubleRangeWidget/DoubleLineEdit", 126)
             gui.tick("SamplesAsVoxels")
             gui.choose("OutputMode", "Mask")
             gui.apply()
@@ -166,8 +169,7 @@ class Gui(unittest.TestCase):
             gui.choose("LabelArray", "RegionId")
             gui.tick("ComputeGeometry")
             gui.apply()
-            gui.expect(f"sum({column('count')})", SIZES[3])
-            gui.expect(f"min({column('size')}) > 0", True)
+            gui.expect(column("size"), (np.bincount(pores.ravel())[1:] / 8).tolist())
 
     def test_inputs_that_cannot_be_taken_are_greyed_out(self):
         tables = ["WinnowHistogram", "WinnowGroupStatistics"]
