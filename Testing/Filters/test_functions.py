@@ -289,24 +289,30 @@ def test_threads_may_share_an_input(call):
     assert counts == np.bincount(read(data).cell("id")).tolist() * 40
 
 
-def test_python_runs_meanwhile_and_ctrl_c_stops_the_run():
+def test_python_runs_meanwhile_and_ctrl_c_stops_the_run(clean_runtime):
+    # A run stops between batches of blocks, and 16 threads would take most of these as one.
+    vtkwinnow.vtkWinnowRuntime.SetNumberOfThreads(2)
     cloud = create.cloud(np.random.default_rng(1).random((50_000, 3)))
     data = create.blocks(*[cloud] * 400)
 
-    def seconds_for(data):
-        start = time.perf_counter()
-        vtkwinnow.merge_points(data, tolerance=1e-3, backend="cpu")
-        return time.perf_counter() - start
+    # Processor time, so that other programs do not matter.
+    start = time.process_time()
+    vtkwinnow.merge_points(create.blocks(*[cloud] * 40), tolerance=1e-3, backend="cpu")
+    whole = 10 * (time.process_time() - start)
 
-    whole = 10 * min(seconds_for(create.blocks(*[cloud] * 40)) for _ in range(2))
+    def interrupt():
+        while time.process_time() - start < whole / 20:
+            time.sleep(0.001)
+        os.kill(os.getpid(), signal.SIGINT)
+
     # A process that a script starts in the background ignores the signal.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    start = time.perf_counter()
-    # The timer's thread needs the GIL to send the signal.
-    threading.Timer(whole / 20, os.kill, (os.getpid(), signal.SIGINT)).start()
+    start = time.process_time()
     with pytest.raises(KeyboardInterrupt):
-        seconds_for(data)
-    assert time.perf_counter() - start < whole / 2
+        # This thread needs the GIL to send it.
+        threading.Thread(target=interrupt).start()
+        vtkwinnow.merge_points(data, tolerance=1e-3, backend="cpu")
+    assert time.process_time() - start < whole / 2
     assert vtkwinnow.merge_points(cloud).GetNumberOfPoints() == 50_000
 
 

@@ -26,6 +26,7 @@ function(winnow_add_paraview_test name)
     # Lets Open MPI run in a container, and with more ranks than cores.
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_mpi_yield_when_idle=1
     ${arg_ENVIRONMENT})
   add_test(NAME paraview.${name} COMMAND ${arg_COMMAND}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
