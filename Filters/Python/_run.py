@@ -72,18 +72,19 @@ def run(algorithm: vtkWinnowFilter, arguments: Mapping[str, Any], words: Words) 
     """Takes a public function's locals(). Gives PyVista's type for a PyVista input's output."""
     options = {**arguments, **arguments["more"]}
     data, progress_bar, _ = (options.pop(name) for name in ("data", "progress_bar", "more"))
-    if is_pyvista(data) and not isinstance(data, vtkDataObject):
+    from_pyvista = is_pyvista(data)
+    if from_pyvista and not isinstance(data, vtkDataObject):
         raise WinnowError(
             "this PyVista runs on another build of VTK, such as cvista. Set PYVISTA_VTK_BACKEND=vtk"
         )
     if not isinstance(data, vtkDataObject):
         raise TypeError(f"the data must be a VTK or PyVista object, not {type(data).__name__}")
     algorithm.SetInputDataObject(data)
-    if is_pyvista(data):
+    if from_pyvista:
         from . import _pyvista
 
         _pyvista.prepare(algorithm, data)
     set_options(algorithm, options, words)
     _update(algorithm, progress_bar)
     output = algorithm.GetOutputDataObject(0)
-    return _pyvista.wrap_like(output, data) if is_pyvista(data) else output
+    return _pyvista.wrap_like(output, data) if from_pyvista else output

@@ -58,11 +58,12 @@ def _to_vtk(name: str, flat: Any) -> vtkAbstractArray:
     import numpy as np
     from vtkmodules.util.numpy_support import numpy_to_vtk
 
-    if flat.dtype.kind in "biuf" and flat.dtype.itemsize <= 8:
-        dtype = {"?": "B", "e": "f"}.get(flat.dtype.char, flat.dtype.char)
-        column = numpy_to_vtk(
-            np.require(flat.view("B") if flat.dtype == bool else flat, dtype, "CA")
-        )
+    if flat.dtype == bool:
+        flat = flat.view(np.uint8)
+    if flat.dtype.kind in "iuf" and flat.dtype.itemsize <= 8:
+        # VTK has no 16-bit floats, and a bare type code means the host's byte order.
+        code = "f" if flat.dtype.char == "e" else flat.dtype.char
+        column = numpy_to_vtk(np.require(flat, code, "CA"))
     elif flat.dtype.kind in "SUTO" and all(isinstance(text, (str, bytes)) for text in flat):
         column = vtkStringArray()
         for text in flat.tolist():
