@@ -45,7 +45,8 @@ endif()
 
 # All that is installed, without the tests. The name of the Python module depends on the VTK.
 add_custom_target(WinnowProduct)
-foreach(target WinnowCore Winnow::Filters WinnowFiltersPython PyWinnowFiltersPython Winnow)
+foreach(target WinnowCore Winnow::Filters WinnowFiltersPython PyWinnowFiltersPython
+    WinnowFront WinnowOverridesFront)
   if(TARGET ${target})
     add_dependencies(WinnowProduct ${target})
   endif()

@@ -34,7 +34,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "paraview (>= ${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}), python3-paraview, libtbb12")
 math(EXPR next_minor "0${ParaView_VERSION_MINOR} + 1")
 string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}~)")
-set(CPACK_WINNOW_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/${WINNOW_PLUGIN_SUBDIRECTORY}/Winnow")
+set(CPACK_WINNOW_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/paraview/Winnow")
 set(CPACK_WINNOW_PYTHON_DIR "${WINNOW_PYTHON_DESTINATION}")
 set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/WinnowCPackOptions.cmake")
 include(CPack)

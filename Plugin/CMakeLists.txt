@@ -24,10 +24,6 @@ paraview_add_plugin(Winnow
   MODULES Winnow::Filters
   SERVER_MANAGER_XML ${proxies}
   SOURCES ReportRefresher.cxx SurfaceForView.cxx SurfaceRepresentation.cxx
-  XML_DOCUMENTATION OFF)
-target_link_libraries(Winnow PRIVATE ParaView::RemotingCore)
-# The files alone: their targets would ask for the development packages of libraries that are not used.
-foreach(library ParaView::RemotingServerManager ParaView::RemotingViews
-    ParaView::VTKExtensionsFiltersRendering VTK::FiltersCore VTK::ViewsCore)
-  target_link_libraries(Winnow PRIVATE "$<TARGET_LINKER_FILE:${library}>")
-endforeach()
+  XML_DOCUMENTATION ${WINNOW_WITH_HELP})
+winnow_finish_plugin(Winnow ParaView::RemotingViews ParaView::VTKExtensionsFiltersRendering
+  VTK::ViewsCore)

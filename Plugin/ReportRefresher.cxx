@@ -10,8 +10,6 @@
 #include <vtkSMProxyManager.h>
 #include <vtkWeakPointer.h>
 
-#include <cstring>
-
 namespace
 {
 
@@ -43,8 +41,7 @@ private:
   void Watch(vtkObject* /*manager*/, unsigned long /*event*/, void* data)
   {
     const auto* registered = static_cast<vtkSMProxyManager::RegisteredProxyInformation*>(data);
-    const char* name = registered->Proxy ? registered->Proxy->GetVTKClassName() : nullptr;
-    if (name && std::strstr(name, "vtkWinnow") == name)
+    if (registered->Proxy && registered->Proxy->GetProperty("ExecutionSummary"))
     {
       registered->Proxy->AddObserver(vtkCommand::UpdateDataEvent, this, &ReportRefresher::Refresh);
     }

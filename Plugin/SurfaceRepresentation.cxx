@@ -7,11 +7,10 @@
 
 #include "Bridge/RangeCaches.h"
 #include "SurfaceForView.h"
+#include "Wrapping.h"
 
 #include <vtkAlgorithmOutput.h>
 #include <vtkCellData.h>
-#include <vtkClientServerInterpreter.h>
-#include <vtkClientServerInterpreterInitializer.h>
 #include <vtkCompositeDataSet.h>
 #include <vtkGeometryRepresentation.h>
 #include <vtkIdTypeArray.h>
@@ -129,18 +128,8 @@ private:
 
 vtkStandardNewMacro(vtkWinnowSurfaceExecutive);
 
-void AddExecutive(vtkClientServerInterpreter* interpreter)
-{
-  interpreter->AddNewInstanceFunction("vtkWinnowSurfaceExecutive",
-    [](void* /*context*/) -> vtkObjectBase* { return vtkWinnowSurfaceExecutive::New(); });
-  interpreter->AddCommandFunction("vtkWinnowSurfaceExecutive",
-    [](vtkClientServerInterpreter* self, vtkObjectBase* object, const char* method,
-      const vtkClientServerStream& message, vtkClientServerStream& result, void* /*context*/)
-    { return self->CallCommandFunction("vtkObject", object, method, message, result); });
-}
-
-// Runs when the plugin is loaded.
-[[maybe_unused]] const bool IsAdded =
-  (vtkClientServerInterpreterInitializer::GetInitializer()->RegisterCallback(AddExecutive), true);
+[[maybe_unused]] const bool IsWrapped = ForEveryInterpreter(
+  [](vtkClientServerInterpreter* interpreter)
+  { Wrap<vtkWinnowSurfaceExecutive>(interpreter, "vtkWinnowSurfaceExecutive"); });
 
 }

@@ -67,12 +67,24 @@ endforeach()
 winnow_add_paraview_test(batch.3 ENVIRONMENT WINNOW_TEST_RANKS=3
   COMMAND "${WINNOW_MPIEXEC}" -n 3 ${pvbatch} test_server.py)
 
-set(remote PV_PLUGIN_PATH= "WINNOW_TEST_PLUGIN=$<TARGET_FILE:Winnow>")
+set(remote PV_PLUGIN_PATH= "WINNOW_TEST_PLUGIN=$<TARGET_FILE:WinnowFront>")
 set(with_server "${WINNOW_PYTHON_EXECUTABLE}" with_server.py)
 winnow_add_paraview_test(server.1 ENVIRONMENT ${remote} WINNOW_TEST_RANKS=1
   COMMAND ${with_server} "${WINNOW_PVSERVER}" -- ${pvpython} test_server.py)
 winnow_add_paraview_test(server.2 ENVIRONMENT ${remote} WINNOW_TEST_RANKS=2
   COMMAND ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" -- ${pvpython} test_server.py)
+
+set(overrides "WINNOW_TEST_OVERRIDES=$<TARGET_FILE:WinnowOverridesFront>"
+  "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}")
+foreach(backend cpu cuda)
+  winnow_add_paraview_test(overrides.${backend} ENVIRONMENT ${overrides} WINNOW_BACKEND=${backend}
+    COMMAND ${pvpython} test_overrides.py)
+endforeach()
+winnow_add_paraview_test(overrides.2 ENVIRONMENT ${overrides} PV_PLUGIN_PATH= WINNOW_TEST_RANKS=2
+  COMMAND "${WINNOW_MPIEXEC}" -n 2 ${pvbatch} --symmetric test_overrides.py)
+winnow_add_paraview_test(overrides.server ENVIRONMENT ${overrides} ${remote} WINNOW_TEST_RANKS=2
+  COMMAND ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
+    ${pvpython} test_overrides.py)
 
 # Without -noreset, the server restarts whenever its last client leaves, and may refuse the next.
 set(display "${WINNOW_XVFB_RUN}" -a -s "-screen 0 1600x1200x24 -noreset")

@@ -72,7 +72,7 @@ def faces_of(surface):
     faces = []
     for kind, ids, data in zip(surface.cells.types, surface.cells.lists(), cells, strict=True):
         corners = [points[i] for i in ids]
-        turns = range(len(ids) if GROUP_OF_TYPE[kind] == 2 else 1)
+        turns = range(len(ids) if GROUP_OF_TYPE.get(kind) == 2 else 1)
         faces.append((int(kind), min(corners[n:] + corners[:n] for n in turns), data))
     return [point_names, cell_names, *sorted(faces)]
 
