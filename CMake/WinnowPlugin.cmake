@@ -1,6 +1,6 @@
 # Builds the ParaView plugins in Plugin/.
 
-set(WINNOW_PARAVIEW "${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}")
+set(WINNOW_PARAVIEW_VERSION "${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}")
 
 # The filters' help pages are made from their XML, with Qt's tools.
 set(WINNOW_WITH_HELP OFF)
@@ -28,13 +28,13 @@ function(winnow_finish_plugin plugin)
   foreach(library ParaView::RemotingServerManager VTK::FiltersCore ${ARGN})
     target_link_libraries(${plugin} PRIVATE "$<TARGET_LINKER_FILE:${library}>")
   endforeach()
-  set_property(TARGET ${plugin} PROPERTY SUFFIX ".so.${WINNOW_PARAVIEW}")
+  set_property(TARGET ${plugin} PROPERTY SUFFIX ".so.${WINNOW_PARAVIEW_VERSION}")
 
   get_target_property(folder ${plugin} LIBRARY_OUTPUT_DIRECTORY)
   add_library(${plugin}Front MODULE "${PROJECT_SOURCE_DIR}/Plugin/Front.cxx")
   set_target_properties(${plugin}Front PROPERTIES
     PREFIX "" OUTPUT_NAME ${plugin} LIBRARY_OUTPUT_DIRECTORY "${folder}")
-  target_compile_definitions(${plugin}Front PRIVATE "WINNOW_PARAVIEW=\"${WINNOW_PARAVIEW}\"")
+  target_compile_definitions(${plugin}Front PRIVATE "WINNOW_PARAVIEW_VERSION=\"${WINNOW_PARAVIEW_VERSION}\"")
   target_link_libraries(${plugin}Front PRIVATE ${CMAKE_DL_LIBS})
   add_dependencies(${plugin}Front ${plugin})
   install(TARGETS ${plugin}Front

@@ -3,6 +3,9 @@
 #include "Read/Criteria.h"
 #include "Read/OptionText.h"
 
+#include <cmath>
+#include <cstdlib>
+#include <map>
 #include <utility>
 
 struct vtkWinnowThresholdBase::Lists
@@ -10,6 +13,19 @@ struct vtkWinnowThresholdBase::Lists
   std::vector<long double> Values;
   std::vector<vtkwinnow::Criterion> Criteria;
   std::vector<vtkwinnow::CriterionText> CriteriaAsText;
+
+  struct Range
+  {
+    int Component = 0;
+    vtkwinnow::Bounds Bounds{ -HUGE_VALL, HUGE_VALL };
+  };
+  /// By the index of their array.
+  std::map<int, Range> Ranges;
+
+  Range& RangeAt(const char* index)
+  {
+    return this->Ranges[std::max(index ? std::atoi(index) : 1, 1)];
+  }
 };
 
 vtkWinnowThresholdBase::vtkWinnowThresholdBase()
@@ -87,6 +103,24 @@ void vtkWinnowThresholdBase::AddCriterionFromText(const char* association, const
   this->Modified();
 }
 
+void vtkWinnowThresholdBase::SetCriterionComponent(const char* index, int component)
+{
+  this->Added->RangeAt(index).Component = component;
+  this->Modified();
+}
+
+void vtkWinnowThresholdBase::SetCriterionLower(const char* index, double lower)
+{
+  this->Added->RangeAt(index).Bounds.Lower = lower;
+  this->Modified();
+}
+
+void vtkWinnowThresholdBase::SetCriterionUpper(const char* index, double upper)
+{
+  this->Added->RangeAt(index).Bounds.Upper = upper;
+  this->Modified();
+}
+
 void vtkWinnowThresholdBase::RemoveAllCriteria()
 {
   this->Added->CriteriaAsText.clear();
@@ -136,6 +170,13 @@ vtkwinnow::Criteria vtkWinnowThresholdBase::GetCriteria()
   }
   vtkwinnow::Criteria criteria{ this->Added->Criteria, this->CriteriaMode == CRITERIA_ALL };
   criteria.Tests.insert(criteria.Tests.begin(), main);
+  for (const auto& [index, range] : this->Added->Ranges)
+  {
+    if (const auto array = vtkwinnow::ArrayChoice::Optional(*this, index))
+    {
+      criteria.Tests.push_back({ *array, range.Bounds, range.Component });
+    }
+  }
   for (const vtkwinnow::CriterionText& text : this->Added->CriteriaAsText)
   {
     if (const auto criterion = vtkwinnow::ParseCriterion(text))

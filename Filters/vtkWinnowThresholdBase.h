@@ -103,12 +103,22 @@ public:
   ///@}
 
   /**
-   * AddCriterion for a row of ParaView's panel. The association is POINTS or CELLS. Blanks mean
-   * either association, component 0 and an open bound; a row of blanks is ignored. Whole bounds
-   * keep all their 64 bits. Bad text fails the next run.
+   * AddCriterion for a row of ParaView's property Criteria. The association is POINTS or CELLS.
+   * Blanks mean either association, component 0 and an open bound; a row of blanks is ignored.
+   * Whole bounds keep all their 64 bits. Bad text fails the next run.
    */
   void AddCriterionFromText(const char* association, const char* name, const char* component,
     const char* lower, const char* upper);
+
+  ///@{
+  /**
+   * For ParaView's panel, which gives the index as text: a further criterion on the array that
+   * SetInputArrayToProcess has at that index, from 1 on. It counts while that names an array.
+   */
+  void SetCriterionComponent(const char* index, int component);
+  void SetCriterionLower(const char* index, double lower);
+  void SetCriterionUpper(const char* index, double upper);
+  ///@}
 
   enum CriteriaModeType
   {

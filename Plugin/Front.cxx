@@ -44,27 +44,27 @@ extern "C" void* pv_plugin_instance()
   Dl_info self;
   dladdr(reinterpret_cast<void*>(&FindLoader), &self);
   const char* loader = std::strrchr(FindLoader(), '/');
-  char running[16] = WINNOW_PARAVIEW;
+  char running[16] = WINNOW_PARAVIEW_VERSION;
   if (loader && std::sscanf(loader, "/libvtkRemotingCore-pv%15[0-9.]", running) == 1)
   {
     // The dot before "so".
     running[std::strlen(running) - 1] = '\0';
   }
-  if (std::strcmp(running, WINNOW_PARAVIEW) != 0)
+  if (std::strcmp(running, WINNOW_PARAVIEW_VERSION) != 0)
   {
     Report("%s was built for ParaView %s, but this is ParaView %s. Install or build Winnow for "
            "ParaView %s.\n",
-      self.dli_fname, WINNOW_PARAVIEW, running, running);
+      self.dli_fname, WINNOW_PARAVIEW_VERSION, running, running);
     return nullptr;
   }
 
   char path[4096];
-  std::snprintf(path, sizeof(path), "%s.%s", self.dli_fname, WINNOW_PARAVIEW);
+  std::snprintf(path, sizeof(path), "%s.%s", self.dli_fname, WINNOW_PARAVIEW_VERSION);
   void* plugin = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
   if (!plugin)
   {
-    Report("%s was built for ParaView %s, but this build of it cannot load it: %s\n",
-      self.dli_fname, WINNOW_PARAVIEW, dlerror());
+    Report("%s was built for ParaView %s, but cannot be loaded: %s\n", self.dli_fname,
+      WINNOW_PARAVIEW_VERSION, dlerror());
     return nullptr;
   }
   return reinterpret_cast<void* (*)()>(dlsym(plugin, "pv_plugin_instance"))();

@@ -14,4 +14,5 @@ foreach(name archive deb fetch_content outside_filter release_1)
 endforeach()
 set_tests_properties(Package.fetch_content Package.outside_filter Package.release_1
   PROPERTIES COST 1000)
-set_tests_properties(Package.outside_filter PROPERTIES RESOURCE_LOCK xvfb)
+set_tests_properties(Package.archive Package.deb Package.outside_filter
+  PROPERTIES RESOURCE_LOCK xvfb)

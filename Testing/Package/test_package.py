@@ -16,6 +16,7 @@ BUILD = Path(os.environ["WINNOW_BUILD_DIR"])
 CMAKE = os.environ["WINNOW_CMAKE"]
 HAS_PLUGIN = os.environ["WINNOW_BUILT_FOR"] == "ParaView"
 RELEASE_1 = "1f9e9c89fdf38388348e5de2948918b3ea8f990a"
+DISPLAY = "xvfb-run", "-a", "-s", "-screen 0 1600x1200x24 -noreset"
 
 PYTHON_JOB = """
 import vtkwinnow
@@ -37,6 +38,10 @@ threshold.UpdatePipeline()
 print("threshold:", threshold.GetDataInformation().GetNumberOfCells(), "cells")
 print(open("/proc/self/maps").read())
 """
+STOCK_JOB = (
+    PARAVIEW_JOB.replace("WinnowThreshold", "Threshold")
+    + 'print(threshold.GetProperty("ExecutionSummary"))'
+)
 MENU_JOB = """
 from gui import Session
 with Session() as gui:
@@ -89,6 +94,19 @@ def pvpython(folder, program="pvpython", **environment):
     return run(program, "--dr", folder / "job.py", **environment)
 
 
+def assert_runs_the_demo(folder, program="pvpython", **environment):
+    for part in "Examples/ParaView", "Data":
+        shutil.copytree(SOURCE / part, folder / part)
+    demo = folder / "Examples/ParaView/demo.py"
+    output = run(*DISPLAY, program, "--dr", demo, folder / "demo.png", **environment)
+    assert re.search(r"threshold +10,239 points +5,760 cells +(CPU|CUDA) ", output), output
+    assert (folder / "demo.png").stat().st_size > 60_000
+
+
+def version_of_paraview():
+    return re.search(r"version (\d+\.\d+)", run("pvpython", "--version"))[1]
+
+
 @pytest.fixture(scope="module")
 def moved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("packed")
@@ -107,6 +125,17 @@ def test_archive_runs_in_python(moved):
 def test_archive_runs_in_paraview(moved, tmp_path):
     output = pvpython(tmp_path, PV_PLUGIN_PATH=moved / "lib/paraview/Winnow")
     assert_job_ran(output.replace(str(moved), "/moved"), "/moved")
+    assert_runs_the_demo(tmp_path, PV_PLUGIN_PATH=moved / "lib/paraview/Winnow")
+    assert list(moved.parent.glob(f"winnow-*-paraview{version_of_paraview()}-*.tar.gz"))
+
+
+@pytest.mark.skipif(not HAS_PLUGIN, reason="this build has no ParaView plugin")
+def test_archive_overrides_only_when_asked(moved, tmp_path):
+    (tmp_path / "job.py").write_text(STOCK_JOB)
+    for folder, overrides in ("paraview", False), ("paraview-overrides", True):
+        output = run("pvpython", "--dr", tmp_path / "job.py", PV_PLUGIN_PATH=moved / "lib" / folder)
+        assert_job_ran(output)
+        assert ("Winnow: " in output) == overrides
 
 
 def test_archive_builds_the_pipeline_example(moved, tmp_path):
@@ -132,9 +161,8 @@ def test_outside_filter_reaches_the_menu_of_paraview(moved, tmp_path):
     for staged in 0, 1:
         output = run("pvpython", "--dr", script, PV_PLUGIN_PATH=plugins, WINNOW_STAGE_ON_CPU=staged)
         assert "Mesh Peaks is right" in output
-    display = "xvfb-run", "-a", "-s", "-screen 0 1600x1200x24 -noreset"
     player = SOURCE / "Testing/ParaView"
-    run(*display, sys.executable, "-c", MENU_JOB, PV_PLUGIN_PATH=plugins, PYTHONPATH=player)
+    run(*DISPLAY, sys.executable, "-c", MENU_JOB, PV_PLUGIN_PATH=plugins, PYTHONPATH=player)
 
 
 def test_programs_of_release_1_compile_unedited_and_pass(moved, tmp_path):
@@ -157,12 +185,14 @@ def test_programs_of_release_1_compile_unedited_and_pass(moved, tmp_path):
 )
 def test_deb_is_found_by_paraview_with_no_variable(tmp_path):
     pack("DEB", tmp_path)
-    (package,) = tmp_path.glob("*.deb")
+    (package,) = tmp_path.glob(f"winnow_*-paraview{version_of_paraview()}_*.deb")
     root = tmp_path / "root"
     run("dpkg-deb", "--extract", package, root)
     # ParaView looks beside its own program, so a copy of that stands in for installing.
     program = shutil.copy("/usr/bin/pvpython", root / "usr/bin")
     assert_job_ran(pvpython(tmp_path, program, PV_PLUGIN_PATH=""), root)
+    assert not list((root / "usr/bin/plugins").glob("*Overrides*"))
+    assert_runs_the_demo(tmp_path, program, PV_PLUGIN_PATH="")
     python_path = (root / "usr/lib/python3/dist-packages/winnow.pth").read_text().strip()
     assert_job_ran(run(sys.executable, "-c", PYTHON_JOB, PYTHONPATH=f"{root}{python_path}"), root)
 

@@ -86,6 +86,13 @@ winnow_add_paraview_test(overrides.server ENVIRONMENT ${overrides} ${remote} WIN
   COMMAND ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
     ${pvpython} test_overrides.py)
 
+add_library(WinnowForAnotherParaView MODULE "${PROJECT_SOURCE_DIR}/Plugin/Front.cxx")
+target_compile_definitions(WinnowForAnotherParaView PRIVATE [[WINNOW_PARAVIEW_VERSION="5.1"]])
+winnow_add_paraview_test(wrong_version ENVIRONMENT PV_PLUGIN_PATH=
+    "WINNOW_TEST_PLUGIN=$<TARGET_FILE:WinnowFront>"
+    "WINNOW_TEST_OTHER_PLUGIN=$<TARGET_FILE:WinnowForAnotherParaView>"
+  COMMAND ${pvpython} test_wrong_version.py)
+
 # Without -noreset, the server restarts whenever its last client leaves, and may refuse the next.
 set(display "${WINNOW_XVFB_RUN}" -a -s "-screen 0 1600x1200x24 -noreset")
 set(on_display ${display} "${WINNOW_PYTHON_EXECUTABLE}")

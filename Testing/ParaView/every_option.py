@@ -4,6 +4,16 @@ from harness import apply
 from paraview import simple as pv
 
 EXECUTION = {"Backend": "CPU", "KeepOnDevice": 0}
+CRITERIA = {
+    f"Criterion{number}{field}": value
+    for number in range(1, 5)
+    for field, value in {
+        "Array": ["POINTS", "steps"],
+        "Component": "Z",
+        "Lower": 4.5 + number,
+        "Upper": 5.25 + number,
+    }.items()
+}
 THRESHOLDS = {
     "Scalars": ["POINTS", "steps"],
     "SelectedComponent": "Y",
@@ -13,6 +23,7 @@ THRESHOLDS = {
     "Values": [1.0, 5.0],
     "ExactValues": "9007199254740993, 3",
     "Criteria": ["POINTS", "RTData", "0", "250", "inf", "", "band", "", "", "1"],
+    **CRITERIA,
     "CriteriaMode": "Any",
     "OutputMode": "Mask",
     "PassOriginalIds": 1,
@@ -123,6 +134,7 @@ OPTIONS = {
 
 
 ADDED_SINCE_1_0 = {
+    *CRITERIA,
     "WinnowSurface",
     "DropNaN",
     "MemoryStrategy",

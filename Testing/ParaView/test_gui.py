@@ -47,12 +47,21 @@ class Gui(unittest.TestCase):
             gui.expect(f"{INFO}.GetNumberOfCells()", SIZES[2] + SIZES[5] + SIZES[7])
             gui.check_summary()
 
-            gui.show_advanced()
+            gui.check_shown(Criterion1Array=True, Criterion1Lower=False, Criterion2Array=False)
             gui.check_shown(CriteriaMode=False)
-            gui.add_row("Criteria", "CELLS", "intensity", 0, 100, 200)
-            gui.check_shown(CriteriaMode=True)
+            gui.choose("Criterion1Array", "intensity")
+            gui.check_shown(Criterion1Component=False, Criterion2Array=True, CriteriaMode=True)
+            gui.type("Criterion1Lower/DoubleRangeWidget/DoubleLineEdit", 100)
+            gui.type("Criterion1Upper/DoubleRangeWidget/DoubleLineEdit", 200)
             gui.apply()
             gui.expect(f"{INFO}.GetNumberOfCells()", SIZES[5])
+
+            # The table that scripts and states may have filled.
+            gui.python("GetActiveSource().Criteria = ['CELLS', 'tissue', '0', '0', '7']")
+            gui.check_shown(Criteria=True)
+            gui.add_row("Criteria", "CELLS", "tissue", 0, 6, 7)
+            gui.apply()
+            gui.expect(f"{INFO}.GetNumberOfCells()", 0)
 
     def test_threshold_points(self):
         with Session(errors=1) as gui:

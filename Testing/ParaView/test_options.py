@@ -1,5 +1,7 @@
 """The properties that the stock proxies lack, set as a script sets them."""
 
+import itertools
+
 import numpy as np
 from harness import (
     BACKEND,
@@ -75,6 +77,22 @@ class Thresholds(TestCase):
         ]:
             kept = self.kept(named, LowerThreshold=2, Criteria=criteria, CriteriaMode=mode)
             self.assertEqual(kept, expected, criteria)
+
+    def test_criteria_of_the_panel(self):
+        named = {"a": [1, 2, 3], "b c": [9, 0, 9], "v": [[3.0, 4.0], [6.0, 8.0], [0.0, 1.0]]}
+        for name, number in itertools.product(("WinnowThreshold", "WinnowThresholdPoints"), "1234"):
+            proxy = self.winnow(name, source_of(vertices(on_points=named)), Scalars=["POINTS", "a"])
+            for options, expected in [
+                ({"Array": ["POINTS", "b c"]}, [1, 2, 3]),
+                ({"Lower": 5}, [1, 3]),
+                ({"Array": ["POINTS", "v"], "Component": 1}, [2]),
+                ({"Component": 2, "Upper": 9}, [1]),
+                ({"Array": ["POINTS", "(none)"]}, [1, 2, 3]),
+            ]:
+                for field, value in options.items():
+                    setattr(proxy, f"Criterion{number}{field}", value)
+                proxy.UpdatePipeline()
+                assert_equal(point_data(proxy)["a"], expected, f"{name} {number} {options}")
 
     def test_criterion_on_cells(self):
         source = source_of(vertices(on_points={"a": [1, 2, 3], "b": [0, 0, 0]}, b=[9, 0, 9]))

@@ -65,8 +65,15 @@ def with_vectors():
     return apply("Calculator", wavelet(), Function="coords*RTData")
 
 
+def with_global_ids():
+    renamed = hasattr(pv, "GlobalPointAndCellIds")
+    return apply("GlobalPointAndCellIds" if renamed else "GenerateGlobalIds", soup(1))
+
+
 def tree_grid():
-    return apply("Threshold", pv.HyperTreeGridRandom(), Scalars=["CELLS", "Depth"], UpperThreshold=2)
+    return apply(
+        "Threshold", pv.HyperTreeGridRandom(), Scalars=["CELLS", "Depth"], UpperThreshold=2
+    )
 
 
 TAKEN = {
@@ -75,7 +82,9 @@ TAKEN = {
     "above": lambda: between(wavelet(), 0, 200, ThresholdMethod="Above Upper Threshold"),
     "a component by name": lambda: between(with_vectors(), 0, 900, Scalars=["POINTS", "Result_Y"]),
     "threshold of blocks": lambda: between(halves(), 150, 220),
-    "threshold of a file": lambda: between(sample("phantom.vti"), 2, 5, Scalars=["CELLS", "tissue"]),
+    "threshold of a file": lambda: between(
+        sample("phantom.vti"), 2, 5, Scalars=["CELLS", "tissue"]
+    ),
     "clean": lambda: apply("Clean", apply("ExtractSurface", soup()), Tolerance=0.001),
     "clean to grid": lambda: apply("CleantoGrid", sample("foam.vtu")),
     "surface": lambda: apply("ExtractSurface", between(wavelet(), 150, 220)),
@@ -96,8 +105,7 @@ LEFT_TO_STOCK = {
     "vtkHyperTreeGrid": tree_grid,
     "MergePartitionsOnly": lambda: apply("MergeBlocks", soups(), MergePartitionsOnly=1),
     "lone block": lambda: apply("MergeBlocks", pv.GroupDatasets(Input=[soup()])),
-    "global ids": lambda: apply(
-"MergeBlocks", pv.GroupDatasets(Input=[apply("GenerateGlobalIds", soup(1))] * 2)),
+    "global ids": lambda: apply("MergeBlocks", pv.GroupDatasets(Input=[with_global_ids()] * 2)),
     "not polydata": lambda: apply(
         "MergeBlocks",
         pv.GroupDatasets(Input=[pv.Sphere(), wavelet()]),
@@ -140,7 +148,11 @@ def definition(name):
         if prop.GetXMLName() not in ("Input", "ExecutionSummary")
     }
     count = hints.GetNumberOfNestedElements() if hints else 0
-    return proxy.GetXMLLabel(), [hints.GetNestedElement(n).GetName() for n in range(count)], properties
+    return (
+        proxy.GetXMLLabel(),
+        [hints.GetNestedElement(n).GetName() for n in range(count)],
+        properties,
+    )
 
 
 def clear():

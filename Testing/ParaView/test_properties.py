@@ -3,6 +3,9 @@
 from harness import FILTERS, HERE, TestCase, main
 from paraview import servermanager
 
+# Further entries for the merge, with the default of MergeBlocks.
+OTHER_NAMES = {"WinnowMergePointsClean": 0, "WinnowMergePointsMergeBlocks": 1}
+
 
 def prototypes():
     manager = servermanager.ProxyManager()
@@ -10,7 +13,9 @@ def prototypes():
     definitions.UnRegister(None)
     definitions.InitTraversal()
     while not definitions.IsDoneWithTraversal():
-        if definitions.GetProxyName().startswith("Winnow"):
+        if definitions.GetProxyName().startswith("Winnow") and (
+            definitions.GetProxyName() not in OTHER_NAMES
+        ):
             yield manager.GetPrototypeProxy("filters", definitions.GetProxyName())
         definitions.GoToNextItem()
 
@@ -68,6 +73,16 @@ class Properties(TestCase):
                     own = ours.GetProperty(theirs.GetXMLName())
                     self.assertEqual(own.GetXMLLabel(), theirs.GetXMLLabel())
                     self.assertLessEqual(choices_of(theirs).items(), choices_of(own).items())
+
+    def test_the_merge_is_the_same_under_its_other_names(self):
+        def lines(name):
+            proxy = servermanager.ProxyManager().GetPrototypeProxy("filters", name)
+            return [describe(proxy, prop).removeprefix(name) for prop in properties(proxy)]
+
+        for name, merges in OTHER_NAMES.items():
+            usual = "\n".join(lines("WinnowMergePoints"))
+            expected = usual.replace("MergeBlocks Int [0]", f"MergeBlocks Int [{merges}]")
+            self.assertEqual("\n".join(lines(name)), expected)
 
     def test_everything_has_help(self):
         self.assertEqual(sorted(proxy.GetXMLName() for proxy in prototypes()), FILTERS)

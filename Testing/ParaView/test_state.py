@@ -8,6 +8,8 @@ from harness import FILTERS, HERE, TestCase, apply, assert_equal, assert_same, m
 from paraview import simple as pv
 from paraview import smstate, smtrace
 
+WITHOUT_GETTERS = "SetInputArrayToProcess", "SetCriterion"
+
 
 def values(proxy, names):
     found = {name: proxy.GetProperty(name).GetData() for name in names}
@@ -58,7 +60,7 @@ class State(TestCase):
             for key in OPTIONS[name]:
                 smproperty = proxy.GetProperty(key).SMProperty
                 command = smproperty.GetCommand()
-                if command.startswith("Set") and command != "SetInputArrayToProcess":
+                if command.startswith("Set") and not command.startswith(WITHOUT_GETTERS):
                     sent = list(map(smproperty.GetElement, range(smproperty.GetNumberOfElements())))
                     assert_equal(getattr(algorithm, "G" + command[1:])(), sent, key)
 

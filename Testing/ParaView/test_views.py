@@ -1,4 +1,4 @@
-"""What a view shows of a mask. It needs a display."""
+"""What a view shows of a mask, and of a histogram. It needs a display."""
 
 from harness import TestCase, apply, main
 from paraview import simple as pv
@@ -44,6 +44,43 @@ class Masks(TestCase):
 
     def test_a_grid_of_polygons(self):
         self.assert_follows_the_bounds(pv.AppendDatasets(Input=self.plane()))
+
+
+class Charts(TestCase):
+    def show(self, **options):
+        histogram = self.winnow("WinnowHistogram", pv.Wavelet(), **options)
+        view = pv.CreateView("XYBarChartView")
+        self.addCleanup(pv.Delete, view)
+        chart = pv.Show(histogram, view)
+        pv.Render(view)
+        return histogram, chart, view
+
+    def assert_shows_counts(self, chart, view, edges=None):
+        pv.Render(view)
+        self.assertEqual(list(chart.SeriesVisibility), ["bin_values"])
+        self.assertEqual(chart.UseIndexForXAxis, bool(edges))
+        self.assertEqual(view.BottomAxisUseCustomLabels, bool(edges))
+        if edges:
+            labels = [text for n, edge in enumerate(edges) for text in (str(n - 0.5), str(edge))]
+            self.assertEqual(list(view.BottomAxisLabels), labels)
+
+    def test_uneven_bins_stand_side_by_side_between_their_edges(self):
+        self.assert_shows_counts(*self.show(BinEdges=[0, 50, 60, 300])[1:], [0, 50, 60, 300])
+        decades = {"UseCustomBinRanges": 1, "CustomBinRanges": [0.1, 100], "BinCount": 3}
+        self.assert_shows_counts(*self.show(LogScale=1, **decades)[1:], [0.1, 1, 10, 100])
+
+    def test_an_open_chart_follows_the_bins(self):
+        histogram, chart, view = self.show(BinExtentsArrayName="centres")
+        self.assertEqual(chart.XArrayName, "centres")
+        for edges in [], [0, 50, 300], [5, 6, 7, 300], []:
+            histogram.BinEdges = edges
+            self.assert_shows_counts(chart, view, edges)
+
+    def test_what_the_user_has_chosen_stays(self):
+        histogram, chart, view = self.show(LogScale=1)
+        chart.UseIndexForXAxis = view.BottomAxisUseCustomLabels = 0
+        histogram.BinCount = 5
+        self.assert_shows_counts(chart, view)
 
 
 if __name__ == "__main__":
