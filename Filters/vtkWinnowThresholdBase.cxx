@@ -3,7 +3,6 @@
 #include "Read/Criteria.h"
 #include "Read/OptionText.h"
 
-#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <utility>
@@ -17,7 +16,7 @@ struct vtkWinnowThresholdBase::Lists
   struct Range
   {
     int Component = 0;
-    vtkwinnow::Bounds Bounds{ -HUGE_VALL, HUGE_VALL };
+    vtkwinnow::Bounds Bounds{ 0, 0 };
   };
   /// By the index of their array.
   std::map<int, Range> Ranges;

@@ -57,7 +57,8 @@ paraview_add_plugin(Winnow
   REQUIRED_ON_SERVER
   MODULES Winnow::Filters
   SERVER_MANAGER_XML ${proxies}
-  SOURCES HistogramChart.cxx ReportRefresher.cxx SurfaceForView.cxx SurfaceRepresentation.cxx
+  SOURCES CriterionBounds.cxx HistogramChart.cxx ReportRefresher.cxx SurfaceForView.cxx
+    SurfaceRepresentation.cxx
   XML_DOCUMENTATION ${WINNOW_WITH_HELP})
 winnow_finish_plugin(Winnow ParaView::RemotingViews ParaView::VTKExtensionsFiltersRendering
   VTK::ViewsCore)

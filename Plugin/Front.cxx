@@ -10,6 +10,8 @@
 namespace
 {
 
+constexpr const char* LoaderName = "/libvtkRemotingCore-pv";
+
 /// The path of ParaView's loader of plugins, such as .../libvtkRemotingCore-pv5.11.so.1.
 const char* FindLoader()
 {
@@ -17,7 +19,7 @@ const char* FindLoader()
   dl_iterate_phdr(
     [](dl_phdr_info* library, std::size_t /*size*/, void* found)
     {
-      const bool isLoader = std::strstr(library->dlpi_name, "/libvtkRemotingCore-pv") != nullptr;
+      const bool isLoader = std::strstr(library->dlpi_name, LoaderName) != nullptr;
       *static_cast<const char**>(found) = isLoader ? library->dlpi_name : "";
       return isLoader ? 1 : 0;
     },
@@ -43,12 +45,13 @@ extern "C" void* pv_plugin_instance()
 {
   Dl_info self;
   dladdr(reinterpret_cast<void*>(&FindLoader), &self);
-  const char* loader = std::strrchr(FindLoader(), '/');
   char running[16] = WINNOW_PARAVIEW_VERSION;
-  if (loader && std::sscanf(loader, "/libvtkRemotingCore-pv%15[0-9.]", running) == 1)
+  // Without sscanf, which would tie this file to the C library that it was built with.
+  if (const char* name = std::strstr(FindLoader(), LoaderName))
   {
-    // The dot before "so".
-    running[std::strlen(running) - 1] = '\0';
+    const char* version = name + std::strlen(LoaderName);
+    const auto upToSuffix = static_cast<int>(std::strspn(version, "0123456789.")) - 1;
+    std::snprintf(running, sizeof(running), "%.*s", upToSuffix, version);
   }
   if (std::strcmp(running, WINNOW_PARAVIEW_VERSION) != 0)
   {

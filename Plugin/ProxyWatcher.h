@@ -11,13 +11,14 @@
 #include <vtkSMProxyManager.h>
 #include <vtkWeakPointer.h>
 
-template <void (*Act)(vtkSMProxy*)>
-void CallOn(vtkSMProxy* proxy, unsigned long event)
+/// Calls Act(object) at each such event.
+template <auto Act, typename Object>
+void CallOn(Object* object, unsigned long event)
 {
   const vtkNew<vtkCallbackCommand> command;
   command->SetCallback([](vtkObject* caller, unsigned long /*event*/, void* /*own*/, void* /*data*/)
-    { Act(static_cast<vtkSMProxy*>(caller)); });
-  proxy->AddObserver(event, command);
+    { Act(static_cast<Object*>(caller)); });
+  object->AddObserver(event, command);
 }
 
 /// Make it a static variable: outside of Qt, ParaView 5.11 has no hook for the loading of a plugin.

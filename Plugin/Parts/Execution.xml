@@ -34,6 +34,7 @@
 <StringVectorProperty name="ExecutionSummary" command="GetExecutionSummary"
     information_only="1" number_of_elements="1" default_values="Not run yet"
     panel_visibility="default">
+  <Hints><Widget type="one_liner_wrapped"/></Hints>
   <Documentation>
     The backend, the device, what the last run did and its time, or why it failed. On a parallel
     server, those of the first rank.

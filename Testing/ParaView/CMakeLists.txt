@@ -102,7 +102,8 @@ winnow_add_paraview_test(representation.server ENVIRONMENT ${remote}
   COMMAND ${display} ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
     ${pvpython} test_representation.py)
 winnow_add_paraview_test(gui
-  ENVIRONMENT "WINNOW_TEST_PARAVIEW=${WINNOW_PARAVIEW}" COMMAND ${on_display} test_gui.py)
+  ENVIRONMENT "WINNOW_TEST_PARAVIEW=${WINNOW_PARAVIEW}" ${overrides}
+  COMMAND ${on_display} test_gui.py)
 winnow_add_paraview_test(examples
   ENVIRONMENT "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" COMMAND ${on_display} test_examples.py)
 # Two xvfb-run that start together can pick the same display.

@@ -17,7 +17,7 @@ PANEL = (
 )
 FILTERS_MENU = f"{WINDOW}/menubar/menuFilters"
 SHELL = f"{WINDOW}/pythonShellDock/pythonShell/consoleWidget"
-SUMMARY = f"{PANEL}/ExecutionSummary/ExecutionSummary"
+SUMMARY = f"{PANEL}/ExecutionSummary/ExpressionWidget/OneLiner"
 ESCAPE_KEY, TAB_KEY, RETURN_KEY = 0x1000000, 0x1000001, 0x1000004
 
 
@@ -73,9 +73,9 @@ class Session:
     def expect(self, expression, value):
         self.python("pass", expression, value)
 
-    def create(self, name):
+    def create(self, name, menu="Winnow"):
         self.event(f"{WINDOW}/menubar", "activate", "menuFilters")
-        self.event(f"{FILTERS_MENU}/Winnow", "activate", name)
+        self.event(f"{FILTERS_MENU}/{menu}", "activate", name)
 
     def close_menus(self):
         for menu in f"{FILTERS_MENU}/Winnow", FILTERS_MENU:
@@ -115,5 +115,5 @@ class Session:
         self.python("said = GetActiveSource().GetClientSideObject().GetExecutionSummary()")
         self.expect("shown[0] == said and said.endswith(' ms')", True)
         self.python("_ = shown.SMProperty.SetElement(0, 'seen')")
-        self.check(SUMMARY, "text", "seen")
+        self.check(SUMMARY, "plainText", "seen")
         self.check(SUMMARY, "visible", True)

@@ -1,10 +1,11 @@
 """Each filter in the real GUI, from the menu to the result. It needs a display, and no pvpython."""
 
+import os
 import unittest
 from pathlib import Path
 
 import numpy as np
-from gui import PANEL, SUMMARY, Session
+from gui import PANEL, PROPERTIES, SUMMARY, WINDOW, Session
 from scipy import ndimage
 from test_examples import rock_density
 
@@ -12,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # The cells of each tissue in phantom.vti, by NumPy's bincount.
 SIZES = [43928, 15818, 1183, 1327, 344, 1040, 112, 248]
 INFO = "GetActiveSource().GetDataInformation()"
+HELP = f"{WINDOW}/pqHelpWindow/1QTextBrowser0"
 VIEW = "GetActiveView().GetXMLName()"
 
 
@@ -51,6 +53,8 @@ class Gui(unittest.TestCase):
             gui.check_shown(CriteriaMode=False)
             gui.choose("Criterion1Array", "intensity")
             gui.check_shown(Criterion1Component=False, Criterion2Array=True, CriteriaMode=True)
+            gui.apply()
+            gui.expect(f"{INFO}.GetNumberOfCells()", SIZES[2] + SIZES[5] + SIZES[7])
             gui.type("Criterion1Lower/DoubleRangeWidget/DoubleLineEdit", 100)
             gui.type("Criterion1Upper/DoubleRangeWidget/DoubleLineEdit", 200)
             gui.apply()
@@ -68,7 +72,7 @@ class Gui(unittest.TestCase):
             gui.python("line = Line(Resolution=10, Point1=[1, 0, 0], Point2=[2, 0, 0])")
             gui.python("_ = Show(Elevation(line, LowPoint=[1, 0, 0], HighPoint=[2, 0, 0]))")
             gui.create("WinnowThresholdPoints")
-            gui.check(SUMMARY, "text", "Not run yet")
+            gui.check(SUMMARY, "plainText", "Not run yet")
             gui.choose("SelectInputScalars", "Elevation")
             gui.choose("ThresholdMethod", "Above Upper Threshold")
             gui.check_shown(LowerThreshold=False, UpperThreshold=True)
@@ -80,7 +84,7 @@ class Gui(unittest.TestCase):
             gui.choose("ThresholdMethod", "In List")
             gui.type("ExactValues/ExactValues", "one")
             gui.apply()
-            gui.check(SUMMARY, "text", "Failed: 'one' is not a valid value for the list")
+            gui.check(SUMMARY, "plainText", "Failed: 'one' is not a valid value for the list")
 
     def test_merge_points(self):
         with Session() as gui:
@@ -94,7 +98,30 @@ class Gui(unittest.TestCase):
             gui.tick("ToleranceIsAbsolute")
             gui.show_advanced()
             gui.check_shown(Tolerance=False, AbsoluteTolerance=True, ProduceMergeMap=True)
-            gui.check_shown(ConvertLinesToPoints=False)
+            gui.check_shown(ConvertLinesToPoints=False, MergeBlocks=False)
+
+            gui.python("GroupDatasets().UpdatePipeline()")
+            gui.create("WinnowMergePointsMergeBlocks", "Alphabetical")
+            gui.check_shown(MergeBlocks=True)
+            gui.apply()
+            gui.expect(f"{INFO}.IsCompositeDataSet()", False)
+
+            gui.event(f"{PROPERTIES}/Help", "activate")
+            gui.check(HELP, "documentTitle", "Winnow Merge Points (Merge Blocks)")
+
+    def test_an_overridden_filter_shows_where_it_ran(self):
+        with Session() as gui:
+            gui.python(f"LoadPlugin({os.environ['WINNOW_TEST_OVERRIDES']!r})")
+            open_sample(gui, "phantom.vti")
+            gui.create("ExtractHistogram", "Alphabetical")
+            gui.check(SUMMARY, "plainText", "Not run yet")
+            gui.choose("SelectInputArray", "tissue")
+            gui.type("BinCount/IntRangeWidget/LineEdit", 8)
+            gui.apply()
+            gui.expect(VIEW, "XYBarChartView")
+            gui.expect(column("bin_values"), SIZES)
+            gui.expect("GetActiveSource().GetProperty('ExecutionSummary')[0][:12]", "Winnow: CPU ")
+            gui.check(SUMMARY, "visible", True)
 
     def test_surfaces(self):
         style = "GetDisplayProperties().Representation"
@@ -172,6 +199,7 @@ class Gui(unittest.TestCase):
             gui.create("WinnowConnectivity")
             gui.choose("OutputMode", "Label")
             gui.choose("Adjacency", "Face")
+            gui.check_shown(MinimumRegionSize=True, AcrossBlocks=False)
             gui.apply()
             gui.check_summary()
             gui.create("WinnowGroupStatistics")

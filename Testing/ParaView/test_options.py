@@ -83,7 +83,7 @@ class Thresholds(TestCase):
         for name, number in itertools.product(("WinnowThreshold", "WinnowThresholdPoints"), "1234"):
             proxy = self.winnow(name, source_of(vertices(on_points=named)), Scalars=["POINTS", "a"])
             for options, expected in [
-                ({"Array": ["POINTS", "b c"]}, [1, 2, 3]),
+                ({"Array": ["POINTS", "b c"], "Lower": 0, "Upper": 10}, [1, 2, 3]),
                 ({"Lower": 5}, [1, 3]),
                 ({"Array": ["POINTS", "v"], "Component": 1}, [2]),
                 ({"Component": 2, "Upper": 9}, [1]),
