@@ -18,6 +18,7 @@ FOR_NVCC_ALONE = {
     "Testing/Benchmarks/Primitives.cu",
     "Testing/Core/PortalLoads.cu",
 }
+LIBRARIES = "Core/Release1", "Core", "Filters", "Plugin/Overrides", "Plugin", "Testing/Core"
 # `./run conda` puts it there.
 VISKORES = "build/conda/env/include/viskores-*"
 
@@ -72,7 +73,7 @@ def tidy_commands(flags: list[str], scratch: Path) -> list[list[str]]:
         if (language := language_flags(name, scratch)) is None:
             print(f"clang-tidy lacks the headers for {name}, and leaves it out")
             continue
-        library = re.match(r"(Core/Release1|Core|Filters|Testing/Core)/(?!.*NoCuda)", name)
+        library = re.match(f"({'|'.join(LIBRARIES)})/(?!.*NoCuda)", name)
         unit = library[1] + Path(name).suffix if library else name
         units[unit, *language] += (
             f'#include "{ROOT / name}" // NOLINT(bugprone-suspicious-include)\n'
@@ -80,6 +81,7 @@ def tidy_commands(flags: list[str], scratch: Path) -> list[list[str]]:
 
     options = ["--quiet", f"--config-file={ROOT}/.clang-tidy", f"--header-filter=^{ROOT}/[A-Z]"]
     flags = [*flags, "-DWINNOW_HAS_CUDA=0", "-DHAS_CUDA=0", "-DPORTAL=WritePortal"]
+    flags.append('-DWINNOW_PARAVIEW_VERSION="5.11"')
     commands = []
     for number, ((_, *language), text) in enumerate(units.items()):
         source = scratch / f"unit{number}.cxx"

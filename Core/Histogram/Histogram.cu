@@ -1,100 +1,15 @@
 #include "../Backends.h"
 #include "../Runtime/SortPairs.h"
-#include "PlainSamples.h"
+#include "Keys.h"
 
+#include <winnow/HostParallel.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/CountByKey.h>
 #include <winnow/primitives/Reduce.h>
 
-#include <thrust/binary_search.h>
-#include <thrust/execution_policy.h>
-
-#include <cfloat>
-
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
-
-struct LinearBins
-{
-  int Count;
-  /// What is outside is dropped.
-  Interval Accepted;
-  double Scale;
-  double ScaledLower;
-  double Shift;
-  double Width;
-
-  WINNOW_HD int operator()(double value) const
-  {
-    // This very division is the stock filter's. Clamping before the cast keeps the cast defined.
-    const double place = (value * this->Scale - this->ScaledLower + this->Shift) / this->Width;
-    const double last = this->Count - 1;
-    const double above = place > 0 ? place : 0;
-    double key = above < last ? above : last;
-    const double outside = this->Count + AsOutOfRange;
-    const double notFinite = this->Count + AsNonFinite;
-    const Interval accepted = this->Accepted;
-    key = value < accepted.Lower ? outside : key;
-    key = value > accepted.Upper ? outside : key;
-    key = std::fabs(value) <= DBL_MAX ? key : notFinite;
-    return static_cast<int>(key);
-  }
-};
-
-/// Any bins, for any samples.
-struct KeyOfSample
-{
-  SamplePortal Samples;
-  WeightPortal Weights;
-  LinearBins Linear;
-  /// Empty for linear bins.
-  ReadPortal<double> Edges;
-  bool PositiveOnly;
-
-  WINNOW_HD int operator()(Id tuple) const
-  {
-    const int count = this->Linear.Count;
-    if (this->Samples.IsSkipped(tuple))
-    {
-      return count + AsGhost;
-    }
-    const double value = this->Samples.Get(tuple);
-    if (!std::isfinite(value) || (this->Weights.Exists && !std::isfinite(this->Weights.Get(tuple))))
-    {
-      return count + AsNonFinite;
-    }
-    if (this->Edges.size() == 0)
-    {
-      return this->Linear(value);
-    }
-    if (this->PositiveOnly && value <= 0)
-    {
-      return count + AsNonPositive;
-    }
-    if (value < this->Linear.Accepted.Lower || value > this->Linear.Accepted.Upper)
-    {
-      return count + AsOutOfRange;
-    }
-    const double* inner = this->Edges.begin() + 1;
-    return static_cast<int>(
-      thrust::upper_bound(thrust::seq, inner, inner + count - 1, value) - inner);
-  }
-};
-
-template <typename T>
-void CountPlain(Context& context, PlainSamples<T> samples, Id count, const KeyOfSample& keyOf,
-  WritePortal<Id> counts)
-{
-  const LinearBins bins = keyOf.Linear;
-  CountByKey(context, count, [=] WINNOW_HD(Id tuple) { return bins(samples.Get(tuple)); }, counts);
-}
-
-void CountPlain(Context& context, const SamplePortal& /*samples*/, Id count,
-  const KeyOfSample& keyOf, WritePortal<Id> counts)
-{
-  CountByKey(context, count, keyOf, counts);
-}
 
 struct PartialSum
 {
@@ -127,10 +42,17 @@ struct AddPartialSums : Commutative
 /// An array, the weights or their product, and its totals in each bin.
 struct Summand
 {
-  WINNOW_HD double Term(Id tuple) const
+  WINNOW_HD int Components() const { return this->Values.Exists() ? this->Values.Components : 1; }
+  WINNOW_HD double WeightOf(Id tuple) const
   {
-    const double value = this->Values.Exists() ? this->Values.AsDouble(tuple) : 1;
-    return this->Weights.Exists ? value * this->Weights.Get(tuple) : value;
+    return this->Weights.Exists ? this->Weights.Get(tuple) : 1;
+  }
+  WINNOW_HD void Add(int component, Id bin, PartialSum sum) const
+  {
+    const Id slot = this->First + component * this->Step + bin;
+    this->Totals.Set(slot, this->Totals.Get(slot) + sum.Total);
+    this->HugeTotals.Set(slot, this->HugeTotals.Get(slot) + sum.HugeTotal);
+    this->Terms.Set(slot, this->Terms.Get(slot) + sum.Terms);
   }
 
   ArrayPortal Values;
@@ -138,101 +60,170 @@ struct Summand
   WritePortal<double> Totals;
   WritePortal<double> HugeTotals;
   WritePortal<Id> Terms;
-
-  WINNOW_HD void Add(Id bin, PartialSum sum) const
-  {
-    this->Totals.Set(bin, this->Totals.Get(bin) + sum.Total);
-    this->HugeTotals.Set(bin, this->HugeTotals.Get(bin) + sum.HugeTotal);
-    this->Terms.Set(bin, this->Terms.Get(bin) + sum.Terms);
-  }
+  /// Where the bins of its first component are in those, and from there to the next one's.
+  Id First;
+  Id Step;
 };
 
+/// So many sums fit in a core's cache.
+constexpr Id MostPrivateSums = Id{ 1 } << 14;
+
 #ifndef __CUDACC__
-/// On the CPU, few bins fit in the cache: sorting and reducing by key takes 2.3 times as long. The
-/// parts have a fixed size and are added in order, so the rounding does not depend on the threads.
+template <typename T>
+void SumPart(const Summand summand, Id firstTuple, ReadPortal<std::uint32_t> keys, PartialSum* sums)
+{
+  const int components = summand.Components();
+  for (Id index = 0; index < keys.size(); ++index)
+  {
+    const double weight = summand.WeightOf(firstTuple + index);
+    PartialSum* bin = sums + Id{ keys.Get(index) } * components;
+    for (int component = 0; component < components; ++component)
+    {
+      bin[component].Include(summand.Values.Exists()
+          ? static_cast<double>(summand.Values.Get<T>(firstTuple + index, component)) * weight
+          : weight);
+    }
+  }
+}
+
+/// On the CPU, few bins fit in the cache: sorting and reducing by key takes several times as long.
+/// The parts have a fixed size and are added in order, so rounding does not depend on the threads.
 void SumInPrivateBins(
-  Context& context, const KeyOfSample& keyOf, Span tuples, const std::vector<Summand>& summands)
+  Context& context, ReadPortal<std::uint32_t> keys, Id firstTuple, Id bins, const Summand& summand)
 {
   constexpr Id partSize = Id{ 1 } << 16;
-  const Id parts = DivideUp(tuples.Size(), partSize);
-  const Id keyCount = keyOf.Linear.Count + LeftOutCount;
-  Buffer<int> keyBuffer(context, tuples.Size());
-  Buffer<PartialSum> sumBuffer(context, parts * keyCount);
-  const auto keys = keyBuffer.Writer();
+  const int components = summand.Components();
+  const Id width = (bins + LeftOutCount) * components;
+  Buffer<PartialSum> sumBuffer(context, DivideUp(keys.size(), partSize) * width);
   const auto sums = sumBuffer.Writer();
-  Schedule(context, tuples.Size(), [=](Id index) { keys.Set(index, keyOf(tuples.Begin + index)); });
-  for (const Summand& summand : summands)
-  {
-    Fill(context, sumBuffer, {});
-    tbb::parallel_for(Id{ 0 }, parts,
-      [=](Id part)
+  ForEachSpan(keys.size(), partSize,
+    [&](Span part)
+    {
+      PartialSum* own = sums.begin() + part.Begin / partSize * width;
+      std::fill_n(own, width, PartialSum{});
+      Dispatch(summand.Values.Type, [&](auto zero)
+        { SumPart<decltype(zero)>(summand, firstTuple + part.Begin, keys.Slice(part), own); });
+    });
+  ForEachSpan(bins * components, 256,
+    [&](Span slots)
+    {
+      for (Id slot = slots.Begin; slot < slots.End; ++slot)
       {
-        const Id end = std::min(tuples.Size(), (part + 1) * partSize);
-        for (Id index = part * partSize; index < end; ++index)
+        PartialSum total{};
+        for (Id inPart = slot; inPart < sums.size(); inPart += width)
         {
-          PartialSum* sum = sums.begin() + part * keyCount + keys.Get(index);
-          sum->Include(summand.Term(tuples.Begin + index));
+          total = AddPartialSums{}(total, sums.Get(inPart));
         }
-      });
-    Schedule(context, summand.Totals.size(),
-      [=](Id bin)
-      {
-        for (Id slot = bin; slot < sums.size(); slot += keyCount)
-        {
-          summand.Add(bin, sums.Get(slot));
-        }
-      });
-  }
+        summand.Add(static_cast<int>(slot % components), slot / components, total);
+      }
+    });
 }
 #endif
 
-/// Sorts the tuples by bin once, then reduces each array by key.
-void SumByBin(
-  Context& context, KeyOfSample keyOf, Span tuples, const std::vector<Summand>& summands)
+/// Sorts the tuples by bin once, then reduces each component by key.
+void SumSorted(Context& context, WritePortal<std::uint32_t> keys, Id firstTuple, Id binCount,
+  const std::vector<Summand>& summands)
 {
-  const Id keyCount = keyOf.Linear.Count + LeftOutCount;
-#ifndef __CUDACC__
-  if (keyCount <= std::min(tuples.Size(), detail::CpuGrain))
-  {
-    SumInPrivateBins(context, keyOf, tuples, summands);
-    return;
-  }
-#endif
-  Buffer<std::uint32_t> keyBuffer(context, tuples.Size());
-  Buffer<std::uint32_t> orderBuffer(context, tuples.Size());
-  const auto keys = keyBuffer.Writer();
+  const Id keyCount = binCount + LeftOutCount;
+  Buffer<std::uint32_t> orderBuffer(context, keys.size());
   const auto order = orderBuffer.Writer();
-  Schedule(context, tuples.Size(),
-    [=] WINNOW_HD(Id index)
-    {
-      keys.Set(index, keyOf(tuples.Begin + index));
-      order.Set(index, static_cast<std::uint32_t>(index));
-    });
+  Copy(context, Counting<std::uint32_t>(keys.size()), order);
   SortPairs(context, keys, order, 0, BitWidth(keyCount - 1));
 
-  const Buffer<std::uint32_t> binBuffer(context, std::min(keyCount, tuples.Size()));
+  const Buffer<std::uint32_t> binBuffer(context, std::min(keyCount, keys.size()));
   const Buffer<PartialSum> sumBuffer(context, binBuffer.size());
   const auto bins = binBuffer.Reader();
   const auto sums = sumBuffer.Reader();
   for (const Summand& summand : summands)
   {
-    const auto term = [=] WINNOW_HD(std::uint32_t index) -> PartialSum
+    for (int component = 0; component < summand.Components(); ++component)
     {
-      PartialSum sum{};
-      sum.Include(summand.Term(tuples.Begin + index));
-      return sum;
-    };
-    const Id runs =
-      ReduceByKey(context, keys, Transformed(order, term), binBuffer, sumBuffer, AddPartialSums{});
-    Schedule(context, runs,
-      [=] WINNOW_HD(Id run)
+      const auto term = [=] WINNOW_HD(std::uint32_t index) -> PartialSum
       {
-        if (const Id bin = bins.Get(run); bin < summand.Totals.size())
+        const Id tuple = firstTuple + index;
+        const ArrayPortal& values = summand.Values;
+        PartialSum sum{};
+        sum.Include(
+          (values.Exists() ? values.AsDouble(tuple, component) : 1) * summand.WeightOf(tuple));
+        return sum;
+      };
+      const Id runs = ReduceByKey(
+        context, keys, Transformed(order, term), binBuffer, sumBuffer, AddPartialSums{});
+      Schedule(context, runs,
+        [=] WINNOW_HD(Id run)
         {
-          summand.Add(bin, sums.Get(run));
-        }
-      });
+          if (const Id bin = bins.Get(run); bin < binCount)
+          {
+            summand.Add(component, bin, sums.Get(run));
+          }
+        });
+    }
   }
+}
+
+void CountAndSum(Context& context, const KeyOfSample& keyOf, Span tuples, WritePortal<Id> counts,
+  const std::vector<Summand>& summands)
+{
+  Buffer<std::uint32_t> keyBuffer(context, tuples.Size());
+  const auto keys = keyBuffer.Writer();
+#ifdef __CUDACC__
+  Schedule(context, tuples.Size(),
+    [=] WINNOW_HD(Id index) { keys.Set(index, keyOf(tuples.Begin + index)); });
+#else
+  ForEachSpan(tuples.Size(), BatchSize,
+    [&](Span batch)
+    {
+      keyOf({ tuples.Begin + batch.Begin, tuples.Begin + batch.End },
+        reinterpret_cast<int*>(keys.begin() + batch.Begin));
+    });
+#endif
+  CountByKey(
+    context, tuples.Size(), [=] WINNOW_HD(Id index) { return static_cast<int>(keys.Get(index)); },
+    counts);
+#ifndef __CUDACC__
+  if (counts.size() <= std::min(tuples.Size(), MostPrivateSums))
+  {
+    for (const Summand& summand : summands)
+    {
+      SumInPrivateBins(context, keyBuffer.Reader(), tuples.Begin, keyOf.Linear.Count, summand);
+    }
+    return;
+  }
+#endif
+  SumSorted(context, keys, tuples.Begin, keyOf.Linear.Count, summands);
+}
+
+/// In the order of the columns.
+std::vector<Summand> ListSummands(
+  Context& context, const SampleSet& samples, Id bins, const BinTotals& totals)
+{
+  std::vector<Summand> summands;
+  const Id step = samples.WeighsSummed ? 3 * bins : bins;
+  const auto add = [&](const Array& values, bool weighs, Id first)
+  {
+    summands.push_back({ { context, values }, { context, weighs ? samples : SampleSet{} },
+      WriterOf<double>(context, totals.Sums), WriterOf<double>(context, totals.HugeSums),
+      WriterOf<Id>(context, totals.Terms), first, step });
+  };
+  Id first = 0;
+  for (const Array& array : samples.Summed)
+  {
+    const bool isWhole = (bins + LeftOutCount) * array.Components <= MostPrivateSums;
+    for (int component = 0; component < array.Components; ++component)
+    {
+      const Array values = isWhole ? array : array.Component(component);
+      const Id own = first + component * step;
+      if (!isWhole || component == 0)
+      {
+        add(values, false, own);
+        samples.WeighsSummed ? add(values, true, own + bins) : void();
+      }
+      samples.WeighsSummed ? add({}, true, own + 2 * bins) : void();
+    }
+    first += std::max(array.Components, 1) * step;
+  }
+  samples.IsWeighted() ? add({}, true, first) : void();
+  return summands;
 }
 
 }
@@ -259,52 +250,21 @@ void Compiled::AddToBins(
   detail::RequireRoom(
     totals.Sums.Tuples, SumColumnsOf(samples) * binning.Count, "the table of sums");
 
-  const LinearBins linear{ static_cast<int>(binning.Count),
-    binning.DropOutside ? binning.Range : Interval{ -HUGE_VAL, HUGE_VAL }, binning.Scale,
-    binning.Range.Lower * binning.Scale, binning.Shift, binning.Width };
-  const KeyOfSample keyOf{ { context, samples }, { context, samples }, linear,
-    ReaderOf<double>(context, totals.Edges), binning.IsLogarithmic };
+  const KeyOfSample keyOf(context, samples, binning, totals.Edges);
   const Id count = samples.Count();
   const auto counts = WriterOf<Id>(context, totals.Counts);
-  if (samples.IsWeighted() || !binning.Edges.empty())
+  const std::vector<Summand> summands = ListSummands(context, samples, binning.Count, totals);
+  if (summands.empty())
   {
     CountByKey(context, count, keyOf, counts);
+    return;
   }
-  else
-  {
-    WithFastestPortal(keyOf.Samples, count,
-      [&](const auto& portal) { CountPlain(context, portal, count, keyOf, counts); });
-  }
-
-  std::vector<Summand> summands;
-  Span column{ 0, binning.Count };
-  const auto add = [&](bool isThere, const Array& values, bool weighs)
-  {
-    if (isThere)
-    {
-      summands.push_back({ { context, values }, { context, weighs ? samples : SampleSet{} },
-        WriterOf<double>(context, totals.Sums).Slice(column),
-        WriterOf<double>(context, totals.HugeSums).Slice(column),
-        WriterOf<Id>(context, totals.Terms).Slice(column) });
-    }
-    column = { column.End, column.End + binning.Count };
-  };
-  for (const Array& array : samples.Summed)
-  {
-    add(static_cast<bool>(array), array, false);
-    if (samples.WeighsSummed)
-    {
-      add(static_cast<bool>(array), array, true);
-      add(static_cast<bool>(array), {}, true);
-    }
-  }
-  add(samples.IsWeighted(), {}, true);
   // A slice keeps the order in 32 bits, and the gathers close together.
   constexpr Id sliceSize = Id{ 1 } << 23;
-  for (Id first = 0; !summands.empty() && first < count; first += sliceSize)
+  for (Id first = 0; first < count; first += sliceSize)
   {
     context.Progress(0.4);
-    SumByBin(context, keyOf, { first, std::min(count, first + sliceSize) }, summands);
+    CountAndSum(context, keyOf, { first, std::min(count, first + sliceSize) }, counts, summands);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "../Backends.h"
 #include "../Runtime/Environment.h"
+#include "Clusters.h"
 
 #include <winnow/Ranges.h>
 #include <winnow/primitives/Copy.h>
@@ -28,6 +29,15 @@ Array FindSurvivors(
   {
     return ArrayOf(context, matchEqual(by == MergeBy::Position ? points : Array{}));
   }
+#ifndef __CUDACC__
+  if (context.SharesHostMemory() && !mustMatch)
+  {
+    if (const auto survivors = TryClusters<Index>(context, points, tolerance); survivors.size() > 0)
+    {
+      return ArrayOf(context, survivors);
+    }
+  }
+#endif
   const Array classes = mustMatch ? ArrayOf(context, matchEqual({})) : Array{};
   return ArrayOf(context, MatchNear<Index>(context, points, classes, tolerance));
 }

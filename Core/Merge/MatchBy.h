@@ -5,6 +5,7 @@
 
 #include "../Runtime/Hash.h"
 #include "../Runtime/SortPairs.h"
+#include "Leaders.h"
 #include "Steps.h"
 
 #include <winnow/Ranges.h>
@@ -99,19 +100,57 @@ Buffer<Index> FindCollided(
   return ids;
 }
 
+/// Fills in the survivors of these items, or of the first `count` if none are listed.
+template <typename Index, typename Identity>
+void MatchInRounds(
+  Context& context, Identity identity, Buffer<Index> ids, Id count, Buffer<Index>& survivors)
+{
+  for (Word seed = Mix(0, 1); count > 0; seed = Mix(seed, 1))
+  {
+    const Pending<Index> pending{ ids.Reader(), count };
+    ProposeSurvivors(context, identity, pending, seed, survivors);
+    ids = FindCollided(context, identity, pending, survivors.Reader());
+    count = ids.size();
+  }
+}
+
+#ifndef __CUDACC__
+/// Empty if that would not pay.
+template <typename Index, typename Identity>
+Buffer<Index> MatchThroughLeaders(Context& context, Identity identity, Id count)
+{
+  Buffer<Index> survivors = FindLeaders<Index>(
+    context, count, [=](Id id) { return identity.Hash(id, Mix(0, 1)); },
+    [=](Id id, Id other) { return identity.AreEqual(id, other); });
+  const GatherMap leading = MapOfLeaders(context, survivors.Reader());
+  Buffer<Index> ids(context, leading.Count);
+  CopyMapped(context, Counting<Index>(survivors.size()), leading, ids);
+  MatchInRounds(context, identity, std::move(ids), leading.Count, survivors);
+  const MapPortal leads(context, leading);
+  Schedule(context, survivors.size(),
+    [leads, output = survivors.Writer()](Id id)
+    {
+      if (!leads.Has(id))
+      {
+        output.Set(id, output.Get(output.Get(id)));
+      }
+    });
+  return survivors;
+}
+#endif
+
 /// For each item, the lowest id that is equal.
 template <typename Index, typename Identity>
 Buffer<Index> MatchBy(Context& context, Identity identity, Id count)
 {
   Buffer<Index> survivors;
-  Buffer<Index> collided;
-  for (Word seed = Mix(0, 1); count > 0; seed = Mix(seed, 1))
+#ifndef __CUDACC__
+  if (context.SharesHostMemory())
   {
-    const Pending<Index> pending{ collided.Reader(), count };
-    ProposeSurvivors(context, identity, pending, seed, survivors);
-    collided = FindCollided(context, identity, pending, survivors.Reader());
-    count = collided.size();
+    survivors = MatchThroughLeaders<Index>(context, identity, count);
   }
+#endif
+  MatchInRounds(context, identity, {}, survivors.size() > 0 ? 0 : count, survivors);
   return survivors;
 }
 

@@ -48,11 +48,52 @@ struct PointIdentity
   }
 };
 
+#ifndef __CUDACC__
+/// The same for positions alone, in a third of the CPU's time.
+template <typename Real>
+struct PlainIdentity
+{
+  PlainPoints<Real> Points;
+
+  Word Hash(Id id, Word seed) const
+  {
+    const auto bits = [](Real coordinate)
+    {
+      // Adding 0 makes the two zeros one.
+      using Bits = std::conditional_t<sizeof(Real) == sizeof(Word), Word, std::uint32_t>;
+      const Word all = BitCast<Bits>(coordinate + Real{ 0 });
+      return all ^ all >> 32;
+    };
+    const Real* xyz = this->Points.CoordinatesOf(id);
+    const bool alone = std::isunordered(xyz[0], xyz[1]) || std::isnan(xyz[2]);
+    return MixThree(seed, bits(xyz[0]), bits(xyz[1]), bits(xyz[2])) + (alone ? id : 0);
+  }
+
+  bool AreEqual(Id a, Id b) const
+  {
+    const Position first = this->Points.At(a);
+    const Position second = this->Points.At(b);
+    return (int{ first.X == second.X } & int{ first.Y == second.Y } & int{ first.Z == second.Z }) !=
+      0;
+  }
+};
+#endif
+
 }
 
 template <typename Index>
 Buffer<Index> MatchEqual(Context& context, ArrayPortal points, ArrayPortal mustMatch, Id count)
 {
+#ifndef __CUDACC__
+  if (!mustMatch.Exists() && PlainPoints<float>::Fits(points))
+  {
+    return MatchBy<Index>(context, PlainIdentity<float>{ { points.First } }, count);
+  }
+  if (!mustMatch.Exists() && PlainPoints<double>::Fits(points))
+  {
+    return MatchBy<Index>(context, PlainIdentity<double>{ { points.First } }, count);
+  }
+#endif
   return MatchBy<Index>(context, PointIdentity{ points, mustMatch }, count);
 }
 

@@ -1,11 +1,11 @@
 // From each point's survivor to the merged mesh.
 #include "../Backends.h"
+#include "../Runtime/Environment.h"
 #include "../Runtime/SortPairs.h"
 #include "Steps.h"
 
 #include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
-#include <winnow/primitives/Search.h>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
@@ -68,6 +68,39 @@ IdLists RenumberCorners(Context& context, const IdLists& corners, const Merged& 
   return renumbered;
 }
 
+template <typename Index>
+IdLists GroupMembersAs(Context& context, const Merged& merged)
+{
+  const Id count = merged.Points.SourceCount;
+  const Id groupCount = merged.Points.Count;
+  Buffer<Index> groupBuffer(context, count);
+  Buffer<Index> memberBuffer(context, count);
+  const auto groups = groupBuffer.Writer();
+  const auto members = memberBuffer.Writer();
+  const Renumbering newId(context, merged);
+  Schedule(context, count,
+    [=] WINNOW_HD(Id point)
+    {
+      groups.Set(point, static_cast<Index>(newId.OrElse(point, groupCount)));
+      members.Set(point, static_cast<Index>(point));
+    });
+  SortPairs(context, groups, members, 0, BitWidth(groupCount));
+  // No group is empty, so each begins where the key changes. The last holds the removed points.
+  Buffer<Index> offsets(context, groupCount + 1);
+  const auto starts = offsets.Writer();
+  Fill(context, starts.Slice({ groupCount, groupCount + 1 }), static_cast<Index>(count));
+  Schedule(context, count,
+    [=] WINNOW_HD(Id place)
+    {
+      if (place == 0 || groups.Get(place - 1) != groups.Get(place))
+      {
+        starts.Set(groups.Get(place), static_cast<Index>(place));
+      }
+    });
+  memberBuffer.Truncate(offsets.Read(context, groupCount));
+  return { groupCount, 0, count, ArrayOf(context, memberBuffer), ArrayOf(context, offsets), true };
+}
+
 }
 
 Merged Compiled::MergeMatches(Context& context, const Matches& matches, const CellSet& cells,
@@ -111,24 +144,9 @@ Array Compiled::MergedIds(Context& context, const Merged& merged)
 
 IdLists Compiled::GroupMembers(Context& context, const Merged& merged)
 {
-  const Id count = merged.Points.SourceCount;
-  const Id groupCount = merged.Points.Count;
-  Buffer<Word> groupBuffer(context, count);
-  Buffer<Word> memberBuffer(context, count);
-  const auto groups = groupBuffer.Writer();
-  const auto members = memberBuffer.Writer();
-  const Renumbering newId(context, merged);
-  Schedule(context, count,
-    [=] WINNOW_HD(Id point)
-    {
-      groups.Set(point, newId.OrElse(point, groupCount));
-      members.Set(point, point);
-    });
-  SortPairs(context, groups, members, 0, BitWidth(groupCount));
-  const Buffer<Id> offsets(context, groupCount + 1);
-  LowerBounds(context, groups, Counting<Word>(groupCount + 1), offsets);
-  memberBuffer.Truncate(offsets.Read(context, groupCount));
-  return { groupCount, 0, count, ArrayOf(context, memberBuffer), ArrayOf(context, offsets), true };
+  return NeedsWideIds(merged.Points.SourceCount + 1)
+    ? GroupMembersAs<Word>(context, merged)
+    : GroupMembersAs<std::uint32_t>(context, merged);
 }
 
 Array Compiled::SharedBits(Context& context, const Merged& merged, const Array& bytes)

@@ -180,7 +180,10 @@ MergeOutput MergeFromHost(Context& context, const MergeJob& job)
   }
   if (job.WantGroups)
   {
-    output.Groups = Download(context, GroupMembers(context, merged));
+    // They are read once, so they stay as narrow as they come.
+    output.Groups = GroupMembers(context, merged);
+    output.Groups.Ids = Download(context, output.Groups.Ids);
+    output.Groups.Offsets = Download(context, output.Groups.Offsets);
   }
   if (!job.Cells.IsPolyData)
   {

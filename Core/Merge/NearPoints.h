@@ -58,9 +58,7 @@ public:
 
   WINNOW_HD Word BucketOf(const Position& point, Word pointClass) const
   {
-    return TopBits(
-      Mix(Mix(Mix(Mix(0, pointClass), this->Bin(point.X)), this->Bin(point.Y)), this->Bin(point.Z)),
-      this->Bits);
+    return this->Bucket(this->Bin(point.X), this->Bin(point.Y), this->Bin(point.Z), pointClass);
   }
 
   /// Calls visit(bucket) for each bin that may hold a point in reach.
@@ -76,13 +74,22 @@ public:
       {
         for (Id z = zs.Begin; z < zs.End; ++z)
         {
-          visit(TopBits(Mix(Mix(Mix(Mix(0, pointClass), x), y), z), this->Bits));
+          visit(this->Bucket(x, y, z, pointClass));
         }
       }
     }
   }
 
 private:
+  /// Only blocks of 32^3 bins are hashed. Within one, neighbours have buckets that are close
+  /// together, and so in the cache.
+  WINNOW_HD Word Bucket(Word x, Word y, Word z, Word pointClass) const
+  {
+    const Word block = Mix(Mix(Mix(Mix(0, pointClass), x / 32), y / 32), z / 32);
+    const Word within = x % 32 + 33 * (y % 32) + 33 * 33 * (z % 32);
+    return (TopBits(block, this->Bits) + within) & LowBits(this->Bits);
+  }
+
   /// Never decreases with the coordinate, which is all that the search relies on.
   WINNOW_HD Id Bin(double coordinate) const
   {

@@ -21,6 +21,28 @@ WINNOW_HD void PrefetchPermuted([[maybe_unused]] const T* values,
 #endif
 }
 
+/// Interleaved coordinates, which the CPU reads with no branch.
+template <typename Real>
+struct PlainPoints
+{
+  static bool Fits(const ArrayPortal& points)
+  {
+    return points.Exists() && points.Type == ValueTypeOf<Real>() && points.Stride == 3 &&
+      !points.Columns;
+  }
+  const Real* CoordinatesOf(Id point) const
+  {
+    return static_cast<const Real*>(this->First) + 3 * point;
+  }
+  Position At(Id point) const
+  {
+    const Real* xyz = this->CoordinatesOf(point);
+    return { xyz[0], xyz[1], xyz[2] };
+  }
+
+  const void* First;
+};
+
 /// For each point, the lowest id that is equal in those of the two arrays that exist.
 template <typename Index>
 Buffer<Index> MatchEqual(Context& context, ArrayPortal points, ArrayPortal mustMatch, Id count);

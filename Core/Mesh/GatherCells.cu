@@ -2,7 +2,7 @@
 #include "Lattice.h"
 
 #include <winnow/Transfer.h>
-#include <winnow/primitives/Reduce.h>
+#include <winnow/primitives/Copy.h>
 #include <winnow/primitives/Scan.h>
 
 WINNOW_NAMESPACE_BEGIN
@@ -53,36 +53,78 @@ IdLists Compiled::GatherCorners(Context& context, const CellSet& cells, const Ga
 Polyhedra Compiled::GatherFaces(
   Context& context, const Polyhedra& faces, const GatherMap& map, const Array& newPointIds)
 {
-  const Id faceCount = faces.PointsOfFaces.Count;
+  detail::RequireSize(faces.FacesOfCells.Count, map.SourceCount, "the lists to gather");
+  const IdListPortal cells(context, faces.FacesOfCells);
+  const IdListPortal polygons(context, faces.PointsOfFaces);
+  Buffer<Id> firstFaceBuffer(context, map.Count + 1);
+  Buffer<Id> firstIdBuffer(context, map.Count + 1);
+  const auto firstFaces = firstFaceBuffer.Writer();
+  const auto firstIds = firstIdBuffer.Writer();
+  Fill(context, firstFaces.Slice({ map.Count, map.Count + 1 }), 0);
+  Fill(context, firstIds.Slice({ map.Count, map.Count + 1 }), 0);
+  ForEachMapped(context, map,
+    [=] WINNOW_HD(Id from, Id to)
+    {
+      const Span entries = cells.Entries(from);
+      Id ids = entries.Size() * polygons.Size;
+      for (Id entry = entries.Begin; polygons.Size == 0 && entry < entries.End; ++entry)
+      {
+        ids += polygons.Entries(cells.Ids.Get(entry)).Size();
+      }
+      firstFaces.Set(to, entries.Size());
+      firstIds.Set(to, ids);
+    });
+  const Id faceCount = ScanExclusive(context, firstFaces, firstFaces);
+  const Id idCount = ScanExclusive(context, firstIds, firstIds);
+
+  // Each cell gets faces of its own, in order.
   const Id pointCount = newPointIds.Tuples;
-  Polyhedra gathered;
-  IdLists& ofCells = gathered.FacesOfCells =
-    GatherLists(context, faces.FacesOfCells, map, GatherMap::Identity(faceCount));
-  gathered.PointsOfFaces = GatherLists(context, faces.PointsOfFaces,
-    GatherMap::Of(ofCells.Ids, faceCount), GatherMap::Identity(pointCount));
-
-  // Each cell now has faces of its own, in order.
-  ofCells.Limit = ofCells.Ids.Tuples;
-  const IdPortal faceIds(context, ofCells.Ids);
-  Schedule(context, ofCells.Limit, [=] WINNOW_HD(Id face) { faceIds.Set(face, face); });
-
-  const Array& ids = gathered.PointsOfFaces.Ids;
-  const IdPortal corners(context, ids);
+  Buffer<Id> offsetBuffer(context, polygons.Size > 0 ? 0 : faceCount + 1);
+  const auto offsets = offsetBuffer.Writer();
+  Fill(context, offsets.Slice({ 0, std::min<Id>(offsets.size(), 1) }), 0);
+  const Polyhedra gathered{ { map.Count, 0, faceCount, AllocateIds(context, faceCount, faceCount),
+                              ArrayOf(context, firstFaceBuffer), true },
+    { faceCount, polygons.Size, pointCount, AllocateIds(context, idCount, pointCount),
+      polygons.Size > 0 ? Array{} : ArrayOf(context, offsetBuffer), true } };
+  const IdPortal faceIds(context, gathered.FacesOfCells.Ids);
+  const IdPortal corners(context, gathered.PointsOfFaces.Ids);
   const IdPortal newIds(context, newPointIds);
-  const Id count = ids.Tuples;
-  const auto ifStray = [=] WINNOW_HD(Id entry) -> Id
+  const Id none = std::numeric_limits<Id>::max();
+  const Buffer<Id> stray(context, 1);
+  Fill(context, stray, none);
+  Id* firstStray = stray.begin();
+  ForEachMapped(context, map,
+    [=] WINNOW_HD(Id from, Id to)
+    {
+      Id face = firstFaces.Get(to);
+      Id next = firstIds.Get(to);
+      const Span entries = cells.Entries(from);
+      for (Id entry = entries.Begin; entry < entries.End; ++entry)
+      {
+        const Span points = polygons.Entries(cells.Ids.Get(entry));
+        for (Id point = points.Begin; point < points.End; ++point)
+        {
+          const Id id = polygons.Ids.Get(point);
+          const Id newId = id < 0 || id >= pointCount ? -1 : newIds.Get(id);
+          corners.Set(next++, newId);
+          if (newId < 0)
+          {
+            AtomicMin(firstStray, point);
+          }
+        }
+        faceIds.Set(face, face);
+        if (++face; polygons.Size == 0)
+        {
+          offsets.Set(face, next);
+        }
+      }
+    });
+  if (const Id entry = stray.Read(context, 0); entry != none)
   {
-    const Id id = corners.Get(entry);
-    return id < 0 || id >= pointCount || newIds.Get(id) < 0 ? entry : count;
-  };
-  if (const Id stray = Reduce(context, Generated(count, ifStray), count, Minimum{}); stray < count)
-  {
-    const Id id = DownloadIds(context, ids.Slice({ stray, stray + 1 })).IdAt(0);
+    const Id id = DownloadIds(context, faces.PointsOfFaces.Ids.Slice({ entry, entry + 1 })).IdAt(0);
     throw InvalidInput("point id " + std::to_string(id) +
       " in a face is out of range, or is not one of its polyhedron's points");
   }
-  Schedule(context, count,
-    [=] WINNOW_HD(Id entry) { corners.Set(entry, newIds.Get(corners.Get(entry))); });
   return gathered;
 }
 

@@ -6,6 +6,7 @@
 #include <winnow/HostParallel.h>
 #include <winnow/Merge.h>
 #include <winnow/Threshold.h>
+#include <winnow/Transfer.h>
 
 namespace winnow
 {
@@ -184,8 +185,9 @@ MergeResult Merge(Context& context, const MergeRequest& request)
   result.Coordinates = ToBuffer<char>(std::move(output.Coordinates));
   result.Ghosts = ToBuffer<std::uint8_t>(std::move(output.Ghosts));
   result.Map = ToBuffer<Id>(std::move(output.Ids));
-  result.Members = { ToBuffer<Id>(std::move(output.Groups.Offsets)),
-    ToBuffer<Id>(std::move(output.Groups.Ids)) };
+  Context host(Location::Host);
+  result.Members = { ToBuffer<Id>(DownloadIds(host, output.Groups.Offsets)),
+    ToBuffer<Id>(DownloadIds(host, output.Groups.Ids)) };
   result.Tolerance = output.Tolerance;
   return result;
 }

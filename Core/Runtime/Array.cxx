@@ -151,7 +151,8 @@ Id SampleSet::CheckedTupleBytes() const
   add(this->Sizes.Stored, "the array of sizes");
   for (const Array& array : this->Summed)
   {
-    add(array, "a summed array");
+    add(array ? array.Component(0) : array, "a summed array");
+    bytes += array ? array.TupleBytes() - SizeOf(array.Type) : 0;
   }
   return bytes;
 }

@@ -2,6 +2,7 @@
 #include "../Runtime/Environment.h"
 #include "../Runtime/Link.h"
 #include "IdLoops.h"
+#include "SampleBatch.h"
 #include "TupleCopy.h"
 
 #include <winnow/Stopwatch.h>
@@ -25,6 +26,33 @@ Array SendTuples(Context& context, const Array& array)
   Array copy = Array::Allocate(context, array.Type, array.Tuples, array.Components);
   Send(context, copy.Data<void>(), array.Tuples, array.TupleBytes(),
     [&](void* slot, Span piece) { PackTuples(array.Slice(piece), slot); });
+  return copy;
+}
+
+Array UploadMagnitudes(Context& context, const SampleSet& samples, Span tuples)
+{
+  Array whole = Array::Of<double>(nullptr, samples.Count());
+  whole.Entry = samples.MagnitudeEntry;
+  if (const Array copy = FindCopy(context, whole))
+  {
+    return copy.Slice(tuples);
+  }
+  const ArrayPortal values(Context(Location::Host), samples.Values);
+  Array copy = Array::Allocate(context, ValueType::Float64, tuples.Size());
+  Send(context, copy.Data<void>(), copy.Tuples, sizeof(double),
+    [&](void* slot, Span piece)
+    {
+      for (Id done = 0; done < piece.Size(); done += BatchSize)
+      {
+        const Id first = tuples.Begin + piece.Begin + done;
+        ReadMagnitudes(values, { first, first + std::min(BatchSize, piece.Size() - done) },
+          static_cast<double*>(slot) + done);
+      }
+    });
+  if (copy.Tuples == whole.Tuples)
+  {
+    StoreCopy(context, whole, copy);
+  }
   return copy;
 }
 
@@ -97,8 +125,12 @@ Array Upload(Context& context, const Array& array, Span tuples)
 
 SampleSet Upload(Context& context, SampleSet samples, Span tuples)
 {
-  for (Array* array :
-    { &samples.Values, &samples.Ghosts, &samples.Labels, &samples.Weights, &samples.Sizes.Stored })
+  const bool sendsMagnitudes =
+    samples.Magnitude && samples.MagnitudeEntry && samples.Values.Where != context.GetLocation();
+  samples.Values = sendsMagnitudes ? UploadMagnitudes(context, samples, tuples)
+                                   : Upload(context, samples.Values, tuples);
+  samples.Magnitude = samples.Magnitude && !sendsMagnitudes;
+  for (Array* array : { &samples.Ghosts, &samples.Labels, &samples.Weights, &samples.Sizes.Stored })
   {
     *array = Upload(context, *array, tuples);
   }

@@ -19,7 +19,7 @@ struct CellSizes
   Id First = 0;
 };
 
-/// Every array but Values is optional, and has one component.
+/// Every array but Values is optional, and but for Summed has one component.
 struct WINNOW_CORE_EXPORT SampleSet
 {
   static SampleSet Of(Array values) { return { std::move(values), false, {}, 0, {}, {}, {} }; }
@@ -39,11 +39,14 @@ struct WINNOW_CORE_EXPORT SampleSet
   Array Labels;
   /// A value weighs their product with Sizes, and is not counted if that is not finite.
   Array Weights;
-  /// For a histogram: what to sum in each bin; no array where this block lacks one.
+  /// For a histogram: what to sum in each bin, with a column for each component. No array stands
+  /// for a column that this block lacks.
   std::vector<Array> Summed;
   CellSizes Sizes{};
   /// For a histogram: also sum each of Summed times the weights, and the weights that go with it.
   bool WeighsSummed = false;
+  /// With one, an upload sends the magnitudes in place of the tuples, and leaves them here.
+  std::shared_ptr<CacheEntry> MagnitudeEntry{};
 };
 
 }

@@ -23,7 +23,8 @@ void Executor::Do(const std::function<void(winnow::Context&)>& work)
     if (!this->Context)
     {
       this->Context.emplace(isAuto
-          ? winnow::ChooseBackend(this->Size.Job, this->Size.Items, filter.GetKeepOnDevice())
+          ? winnow::ChooseBackend(this->Size.Job, this->Owner.AvoidsGpu ? 0 : this->Size.Items,
+              filter.GetKeepOnDevice())
           : static_cast<winnow::Backend>(filter.GetBackend()),
         this->Listener);
     }

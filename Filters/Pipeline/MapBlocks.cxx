@@ -36,6 +36,16 @@ std::size_t EndOfBatch(const std::vector<Workload>& workloads, std::size_t first
   return end;
 }
 
+double SecondsSavedOnGpu(const std::vector<Workload>& workloads)
+{
+  double seconds = 0;
+  for (const Workload& workload : workloads)
+  {
+    seconds += winnow::SecondsSavedOnGpu(workload.Job, workload.Items);
+  }
+  return seconds;
+}
+
 }
 
 void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays)
@@ -66,6 +76,8 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
     workloads.push_back(measure(vtkDataSet::SafeDownCast(leaf.Data)));
     itemsBefore.push_back(itemsBefore.back() + 1 + static_cast<double>(workloads.back().Items));
   }
+  run.AvoidsGpu = run.Filter.GetBackend() == vtkWinnowFilter::AUTO &&
+    !winnow::TakesGpu(SecondsSavedOnGpu(workloads), run.Filter.GetKeepOnDevice());
   std::vector<std::shared_ptr<DataSetCache>> caches(leaves.size());
   const auto mapBlock = [&](winnow::Context& context, std::size_t index)
   {

@@ -49,6 +49,8 @@ public:
   const bool IsOnePiece;
   const bool IsInParaView;
   FilterMonitor Monitor;
+  /// Auto has judged the blocks together, and found the GPU not worth its start.
+  bool AvoidsGpu = false;
   /// What the run did, for its summary.
   std::string Outcome;
 

@@ -13,11 +13,13 @@ namespace vtkwinnow
 namespace
 {
 
-Id MeanSize(const std::vector<SampledLeaf>& leaves)
+Workload WorkloadOf(winnow::Job job, const std::vector<SampledLeaf>& leaves)
 {
   const auto tuples = std::accumulate(leaves.begin(), leaves.end(), Id{ 0 },
     [](Id sum, const SampledLeaf& leaf) { return sum + leaf.Count; });
-  return leaves.empty() ? 0 : tuples / static_cast<Id>(leaves.size());
+  // Each block costs the GPU about as much as so many values save.
+  const Id each = job == winnow::Job::Histogram ? 100'000 : 20'000;
+  return { job, tuples - each * std::max<Id>(static_cast<Id>(leaves.size()) - 1, 0) };
 }
 
 }
@@ -27,7 +29,7 @@ SampledInput::SampledInput(
   : Owner(run)
   , Leaves(std::move(leaves))
   , Measures(measures)
-  , Worker(run, { measures ? winnow::Job::GroupStatistics : job, MeanSize(this->Leaves) }, true)
+  , Worker(run, WorkloadOf(measures ? winnow::Job::GroupStatistics : job, this->Leaves), true)
 {
 }
 

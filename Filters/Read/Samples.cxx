@@ -6,6 +6,7 @@
 #include "Criteria.h"
 #include "Geometry.h"
 
+#include <winnow/Cache.h>
 #include <winnow/Joined.h>
 #include <winnow/operations/Distributed.h>
 
@@ -165,6 +166,13 @@ winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int compone
     const int chosen = ChooseComponent(leaf.Values.Array, component);
     samples.Values = ReadForSamples(block, leaf, leaf.Values, chosen);
     samples.Magnitude = chosen == WholeArray;
+    // Tuples that stay on the device serve other filters and components too.
+    const auto& entry = samples.Values.Entry;
+    if (samples.Values.TupleBytes() > Id{ sizeof(double) } && entry &&
+      entry->Lasts == entry->OneRun)
+    {
+      samples.MagnitudeEntry = std::make_shared<winnow::CacheEntry>(entry->OneRun);
+    }
   }
   samples.Weights = leaf.Weights ? ReadForSamples(block, leaf, leaf.Weights, 0) : winnow::Array{};
   samples.Ghosts = measures || leaf.Association != leaf.Values.Association
@@ -243,6 +251,13 @@ std::vector<winnow::Array> ReadOtherArrays(
     if (found && found.Array->GetNumberOfComponents() != components)
     {
       RefuseToAverage(name);
+    }
+    // A histogram takes vectors and tensors whole, so that it reads their memory once.
+    constexpr int mostTogether = 64;
+    if (!anywhere && found && found.Association == leaf.Association && components <= mostTogether)
+    {
+      columns.push_back(block.Read(found.Array, found.Tuples));
+      continue;
     }
     for (int component = 0; component < components; ++component)
     {

@@ -1,5 +1,8 @@
 include(Primitives.cmake)
 
+add_executable(WinnowMemoryRate MemoryRate.cxx)
+target_link_libraries(WinnowMemoryRate PRIVATE Winnow::Core)
+
 if (WINNOW_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
   add_executable(WinnowLinkRate LinkRate.cxx)
@@ -12,5 +15,5 @@ endif ()
 # Tiny inputs: this checks the results and the benchmark itself, and no time.
 winnow_add_python_test(NAME Benchmarks.Tiny LABEL benchmarks
   ARGS "${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py"
-    --suite standard surfaces merges regions capped shapes extras scaling growth auto
+    --suite standard surfaces merges regions capped shapes kinds extras scaling growth auto
     --divisor 10 --repeat 1 --out "${CMAKE_CURRENT_BINARY_DIR}/tiny")

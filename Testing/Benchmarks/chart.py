@@ -23,8 +23,8 @@ def _draw_workload(axes: Axes, record: Record) -> None:
     bars = [
         (label, colour, record.runs[run].ms) for run, label, colour in _BARS if run in record.runs
     ]
-    if "cuda" in record.link_ms:
-        bars.append(("Link time, cold", "#222222", record.link_ms["cuda"]))
+    if record.memory_ms:
+        bars.append(("Memory time, cold", "#222222", record.memory_ms["cold"]))
     for label, colour, ms in bars:
         axes.bar_label(axes.barh(label, ms, color=colour), [f"{number(ms)} ms"], padding=3)
     axes.set_title(record.name, loc="left", fontweight="bold")

@@ -132,6 +132,22 @@ TEST(OwnProcess, SmallJobsAndTheCpuBackendDoNotStartCuda)
     });
 }
 
+TEST(OwnProcess, AutoStartsCudaOnceThatWouldHavePaid)
+{
+  ExpectWith({},
+    []
+    {
+      for (int run = 0; run < 3; ++run)
+      {
+        EXPECT_FALSE(TakesGpu(0.1, false));
+        EXPECT_FALSE(IsCudaStarted());
+      }
+      const bool takes = TakesGpu(0.1, false);
+      EXPECT_EQ(takes, WhyNoCuda().empty());
+      EXPECT_FALSE(TakesGpu(0, true));
+    });
+}
+
 void ExpectNoCuda()
 {
   ASSERT_NE(WhyNoCuda(), "");

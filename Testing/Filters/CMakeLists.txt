@@ -7,7 +7,7 @@ endforeach()
 
 # With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
 foreach(name bad_input connectivity keep_on_device large_on_gpu merge_blocks random repair sizes
-    voxels weighted_tables)
+    shortcuts voxels weighted_tables)
   winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")

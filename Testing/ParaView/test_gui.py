@@ -107,7 +107,9 @@ class Gui(unittest.TestCase):
             gui.expect(f"{INFO}.IsCompositeDataSet()", False)
 
             gui.event(f"{PROPERTIES}/Help", "activate")
-            gui.check(HELP, "documentTitle", "Winnow Merge Points (Merge Blocks)")
+            gui.event(WINDOW, "pause", 2000)
+            page = "qthelp://winnow.org/Winnow/filters.WinnowMergePointsMergeBlocks.html"
+            gui.check(HELP, "source", page)
 
     def test_an_overridden_filter_shows_where_it_ran(self):
         with Session() as gui:

@@ -73,8 +73,8 @@ struct BinTotals
 
   /// An Id for each bin, and for each LeftOut.
   Array Counts;
-  /// A column of bins for each Summed array, or three with WeighsSummed, then one for any weights:
-  /// two doubles, and as an Id the number of values in them.
+  /// A column of bins for each component of Summed, or three with WeighsSummed, then one for any
+  /// weights: two doubles, and as an Id the number of values in them.
   Array Sums;
   Array HugeSums;
   Array Terms;
@@ -92,8 +92,12 @@ WINNOW_CORE_EXPORT void AddToBins(
 
 inline Id SumColumnsOf(const SampleSet& samples)
 {
-  return static_cast<Id>(samples.Summed.size()) * (samples.WeighsSummed ? 3 : 1) +
-    (samples.IsWeighted() ? 1 : 0);
+  Id columns = samples.IsWeighted() ? 1 : 0;
+  for (const Array& array : samples.Summed)
+  {
+    columns += Id{ std::max(array.Components, 1) } * (samples.WeighsSummed ? 3 : 1);
+  }
+  return columns;
 }
 
 inline BinTotals Histogram(Context& context, const SampleSet& samples, const Binning& binning)

@@ -79,13 +79,28 @@ void CountInPrivateBins(Context& /*context*/, Id count, KeyFunction keyOf, Write
       {
         int keys[batch];
         const Id items = std::min(batch, part.End - first);
-        for (Id item = 0; item < items; ++item)
+        if constexpr (std::is_invocable_v<KeyFunction, Span, int*>)
         {
-          keys[item] = local(first + item);
+          local(Span{ first, first + items }, keys);
         }
-        for (Id item = 0; item < items; ++item)
+        else
         {
-          ++bins[copies * keys[item] + (item & (copies - 1))];
+          for (Id item = 0; item < items; ++item)
+          {
+            keys[item] = local(first + item);
+          }
+        }
+        Id item = 0;
+        for (; item + copies <= items; item += copies)
+        {
+          for (Id copy = 0; copy < copies; ++copy)
+          {
+            ++bins[copies * keys[item + copy] + copy];
+          }
+        }
+        for (; item < items; ++item)
+        {
+          ++bins[copies * keys[item]];
         }
       }
       for (Id bin = 0; bin < counts.size(); ++bin)
@@ -99,7 +114,8 @@ void CountInPrivateBins(Context& /*context*/, Id count, KeyFunction keyOf, Write
 
 }
 
-/// Queues counts[keyOf(i)] += 1 for 0 <= i < count. A key is an int below counts.size().
+/// Queues counts[keyOf(i)] += 1 for 0 <= i < count. A key is an int below counts.size(). The
+/// CPU prefers a call keyOf(span, keys), for up to 256 items at once, if there is one.
 template <typename KeyFunction>
 void CountByKey(Context& context, Id count, KeyFunction keyOf, WritePortal<Id> counts)
 {

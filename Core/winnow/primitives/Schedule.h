@@ -24,66 +24,31 @@ namespace detail
 {
 #ifdef __CUDACC__
 
-/// A block covers one tile. A thread takes the item at its place, and the one `step` further on.
-template <typename Functor>
-__global__ void Schedule3DKernel(Id3 origin, dim3 tile, dim3 step, Id3 size, Functor functor)
+/// Dividing for the coordinates is quicker than a grid of three dimensions.
+template <typename Index, typename Functor>
+struct VisitBox
 {
-  const Id x = origin.X + (blockIdx.x * tile.x + threadIdx.x);
-  const Id y = origin.Y + (blockIdx.y * tile.y + threadIdx.y);
-  const Id z = origin.Z + (blockIdx.z * tile.z + threadIdx.z);
-  if (x < size.X && y < size.Y && z < size.Z)
-  {
-    functor(x, y, z);
-    if (x + step.x < size.X && y + step.y < size.Y && z + step.z < size.Z)
-    {
-      functor(x + step.x, y + step.y, z + step.z);
-    }
-  }
-}
+  Index SizeX;
+  Index SizeY;
+  Functor Visit;
 
-/// Threads along one axis: what a thin axis cannot use is left for the next.
-inline unsigned BlockExtent(Id items, unsigned available)
-{
-  unsigned threads = 1;
-  while (threads < available && threads < items)
+  WINNOW_HD void operator()(Index index) const
   {
-    threads *= 2;
+    const Index row = index / this->SizeX;
+    const Index z = row / this->SizeY;
+    this->Visit(static_cast<Id>(index - row * this->SizeX), static_cast<Id>(row - z * this->SizeY),
+      static_cast<Id>(z));
   }
-  return threads;
-}
+};
 
-template <typename Functor>
+template <typename Index, typename Functor>
 void Schedule3D(Context& context, Id3 size, Functor functor)
 {
-  constexpr unsigned maxBlockZ = 64;
-  dim3 block;
-  block.x = BlockExtent(size.X, BlockThreads);
-  block.y = BlockExtent(size.Y, BlockThreads / block.x);
-  block.z = BlockExtent(size.Z, std::min(maxBlockZ, BlockThreads / (block.x * block.y)));
-  // Two items a thread spread the cost of a block, along the first axis that has room.
-  const auto axis = size.X > block.x ? &dim3::x : (size.Y > block.y ? &dim3::y : &dim3::z);
-  dim3 step(0, 0, 0);
-  dim3 tile = block;
-  step.*axis = block.*axis;
-  tile.*axis *= 2;
-
-  constexpr Id maxGrid = 65535;
-  const auto tiles = [&](Id items, Id length)
-  { return static_cast<unsigned>(std::min(DivideUp(items, length), maxGrid)); };
-  for (Id z = 0; z < size.Z; z += maxGrid * tile.z)
-  {
-    for (Id y = 0; y < size.Y; y += maxGrid * tile.y)
-    {
-      for (Id x = 0; x < size.X; x += maxGrid * tile.x)
-      {
-        const dim3 grid(
-          tiles(size.X - x, tile.x), tiles(size.Y - y, tile.y), tiles(size.Z - z, tile.z));
-        Schedule3DKernel<<<grid, block, 0, context.GetStream()>>>(
-          Id3{ x, y, z }, tile, step, size, functor);
-        CheckCuda(cudaGetLastError(), "Schedule");
-      }
-    }
-  }
+  const VisitBox<Index, Functor> visit{ static_cast<Index>(size.X), static_cast<Index>(size.Y),
+    functor };
+  CheckCuda(
+    cub::DeviceFor::Bulk(static_cast<Index>(size.X * size.Y * size.Z), visit, context.GetStream()),
+    "Schedule");
 }
 
 #else
@@ -139,7 +104,8 @@ void Schedule(Context& context, Id3 size, Functor functor)
     return;
   }
 #ifdef __CUDACC__
-  detail::Schedule3D(context, size, functor);
+  size.X* size.Y* size.Z <= INT32_MAX ? detail::Schedule3D<std::uint32_t>(context, size, functor)
+                                      : detail::Schedule3D<Word>(context, size, functor);
 #else
   const auto rows = static_cast<std::size_t>(DivideUp(detail::CpuGrain, size.X));
   const auto layers = static_cast<std::size_t>(DivideUp(detail::CpuGrain, size.X * size.Y));

@@ -22,8 +22,9 @@ class Bench:
         self.has_cuda = bool(vtkWinnowRuntime.IsCUDAAvailable())
         self.backends = ["cpu", "cuda"] if self.has_cuda else ["cpu"]
         self._standard: dict[str, Case] = {}
+        self._measure_rates("WinnowMemoryRate", "memory times")
         if self.has_cuda:
-            self._measure_link()
+            self._measure_rates("WinnowLinkRate", "the link's rates")
         else:
             reason = vtkWinnowRuntime.GetCUDAUnavailableReason()
             if os.environ.get("WINNOW_REQUIRE_GPU") == "1":
@@ -43,9 +44,11 @@ class Bench:
             self.note(f"{name} was not found, so {purpose} are left out.")
         return program
 
-    def _measure_link(self) -> None:
-        if program := self.find_program("WinnowLinkRate", "link times"):
-            self.results.machine |= programs.run([program, max(16, 1024 // self.options.divisor)])
+    def _measure_rates(self, name: str, purpose: str) -> None:
+        if program := self.find_program(name, purpose):
+            mebibytes = max(16, 1024 // self.options.divisor)
+            threads = {"WINNOW_NUM_THREADS": str(self.results.machine["threads"])}
+            self.results.machine |= programs.run([program, mebibytes], threads)
 
     def _warm_up(self) -> None:
         """Starts the threads and the CUDA context, and loads the kernels."""
@@ -84,8 +87,8 @@ class Bench:
 
     def add(self, suite: str, record: Record) -> None:
         facts = self.results.machine
-        if "up_bytes_per_s" in facts and record.output:
-            up = 1e3 * record.input["bytes"] / facts["up_bytes_per_s"]
-            down = 1e3 * record.output["bytes"] / facts["down_bytes_per_s"]
-            record.link_ms = {"cuda": up + down, "cuda-warm": down}
+        if "read_bytes_per_s" in facts and record.output:
+            read = 1e3 * record.input["bytes"] / facts["read_bytes_per_s"]
+            write = 1e3 * record.output["bytes"] / facts["write_bytes_per_s"]
+            record.memory_ms = {"cold": read + write, "warm": write}
         self.results.suites.setdefault(suite, []).append(record)

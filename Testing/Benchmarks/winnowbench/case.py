@@ -31,7 +31,7 @@ class Case:
         self._reference: Mesh | Table | None = None
         size = size_in_bytes(snapshot(self._data))
         self.record = Record(job.name, counts(self._data) | {"bytes": size})
-        self.record.targets = dict(job.targets)
+        self.record.target = job.target
 
     @contextmanager
     def _attempt(self, run: str) -> Iterator[None]:
@@ -78,9 +78,11 @@ class Case:
             self.record.runs["stock"] = timing.stock(
                 self._job.operation,
                 self._data,
-                self._options.repeat,
+                1 if self._job.stock_changes_input else self._options.repeat,
                 lambda output: self._adopt(output, "stock"),
             )
+        if self._job.stock_changes_input:
+            self._data = self._job.make_input()
 
     def _time_cold(self, run: str, backend: str, repeat: int) -> None:
         def check(output: vtkDataObject) -> None:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 from compare import same
-from model import Cells, Mesh, Table, look
-from vtkmodules.vtkCommonDataModel import vtkDataObject
+from model import Cells, Mesh, Table, look, read_array
+from vtkmodules.vtkCommonDataModel import VTK_CONVEX_POINT_SET, VTK_POLYHEDRON, vtkDataObject
 from vtkmodules.vtkFiltersCore import vtkAppendFilter
 
 from .arrays import Array
@@ -34,7 +34,29 @@ def counts(data: vtkDataObject) -> dict[str, int]:
     return {"points": data.GetNumberOfPoints(), "cells": data.GetNumberOfCells()}
 
 
+def _with_faces_as_arrays(grid: vtkDataObject) -> Mesh:
+    """`look` would read the faces of polyhedra one by one."""
+    if hasattr(grid, "GetPolyhedronFaces"):
+        lists = grid.GetPolyhedronFaces(), grid.GetPolyhedronFaceLocations()
+        stored = [
+            a for each in lists for a in (each.GetOffsetsArray(), each.GetConnectivityArray())
+        ]
+    else:
+        stored = [grid.GetFaces(), grid.GetFaceLocations()]
+    bare = grid.NewInstance()
+    bare.ShallowCopy(grid)
+    bare.SetCells(VTK_CONVEX_POINT_SET, grid.GetCells())
+    mesh = look(bare)
+    for index, array in enumerate(map(read_array, stored)):
+        ids = array.values.astype(np.int64, copy=False)
+        mesh.cell_data.append(replace(array, name=f"faces {index}", values=ids, type=None))
+    return mesh
+
+
 def snapshot(data: vtkDataObject) -> Mesh | Table:
+    is_grid = data.IsA("vtkUnstructuredGrid") and data.GetNumberOfCells() > 0
+    if is_grid and data.GetCellType(0) == VTK_POLYHEDRON:
+        return _with_faces_as_arrays(data)
     if not data.IsA("vtkMultiBlockDataSet"):
         return look(data)
     # Joined first: VTK's Python layer takes quadratic time over thousands of arrays.

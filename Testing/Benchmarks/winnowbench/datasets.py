@@ -1,14 +1,17 @@
 """The inputs: float32 points, 64-bit ids and offsets."""
 
+import math
 from itertools import pairwise, product
 
 import numpy as np
-from model import view
+from model import cell_types, view
 from vtkmodules.vtkCommonCore import vtkDataArray, vtkPoints
 from vtkmodules.vtkCommonDataModel import (
     VTK_HEXAHEDRON,
+    VTK_PYRAMID,
     VTK_TETRA,
     VTK_VERTEX,
+    VTK_WEDGE,
     vtkCellArray,
     vtkFieldData,
     vtkImageData,
@@ -16,6 +19,7 @@ from vtkmodules.vtkCommonDataModel import (
     vtkPolyData,
     vtkUnstructuredGrid,
 )
+from vtkmodules.vtkFiltersCore import vtkConvertToPolyhedra
 
 from . import fields
 from .arrays import Array, generate, indices
@@ -145,14 +149,60 @@ def triangle_soup(side: int, jitter: float = 0) -> vtkPolyData:
     return soup
 
 
-def flawed_soup(side: int) -> vtkPolyData:
-    """After the soup's own faces, 1% of them again, turned round, and 1% with a corner twice."""
-    xyz = view(triangle_soup(side).GetPoints().GetData()).reshape(-1, 3, 3)
-    faces = np.concatenate([xyz, xyz[::100, ::-1], xyz[50::100, (0, 0, 1)]])
+def _soup_of(faces: Array) -> vtkPolyData:
     soup = vtkPolyData()
     soup.SetPoints(_points(generate("float32", faces.shape, lambda s: faces[s], 3)))
     soup.SetPolys(_cells(_counting(soup.GetNumberOfPoints()), 3))
     return soup
+
+
+def shuffled_soup(side: int) -> vtkPolyData:
+    """The soup's faces in random order."""
+    xyz = view(triangle_soup(side).GetPoints().GetData()).reshape(-1, 3, 3)
+    return _soup_of(xyz.take(np.random.default_rng(0).permutation(len(xyz)), axis=0))
+
+
+def flawed_soup(side: int) -> vtkPolyData:
+    """After the soup's own faces, 1% of them again, turned round, and 1% with a corner twice."""
+    xyz = view(triangle_soup(side).GetPoints().GetData()).reshape(-1, 3, 3)
+    return _soup_of(np.concatenate([xyz, xyz[::100, ::-1], xyz[50::100, (0, 0, 1)]]))
+
+
+def _copied(dtype: str, values: Array) -> vtkDataArray:
+    return generate(dtype, values.shape, lambda s: values[s], math.prod(values.shape[1:]))
+
+
+def mixed_cells(side: int) -> vtkUnstructuredGrid:
+    """A lattice whose cubes are hexahedra, wedges, pyramids and tetrahedra at random, with f."""
+    grid = hexahedra(side, f=fields.gyroid(side))
+    corners = view(grid.GetCells().GetConnectivityArray()).reshape(-1, 8)
+    kinds = np.random.default_rng(0).integers(0, 4, len(corners))
+    uses = np.array([[1] * 8, [1, 1, 0, 1] * 2, [1] * 5 + [0] * 3, [1, 1, 0, 1, 1, 0, 0, 0]], bool)
+    types = np.array([VTK_HEXAHEDRON, VTK_WEDGE, VTK_PYRAMID, VTK_TETRA])[kinds]
+    offsets = np.concatenate([[0], np.cumsum(uses.sum(axis=1)[kinds])])
+    cells = vtkCellArray()
+    cells.SetData(_copied("int64", offsets), _copied("int64", corners[uses[kinds]]))
+    grid.SetCells(_copied("uint8", types), cells)
+    return grid
+
+
+def loose(grid: vtkUnstructuredGrid) -> vtkUnstructuredGrid:
+    """Its cells, with points of their own and the point array f."""
+    ids = view(grid.GetCells().GetConnectivityArray())
+    xyz, f = view(grid.GetPoints().GetData()), view(grid.GetPointData().GetArray("f"))
+    cells, result = vtkCellArray(), vtkUnstructuredGrid()
+    cells.SetData(grid.GetCells().GetOffsetsArray(), _counting(len(ids)))
+    result.SetPoints(_points(_copied("float32", xyz.reshape(-1, 3)[ids])))
+    result.SetCells(cell_types(grid), cells)
+    _add(result.GetPointData(), f=_copied("float32", f[ids]))
+    return result
+
+
+def as_polyhedra(grid: vtkUnstructuredGrid) -> vtkUnstructuredGrid:
+    converter = vtkConvertToPolyhedra()
+    converter.SetInputData(grid)
+    converter.Update()
+    return converter.GetOutput()
 
 
 def vertices(coordinates: vtkDataArray) -> vtkUnstructuredGrid:

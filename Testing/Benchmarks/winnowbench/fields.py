@@ -51,3 +51,22 @@ def labels(side: int) -> vtkDataArray:
     box: Array = np.arange(side) * 10 // side
     planes = numbers[:, box][:, :, box]
     return generate("int32", (side,) * 3, lambda z: planes[box[z]])
+
+
+def doubles(side: int, components: int) -> vtkDataArray:
+    """Each component is the gyroid, scaled and shifted in its own way."""
+    t, k = axis(side), np.arange(components)
+    return generate(
+        "float64",
+        (side, side, side, components),
+        lambda z: gyroid_values(t, t, t[z])[..., None] * (1 + k / 7) + k / 3,
+        components,
+    )
+
+
+def noise(side: int) -> vtkDataArray:
+    def planes(z: slice) -> Array:
+        shape = z.stop - z.start, side, side
+        return np.random.default_rng(z.start).integers(0, 256, shape, np.uint8)
+
+    return generate("uint8", (side,) * 3, planes)

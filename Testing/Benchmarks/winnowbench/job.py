@@ -55,11 +55,12 @@ class Job:
     stock_routes: Mapping[str, Callable[[vtkDataObject], vtkDataObject]] = field(
         default_factory=dict
     )
-    # The most that a CUDA run should take, in link times, by run name.
-    targets: Mapping[str, float] = field(default_factory=dict)
+    stock_changes_input: bool = False
+    # The most that a cold run should take, in memory times.
+    target: float | None = None
     # Output arrays that hold sums, and so may differ by rounding.
     rounded: tuple[str, ...] = ()
-    # Output arrays that are the input's own, and so add no link time.
+    # Output arrays that are the input's own, and so add no memory time.
     shared: tuple[str, ...] = ()
     # If given, the columns or cell arrays to compare, and nothing else.
     only: tuple[str, ...] = ()

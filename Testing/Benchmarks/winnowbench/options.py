@@ -45,7 +45,7 @@ def parse(description: str, suites: Sequence[str]) -> Options:
         "--programs",
         default=os.environ.get("WINNOW_BENCHMARK_PROGRAMS", ""),
         metavar="DIR[:DIR]",
-        help="where to look for WinnowLinkRate and WinnowViskoresPeer before the build's bin/ "
+        help="where to look for the programs that it calls, before the build's bin/ "
         "(default: $WINNOW_BENCHMARK_PROGRAMS)",
     )
     add("--viskores-device", default="Cuda", choices=["Cuda", "OpenMP", "TBB", "Serial"])

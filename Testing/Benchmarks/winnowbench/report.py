@@ -10,7 +10,6 @@ _NAMES = {"cuda": "CUDA", "cpu": "CPU", "auto": "Auto"}
 _HOST_ALLOWANCE_MIB = 512
 _DEVICE_TO_DATA = 2.5
 _CAPPED_TO_UNCAPPED = 2
-_WARM_HISTOGRAM_TO_VISKORES = 0.1
 
 
 def _times(record: Record, columns: dict[str, str]) -> Row:
@@ -25,16 +24,17 @@ def _device(record: Record, run: str = "cuda") -> int | None:
     return record.runs[run].peak_device_bytes if run in record.runs else None
 
 
-def _choice(record: Record) -> str | None:
-    return _NAMES[str(record.runs["auto"].backend)] if "auto" in record.runs else None
+def _choice(record: Record, run: str = "auto") -> str | None:
+    return _NAMES[str(record.runs[run].backend)] if run in record.runs else None
 
 
-def _link(record: Record, run: str) -> Row:
-    ratio = divide(record.ms(run), record.link_ms.get(run))
+def _against_memory(record: Record, run: str) -> Row:
+    least = record.memory_ms.get("warm" if "warm" in run else "cold")
+    ratio = divide(record.ms(run), least)
     return {
-        "Link time": number(record.link_ms.get(run)),
-        "CUDA / link": number(ratio),
-        "Target": verdict(ratio, record.targets.get(run)),
+        "Memory time": number(least),
+        "Ratio": number(ratio),
+        "Target": None if "warm" in run else verdict(ratio, record.target),
     }
 
 
@@ -56,30 +56,30 @@ def _peers_row(record: Record) -> Row:
         **_times(record, columns),
         "Best peer / CUDA": number(divide(min(peers, default=None), record.ms("cuda"))),
         "Stock / CPU": number(divide(record.ms("stock"), record.ms("cpu"))),
-        "CPU target": verdict(record.ms("cpu"), record.ms("stock"), " ms"),
+        "CPU target": verdict(record.ms("cpu"), divide(record.ms("stock"), 2), " ms"),
     }
 
 
 def _cold_row(record: Record) -> Row:
-    return {**_split(record.runs.get("cuda")), **_link(record, "cuda")}
+    return {**_split(record.runs.get("cuda")), **_against_memory(record, "cuda")}
 
 
 def _warm_row(record: Record) -> Row:
-    row = {**_split(record.runs.get("cuda-warm")), **_link(record, "cuda-warm")}
-    viskores = record.ms("viskores-warm")
-    if "cuda-warm" not in record.targets:  # Next to nothing crosses the link.
-        limit = viskores and _WARM_HISTOGRAM_TO_VISKORES * viskores
-        row |= {"CUDA / link": None, "Target": verdict(record.ms("cuda-warm"), limit, " ms")}
-    return row | {"Viskores": number(viskores)}
+    return {
+        **_split(record.runs.get("cuda-warm")),
+        **_against_memory(record, "cuda-warm"),
+        "Viskores": number(record.ms("viskores-warm")),
+    }
 
 
 def _start_row(record: Record) -> Row:
-    columns = {
-        "CUDA, first in a process": "cuda-first",
-        "CUDA, empty pools": "cuda-empty-pools",
-        "CPU, empty pools": "cpu-empty-pools",
+    first = {name: f"{backend}-first" for backend, name in _NAMES.items()}
+    best = min((ms for run in ("cuda-first", "cpu-first") if (ms := record.ms(run))), default=None)
+    return {
+        **_times(record, first),
+        "Auto chose": _choice(record, "auto-first"),
+        "Target for Auto": verdict(record.ms("auto-first"), best and 1.2 * best, " ms"),
     }
-    return _times(record, columns)
 
 
 def _memory_row(record: Record) -> Row:
@@ -120,7 +120,9 @@ def _shapes_row(record: Record) -> Row:
         "Cells out": number(record.output.get("cells")),
         **_times(record, {"CUDA": "cuda", "CPU": "cpu", "Auto": "auto", "Stock": "stock"}),
         "Auto chose": _choice(record),
-        "Target for Auto": verdict(record.ms("auto"), record.ms("stock"), " ms"),
+        "Stock / Auto": number(divide(record.ms("stock"), record.ms("auto"))),
+        "Stock / CPU": number(divide(record.ms("stock"), record.ms("cpu"))),
+        **_against_memory(record, "auto"),
     }
 
 
@@ -200,9 +202,9 @@ def _scaling_row(small: Record, large: Record) -> Row:
 _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
     "standard": [
         ("Cold, against the peers", _peers_row),
-        ("Cold, against the link", _cold_row),
+        ("Cold, against memory time", _cold_row),
         ("Warm: KeepOnDevice on and a parameter changed", _warm_row),
-        ("Runs that allocate all their memory", _start_row),
+        ("The first run of a process", _start_row),
         ("Peak memory in MiB; on the host, above the input's", _memory_row),
     ],
     "surfaces": [
@@ -221,6 +223,7 @@ _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
     ],
     "capped": [("With a quarter of the device memory", _capped_row)],
     "shapes": [("Many blocks, many arrays", _shapes_row)],
+    "kinds": [("Other options, values and cells", _shapes_row)],
     "extras": [("Jobs that stock lacks, cold", _extras_row)],
     "huge": [("Beyond 32 bits: one run, with empty pools", _huge_row)],
     "auto": [("Auto against the better backend", _auto_row)],
@@ -245,6 +248,11 @@ def _hardware(machine: dict[str, Any]) -> str:
         f"{machine['host_bytes'] / 2**30:.0f} GiB",
         f"- Stock: VTK {machine['vtk']} on {machine['vtk_smp_backend']}; NumPy {machine['numpy']}",
     ]
+    if "read_bytes_per_s" in machine:
+        lines.append(
+            f"- Memory: read at {machine['read_bytes_per_s'] / 1e9:.1f} GB/s, and written at "
+            f"{machine['write_bytes_per_s'] / 1e9:.1f} GB/s"
+        )
     if "device" in machine:
         lines.append(
             f"- GPU: {machine['device']}; pinned copies at {machine['up_bytes_per_s'] / 1e9:.1f} "

@@ -40,11 +40,13 @@ class Record:
     input: dict[str, int]
     output: dict[str, int] = field(default_factory=dict)
     checked_against: str = ""
-    # These four are by run name: "cuda", "cuda-warm", "cpu", "stock" and so on.
+    # These two are by run name: "cuda", "cuda-warm", "cpu", "stock" and so on.
     runs: dict[str, Timing] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
-    link_ms: dict[str, float] = field(default_factory=dict)
-    targets: dict[str, float] = field(default_factory=dict)
+    # The least that a "cold" and a "warm" run can take.
+    memory_ms: dict[str, float] = field(default_factory=dict)
+    # The most that a cold run should take, in memory times.
+    target: float | None = None
 
     def ms(self, run: str) -> float | None:
         return self.runs[run].ms if run in self.runs else None

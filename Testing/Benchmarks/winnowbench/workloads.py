@@ -18,7 +18,7 @@ def threshold_image(side: int) -> Job:
         "threshold-image",
         lambda: datasets.image(side, f=fields.gyroid(side)),
         threshold(1.2, 2),
-        targets={"cuda": 2, "cuda-warm": 2},
+        target=1.5,
     )
 
 
@@ -27,7 +27,7 @@ def threshold_hex(side: int) -> Job:
         "threshold-hex",
         lambda: datasets.hexahedra(side, f=fields.gyroid(side), v=fields.positions(side, 2)),
         threshold(0, 2),
-        targets={"cuda": 2, "cuda-warm": 2},
+        target=1.5,
     )
 
 
@@ -36,7 +36,7 @@ def merge_hex(side: int) -> Job:
         "merge-hex",
         lambda: datasets.loose_hexahedra(side),
         merge(0),
-        targets={"cuda": 2, "cuda-warm": 3},
+        target=1.5,
     )
 
 
@@ -45,7 +45,7 @@ def merge_soup(side: int) -> Job:
         "merge-soup",
         lambda: datasets.triangle_soup(side),
         merge(0, polydata=True),
-        targets={"cuda": 2, "cuda-warm": 3},
+        target=1.5,
     )
 
 
@@ -54,7 +54,7 @@ def merge_tolerance(side: int) -> Job:
         "merge-tolerance",
         lambda: datasets.triangle_soup(side, jitter=2e-6),
         merge(1e-5, polydata=True),
-        targets={"cuda": 3, "cuda-warm": 6},
+        target=1.5,
         # Threaded, stock finds the same groups and positions, but numbers them in its own order.
         any_point_order=True,
     )
@@ -65,7 +65,7 @@ def histogram_image(side: int) -> Job:
         "histogram",
         lambda: datasets.image(side, f=fields.gyroid(side)),
         histogram(256),
-        targets={"cuda": 2},
+        target=1.5,
         rounded=("bin_extents",),
     )
 

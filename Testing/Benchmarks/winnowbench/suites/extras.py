@@ -1,7 +1,6 @@
 """Jobs that no stock filter does, on the standard image, beside NumPy."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from vtkwinnow import vtkWinnowGroupStatistics, vtkWinnowHistogram, vtkWinnowThreshold
 
@@ -63,7 +62,6 @@ def group_statistics(side: int) -> Job:
 
 def run(bench: Bench) -> Iterator[Record]:
     side = divided(IMAGE_SIDE, bench.options.divisor)
-    for make, target in (label_list, 2), (mask, 2), (weighted_histogram, 2), (group_statistics, 4):
-        job = replace(make(side), targets={"cuda": target})
+    for job in (make(side) for make in (label_list, mask, weighted_histogram, group_statistics)):
         if bench.options.selects(job.name):
             yield bench.compare(job).record

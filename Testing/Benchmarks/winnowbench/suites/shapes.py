@@ -1,4 +1,4 @@
-"""Two shapes of real data: many small blocks, and many arrays of which little is kept."""
+"""Two shapes of real data: many blocks, and many arrays of which little is kept."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -26,7 +26,10 @@ def run(bench: Bench) -> Iterator[Record]:
     divisor = bench.options.divisor
     side = divided(200, divisor)
     blocks = cache(lambda: datasets.blocks(divided(2000, divisor**2)))
+    large = cache(lambda: datasets.touching_blocks(divided(252, divisor), (4, 4, 4)))
     jobs = [
+        Job("64-blocks-threshold", large, threshold(0, 2), target=2),
+        Job("64-blocks-histogram", large, histogram(256), rounded=("bin_extents",)),
         Job("blocks-threshold", blocks, threshold(0, 2)),
         Job("blocks-merge", blocks, merge(0)),
         Job("blocks-histogram", blocks, histogram(256), rounded=("bin_extents",)),

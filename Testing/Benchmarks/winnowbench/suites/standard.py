@@ -13,7 +13,8 @@ def run(bench: Bench) -> Iterator[Record]:
         case = bench.standard(name)
         if bench.has_cuda:
             case.time_warm("cuda")
-            if bench.options.peers:
-                case.time_first("cuda")
+        if bench.options.peers:
+            for backend in *bench.backends, "auto":
+                case.time_first(backend)
         bench.time_viskores(case)
         yield deepcopy(case.record)
