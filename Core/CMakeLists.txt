@@ -20,6 +20,7 @@ add_library(WinnowCore SHARED
   Merge/Density.cxx
   Merge/GreedyMerge.cxx
   Merge/MergeFromHost.cxx
+  Merge/MergeTogether.cxx
   Mesh/CellSet.cxx
   Mesh/LatticePoints.cxx
   Mesh/MeasureFromHost.cxx
@@ -44,6 +45,7 @@ add_library(WinnowCore SHARED
   Threshold/CellChunks.cxx
   Threshold/Mask.cxx
   Threshold/Threshold.cxx
+  Threshold/ThresholdTogether.cxx
   Threshold/ValueSet.cxx
   Transfer/Chunks.cxx
   Transfer/Download.cxx
@@ -52,6 +54,7 @@ add_library(WinnowCore SHARED
   Transfer/JoinedArray.cxx
   Transfer/JoinedCells.cxx
   Transfer/StreamWriter.cxx
+  Transfer/Together.cxx
   Transfer/Upload.cxx
   Transfer/ValueRanges.cxx)
 add_library(Winnow::Core ALIAS WinnowCore)

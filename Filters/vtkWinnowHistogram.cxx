@@ -31,6 +31,16 @@ std::optional<winnow::Interval> FixedRange(vtkWinnowHistogram* options)
   return range;
 }
 
+winnow::Job JobOf(const HistogramColumns& columns, bool keepsOnDevice)
+{
+  using winnow::Job;
+  if (!columns.Averaged.empty() && !keepsOnDevice)
+  {
+    return Job::HistogramWithAverages;
+  }
+  return columns.SumCount() > 0 ? Job::HistogramWithSums : Job::Histogram;
+}
+
 Binning BinsOver(winnow::Interval range, vtkWinnowHistogram& options)
 {
   return (options.GetLogScale() ? Binning::Logarithmic : Binning::Linear)(
@@ -101,7 +111,7 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   const auto leaves = FindSampledLeaves(
     ranks, input, { ArrayChoice::Of(*this, 0), {}, weights, this->WeightByCellSize });
   columns.Averaged = this->CalculateAverages ? FindOtherArrays(ranks, leaves) : OtherArrays{};
-  SampledInput blocks(run, winnow::Job::Histogram, leaves, this->WeightByCellSize);
+  SampledInput blocks(run, JobOf(columns, this->GetKeepOnDevice()), leaves, this->WeightByCellSize);
   const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component, this->WeightByCellSize,
     [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {

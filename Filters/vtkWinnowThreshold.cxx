@@ -13,6 +13,8 @@
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
+#include <winnow/operations/Together.h>
+
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -58,10 +60,12 @@ Rule ReadRule(
 winnow::Id ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   const winnow::CellSet cells = ReadCells(block);
-  const Rule rule = ReadRule(block, cells, criteria, options);
 
-  const winnow::Extraction kept =
-    winnow::ThresholdFromHost(block.Context, cells, rule, block.CachesOutput());
+  const auto* decided = std::any_cast<winnow::Extraction>(&block.Decision);
+  const winnow::Extraction kept = decided
+    ? *decided
+    : winnow::ThresholdFromHost(
+        block.Context, cells, ReadRule(block, cells, criteria, options), block.CachesOutput());
 
   BlockWriter output(block);
   // Both as in vtkThreshold: a mesh that passes whole is shared, and no points are float.
@@ -245,8 +249,18 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   }
 
   const auto work = std::array{ ExtractCells, MaskCells, SurfaceOfCells }[this->GetOutputMode()];
+  const auto readJob = [&](Block& block) -> winnow::ThresholdJob
+  {
+    if (!HasArrays(block.Input, criteria))
+    {
+      return {};
+    }
+    const winnow::CellSet own = ReadCells(block);
+    return { own, ReadRule(block, own, criteria, *this) };
+  };
   std::atomic<winnow::Id> shown{ 0 };
-  MapBlocks(run, output, work == SurfaceOfCells ? SurfaceWorkload : ThresholdWorkload,
+  MapBlocks(
+    run, output, work == SurfaceOfCells ? SurfaceWorkload : ThresholdWorkload,
     [&](Block& block)
     {
       if (HasArrays(block.Input, criteria))
@@ -255,7 +269,8 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
         shown += work(block,
           found != voxels.end() ? OnVoxels(block, found->second, criteria) : criteria, *this);
       }
-    });
+    },
+    work == ExtractCells ? ShareLaunch(winnow::ThresholdTogether, readJob) : nullptr);
   run.Outcome =
     work == SurfaceOfCells ? FacesFrom(shown, cells) : "kept " + PartOf(shown, cells, "cell");
 }

@@ -1,3 +1,5 @@
+#include "../Transfer/Together.h"
+
 #include <winnow/Cache.h>
 #include <winnow/HostParallel.h>
 #include <winnow/Joined.h>
@@ -28,11 +30,10 @@ bool IsSmall(const Context& context, const SampleSet& piece)
 
 bool AreAlike(const SampleSet& a, const SampleSet& b)
 {
-  const auto alike = [](const Array& x, const Array& y)
-  { return x.Components == y.Components && (!x || x.Type == y.Type); };
-  return alike(a.Values, b.Values) && alike(a.Weights, b.Weights) && a.Magnitude == b.Magnitude &&
-    a.SkippedBits == b.SkippedBits && a.WeighsSummed == b.WeighsSummed &&
-    std::equal(a.Summed.begin(), a.Summed.end(), b.Summed.begin(), b.Summed.end(), alike);
+  return HaveOneForm(a.Values, b.Values) && HaveOneForm(a.Weights, b.Weights) &&
+    a.Magnitude == b.Magnitude && a.SkippedBits == b.SkippedBits &&
+    a.WeighsSummed == b.WeighsSummed &&
+    std::equal(a.Summed.begin(), a.Summed.end(), b.Summed.begin(), b.Summed.end(), HaveOneForm);
 }
 
 /// The pieces from `first` on that go through as one. Of a few pieces, each goes alone.

@@ -1,5 +1,6 @@
 #include "../Runtime/Environment.h"
 #include "../Runtime/Queue.h"
+#include "../Transfer/Together.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/Stopwatch.h>
@@ -180,10 +181,7 @@ MergeOutput MergeFromHost(Context& context, const MergeJob& job)
   }
   if (job.WantGroups)
   {
-    // They are read once, so they stay as narrow as they come.
-    output.Groups = GroupMembers(context, merged);
-    output.Groups.Ids = Download(context, output.Groups.Ids);
-    output.Groups.Offsets = Download(context, output.Groups.Offsets);
+    output.Groups = DownloadNarrow(context, GroupMembers(context, merged));
   }
   if (!job.Cells.IsPolyData)
   {

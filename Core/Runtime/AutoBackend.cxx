@@ -15,6 +15,10 @@ double SavedNanoseconds(Job job)
 {
   switch (job)
   {
+    case Job::HistogramWithAverages:
+      return 0;
+    case Job::HistogramWithSums:
+      return 3;
     case Job::Histogram:
       return 0.4;
     case Job::ThresholdLattice:

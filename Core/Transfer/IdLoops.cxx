@@ -126,9 +126,9 @@ void PackIds(const Array& ids, Id limit, ValueType type, void* output, Id shift)
                            : pack(static_cast<std::int32_t*>(output));
 }
 
-void WidenIds(const std::int32_t* ids, Id count, Id* output)
+void WidenIds(const std::int32_t* ids, Id count, Id* output, Id shift)
 {
-  StreamOut(output, count, [ids](Id index) { return Id{ ids[index] }; });
+  StreamOut(output, count, [ids, shift](Id index) { return ids[index] + shift; });
 }
 
 Array Sequence(Id count, Id step)

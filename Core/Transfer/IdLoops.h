@@ -10,6 +10,6 @@ namespace winnow
 void PackIds(const Array& ids, Id limit, ValueType type, void* output, Id shift = 0);
 
 /// output[i] = ids[i].
-void WidenIds(const std::int32_t* ids, Id count, Id* output);
+void WidenIds(const std::int32_t* ids, Id count, Id* output, Id shift = 0);
 
 }

@@ -1,6 +1,6 @@
 #include "../Runtime/Link.h"
-#include "HostGather.h"
 #include "MeasuringWriter.h"
+#include "Together.h"
 #include "TupleCopy.h"
 
 #include <winnow/Joined.h>
@@ -30,31 +30,6 @@ Array Widen(const Array& array, ValueType type)
   };
   Dispatch(array.Type, [&](auto from) { Dispatch(type, [&](auto to) { copy(from, to); }); });
   return wider;
-}
-
-/// The part of a host map with no Ids that covers these input tuples.
-GatherMap SliceOf(const GatherMap& map, Span tuples)
-{
-  if (!map.Flags)
-  {
-    return GatherMap::Identity(tuples.Size());
-  }
-  const Id words = WordCount(tuples.Size());
-  GatherMap slice{ tuples.Size(), 0, Array::Allocate(ValueType::UInt64, words),
-    Array::Allocate(ValueType::Int64, words), {} };
-  const Word* flags = map.Flags.Data<Word>();
-  const Id shift = tuples.Begin % WordBits;
-  for (Id word = 0, from = tuples.Begin / WordBits; word < words; ++word, ++from)
-  {
-    const bool straddles = shift > 0 && from + 1 < map.Flags.Tuples;
-    const Word bits =
-      (flags[from] >> shift | (straddles ? flags[from + 1] << (WordBits - shift) : 0)) &
-      LowBits(tuples.Size() - word * WordBits);
-    slice.Flags.Data<Word>()[word] = bits;
-    slice.Starts.Data<Id>()[word] = slice.Count;
-    slice.Count += PopCount(bits);
-  }
-  return slice;
 }
 
 }

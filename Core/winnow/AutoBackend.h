@@ -13,7 +13,11 @@ enum class Job
   Merge,
   Histogram,
   GroupStatistics,
-  SurfaceListed
+  SurfaceListed,
+  /// With weights, or with averages of arrays that stay on the device.
+  HistogramWithSums,
+  /// With averages of arrays that must go up each time.
+  HistogramWithAverages
 };
 
 /// An estimate, once CUDA has started; 0 if the CPU is as fast. `items` counts the cells of a

@@ -5,6 +5,7 @@
 
 #include <winnow/ValueRanges.h>
 
+#include <any>
 #include <map>
 
 class vtkDataObject;
@@ -45,6 +46,8 @@ struct WINNOWFILTERS_EXPORT Block
   bool UsesAllPoints = false;
   /// Among the leaves of the input, if the filter maps blocks.
   std::size_t Index = 0;
+  /// What Core has found for it in a SharedLaunch, if anything.
+  std::any Decision{};
 };
 
 }

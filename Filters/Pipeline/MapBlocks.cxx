@@ -13,6 +13,9 @@
 #include <vtkDataSet.h>
 #include <vtkFieldData.h>
 
+#include <deque>
+#include <numeric>
+
 using winnow::Id;
 
 namespace vtkwinnow
@@ -20,30 +23,81 @@ namespace vtkwinnow
 namespace
 {
 
-/// A small block cannot keep all threads busy, so runs of them go side by side. Returns the end of
-/// the run that begins at `first`.
-std::size_t EndOfBatch(const std::vector<Workload>& workloads, std::size_t first)
+/// Blocks that run side by side, since a small one cannot keep all threads busy.
+struct Batch
 {
+  std::size_t First;
+  std::size_t End;
+  /// Of them all, if they share a launch.
+  std::optional<Workload> Shared;
+};
+
+std::vector<Batch> PlanBatches(
+  vtkWinnowFilter& filter, const std::vector<Workload>& workloads, bool canShare)
+{
+  // Blocks that share a capped device would each plan for all of it.
+  const bool sideBySide =
+    filter.GetBackend() != vtkWinnowFilter::CUDA || winnow::GetDeviceMemoryLimit() == 0;
   constexpr Id smallBlock = Id{ 1 } << 18;
   const Id enough = smallBlock * 4 * winnow::GetThreadCount();
   const auto isSmall = [&](std::size_t index) { return workloads[index].Items <= smallBlock; };
-  std::size_t end = first + 1;
-  for (Id items = 0; isSmall(first) && end < workloads.size() && isSmall(end) && items < enough;
-    ++end)
+  std::vector<Batch> batches;
+  for (std::size_t first = 0, end = 0; first < workloads.size(); first = end)
   {
-    items += workloads[end].Items;
+    Id items = workloads[first].Items;
+    for (end = first + 1;
+      sideBySide && isSmall(first) && end < workloads.size() && isSmall(end) && items < enough;
+      ++end)
+    {
+      items += workloads[end].Items;
+    }
+    // A shared upload is not kept, which pays only for the smallest of blocks that would be.
+    const auto count = static_cast<Id>(end - first);
+    const bool shares = canShare && workloads.size() >= 16 && count > 1 &&
+      (!filter.GetKeepOnDevice() || items < count << 15) &&
+      std::all_of(&workloads[first], &workloads[first] + count,
+        [](const Workload& own) { return own.Job != winnow::Job::ThresholdLattice; });
+    // Each block costs the GPU about as much as so many items save.
+    constexpr Id each = 4000;
+    batches.push_back({ first, end,
+      shares ? std::optional<Workload>({ workloads[first].Job, items - each * count })
+             : std::nullopt });
   }
-  return end;
+  return batches;
 }
 
-double SecondsSavedOnGpu(const std::vector<Workload>& workloads)
+double SecondsSavedOnGpu(const std::vector<Batch>& batches, const std::vector<Workload>& workloads)
 {
+  const auto saved = [](const Workload& own)
+  { return winnow::SecondsSavedOnGpu(own.Job, own.Items); };
   double seconds = 0;
-  for (const Workload& workload : workloads)
+  for (const auto& [first, end, shared] : batches)
   {
-    seconds += winnow::SecondsSavedOnGpu(workload.Job, workload.Items);
+    seconds += shared ? saved(*shared)
+                      : std::transform_reduce(&workloads[first], &workloads[first] + (end - first),
+                          0.0, std::plus(), saved);
   }
   return seconds;
+}
+
+std::vector<std::any> Decide(Run& run, const Batch& batch, const std::vector<Leaf>& leaves,
+  const std::vector<vtkSmartPointer<vtkDataObject>>& outputs, const SharedLaunch& shared)
+{
+  std::vector<std::any> decisions(batch.End - batch.First);
+  const auto decide = [&](winnow::Context& context)
+  {
+    std::deque<winnow::Context> hosts;
+    std::vector<Block> blocks;
+    for (std::size_t index = batch.First; !context.SharesHostMemory() && index < batch.End; ++index)
+    {
+      blocks.push_back(
+        Block::OnItsOwn(hosts.emplace_back(winnow::Location::Host), leaves[index].Data));
+      blocks.back().Output = vtkDataSet::SafeDownCast(outputs[index]);
+    }
+    decisions = blocks.empty() ? decisions : shared(context, blocks);
+  };
+  batch.Shared ? Executor(run, *batch.Shared, true).Do(decide) : void();
+  return decisions;
 }
 
 }
@@ -63,7 +117,7 @@ void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays)
 }
 
 void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtkDataSet*)>& measure,
-  const std::function<void(Block&)>& work)
+  const std::function<void(Block&)>& work, const SharedLaunch& shared)
 {
   const std::vector<Leaf> leaves = LeavesOf(run.Input, Tables::Refused);
   std::vector<vtkSmartPointer<vtkDataObject>> outputs;
@@ -76,14 +130,16 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
     workloads.push_back(measure(vtkDataSet::SafeDownCast(leaf.Data)));
     itemsBefore.push_back(itemsBefore.back() + 1 + static_cast<double>(workloads.back().Items));
   }
+  const std::vector<Batch> batches = PlanBatches(run.Filter, workloads, shared != nullptr);
   run.AvoidsGpu = run.Filter.GetBackend() == vtkWinnowFilter::AUTO &&
-    !winnow::TakesGpu(SecondsSavedOnGpu(workloads), run.Filter.GetKeepOnDevice());
+    !winnow::TakesGpu(SecondsSavedOnGpu(batches, workloads), run.Filter.GetKeepOnDevice());
   std::vector<std::shared_ptr<DataSetCache>> caches(leaves.size());
-  const auto mapBlock = [&](winnow::Context& context, std::size_t index)
+  const auto mapBlock = [&](winnow::Context& context, std::size_t index, std::any decision)
   {
     Block block =
       run.OpenBlock(context, leaves[index].Data, vtkDataSet::SafeDownCast(outputs[index]));
     block.Index = index;
+    block.Decision = std::move(decision);
     block.Output->Initialize();
     block.Output->GetFieldData()->PassData(block.Input->GetFieldData());
     work(block);
@@ -91,21 +147,25 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
     caches[index] = block.OutputCache;
   };
 
-  // Blocks that share a capped device would each plan for all of it.
-  const bool sideBySide =
-    run.Filter.GetBackend() != vtkWinnowFilter::CUDA || winnow::GetDeviceMemoryLimit() == 0;
-  for (std::size_t first = 0, end = 0; first < leaves.size(); first = end)
+  for (const Batch& batch : batches)
   {
-    end = sideBySide ? EndOfBatch(workloads, first) : first + 1;
-    run.Monitor.Start = itemsBefore[first] / itemsBefore.back();
-    run.Monitor.Length = (itemsBefore[end] - itemsBefore[first]) / itemsBefore.back();
+    run.Monitor.Start = itemsBefore[batch.First] / itemsBefore.back();
+    run.Monitor.Length = (itemsBefore[batch.End] - itemsBefore[batch.First]) / itemsBefore.back();
     run.Monitor.Progress(0);
-    winnow::ForEachToTheEnd(static_cast<Id>(end - first),
+    std::vector<std::any> decisions = Decide(run, batch, leaves, outputs, shared);
+    winnow::ForEachToTheEnd(static_cast<Id>(decisions.size()),
       [&](Id step)
       {
-        const std::size_t index = first + step;
-        Executor(run, workloads[index], end - first == 1)
-          .Do([&](winnow::Context& context) { mapBlock(context, index); });
+        const std::size_t index = batch.First + step;
+        if (decisions[step].has_value())
+        {
+          winnow::Context host(winnow::Location::Host);
+          mapBlock(host, index, std::move(decisions[step]));
+          run.AddUsage(host, "");
+          return;
+        }
+        Executor(run, workloads[index], decisions.size() == 1)
+          .Do([&](winnow::Context& context) { mapBlock(context, index, {}); });
       });
   }
   if (leaves.empty())

@@ -4,6 +4,7 @@
 #include "../Bridge/Block.h"
 #include "../Read/ArrayChoice.h"
 #include "Executor.h"
+#include "SharedLaunch.h"
 
 namespace vtkwinnow
 {
@@ -16,6 +17,7 @@ WINNOWFILTERS_EXPORT void RequireArrays(const Run& run, const std::vector<ArrayC
 /// picks each one's backend by its `measure`. Blocks may run in parallel, and one that loses the
 /// GPU runs again.
 WINNOWFILTERS_EXPORT void MapBlocks(Run& run, vtkDataObject* output,
-  const std::function<Workload(vtkDataSet*)>& measure, const std::function<void(Block&)>& work);
+  const std::function<Workload(vtkDataSet*)>& measure, const std::function<void(Block&)>& work,
+  const SharedLaunch& shared = {});
 
 }

@@ -12,6 +12,7 @@
 #include "Run.h"
 
 #include <winnow/Transfer.h>
+#include <winnow/operations/Together.h>
 
 #include <vtkCompositeDataSet.h>
 #include <vtkPointData.h>
@@ -32,11 +33,9 @@ public:
     : Job(job)
     , Request(request)
   {
-    job.WantIds = request.ProducesMap;
-    job.WantGroups = request.AveragesData;
-    job.WantEdges = request.CountsEdges;
     job.Cache = block.CachesOutput();
-    this->Output = winnow::MergeFromHost(block.Context, job);
+    const auto* decided = std::any_cast<winnow::MergeOutput>(&block.Decision);
+    this->Output = decided ? *decided : winnow::MergeFromHost(block.Context, job);
     if (request.WeighsBySize)
     {
       winnow::Context host(winnow::Location::Host);
@@ -81,9 +80,18 @@ private:
   const MergeRequest& Request;
 };
 
-winnow::MergeJob ReadJob(Block& block, const MergeRequest& request)
+winnow::MergeJob NewJob(const MergeRequest& request)
 {
   winnow::MergeJob job;
+  job.WantIds = request.ProducesMap;
+  job.WantGroups = request.AveragesData;
+  job.WantEdges = request.CountsEdges;
+  return job;
+}
+
+winnow::MergeJob ReadJob(Block& block, const MergeRequest& request)
+{
+  winnow::MergeJob job = NewJob(request);
   job.Options = request.OptionsFor(
     block.Input->GetNumberOfCells(), block.Input->GetPointData()->GetGlobalIds() != nullptr);
   const ArrayChoice globalIds{ vtkDataObject::FIELD_ASSOCIATION_POINTS, {},
@@ -146,7 +154,7 @@ winnow::MergeJob ReadJob(Block& whole, const JoinedInput& input, const MergeRequ
   const std::vector<JoinedField>& fields = input.PointData.Fields;
   const auto ids = std::find_if(fields.begin(), fields.end(), [](const JoinedField& field)
     { return (field.Has >> vtkDataSetAttributes::GLOBALIDS & 1) != 0; });
-  winnow::MergeJob job;
+  winnow::MergeJob job = NewJob(request);
   job.Cells = JoinCells(input.Blocks, whole.Output->IsA("vtkPolyData"));
   job.Options = request.OptionsFor(job.Cells.Count(), ids != fields.end());
   job.MustMatch = input.PointData.View(
@@ -300,7 +308,9 @@ MergedPieces MergeEachBlock(Run& run, const winnow::Ranks& ranks, const MergeReq
   };
   const auto measure = [](vtkDataSet* leaf)
   { return Workload{ winnow::Job::Merge, leaf->GetNumberOfPoints() }; };
-  ranks.Together([&] { MapBlocks(run, run.GetOutput(), measure, merge); });
+  const SharedLaunch shared =
+    ShareLaunch(winnow::MergeTogether, [&](Block& block) { return ReadJob(block, request); });
+  ranks.Together([&] { MapBlocks(run, run.GetOutput(), measure, merge, shared); });
   return pieces;
 }
 

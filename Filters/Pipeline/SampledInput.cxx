@@ -18,7 +18,7 @@ Workload WorkloadOf(winnow::Job job, const std::vector<SampledLeaf>& leaves)
   const auto tuples = std::accumulate(leaves.begin(), leaves.end(), Id{ 0 },
     [](Id sum, const SampledLeaf& leaf) { return sum + leaf.Count; });
   // Each block costs the GPU about as much as so many values save.
-  const Id each = job == winnow::Job::Histogram ? 100'000 : 20'000;
+  const Id each = job == winnow::Job::Histogram ? 250'000 : 20'000;
   return { job, tuples - each * std::max<Id>(static_cast<Id>(leaves.size()) - 1, 0) };
 }
 

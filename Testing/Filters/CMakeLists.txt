@@ -12,7 +12,7 @@ foreach(name bad_input connectivity keep_on_device large_on_gpu merge_blocks ran
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endforeach()
-foreach(name connectivity merge_blocks random repair)
+foreach(name connectivity merge_blocks random repair shortcuts)
   winnow_add_python_test(NAME Filters.${name}.WideIds LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1 WINNOW_WIDE_IDS=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
