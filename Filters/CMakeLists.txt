@@ -26,6 +26,7 @@ vtk_module_add_module(Winnow::Filters
     Bridge/MissingArray.cxx
     Bridge/RangeCaches.cxx
     Bridge/Roles.cxx
+    Pipeline/Batches.cxx
     Pipeline/Executor.cxx
     Pipeline/ExtractSurface.cxx
     Pipeline/FilterMonitor.cxx

@@ -3,38 +3,44 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 
 namespace winnow
 {
 namespace
 {
 
-/// What the GPU saves on an item, on a host with one thread. See docs/performance.md.
-double SavedNanoseconds(Job job)
+/// Measured: see docs/performance.md.
+struct Gain
+{
+  /// What the GPU saves one thread on an item.
+  double Nanoseconds;
+  /// What a run costs there, beyond its cost on the CPU.
+  double Milliseconds;
+};
+
+Gain GainOf(Job job)
 {
   switch (job)
   {
     case Job::HistogramWithAverages:
-      return 0;
-    case Job::HistogramWithSums:
-      return 3;
+      return { 0, 0 };
     case Job::Histogram:
-      return 0.4;
+      return { 1.1, 0.8 };
     case Job::ThresholdLattice:
-      return 1;
+      return { 2.1, 0.8 };
+    case Job::HistogramWithSums:
+      return { 10, 0.5 };
     case Job::Merge:
-      return 10;
+      return { 30, 0.15 };
     case Job::ThresholdListed:
-      return 14;
+      return { 35, 1.5 };
     case Job::SurfaceListed:
-      return 70;
+      return { 340, 0.4 };
     default:
-      return 50;
+      return { 95, 0.1 };
   }
 }
 
-constexpr double SecondsForARun = 0.0004;
 constexpr double SecondsForAStart = 0.35;
 
 /// What the jobs of this process have lost by not starting CUDA.
@@ -44,10 +50,11 @@ std::atomic<Id> ForgoneMicroseconds{ 0 };
 
 double SecondsSavedOnGpu(Job job, Id items)
 {
-  // Threads share the host's memory, so 16 of them are about three times as fast as two.
-  const double saved =
-    1e-9 * SavedNanoseconds(job) * static_cast<double>(items) / std::sqrt(GetThreadCount());
-  return std::max(saved - SecondsForARun, 0.0);
+  // Beyond that, the host's memory holds the threads back.
+  const int threads = std::min(GetThreadCount(), 32);
+  const Gain gain = GainOf(job);
+  return std::max(
+    1e-9 * gain.Nanoseconds * static_cast<double>(items) / threads - 1e-3 * gain.Milliseconds, 0.0);
 }
 
 bool TakesGpu(double savedSeconds, bool repeated)

@@ -5,16 +5,13 @@
 #include "../Bridge/RangeCaches.h"
 #include "../Write/Outputs.h"
 #include "../vtkWinnowFilter.h"
+#include "Batches.h"
 #include "Run.h"
 
 #include <winnow/HostParallel.h>
-#include <winnow/Runtime.h>
 
 #include <vtkDataSet.h>
 #include <vtkFieldData.h>
-
-#include <deque>
-#include <numeric>
 
 using winnow::Id;
 
@@ -23,79 +20,18 @@ namespace vtkwinnow
 namespace
 {
 
-/// Blocks that run side by side, since a small one cannot keep all threads busy.
-struct Batch
-{
-  std::size_t First;
-  std::size_t End;
-  /// Of them all, if they share a launch.
-  std::optional<Workload> Shared;
-};
-
-std::vector<Batch> PlanBatches(
-  vtkWinnowFilter& filter, const std::vector<Workload>& workloads, bool canShare)
-{
-  // Blocks that share a capped device would each plan for all of it.
-  const bool sideBySide =
-    filter.GetBackend() != vtkWinnowFilter::CUDA || winnow::GetDeviceMemoryLimit() == 0;
-  constexpr Id smallBlock = Id{ 1 } << 18;
-  const Id enough = smallBlock * 4 * winnow::GetThreadCount();
-  const auto isSmall = [&](std::size_t index) { return workloads[index].Items <= smallBlock; };
-  std::vector<Batch> batches;
-  for (std::size_t first = 0, end = 0; first < workloads.size(); first = end)
-  {
-    Id items = workloads[first].Items;
-    for (end = first + 1;
-      sideBySide && isSmall(first) && end < workloads.size() && isSmall(end) && items < enough;
-      ++end)
-    {
-      items += workloads[end].Items;
-    }
-    // A shared upload is not kept, which pays only for the smallest of blocks that would be.
-    const auto count = static_cast<Id>(end - first);
-    const bool shares = canShare && workloads.size() >= 16 && count > 1 &&
-      (!filter.GetKeepOnDevice() || items < count << 15) &&
-      std::all_of(&workloads[first], &workloads[first] + count,
-        [](const Workload& own) { return own.Job != winnow::Job::ThresholdLattice; });
-    // Each block costs the GPU about as much as so many items save.
-    constexpr Id each = 4000;
-    batches.push_back({ first, end,
-      shares ? std::optional<Workload>({ workloads[first].Job, items - each * count })
-             : std::nullopt });
-  }
-  return batches;
-}
-
-double SecondsSavedOnGpu(const std::vector<Batch>& batches, const std::vector<Workload>& workloads)
-{
-  const auto saved = [](const Workload& own)
-  { return winnow::SecondsSavedOnGpu(own.Job, own.Items); };
-  double seconds = 0;
-  for (const auto& [first, end, shared] : batches)
-  {
-    seconds += shared ? saved(*shared)
-                      : std::transform_reduce(&workloads[first], &workloads[first] + (end - first),
-                          0.0, std::plus(), saved);
-  }
-  return seconds;
-}
-
 std::vector<std::any> Decide(Run& run, const Batch& batch, const std::vector<Leaf>& leaves,
   const std::vector<vtkSmartPointer<vtkDataObject>>& outputs, const SharedLaunch& shared)
 {
   std::vector<std::any> decisions(batch.End - batch.First);
-  const auto decide = [&](winnow::Context& context)
+  const auto open = [&](winnow::Context& host, Id step)
   {
-    std::deque<winnow::Context> hosts;
-    std::vector<Block> blocks;
-    for (std::size_t index = batch.First; !context.SharesHostMemory() && index < batch.End; ++index)
-    {
-      blocks.push_back(
-        Block::OnItsOwn(hosts.emplace_back(winnow::Location::Host), leaves[index].Data));
-      blocks.back().Output = vtkDataSet::SafeDownCast(outputs[index]);
-    }
-    decisions = blocks.empty() ? decisions : shared(context, blocks);
+    Block block = Block::OnItsOwn(host, leaves[batch.First + step].Data);
+    block.Output = vtkDataSet::SafeDownCast(outputs[batch.First + step]);
+    return block;
   };
+  const auto decide = [&](winnow::Context& context)
+  { context.SharesHostMemory() ? void() : shared(context, open, decisions); };
   batch.Shared ? Executor(run, *batch.Shared, true).Do(decide) : void();
   return decisions;
 }

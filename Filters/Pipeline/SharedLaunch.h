@@ -11,26 +11,36 @@
 namespace vtkwinnow
 {
 
-/// Gives each block its Decision, or none to a block that must run on its own.
-using SharedLaunch = std::function<std::vector<std::any>(winnow::Context&, std::vector<Block>&)>;
+/// Opens one block of a batch, for reading.
+using OpenBlock = std::function<Block(winnow::Context& host, winnow::Id index)>;
+/// Fills in each block's Decision, but for a block that must run on its own.
+using SharedLaunch =
+  std::function<void(winnow::Context&, const OpenBlock&, std::vector<std::any>&)>;
 
-/// From read(block), which gives a job, and one of Core's ...Together functions.
+/// From one of Core's ...Together functions, and read(block), which gives a job for it.
 template <typename Job, typename Result, typename Read>
 SharedLaunch ShareLaunch(
   std::vector<std::optional<Result>> (*together)(winnow::Context&, const std::vector<Job>&),
   Read read)
 {
-  return [=](winnow::Context& context, std::vector<Block>& blocks)
+  return [=](winnow::Context& context, const OpenBlock& open, std::vector<std::any>& decisions)
   {
-    std::vector<Job> jobs(blocks.size());
-    winnow::ForEachToTheEnd(static_cast<winnow::Id>(jobs.size()),
-      [&](winnow::Id index) { jobs[index] = read(blocks[index]); });
-    std::vector<std::any> decisions;
-    for (std::optional<Result>& result : together(context, jobs))
-    {
-      decisions.push_back(result ? std::any(std::move(*result)) : std::any());
-    }
-    return decisions;
+    const auto count = static_cast<winnow::Id>(decisions.size());
+    std::vector<Job> jobs(count);
+    winnow::ForEachToTheEnd(count,
+      [&](winnow::Id index)
+      {
+        winnow::Context host(winnow::Location::Host);
+        Block block = open(host, index);
+        jobs[index] = read(block);
+      });
+    std::vector<std::optional<Result>> results = together(context, jobs);
+    winnow::ForEachToTheEnd(count,
+      [&](winnow::Id index)
+      {
+        jobs[index] = {};
+        decisions[index] = results[index] ? std::any(std::move(*results[index])) : std::any();
+      });
   };
 }
 
