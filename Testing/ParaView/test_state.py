@@ -70,6 +70,9 @@ class State(TestCase):
             lambda: pv.LoadState(str(HERE / "EveryOption-1.0.pvsm")), OPTIONS_OF_1_0
         )
 
+    def test_the_state_of_version_1_1_loads(self):
+        self.assert_restored(lambda: pv.LoadState(str(HERE / "EveryOption-1.1.pvsm")))
+
     def test_a_new_state_loads(self):
         with tempfile.TemporaryDirectory() as folder:
             state = str(Path(folder, "state.pvsm"))

@@ -13,8 +13,10 @@ from ..filters import through
 from ..job import Job, Operation
 from ..results import Record
 
+OF_BLOCKS = Operation(vtkwinnow.vtkWinnowMergePoints, own_settings={"MergeBlocks": True})
 
-def _append(data: vtkDataObject, *, merges: bool) -> vtkDataObject:
+
+def append(data: vtkDataObject, *, merges: bool) -> vtkDataObject:
     append = stock.vtkAppendFilter()
     append.SetMergePoints(merges)
     for index in range(data.GetNumberOfBlocks()):
@@ -24,7 +26,7 @@ def _append(data: vtkDataObject, *, merges: bool) -> vtkDataObject:
 
 
 def _append_and_clean(data: vtkDataObject) -> vtkDataObject:
-    return through(stock.vtkStaticCleanUnstructuredGrid(), _append(data, merges=False))
+    return through(stock.vtkStaticCleanUnstructuredGrid(), append(data, merges=False))
 
 
 def _clean_and_check(data: vtkDataObject) -> vtkDataObject:
@@ -37,12 +39,11 @@ def _clean_and_check(data: vtkDataObject) -> vtkDataObject:
 
 
 def _jobs(divisor: int) -> list[Job]:
-    merge = partial(Operation, vtkwinnow.vtkWinnowMergePoints)
     cells = max(252 // divisor, 20)
     blocks = partial(
         Job,
-        operation=merge(own_settings={"MergeBlocks": True}),
-        stock_routes={"stock-append": partial(_append, merges=True), "stock": _append_and_clean},
+        operation=OF_BLOCKS,
+        stock_routes={"stock-append": partial(append, merges=True), "stock": _append_and_clean},
     )
     repairs = "RemoveDuplicateCells", "RemoveDegenerateCells", "CountEdges"
     return [
@@ -51,7 +52,7 @@ def _jobs(divisor: int) -> list[Job]:
         Job(
             "repair-soup",
             partial(datasets.flawed_soup, workloads.divided(3000, divisor)),
-            merge(own_settings=dict.fromkeys(repairs, True)),
+            Operation(vtkwinnow.vtkWinnowMergePoints, own_settings=dict.fromkeys(repairs, True)),
             stock_routes={"stock": _clean_and_check},
         ),
     ]

@@ -18,6 +18,7 @@ from ..arrays import generate
 from ..bench import Bench
 from ..job import Job, Operation, threshold
 from ..results import Record
+from . import merges
 
 _PORE = 1.7
 _ALL = {"ExtractionMode": 5, "ColorRegions": True}
@@ -98,6 +99,22 @@ def _stock_means(grid: vtkDataObject) -> vtkDataObject:
     return create.table(weight=totals, weighted_mean=np.bincount(labels, volumes * f) / totals)
 
 
+def _decomposed_case(divisor: int) -> vtkDataObject:
+    case = datasets.touching_blocks(max(252 // divisor, 20), (4, 4, 4))
+    for block in map(case.GetBlock, range(case.GetNumberOfBlocks())):
+        count = block.GetNumberOfCells()
+        material = (np.arange(count) * 10 // count).astype(np.int32)
+        # Stock would round the cells' means of a float array.
+        f = view(block.GetPointData().GetArray("f")).astype(float)
+        create.attach(block, point={"f": f}, cell={"material": material})
+    return case
+
+
+def _stock_table(case: vtkDataObject) -> vtkDataObject:
+    whole = merges.append(case, merges=True)
+    return _stock_means(filters.through(filters.stock(threshold(0, 2), whole), whole))
+
+
 def _jobs(divisor: int) -> list[Job]:
     regions = partial(
         Job,
@@ -135,6 +152,14 @@ def _jobs(divisor: int) -> list[Job]:
             partial(_materials, divisor),
             means,
             stock_routes={"stock": _stock_means},
+            only=weighted,
+            rounded=weighted,
+        ),
+        Job(
+            "case-table",
+            partial(_decomposed_case, divisor),
+            replace(means, before=replace(threshold(0, 2), before=merges.OF_BLOCKS)),
+            stock_routes={"stock": _stock_table},
             only=weighted,
             rounded=weighted,
         ),
