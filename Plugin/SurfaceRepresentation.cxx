@@ -128,8 +128,8 @@ private:
 
 vtkStandardNewMacro(vtkWinnowSurfaceExecutive);
 
-[[maybe_unused]] const bool IsWrapped = ForEveryInterpreter(
-  [](vtkClientServerInterpreter* interpreter)
-  { Wrap<vtkWinnowSurfaceExecutive>(interpreter, "vtkWinnowSurfaceExecutive"); });
+[[maybe_unused]] const bool IsWrapped =
+  ForEveryInterpreter([](vtkClientServerInterpreter* interpreter)
+    { Wrap<vtkWinnowSurfaceExecutive>(interpreter, "vtkWinnowSurfaceExecutive"); });
 
 }

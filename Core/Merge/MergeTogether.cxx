@@ -20,7 +20,7 @@ bool IsPlain(const MergeJob& job)
     (options.Tolerance == 0 || !options.ToleranceIsRelative);
 }
 
-bool CanShare(const MergeJob& a, const MergeJob& b)
+bool CanShareMerge(const MergeJob& a, const MergeJob& b)
 {
   return IsPlain(a) && a.Points.Type == b.Points.Type &&
     a.Ghosts.Components == b.Ghosts.Components && a.Options.Tolerance == b.Options.Tolerance &&
@@ -85,7 +85,7 @@ std::vector<std::optional<MergeOutput>> MergeTogether(
 {
   const Stage stage(context, "match points", 0);
   return RunAlikeTogether<MergeOutput>(
-    jobs, CanShare, [&](const auto& set) { return MergeJoined(context, set); });
+    jobs, CanShareMerge, [&](const auto& set) { return MergeJoined(context, set); });
 }
 
 }

@@ -24,7 +24,7 @@ bool AreSame(const WithoutBits& a, const WithoutBits& b)
 }
 
 /// Whether they differ only in the values.
-bool AreAlike(const Rule& a, const Rule& b)
+bool HaveOneShape(const Rule& a, const Rule& b)
 {
   const auto hasSameTest = [&](const auto& test)
   {
@@ -33,13 +33,13 @@ bool AreAlike(const Rule& a, const Rule& b)
   };
   return a.Is == b.Is && a.Is != Rule::Kind::Flags && a.Magnitude == b.Magnitude &&
     HaveOneForm(a.Values, b.Values) && std::visit(hasSameTest, a.Test) &&
-    std::equal(a.Parts.begin(), a.Parts.end(), b.Parts.begin(), b.Parts.end(), AreAlike);
+    std::equal(a.Parts.begin(), a.Parts.end(), b.Parts.begin(), b.Parts.end(), HaveOneShape);
 }
 
-bool CanShare(const ThresholdJob& a, const ThresholdJob& b)
+bool CanShareThreshold(const ThresholdJob& a, const ThresholdJob& b)
 {
   return a.Cells.Count() > 0 && !a.Cells.Lattice && !a.Cells.Faces &&
-    a.Cells.IsPolyData == b.Cells.IsPolyData && AreAlike(a.Keeps, b.Keeps);
+    a.Cells.IsPolyData == b.Cells.IsPolyData && HaveOneShape(a.Keeps, b.Keeps);
 }
 
 Rule UploadJoined(Context& context, const std::vector<const Rule*>& rules)
@@ -113,7 +113,7 @@ std::vector<std::optional<Extraction>> ThresholdTogether(
 {
   const Stage stage(context, "classify", 0);
   return RunAlikeTogether<Extraction>(
-    jobs, CanShare, [&](const auto& set) { return ThresholdJoined(context, set); });
+    jobs, CanShareThreshold, [&](const auto& set) { return ThresholdJoined(context, set); });
 }
 
 }

@@ -7,6 +7,7 @@
 
 #include <any>
 #include <functional>
+#include <optional>
 
 namespace vtkwinnow
 {

@@ -123,7 +123,8 @@ private:
     if (objection.empty() &&
       vtkDataObject::GetData(own)->GetDataObjectType() != wanted->GetDataObjectType())
     {
-      objection = std::string("Winnow does not make a ") + wanted->GetClassName() + " of this input";
+      objection =
+        std::string("Winnow does not make a ") + wanted->GetClassName() + " of this input";
     }
     return objection;
   }

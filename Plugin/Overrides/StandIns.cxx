@@ -72,8 +72,8 @@ std::string PrepareMergeBlocks(vtkWinnowFilter* filter, vtkDataObject* input)
 /// Stock's last step, which drops the arrays that some ranks lack.
 void FinishMergeBlocks(vtkDataObject* output)
 {
-  const auto cleaner = vtk::TakeSmartPointer(
-    vtkAlgorithm::SafeDownCast(vtkClientServerStreamInstantiator::CreateInstance("vtkCleanArrays")));
+  const auto cleaner = vtk::TakeSmartPointer(vtkAlgorithm::SafeDownCast(
+    vtkClientServerStreamInstantiator::CreateInstance("vtkCleanArrays")));
   const auto merged = vtk::TakeSmartPointer(output->NewInstance());
   merged->ShallowCopy(output);
   cleaner->SetInputDataObject(merged);
