@@ -4,7 +4,9 @@ set(WINNOW_PARAVIEW_VERSION "${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}
 
 # The filters' help pages are made from their XML, with Qt's tools.
 set(WINNOW_WITH_HELP OFF)
-if(PARAVIEW_USE_QT)
+if(ParaView_VERSION VERSION_LESS 6.0 AND PARAVIEW_QT_MAJOR_VERSION EQUAL 6)
+  message(STATUS "Winnow: no help pages, since ParaView builds none with Qt 6 before version 6.0")
+elseif(PARAVIEW_USE_QT)
   if(NOT PARAVIEW_QT_MAJOR_VERSION)
     set(PARAVIEW_QT_MAJOR_VERSION 5)
   endif()

@@ -62,3 +62,10 @@ paraview_add_plugin(Winnow
   XML_DOCUMENTATION ${WINNOW_WITH_HELP})
 winnow_finish_plugin(Winnow ParaView::RemotingViews ParaView::VTKExtensionsFiltersRendering
   VTK::ViewsCore)
+if(WINNOW_WITH_HELP)
+  # ParaView's own rules would keep the old pages after the XML has changed.
+  foreach(step Winnow_doc.xslt Winnow.qch)
+    add_custom_command(OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/paraview_help/${step}" APPEND
+      DEPENDS ${proxies})
+  endforeach()
+endif()

@@ -103,6 +103,7 @@ winnow_add_paraview_test(representation.server ENVIRONMENT ${remote}
     ${pvpython} test_representation.py)
 winnow_add_paraview_test(gui
   ENVIRONMENT "WINNOW_TEST_PARAVIEW=${WINNOW_PARAVIEW}" ${overrides}
+    "WINNOW_TEST_HELP=${WINNOW_WITH_HELP}"
   COMMAND ${on_display} test_gui.py)
 winnow_add_paraview_test(examples
   ENVIRONMENT "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" COMMAND ${on_display} test_examples.py)

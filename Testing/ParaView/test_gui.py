@@ -106,10 +106,14 @@ class Gui(unittest.TestCase):
             gui.apply()
             gui.expect(f"{INFO}.IsCompositeDataSet()", False)
 
+    @unittest.skipIf(os.environ.get("WINNOW_TEST_HELP") == "OFF", "built with no help pages")
+    def test_the_help_button_opens_the_filters_page(self):
+        with Session() as gui:
+            open_sample(gui, "phantom.vti")
+            gui.create("WinnowThreshold")
             gui.event(f"{PROPERTIES}/Help", "activate")
             gui.event(WINDOW, "pause", 2000)
-            page = "qthelp://winnow.org/Winnow/filters.WinnowMergePointsMergeBlocks.html"
-            gui.check(HELP, "source", page)
+            gui.check(HELP, "source", "qthelp://winnow.org/Winnow/filters.WinnowThreshold.html")
 
     def test_an_overridden_filter_shows_where_it_ran(self):
         with Session() as gui:
