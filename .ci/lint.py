@@ -18,7 +18,7 @@ FOR_NVCC_ALONE = {
     "Testing/Benchmarks/Primitives.cu",
     "Testing/Core/PortalLoads.cu",
 }
-LIBRARIES = "Core/Release1", "Core", "Filters", "Plugin/Overrides", "Plugin", "Testing/Core"
+LIBRARIES = "Core", "Filters", "Plugin/Overrides", "Plugin", "Testing/Core"
 # `./run conda` puts it there.
 VISKORES = "build/conda/env/include/viskores-*"
 

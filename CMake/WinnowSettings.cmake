@@ -30,8 +30,6 @@ endif()
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-trapping-math;-fno-math-errno>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>")
-# The released names in Core/Release1 are for other people's programs alone.
-add_compile_definitions(WINNOW_WITHOUT_RELEASE1)
 set(WINNOW_WARNINGS "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
 
 if(WINNOW_SANITIZE)

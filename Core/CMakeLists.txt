@@ -1,98 +1,16 @@
 include(WinnowCompileTwice)
 
-add_library(WinnowCore SHARED
-  Backends.cxx
-  Distributed/Candidates.cxx
-  Distributed/Overlaps.cxx
-  Distributed/Ranks.cxx
-  Distributed/RegionLinks.cxx
-  Distributed/Route.cxx
-  Distributed/SeamEdges.cxx
-  Distributed/Seams.cxx
-  Distributed/SharedPoints.cxx
-  Distributed/SlotTable.cxx
-  Distributed/Totals.cxx
-  Histogram/Binning.cxx
-  Histogram/HistogramFromHost.cxx
-  Histogram/Otsu.cxx
-  Merge/Average.cxx
-  Merge/Bounds.cxx
-  Merge/Density.cxx
-  Merge/GreedyMerge.cxx
-  Merge/MergeFromHost.cxx
-  Merge/MergeTogether.cxx
-  Mesh/CellSet.cxx
-  Mesh/LatticePoints.cxx
-  Mesh/MeasureFromHost.cxx
-  Mesh/OrientFaces.cxx
-  Regions/ComponentsFromHost.cxx
-  Regions/Numbering.cxx
-  Runtime/Array.cxx
-  Runtime/AutoBackend.cxx
-  Runtime/Cache.cxx
-  Runtime/Context.cxx
-  Runtime/CpuQueue.cxx
-  Runtime/DeviceMemory.cxx
-  Runtime/Environment.cxx
-  Runtime/HostParallel.cxx
-  Runtime/HostPool.cxx
-  Runtime/Link.cxx
-  Runtime/Machine.cxx
-  Runtime/Runtime.cxx
-  Statistics/GroupRows.cxx
-  Statistics/GroupTable.cxx
-  Surface/SurfaceFromHost.cxx
-  Threshold/CellChunks.cxx
-  Threshold/Mask.cxx
-  Threshold/Threshold.cxx
-  Threshold/ThresholdTogether.cxx
-  Threshold/ValueSet.cxx
-  Transfer/Chunks.cxx
-  Transfer/Download.cxx
-  Transfer/HostGather.cxx
-  Transfer/IdLoops.cxx
-  Transfer/JoinedArray.cxx
-  Transfer/JoinedCells.cxx
-  Transfer/StreamWriter.cxx
-  Transfer/Together.cxx
-  Transfer/Upload.cxx
-  Transfer/ValueRanges.cxx)
+file(GLOB host_sources CONFIGURE_DEPENDS *.cxx */*.cxx)
+list(FILTER host_sources EXCLUDE REGEX "NoCuda.cxx$")
+add_library(WinnowCore SHARED ${host_sources})
 add_library(Winnow::Core ALIAS WinnowCore)
 
-winnow_add_backend_sources(WinnowCore
-  Histogram/FindRange.cu
-  Histogram/Histogram.cu
-  Merge/Collapse.cu
-  Merge/Edges.cu
-  Merge/Match.cu
-  Merge/MatchEqual.cu
-  Merge/MatchNear.cu
-  Merge/Merge.cu
-  Merge/Precedence.cu
-  Merge/Repair.cu
-  Mesh/GatherCells.cu
-  Mesh/Lattice.cu
-  Mesh/Measure.cu
-  Regions/Components.cu
-  Regions/Features.cu
-  Runtime/SortPairs.cu
-  Statistics/GroupStatistics.cu
-  Statistics/GroupSums.cu
-  Surface/Neighbours.cu
-  Surface/Surface.cu
-  Threshold/Classify.cu
-  Threshold/Select.cu
-  Transfer/Gather.cu)
-
-add_subdirectory(Release1)
+file(GLOB backend_sources CONFIGURE_DEPENDS */*.cu)
+winnow_add_backend_sources(WinnowCore ${backend_sources})
 
 if(WINNOW_HAS_CUDA)
-  target_sources(WinnowCore PRIVATE
-    Runtime/Cuda/CudaQueue.cxx
-    Runtime/Cuda/Device.cxx
-    Runtime/Cuda/DeviceScope.cxx
-    Runtime/Cuda/Probe.cu
-    Runtime/Cuda/PinnedCopy.cxx)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS Runtime/Cuda/*.cxx Runtime/Cuda/*.cu)
+  target_sources(WinnowCore PRIVATE ${cuda_sources})
   target_include_directories(WinnowCore SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   target_compile_options(WinnowCore PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>)
 else()

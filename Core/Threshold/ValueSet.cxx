@@ -51,41 +51,29 @@ ValueSet MakeSet(const std::vector<long double>& values, ValueType type)
   return { layout, slots };
 }
 
-struct ListWithSets
+}
+
+struct ListedValues
 {
   std::vector<long double> Values;
-  std::mutex Mutex;
-  std::map<ValueType, ValueSet> Sets;
+  mutable std::mutex Mutex;
+  mutable std::map<ValueType, ValueSet> Sets;
 };
-
-/// A ValueList is a bare pointer to the values, so its deleter holds the rest.
-struct ListOwner
-{
-  void operator()(const void* /*values*/) { this->List.reset(); }
-  std::shared_ptr<ListWithSets> List;
-};
-
-}
 
 ValueList MakeValueList(std::vector<long double> values)
 {
-  const auto list = std::make_shared<ListWithSets>();
+  auto list = std::make_shared<ListedValues>();
   list->Values = std::move(values);
-  return { &list->Values, ListOwner{ list } };
+  return list;
 }
 
-ValueSet ValueSet::Of(const ValueList& values, ValueType type)
+ValueSet ValueSet::Of(const ValueList& list, ValueType type)
 {
-  const auto* owner = std::get_deleter<ListOwner>(values);
-  if (!owner)
-  {
-    return MakeSet(*values, type);
-  }
-  const std::lock_guard lock(owner->List->Mutex);
-  ValueSet& set = owner->List->Sets[type];
+  const std::lock_guard lock(list->Mutex);
+  ValueSet& set = list->Sets[type];
   if (!set.Slots)
   {
-    set = MakeSet(*values, type);
+    set = MakeSet(list->Values, type);
     set.Slots.Entry = std::make_shared<CacheEntry>(CacheEntry::OneRun);
   }
   return set;

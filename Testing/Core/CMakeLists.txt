@@ -7,34 +7,11 @@ if(NOT GTest_FOUND)
 endif()
 
 # One program holds both backends, and runs without CTest.
-add_executable(WinnowCoreTests
-  ArrayHarness.cxx
-  BruteForce.cxx
-  Harness.cxx
-  TestCache.cxx
-  TestCellSets.cxx
-  TestChain.cxx
-  TestContention.cxx
-  TestEnvironment.cxx
-  TestGather.cxx
-  TestGreedyMerge.cxx
-  TestLocation.cxx
-  TestMachine.cxx
-  TestMerge.cxx
-  TestRanks.cxx
-  TestRuntime.cxx
-  TestSurface.cxx
-  TestTables.cxx
-  TestThreshold.cxx)
-winnow_add_backend_sources(WinnowCoreTests
-  TestArrayPortal.cu
-  TestAtomics.cu
-  TestCompaction.cu
-  TestPortals.cu
-  TestScanAndReduce.cu
-  TestSchedule.cu
-  TestSortAndSearch.cu)
-target_compile_definitions(WinnowCoreTests PRIVATE WINNOW_WITHOUT_RELEASE1)
+file(GLOB host_tests CONFIGURE_DEPENDS Test*.cxx)
+add_executable(WinnowCoreTests ArrayHarness.cxx BruteForce.cxx Harness.cxx ${host_tests})
+file(GLOB backend_tests CONFIGURE_DEPENDS Test*.cu)
+list(FILTER backend_tests EXCLUDE REGEX "Test(CallersDevice|Huge).cu$")
+winnow_add_backend_sources(WinnowCoreTests ${backend_tests})
 target_link_libraries(WinnowCoreTests PRIVATE Winnow::Core GTest::gtest_main Threads::Threads
   ${CMAKE_DL_LIBS})
 target_compile_options(WinnowCoreTests PRIVATE ${WINNOW_WARNINGS}
@@ -53,7 +30,6 @@ if(WINNOW_HAS_CUDA)
     PROPERTY COMPILE_DEFINITIONS WINNOW_HAS_CUDA)
 
   add_library(WinnowPortalLoads OBJECT PortalLoads.cu)
-  target_compile_definitions(WinnowPortalLoads PRIVATE WINNOW_WITHOUT_RELEASE1)
   target_link_libraries(WinnowPortalLoads PRIVATE Winnow::Core)
   # PTX alone could not be disassembled.
   set_target_properties(WinnowPortalLoads PROPERTIES CUDA_ARCHITECTURES "75-real;90-real")

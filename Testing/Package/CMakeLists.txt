@@ -8,11 +8,10 @@ set(environment
   "CMAKE_INCLUDE_PATH=${WINNOW_THRUST_INCLUDE_DIR}"
   "CXX=${CMAKE_CXX_COMPILER}"
   "PYTHONPATH=")
-foreach(name archive deb fetch_content outside_filter release_1)
+foreach(name archive deb fetch_content outside_filter)
   winnow_add_python_test(NAME Package.${name} LABEL package ENVIRONMENT ${environment}
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_package.py" -k ${name})
 endforeach()
-set_tests_properties(Package.fetch_content Package.outside_filter Package.release_1
-  PROPERTIES COST 1000)
+set_tests_properties(Package.fetch_content Package.outside_filter PROPERTIES COST 1000)
 set_tests_properties(Package.archive Package.deb Package.outside_filter
   PROPERTIES RESOURCE_LOCK xvfb)

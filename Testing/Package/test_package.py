@@ -15,7 +15,6 @@ SOURCE = Path(os.environ["WINNOW_SOURCE_DIR"])
 BUILD = Path(os.environ["WINNOW_BUILD_DIR"])
 CMAKE = os.environ["WINNOW_CMAKE"]
 HAS_PLUGIN = os.environ["WINNOW_BUILT_FOR"] == "ParaView"
-RELEASE_1 = "1f9e9c89fdf38388348e5de2948918b3ea8f990a"
 DISPLAY = "xvfb-run", "-a", "-s", "-screen 0 1600x1200x24 -noreset"
 
 PYTHON_JOB = """
@@ -163,20 +162,6 @@ def test_outside_filter_reaches_the_menu_of_paraview(moved, tmp_path):
         assert "Mesh Peaks is right" in output
     player = SOURCE / "Testing/ParaView"
     run(*DISPLAY, sys.executable, "-c", MENU_JOB, PV_PLUGIN_PATH=plugins, PYTHONPATH=player)
-
-
-def test_programs_of_release_1_compile_unedited_and_pass(moved, tmp_path):
-    if subprocess.run(["git", "-C", SOURCE, "cat-file", "-e", RELEASE_1]).returncode != 0:
-        pytest.skip("these sources come without the history that holds release 1.0")
-    source = shutil.copytree(SOURCE / "Testing/Package/Release1", tmp_path / "source")
-    archive = tmp_path / "release.tar"
-    run("git", "-C", SOURCE, "archive", "-o", archive, RELEASE_1, "Testing/Core", "Examples")
-    run("tar", "-xf", archive, "-C", source)
-    folder = build(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={moved}")
-    for staged in 0, 1:
-        assert "[  PASSED  ]" in run(folder / "CoreTests", WINNOW_STAGE_ON_CPU=staged)
-    assert "CPU" in run(folder / "Examples/CoreFilter/CoreFilter")
-    assert_job_ran(run(folder / "Examples/Pipeline/Pipeline"))
 
 
 @pytest.mark.skipif(

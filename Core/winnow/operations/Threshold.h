@@ -15,9 +15,9 @@ struct Between
   double Upper;
 };
 
+/// Values to look for, with the tables made to search them, so that many blocks pay for those once.
+using ValueList = std::shared_ptr<const struct ListedValues>;
 /// A long double holds any double and any 64-bit integer.
-using ValueList = std::shared_ptr<const std::vector<long double>>;
-/// A list that keeps the tables made to search it, so that many blocks pay for them once.
 WINNOW_CORE_EXPORT ValueList MakeValueList(std::vector<long double> values);
 
 /// For ghost flags: none of these bits is set.

@@ -151,7 +151,3 @@ void ForEachFlagged(Context& context, ReadPortal<Word> flags, Functor functor)
 }
 
 WINNOW_NAMESPACE_END
-
-#ifndef WINNOW_WITHOUT_RELEASE1
-#include <winnow/RankedFlags.h>
-#endif

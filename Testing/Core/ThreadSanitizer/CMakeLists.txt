@@ -29,7 +29,6 @@ list(TRANSFORM core_sources PREPEND "${PROJECT_SOURCE_DIR}/Core/")
 add_executable(WinnowRaceTests ${core_sources} ../Harness.cxx ../TestContention.cxx)
 target_include_directories(WinnowRaceTests PRIVATE "${PROJECT_SOURCE_DIR}/Core")
 target_include_directories(WinnowRaceTests SYSTEM PRIVATE "${WINNOW_THRUST_INCLUDE_DIR}")
-target_compile_definitions(WinnowRaceTests PRIVATE WINNOW_WITHOUT_RELEASE1)
 target_compile_options(WinnowRaceTests PRIVATE ${WINNOW_WARNINGS}
   -fopenmp-simd -fsanitize=thread -O0 -g1)
 target_link_options(WinnowRaceTests PRIVATE -fsanitize=thread)
