@@ -17,6 +17,7 @@ set(core_sources
   Runtime/CpuQueue.cxx
   Runtime/DeviceMemory.cxx
   Runtime/Environment.cxx
+  Runtime/Fork.cxx
   Runtime/HostParallel.cxx
   Runtime/HostPool.cxx
   Runtime/Link.cxx
