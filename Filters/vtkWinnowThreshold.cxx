@@ -9,6 +9,7 @@
 #include "Pipeline/Run.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
+#include "Read/Visibility.h"
 #include "Read/Voxels.h"
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
@@ -52,7 +53,7 @@ Rule ReadRule(
   Block& block, const winnow::CellSet& cells, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   return Rule::Of(
-    Rule::Kind::AllOf, { ReadTests(block, criteria, options), IsVisibleCell(block, cells) });
+    Rule::Kind::AllOf, { ReadTests(block, criteria, options), IsPresentCell(block, cells) });
 }
 
 // Each of these three returns the number of cells that show.

@@ -5,6 +5,7 @@
 #include "Pipeline/Run.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
+#include "Read/Visibility.h"
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
@@ -24,11 +25,11 @@ winnow::Id ThresholdPoints(
   Block& block, const Criteria& criteria, vtkWinnowThresholdPoints& options)
 {
   const bool masks = options.GetOutputMode() == vtkWinnowThresholdPoints::OUTPUT_MASK;
-  // The cells are not even checked unless a criterion needs them.
-  const winnow::CellSet cells = UsesCellArrays(block.Input, criteria)
+  // The cells are not even checked unless they decide something.
+  const winnow::CellSet cells = UsesCellArrays(block.Input, criteria) || HasHidden(block)
     ? ReadCells(block)
     : winnow::CellSet::OfPoints(block.Input->GetNumberOfPoints());
-  const winnow::Rule rule = RuleOnPoints(block, criteria);
+  const winnow::Rule rule = RuleOnPoints(block, cells, criteria);
 
   const winnow::GatherMap kept =
     winnow::SelectPointsFromHost(block.Context, cells, rule, block.CachesOutput());

@@ -2,6 +2,9 @@
 
 #include "DataSetCache.h"
 
+#include <winnow/Transfer.h>
+#include <winnow/operations/Threshold.h>
+
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
@@ -56,6 +59,28 @@ Array Block::ReadGhosts(int association)
   Array bytes = winnow::Convert<std::uint8_t>(stored);
   bytes.Entry = this->Cache->EntryOf(ghosts, AsBytes);
   return bytes;
+}
+
+Array Block::GhostsThatHide(int association, const Array& shown, winnow::CacheEntry::Lifetime lasts)
+{
+  const Id count = this->Data->GetNumberOfElements(association);
+  const Array before = this->ReadGhosts(association);
+  const std::uint8_t hidden = association == vtkDataObject::CELL
+    ? std::uint8_t{ vtkDataSetAttributes::HIDDENCELL }
+    : winnow::HiddenPoint;
+  Array ghosts = winnow::HideUnflagged(shown, count, before, hidden);
+
+  // The device makes its copy far sooner than it could be uploaded.
+  winnow::Context& context = this->Context;
+  const Id bytes = ghosts.Bytes() + before.Bytes();
+  if (const Array onDevice = FindCopy(context, shown);
+    onDevice && context.Affordable(bytes) == bytes)
+  {
+    ghosts.Entry = std::make_shared<winnow::CacheEntry>(lasts);
+    StoreCopy(
+      context, ghosts, FlagsToGhosts(context, onDevice, count, Upload(context, before), hidden));
+  }
+  return ghosts;
 }
 
 }

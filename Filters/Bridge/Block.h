@@ -3,6 +3,7 @@
 
 #include "Arrays.h"
 
+#include <winnow/Cache.h>
 #include <winnow/ValueRanges.h>
 
 #include <any>
@@ -30,6 +31,10 @@ struct WINNOWFILTERS_EXPORT Block
   winnow::Array Read(vtkDataArray* array, winnow::Id tuples, int component = -1);
   /// The ghost flags of the points, cells or rows as bytes, whatever type they were saved in.
   winnow::Array ReadGhosts(int association);
+  /// New ghost flags, which also hide the points or cells that are not flagged in `shown`. If that
+  /// is on the device, so is the result, for as long as `lasts`.
+  winnow::Array GhostsThatHide(
+    int association, const winnow::Array& shown, winnow::CacheEntry::Lifetime lasts);
 
   winnow::Context& Context;
   vtkDataObject* Data;

@@ -3,8 +3,8 @@
 #include "../Bridge/CellArrays.h"
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
-#include "../Read/Criteria.h"
 #include "../Read/Faces.h"
+#include "../Read/Visibility.h"
 #include "../Write/BlockWriter.h"
 #include "../Write/CurvedFaces.h"
 

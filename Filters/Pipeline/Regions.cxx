@@ -5,6 +5,7 @@
 #include "../Read/Geometry.h"
 #include "../Read/JoinedGeometry.h"
 #include "../Read/Seeds.h"
+#include "../Read/Visibility.h"
 #include "../Write/BlockWriter.h"
 #include "ExtractSurface.h"
 #include "MapBlocks.h"

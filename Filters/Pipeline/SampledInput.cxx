@@ -1,6 +1,7 @@
 #include "SampledInput.h"
 
 #include "../Read/Geometry.h"
+#include "../Read/SharedPoints.h"
 
 #include <winnow/operations/Histogram.h>
 
@@ -46,8 +47,7 @@ std::vector<SampleSet> SampledInput::Read(int component, bool weighsBySize,
       for (const SampledLeaf& leaf : this->Leaves)
       {
         Block block = this->Owner.OpenBlock(context, leaf.Data);
-        SampleSet& samples =
-          pieces.emplace_back(ReadSamples(block, leaf, component, this->Measures));
+        SampleSet& samples = pieces.emplace_back(ReadSamples(block, leaf, component));
         more(block, leaf, samples);
         if (this->Measures)
         {

@@ -1,9 +1,9 @@
 #include "Criteria.h"
 
 #include "../Bridge/DataSetCache.h"
+#include "Visibility.h"
 
 #include <vtkDataSet.h>
-#include <vtkDataSetAttributes.h>
 
 #include <algorithm>
 #include <cmath>
@@ -106,29 +106,12 @@ Rule Joined(Block& block, const Criteria& criteria, const Make& make)
   parts.reserve(criteria.Tests.size());
   for (const Criterion& criterion : criteria.Tests)
   {
-    parts.push_back(make(criterion.Array.Find(block.Input), criterion));
+    if (const FoundArray found = criterion.Array.Find(block.Input))
+    {
+      parts.push_back(make(found, criterion));
+    }
   }
   return Rule::Of(criteria.NeedsAll ? Kind::AllOf : Kind::AnyOf, std::move(parts));
-}
-
-Rule IsNotHidden(Block& block, const winnow::CellSet& cells, std::uint8_t hidden)
-{
-  std::vector<Rule> parts;
-  if (const winnow::Array ghosts = block.ReadGhosts(vtkDataObject::CELL))
-  {
-    parts.push_back(Rule::On(ghosts, winnow::WithoutBits{ hidden }));
-  }
-  if (const auto ghosts = cells.Lattice ? block.ReadGhosts(vtkDataObject::POINT) : winnow::Array{})
-  {
-    parts.push_back(
-      Rule::Of(Kind::AllCorners, { Rule::On(ghosts, winnow::WithoutBits{ winnow::HiddenPoint }) }));
-  }
-  if (winnow::HasEmptyType(cells))
-  {
-    parts.push_back(cells.Types ? Rule::On(cells.Types, winnow::Between{ 1, UINT8_MAX })
-                                : Rule::Of(Kind::AnyOf, {}));
-  }
-  return Rule::Of(Kind::AllOf, std::move(parts));
 }
 
 }
@@ -153,8 +136,9 @@ std::vector<ArrayChoice> TestedArrays(vtkDataObject* input, const Criteria& crit
 
 bool HasArrays(vtkDataSet* block, const Criteria& criteria)
 {
-  return std::all_of(criteria.Tests.begin(), criteria.Tests.end(),
-    [block](const Criterion& criterion) { return criterion.Array.Find(block); });
+  const auto isThere = [block](const Criterion& criterion) { return criterion.Array.Find(block); };
+  return criteria.NeedsAll ? std::all_of(criteria.Tests.begin(), criteria.Tests.end(), isThere)
+                           : std::any_of(criteria.Tests.begin(), criteria.Tests.end(), isThere);
 }
 
 bool UsesCellArrays(vtkDataSet* block, const Criteria& criteria)
@@ -184,14 +168,17 @@ Rule RuleOnCells(Block& block, const Criteria& criteria, CornerRule corners)
     });
 }
 
-Rule RuleOnPoints(Block& block, const Criteria& criteria)
+Rule RuleOnPoints(Block& block, const winnow::CellSet& cells, const Criteria& criteria)
 {
-  return Joined(block, criteria,
+  const Rule passes = Joined(block, criteria,
     [&](const FoundArray& found, const Criterion& criterion)
     {
       Rule own = OnOwnItems(block, found, criterion);
-      return IsOnCells(found) ? Rule::Of(Kind::AnyCell, { own }) : own;
+      return IsOnCells(found)
+        ? Rule::Of(Kind::AnyCell, { Rule::Of(Kind::AllOf, { own, IsPresentCell(block, cells) }) })
+        : own;
     });
+  return Rule::Of(Kind::AllOf, { passes, IsPresentPoint(block, cells) });
 }
 
 Rule HasNoNaN(Block& block, Criteria criteria)
@@ -203,19 +190,6 @@ Rule HasNoNaN(Block& block, Criteria criteria)
     criterion.Mode = criterion.Mode == Components::Any ? Components::All : criterion.Mode;
   }
   return RuleOnCells(block, criteria, CornerRule::All);
-}
-
-Rule IsVisibleCell(Block& block, const winnow::CellSet& cells)
-{
-  // Structured grids count a refined cell as blanked.
-  return cells.Lattice || block.Input->IsA("vtkExplicitStructuredGrid")
-    ? IsPresentCell(block, cells)
-    : IsNotHidden(block, cells, vtkDataSetAttributes::HIDDENCELL);
-}
-
-Rule IsPresentCell(Block& block, const winnow::CellSet& cells)
-{
-  return IsNotHidden(block, cells, winnow::HiddenOrRefinedCell);
 }
 
 }

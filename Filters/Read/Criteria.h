@@ -52,16 +52,14 @@ enum class CornerRule
 
 /// Throws InvalidInput unless each is a point or cell array.
 std::vector<ArrayChoice> TestedArrays(vtkDataObject* input, const Criteria& criteria);
+/// All of them or, if one criterion is enough, some. The rules leave out those that it lacks.
 bool HasArrays(vtkDataSet* block, const Criteria& criteria);
 bool UsesCellArrays(vtkDataSet* block, const Criteria& criteria);
 
 winnow::Rule RuleOnCells(Block& block, const Criteria& criteria, CornerRule corners);
-winnow::Rule RuleOnPoints(Block& block, const Criteria& criteria);
+/// False for absent points, and absent cells pass nothing on to theirs.
+winnow::Rule RuleOnPoints(Block& block, const winnow::CellSet& cells, const Criteria& criteria);
 /// False for the cells at which a tested value is NaN.
 winnow::Rule HasNoNaN(Block& block, Criteria criteria);
-/// False for hidden, blanked and empty cells.
-winnow::Rule IsVisibleCell(Block& block, const winnow::CellSet& cells);
-/// False for refined ones too, in any data set.
-winnow::Rule IsPresentCell(Block& block, const winnow::CellSet& cells);
 
 }

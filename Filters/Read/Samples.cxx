@@ -1,17 +1,15 @@
 #include "Samples.h"
 
 #include "../Bridge/DataSetCache.h"
-#include "../Bridge/DataSets.h"
 #include "../Bridge/MissingArray.h"
-#include "Criteria.h"
 #include "Geometry.h"
+#include "Visibility.h"
 
 #include <winnow/Cache.h>
 #include <winnow/Joined.h>
-#include <winnow/operations/Distributed.h>
 
 #include <vtkDataSet.h>
-#include <vtkPointData.h>
+#include <vtkFieldData.h>
 
 #include <set>
 
@@ -94,71 +92,9 @@ winnow::Array ReadForSamples(
     : MeanOverCornersFromHost(block.Context, ReadCells(block), own);
 }
 
-/// A lattice's cell is hidden by a hidden point too.
-winnow::Array ReadGhostsOfShownCells(Block& block)
-{
-  winnow::Array ghosts = block.ReadGhosts(OnCells);
-  if (!ExtentOf(block.Input) || !block.ReadGhosts(OnPoints))
-  {
-    return ghosts;
-  }
-  const winnow::CellSet cells = ReadCells(block);
-  return HideUnflagged(SelectCellsFromHost(block.Context, cells, IsPresentCell(block, cells)),
-    cells.Count(), ghosts, vtkDataSetAttributes::HIDDENCELL);
 }
 
-/// Unlike GetPoint, it is safe on several threads.
-std::function<winnow::Position(Id)> PositionsOf(vtkDataSet* data)
-{
-  vtkDataArray* stored = StoredPoints(data);
-  if (!stored)
-  {
-    return [lattice = LatticePointsOf(data)](Id point) { return lattice.At(point); };
-  }
-  const winnow::Array view = ViewArray(stored, data->GetNumberOfPoints());
-  return winnow::Dispatch(view.Type,
-    [&](auto zero) -> std::function<winnow::Position(Id)>
-    {
-      return [view](Id point)
-      {
-        const auto along = [&](int axis)
-        { return static_cast<double>(view.Get<decltype(zero)>(point, axis)); };
-        return winnow::Position{ along(0), along(1), along(2) };
-      };
-    });
-}
-
-/// Nothing unless the block has a way to say which points it shares.
-std::optional<winnow::PointsOfPiece> DescribePoints(const SampledLeaf& leaf)
-{
-  auto* data = vtkDataSet::SafeDownCast(leaf.Data);
-  if (!leaf.IsPiece || leaf.Association != OnPoints || leaf.Count == 0)
-  {
-    return std::nullopt;
-  }
-  winnow::PointsOfPiece points{ leaf.Mesh, leaf.Count, {}, {}, {}, {} };
-  if (const int* extent = ExtentOf(data))
-  {
-    std::copy_n(extent, 6, points.Extent.emplace().begin());
-  }
-  else if (vtkDataArray* ids = data->GetPointData()->GetGlobalIds())
-  {
-    using Type = winnow::ValueType;
-    const winnow::Array view = ViewArray(ids, points.Count);
-    const bool serves = view.Type == Type::Int32 || view.Type == Type::UInt64;
-    points.GlobalIds = serves ? view : winnow::Convert<Id>(view);
-  }
-  else
-  {
-    return std::nullopt;
-  }
-  points.PositionOf = PositionsOf(data);
-  return points;
-}
-
-}
-
-winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int component, bool measures)
+winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int component)
 {
   auto samples = winnow::SampleSet::Of(winnow::Blank(winnow::ValueType::UInt8, leaf.Count, 1));
   if (leaf.Values)
@@ -175,36 +111,11 @@ winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int compone
     }
   }
   samples.Weights = leaf.Weights ? ReadForSamples(block, leaf, leaf.Weights, 0) : winnow::Array{};
-  samples.Ghosts = measures || leaf.Association != leaf.Values.Association
-    ? ReadGhostsOfShownCells(block)
-    : block.ReadGhosts(leaf.Association);
+  samples.Ghosts = ReadShownGhosts(block, leaf.Association);
   samples.SkippedBits = leaf.Association == OnPoints
     ? winnow::DuplicatePoint | winnow::HiddenPoint
     : winnow::DuplicateCell | winnow::HiddenOrRefinedCell;
   return samples;
-}
-
-void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
-  std::vector<winnow::SampleSet>& samples, bool hasAllPieces)
-{
-  std::vector<winnow::PointsOfPiece> pieces;
-  std::vector<winnow::Array*> ghosts;
-  ranks.Together(
-    [&]
-    {
-      for (std::size_t index = 0; index < leaves.size(); ++index)
-      {
-        if (const auto points = DescribePoints(leaves[index]))
-        {
-          pieces.emplace_back(*points).Ghosts = *ghosts.emplace_back(&samples[index].Ghosts);
-        }
-      }
-    });
-  winnow::FlagSharedPoints(ranks, pieces, hasAllPieces);
-  for (std::size_t piece = 0; piece < pieces.size(); ++piece)
-  {
-    *ghosts[piece] = pieces[piece].Ghosts;
-  }
 }
 
 OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves)

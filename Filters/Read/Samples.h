@@ -10,11 +10,7 @@ namespace vtkwinnow
 {
 
 /// The values, with their ghosts and weights. Without values, they are all 0.
-winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int component, bool measures);
-
-/// Has each shared point count in one piece, where extents or global ids show them. Collective.
-void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
-  std::vector<winnow::SampleSet>& samples, bool hasAllPieces);
+winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int component);
 
 /// Names, and their numbers of components.
 using OtherArrays = std::vector<std::pair<std::string, int>>;

@@ -1,8 +1,8 @@
 #include "Seeds.h"
 
-#include "Criteria.h"
 #include "Geometry.h"
 #include "JoinedGeometry.h"
+#include "Visibility.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/Transfer.h>

@@ -1,8 +1,9 @@
 #include "Voxels.h"
 
+#include "../Bridge/Block.h"
 #include "../Bridge/DataSets.h"
 #include "../Bridge/Roles.h"
-#include "Samples.h"
+#include "SharedPoints.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Threshold.h>

@@ -65,36 +65,16 @@ void ReplaceVertices(
   }
 }
 
-Rule IsVertex(const winnow::CellSet& cells)
-{
-  const bool all = winnow::KindOf(cells.OnlyType) == winnow::PolyKind::Vertex;
-  return cells.Types ? Rule::On(cells.Types, winnow::Between{ VTK_VERTEX, VTK_POLY_VERTEX })
-                     : Rule::Of(all ? Rule::Kind::AllOf : Rule::Kind::AnyOf, {});
-}
-
 }
 
 void BlockWriter::Hide(int association, const Array& flags)
 {
   Block& block = this->Work;
-  const Id count = block.Input->GetNumberOfElements(association);
-  const Array before = block.ReadGhosts(association);
-  const std::uint8_t hidden = association == vtkDataObject::CELL
-    ? std::uint8_t{ vtkDataSetAttributes::HIDDENCELL }
-    : winnow::HiddenPoint;
-  Array ghosts = winnow::HideUnflagged(flags, count, before, hidden);
+  const Array ghosts = block.GhostsThatHide(association, flags, winnow::CacheEntry::BetweenRuns);
   const auto array = Adopt(ghosts, vtkDataSetAttributes::GhostArrayName());
   block.Output->GetAttributes(association)->AddArray(array);
-
-  // The device makes its copy far sooner than the next filter could upload it.
-  winnow::Context& context = block.Context;
-  const Id bytes = ghosts.Bytes() + before.Bytes();
-  if (const Array onDevice = FindCopy(context, flags);
-    onDevice && block.CachesOutput() && context.Affordable(bytes) == bytes)
+  if (ghosts.Entry && block.CachesOutput())
   {
-    ghosts.Entry = std::make_shared<winnow::CacheEntry>(winnow::CacheEntry::BetweenRuns);
-    StoreCopy(
-      context, ghosts, FlagsToGhosts(context, onDevice, count, Upload(context, before), hidden));
     block.OutputCache->SetEntry(array, ghosts.Entry);
   }
 }
@@ -127,11 +107,7 @@ void BlockWriter::MaskCellsByPoints(const winnow::CellSet& cells, const Array& f
   {
     return;
   }
-  using Kind = Rule::Kind;
-  const Rule all = Rule::Of(Kind::AllCorners, { Rule::Flagged(flags) });
-  const Rule any = Rule::Of(Kind::AnyCorner, { Rule::Flagged(flags) });
-  const Rule shows =
-    Rule::Of(Kind::AnyOf, { all, Rule::Of(Kind::AllOf, { IsVertex(cells), any }) });
+  const Rule shows = ShowsWith(cells, Rule::Flagged(flags));
   this->Hide(vtkDataObject::CELL, SelectCells(this->Host, Upload(this->Host, cells), shows));
 
   auto* poly = vtkPolyData::SafeDownCast(this->Work.Output);

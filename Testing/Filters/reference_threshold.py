@@ -118,19 +118,44 @@ def _cell_verdict(cells, association, columns, join, test, options):
     return cells.count(passing) == cells.sizes if every_corner else cells.count(passing) > 0
 
 
+def _hidden_points(mesh):
+    return ghost_flags(mesh.point_data, len(mesh.points.values)) & HIDDEN_POINT != 0
+
+
 def visible(mesh):
+    """The cells of an explicit mesh that are present."""
     cells = mesh.cells
-    unwanted = HIDDEN_CELL | (REFINED_CELL if mesh.layout else 0)
-    visible = ghost_flags(mesh.cell_data, len(cells.types)) & unwanted == 0
-    if mesh.layout and mesh.kind != "vtkExplicitStructuredGrid":
-        hidden = ghost_flags(mesh.point_data, len(mesh.points.values)) & HIDDEN_POINT
-        visible &= cells.count(hidden != 0) == 0
-    return visible & (cells.types != VTK_EMPTY_CELL) & (cells.sizes > 0)
+    hidden = cells.count(_hidden_points(mesh))
+    shows = np.where(cells.types == VTK_POLY_VERTEX, hidden < cells.sizes, hidden == 0)
+    flags = ghost_flags(mesh.cell_data, len(cells.types)) & (HIDDEN_CELL | REFINED_CELL)
+    return shows & (flags == 0) & (cells.types != VTK_EMPTY_CELL) & (cells.sizes > 0)
+
+
+def _used_by(mesh, chosen):
+    corners = mesh.cells.take(np.flatnonzero(chosen)).ids
+    return np.bincount(corners, minlength=len(mesh.points.values)) > 0
+
+
+def visible_points(mesh):
+    """The points of an explicit mesh that are present."""
+    hidden, shown = _hidden_points(mesh), visible(mesh)
+    flags = ghost_flags(mesh.cell_data, len(shown)) & (HIDDEN_CELL | REFINED_CELL)
+    if not hidden.any() and not flags.any():
+        return ~hidden
+    return ~hidden & (_used_by(mesh, shown) | ~_used_by(mesh, ~shown))
+
+
+def _has(mesh, choice):
+    return find(mesh.arrays(choice[0]), choice[1]) is not None
 
 
 def _lacks_an_array(mesh, options):
     wanted = [options["Array"], *options.get("Criteria", ())]
-    return any(find(mesh.arrays(w[0]), w[1]) is None for w in wanted)
+    return not (any if options.get("CriteriaMode") else all)(_has(mesh, w) for w in wanted)
+
+
+def _criteria(mesh, options):
+    return [criterion for criterion in options.get("Criteria", ()) if _has(mesh, criterion)]
 
 
 def put(arrays, new):
@@ -172,14 +197,16 @@ def threshold(source, options):
     if _lacks_an_array(source, options):
         return EMPTY
     mesh = explicit(source)
-    association, name = options["Array"]
-    values = find(mesh.arrays(association), name).values
-    mode = options.get("ComponentMode", 0)
-    columns = values.T if mode else [_component(values, options.get("SelectedComponent", 0))]
-    join = np.any if mode == 2 else np.all
-    verdicts = [_cell_verdict(mesh.cells, association, columns, join, _main_test(options), options)]
-    tested = [(association, column) for column in columns]
-    for association, name, component, *bounds in options.get("Criteria", ()):
+    verdicts, tested = [], []
+    if _has(mesh, options["Array"]):
+        association, name = options["Array"]
+        values = find(mesh.arrays(association), name).values
+        mode = options.get("ComponentMode", 0)
+        columns = values.T if mode else [_component(values, options.get("SelectedComponent", 0))]
+        join, test = np.any if mode == 2 else np.all, _main_test(options)
+        verdicts = [_cell_verdict(mesh.cells, association, columns, join, test, options)]
+        tested = [(association, column) for column in columns]
+    for association, name, component, *bounds in _criteria(mesh, options):
         column = _component(find(mesh.arrays(association), name).values, component)
         tested.append((association, column))
         verdicts.append(_cell_verdict(mesh.cells, association, [column], np.all, bounds, options))
@@ -208,19 +235,21 @@ def threshold_points(source, options):
     if _lacks_an_array(source, options):
         return EMPTY
     mesh = explicit(source)
-    values = find(mesh.point_data, options["Array"][1]).values
-    component = options.get("InputArrayComponent", 0)
-    column = magnitude(values) if component >= values.shape[1] else values[:, component]
-    verdicts = [_passes(column, _main_test(options))]
-    for association, name, component, *bounds in options.get("Criteria", ()):
+    verdicts = []
+    if _has(mesh, options["Array"]):
+        values = find(mesh.point_data, options["Array"][1]).values
+        component = options.get("InputArrayComponent", 0)
+        column = magnitude(values) if component >= values.shape[1] else values[:, component]
+        verdicts = [_passes(column, _main_test(options))]
+    for association, name, component, *bounds in _criteria(mesh, options):
         passing = _passes(
             _component(find(mesh.arrays(association), name).values, component), bounds
         )
-        if association == CELLS:
-            corners = mesh.cells.take(np.flatnonzero(passing)).ids
-            passing = np.bincount(corners, minlength=len(values)) > 0
-        verdicts.append(passing)
+        verdicts.append(
+            _used_by(mesh, passing & visible(mesh)) if association == CELLS else passing
+        )
     keep = (np.any if options.get("CriteriaMode") else np.all)(verdicts, axis=0)
+    keep &= visible_points(mesh)
 
     mask = options.get("OutputMode")
     ids = np.arange(len(keep)) if mask else np.flatnonzero(keep)

@@ -69,6 +69,9 @@ inline Rule UsedBy(const Array& cellFlags)
   return Rule::Of(Rule::Kind::AnyCell, { Rule::Flagged(cellFlags) });
 }
 
+/// The rule on cells that all their points are `shown` or, for a poly-vertex, that some are.
+WINNOW_CORE_EXPORT Rule ShowsWith(const CellSet& cells, const Rule& shown);
+
 /// The passing cells and their points, each in id order.
 struct Extraction
 {
@@ -97,6 +100,8 @@ WINNOW_CORE_EXPORT GatherMap SelectPointsFromHost(
 WINNOW_CORE_EXPORT Extraction ThresholdFromHost(Context& context, const CellSet& cells,
   const Rule& rule, bool cache = false, bool dropsUnused = false);
 
+/// On the host: whether any of the packed bytes, which are optional, has one of these bits.
+WINNOW_CORE_EXPORT bool HasAnyBits(const Array& bytes, std::uint8_t bits);
 /// On the host: a byte for each of `count` items, with its `ghosts`, if any, and the bit `hidden`
 /// unless it is flagged.
 WINNOW_CORE_EXPORT Array HideUnflagged(
