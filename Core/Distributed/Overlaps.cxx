@@ -40,12 +40,12 @@ int AxisToSplit(const IndexBox* first, const IndexBox* end)
 
 }
 
-Id IndexBox::Volume() const
+double IndexBox::Volume() const
 {
-  Id volume = 1;
+  double volume = 1;
   for (int axis = 0; axis < Axes; ++axis)
   {
-    volume *= std::max<Id>(this->Length(axis), 0);
+    volume *= static_cast<double>(std::max<Id>(this->Length(axis), 0));
   }
   return volume;
 }
@@ -87,35 +87,40 @@ IndexBox BoxTree::Build(Span boxes)
   return this->Bounds[middle] = bounds;
 }
 
-std::vector<IndexBox> BoxTree::OverlapsOf(const IndexBox& own) const
+void BoxTree::ForEachMeeting(
+  const IndexBox& box, const std::function<bool(const IndexBox&)>& visit) const
 {
-  std::vector<IndexBox> overlaps;
-  Id volume = 0;
-  bool metItself = false;
   for (std::vector<Span> open{ { 0, static_cast<Id>(this->Boxes.size()) } }; !open.empty();)
   {
     const Span boxes = open.back();
     const Id middle = MiddleOf(boxes);
     open.pop_back();
-    if (boxes.Size() == 0 || own.Intersect(this->Bounds[middle]).Volume() == 0)
+    if (boxes.Size() == 0 || box.Intersect(this->Bounds[middle]).Volume() == 0)
     {
       continue;
     }
     open.insert(open.end(), { { boxes.Begin, middle }, { middle + 1, boxes.End } });
-    const IndexBox& other = this->Boxes[middle];
-    const bool isItself =
-      other.Low == own.Low && other.High == own.High && !std::exchange(metItself, true);
-    if (const IndexBox both = own.Intersect(other); !isItself && both.Volume() > 0)
+    if (box.Intersect(this->Boxes[middle]).Volume() > 0 && !visit(this->Boxes[middle]))
     {
-      overlaps.push_back(both);
-      volume += both.Volume();
-    }
-    if (volume >= own.Volume())
-    {
-      return { own };
+      return;
     }
   }
-  return overlaps;
+}
+
+std::vector<IndexBox> BoxTree::OverlapsOf(const IndexBox& own, bool isOneOfThem) const
+{
+  std::vector<IndexBox> overlaps;
+  double left = own.Volume();
+  this->ForEachMeeting(own,
+    [&](const IndexBox& other)
+    {
+      if (other.Low != own.Low || other.High != own.High || !std::exchange(isOneOfThem, false))
+      {
+        left -= overlaps.emplace_back(own.Intersect(other)).Volume();
+      }
+      return left > 0;
+    });
+  return left > 0 || overlaps.empty() ? overlaps : std::vector{ own };
 }
 
 }

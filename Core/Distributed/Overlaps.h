@@ -4,6 +4,7 @@
 #include <winnow/Types.h>
 
 #include <array>
+#include <functional>
 #include <vector>
 
 namespace winnow
@@ -15,8 +16,22 @@ struct IndexBox
   static constexpr int Axes = 4;
 
   Id Length(int axis) const { return this->High[axis] - this->Low[axis] + 1; }
-  Id Volume() const;
+  double Volume() const;
   IndexBox Intersect(const IndexBox& other) const;
+
+  /// For a box within a lattice of this size: calls visit(its items in one row), ascending.
+  template <typename Visit>
+  void ForEachRow(const std::array<Id, 3>& size, const Visit& visit) const
+  {
+    for (Id z = this->Low[2]; z <= this->High[2]; ++z)
+    {
+      for (Id y = this->Low[1]; y <= this->High[1]; ++y)
+      {
+        const Id first = this->Low[0] + size[0] * (y + size[1] * z);
+        visit(Span{ first, first + this->Length(0) });
+      }
+    }
+  }
 
   std::array<Id, Axes> Low;
   std::array<Id, Axes> High;
@@ -27,9 +42,12 @@ class BoxTree
 public:
   explicit BoxTree(std::vector<IndexBox> boxes);
 
-  /// What one of the boxes has in common with each of the others. It is the whole box once those
-  /// parts add up to as much, so that a pile of equal boxes takes no longer than a row.
-  std::vector<IndexBox> OverlapsOf(const IndexBox& own) const;
+  /// Visits the boxes that have an index in common with this one, until `visit` returns false.
+  void ForEachMeeting(const IndexBox& box, const std::function<bool(const IndexBox&)>& visit) const;
+
+  /// What a box has in common with each of the others. It is the whole box once those parts add up
+  /// to as much, so that a pile of equal boxes takes no longer than a row.
+  std::vector<IndexBox> OverlapsOf(const IndexBox& own, bool isOneOfThem = true) const;
 
 private:
   IndexBox Build(Span boxes);

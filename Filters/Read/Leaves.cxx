@@ -11,6 +11,7 @@
 #include <vtkStructuredGrid.h>
 
 #include <algorithm>
+#include <string_view>
 
 namespace vtkwinnow
 {
@@ -75,8 +76,8 @@ bool IsReadable(vtkDataObject* leaf)
 {
   const auto types = { "vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid",
     "vtkExplicitStructuredGrid", "vtkUnstructuredGrid", "vtkPolyData" };
-  // A bare vtkPointSet is a point cloud, with no cells.
-  return leaf->GetDataObjectType() == VTK_POINT_SET ||
+  // A bare vtkPointSet is a point cloud, with no cells. VTK 9.2 gives it no type number.
+  return std::string_view(leaf->GetClassName()) == "vtkPointSet" ||
     std::any_of(types.begin(), types.end(), [leaf](const char* type) { return leaf->IsA(type); });
 }
 
