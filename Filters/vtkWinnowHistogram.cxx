@@ -9,6 +9,8 @@
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
+#include <cfloat>
+
 using namespace vtkwinnow;
 using winnow::Binning;
 
@@ -45,6 +47,35 @@ Binning BinsOver(winnow::Interval range, vtkWinnowHistogram& options)
 {
   return (options.GetLogScale() ? Binning::Logarithmic : Binning::Linear)(
     range, options.GetBinCount(), options.GetCenterBinsAroundMinAndMax());
+}
+
+/// The greatest value below the edge that these samples can have.
+double GreatestBelow(double edge, const winnow::SampleSet& samples)
+{
+  const auto type = samples.Magnitude ? winnow::ValueType::Float64 : samples.Values.Type;
+  const double below = std::nextafter(edge, -HUGE_VAL);
+  if (type == winnow::ValueType::Float32 && std::fabs(below) <= FLT_MAX)
+  {
+    const auto nearest = static_cast<float>(below);
+    return nearest < edge ? nearest : std::nextafter(nearest, -HUGE_VALF);
+  }
+  return winnow::IsFloatingPoint(type) ? below : std::floor(below);
+}
+
+/// An inclusive upper bound for the lower class. A value on the edge between them is in the upper.
+double FindOtsuThreshold(const winnow::Ranks& ranks, const std::vector<winnow::SampleSet>& pieces,
+  const Binning& bins, const winnow::BinTotals& totals, bool isWeighted)
+{
+  const winnow::Id split = winnow::OtsuSplit(bins, HeightsOf(totals, bins.Count, isWeighted));
+  const double edge = bins.LowerEdge(split);
+  const bool isFree = totals.Counts.IdAt(split) == 0 && edge < bins.LowerEdge(split + 1);
+  double bound = -HUGE_VAL;
+  for (const winnow::SampleSet& piece : pieces)
+  {
+    bound = std::max(bound, isFree ? edge : GreatestBelow(edge, piece));
+  }
+  bound = -ranks.Least(-bound);
+  return split > 0 ? bound : NAN;
 }
 
 }
@@ -133,15 +164,19 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
     const auto unit = this->LogScale ? winnow::Interval{ 1, 10 } : winnow::Interval{ 0, 1 };
     bins = BinsOver(range.IsEmpty() ? unit : range, *this);
   }
-  bins.DropOutside = this->DropOutOfRange;
+  bins.DropOutside = bins.DropOutside || this->DropOutOfRange;
   this->BinRange[0] = bins.Range.Lower;
   this->BinRange[1] = bins.Range.Upper;
   winnow::BinTotals totals;
   blocks.Compute([&](winnow::Context& context)
     { totals = winnow::HistogramFromHost(context, pieces, bins, columns.SumCount()); });
   winnow::SumOverRanks(ranks, totals);
-  this->OtsuThreshold = winnow::OtsuThreshold(bins, HeightsOf(totals, bins.Count, isWeighted));
+  this->OtsuThreshold = FindOtsuThreshold(ranks, pieces, bins, totals, isWeighted);
   run.Outcome = SortedInto(totals.Counts.Slice({ 0, bins.Count }), "bin");
+  if (const winnow::Id beyond = totals.Counts.IdAt(bins.Count + winnow::AsOutOfRange); beyond > 0)
+  {
+    run.Outcome += " and " + WithCommas(beyond) + " beyond the edges";
+  }
 
   blocks.Write([&] { WriteHistogram(vtkTable::SafeDownCast(output), totals, bins, columns); });
 }

@@ -89,6 +89,7 @@ public:
   ///@{
   /**
    * Increasing bin edges. If there are any, they replace the count, range, centring and log scale.
+   * Values beyond them are in no bin.
    */
   void SetBinEdges(const std::vector<double>& edges);
   std::vector<double> GetBinEdges() { return this->BinEdges; }
@@ -157,7 +158,8 @@ public:
   ///@}
 
   /**
-   * The bin edge that best splits the last histogram in two, by Otsu's method; NaN if none does.
+   * The inclusive upper bound of the lower of the two classes into which Otsu's method splits the
+   * last histogram; NaN if there are not two.
    */
   double GetOtsuThreshold() { return this->OtsuThreshold; }
 

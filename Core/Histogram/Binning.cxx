@@ -1,7 +1,9 @@
+#include <winnow/HostParallel.h>
 #include <winnow/operations/Histogram.h>
 
 #include <algorithm>
 #include <cfloat>
+#include <charconv>
 #include <cmath>
 #include <string>
 
@@ -35,6 +37,30 @@ Interval AroundValue(double value, Id count)
   return { std::max(value - margin, -DBL_MAX), std::min(value + margin, DBL_MAX) };
 }
 
+/// The doubles for 0.001 and 1000 are rounded, so an edge between them may just miss 0.1.
+double PreferShortDecimal(double edge)
+{
+  char text[16];
+  const char* end = std::to_chars(text, std::end(text), edge, std::chars_format::scientific, 5).ptr;
+  double decimal = 0;
+  std::from_chars(text, end, decimal);
+  return std::fabs(decimal - edge) <= 4 * DBL_EPSILON * edge ? decimal : edge;
+}
+
+/// Rounding must not put the edges out of order, or past the ends.
+template <typename EdgeAt>
+std::vector<double> ListEdges(Interval outer, Id count, const EdgeAt& edgeAt)
+{
+  std::vector<double> edges(count + 1, outer.Upper);
+  ForEachIndex(count, [&](Id bin) { edges[bin] = edgeAt(bin); });
+  edges.front() = outer.Lower;
+  for (Id bin = 1; bin < count; ++bin)
+  {
+    edges[bin] = std::clamp(edges[bin], edges[bin - 1], outer.Upper);
+  }
+  return edges;
+}
+
 }
 
 Binning Binning::Linear(Interval range, Id count, bool centerOnEnds)
@@ -43,51 +69,62 @@ Binning Binning::Linear(Interval range, Id count, bool centerOnEnds)
   CheckRange(range);
   Binning bins;
   bins.Count = count;
+  bins.IsLinear = true;
   bins.Range = range.Lower == range.Upper ? AroundValue(range.Lower, count) : range;
-  const double length = bins.Range.Upper - bins.Range.Lower;
-  bins.Scale = std::isinf(length) ? 0.25 : (length < 0x1p-900 ? 0x1p+200 : 1);
+  const double size = std::max(-bins.Range.Lower, bins.Range.Upper);
+  bins.Scale = size > 0x1p+1020 ? 0.25 : (size < 0x1p-900 ? 0x1p+200 : 1);
+  const double lower = bins.Range.Lower * bins.Scale;
+  const double upper = bins.Range.Upper * bins.Scale;
   // One bin cannot be centred on two ends.
   const bool centered = centerOnEnds && count > 1;
-  bins.Width = (bins.Range.Upper * bins.Scale - bins.Range.Lower * bins.Scale) /
-    static_cast<double>(centered ? count - 1 : count);
+  bins.Width = (upper - lower) / static_cast<double>(centered ? count - 1 : count);
   bins.Shift = centered ? bins.Width / 2 : 0;
+
+  const Interval outer{ lower - bins.Shift, upper + bins.Shift };
+  bins.Step = (outer.Upper - outer.Lower) / static_cast<double>(count);
+  bins.Outer = centered ? Interval{ std::max(outer.Lower / bins.Scale, -DBL_MAX),
+    std::min(outer.Upper / bins.Scale, DBL_MAX) }
+                        : bins.Range;
+  // Bins that are only a few doubles wide are too uneven for a product to find the nearest edge.
+  if (bins.Scale != 1 || bins.Step < 64 * DBL_EPSILON * size)
+  {
+    bins.Edges = ListEdges(bins.Outer, count,
+      [&](Id bin) { return (outer.Lower + static_cast<double>(bin) * bins.Step) / bins.Scale; });
+  }
   return bins;
 }
 
 Binning Binning::Logarithmic(Interval range, Id count, bool centerOnEnds)
 {
+  CheckCount(count);
   CheckRange(range);
   if (range.Lower <= 0)
   {
     throw InvalidInput("a log scale needs a positive bin range");
   }
-  const Binning exponents =
-    Linear({ std::log10(range.Lower), std::log10(range.Upper) }, count, centerOnEnds);
-  const auto power = [](double exponent)
-  { return std::clamp(std::pow(10.0, exponent), DBL_TRUE_MIN, DBL_MAX); };
-
+  const auto rounded = [](long double value)
+  { return static_cast<double>(std::clamp<long double>(value, DBL_TRUE_MIN, DBL_MAX)); };
   Binning bins;
   bins.Count = count;
   bins.IsLogarithmic = true;
-  const bool widened = std::log10(range.Lower) == std::log10(range.Upper);
-  bins.Range =
-    widened ? Interval{ power(exponents.Range.Lower), power(exponents.Range.Upper) } : range;
-  const bool centered = exponents.Shift != 0;
-  const Interval outer = centered ? Interval{ DBL_TRUE_MIN, DBL_MAX } : bins.Range;
-  double edge = outer.Lower;
-  for (Id bin = 0; bin <= count; ++bin)
+  bins.Range = range.Lower == range.Upper
+    ? Interval{ rounded(range.Lower / std::sqrt(10.0L)), rounded(range.Upper * std::sqrt(10.0L)) }
+    : range;
+
+  // With the spare bits of a long double, an edge that a double can hold comes out exactly.
+  const long double lower = bins.Range.Lower;
+  const long double doublings = std::log2(bins.Range.Upper / lower);
+  const bool centered = centerOnEnds && count > 1;
+  const auto edgeAt = [&](Id bin)
   {
-    const double exponent =
-      exponents.Range.Lower + static_cast<double>(bin) * exponents.Width - exponents.Shift;
-    // Rounding must not put the edges out of order, or past the ends.
-    edge = std::clamp(power(exponent), edge, outer.Upper);
-    bins.Edges.push_back(edge);
-  }
-  if (!centered)
-  {
-    bins.Edges.front() = outer.Lower;
-    bins.Edges.back() = outer.Upper;
-  }
+    const long double exponent =
+      centered ? (bin - 0.5L) * doublings / (count - 1) : bin * doublings / count;
+    return PreferShortDecimal(rounded(lower * std::exp2(exponent)));
+  };
+  bins.Outer = centered
+    ? Interval{ std::min(edgeAt(0), bins.Range.Lower), std::max(edgeAt(count), bins.Range.Upper) }
+    : bins.Range;
+  bins.Edges = ListEdges(bins.Outer, count, edgeAt);
   return bins;
 }
 
@@ -109,21 +146,25 @@ Binning Binning::FromEdges(std::vector<double> edges)
   Binning bins;
   bins.Count = static_cast<Id>(edges.size()) - 1;
   bins.Range = { edges.front(), edges.back() };
+  bins.Outer = bins.Range;
+  bins.DropOutside = true;
   bins.Edges = std::move(edges);
   return bins;
 }
 
 double Binning::LowerEdge(Id bin) const
 {
-  return this->Edges.empty()
-    ? (this->Range.Lower * this->Scale - this->Shift + static_cast<double>(bin) * this->Width) /
-      this->Scale
-    : this->Edges[bin];
+  if (!this->Edges.empty())
+  {
+    return this->Edges[bin];
+  }
+  return bin < this->Count ? this->Outer.Lower + static_cast<double>(bin) * this->Step
+                           : this->Outer.Upper;
 }
 
 double Binning::Center(Id bin) const
 {
-  if (this->Edges.empty())
+  if (this->IsLinear)
   {
     const double start = this->Range.Lower * this->Scale + static_cast<double>(bin) * this->Width;
     return std::min((start + (this->Shift != 0 ? 0 : this->Width / 2)) / this->Scale, DBL_MAX);

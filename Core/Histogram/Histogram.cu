@@ -1,4 +1,5 @@
 #include "../Backends.h"
+#include "../Runtime/CompensatedSum.h"
 #include "../Runtime/SortPairs.h"
 #include "Keys.h"
 
@@ -13,20 +14,20 @@ namespace
 
 struct PartialSum
 {
-  WINNOW_HD void Include(double value)
+  WINNOW_HD void Include(double value, double weight)
   {
-    if (std::fabs(value) < BinTotals::Huge)
+    if (const double term = value * weight; std::fabs(term) < BinTotals::Huge)
     {
-      this->Total += value;
+      this->Total.Add(term);
     }
     else
     {
-      this->HugeTotal += value / BinTotals::Huge;
+      this->HugeTotal += (value / BinTotals::HugeFactor) * (weight / BinTotals::HugeFactor);
     }
     ++this->Terms;
   }
 
-  double Total;
+  CompensatedSum Total;
   double HugeTotal;
   Id Terms;
 };
@@ -50,7 +51,10 @@ struct Summand
   WINNOW_HD void Add(int component, Id bin, PartialSum sum) const
   {
     const Id slot = this->First + component * this->Step + bin;
-    this->Totals.Set(slot, this->Totals.Get(slot) + sum.Total);
+    const CompensatedSum total =
+      CompensatedSum{ this->Totals.Get(slot), this->Errors.Get(slot) } + sum.Total;
+    this->Totals.Set(slot, total.Sum);
+    this->Errors.Set(slot, total.Error);
     this->HugeTotals.Set(slot, this->HugeTotals.Get(slot) + sum.HugeTotal);
     this->Terms.Set(slot, this->Terms.Get(slot) + sum.Terms);
   }
@@ -58,6 +62,7 @@ struct Summand
   ArrayPortal Values;
   WeightPortal Weights;
   WritePortal<double> Totals;
+  WritePortal<double> Errors;
   WritePortal<double> HugeTotals;
   WritePortal<Id> Terms;
   /// Where the bins of its first component are in those, and from there to the next one's.
@@ -80,8 +85,9 @@ void SumPart(const Summand summand, Id firstTuple, ReadPortal<std::uint32_t> key
     for (int component = 0; component < components; ++component)
     {
       bin[component].Include(summand.Values.Exists()
-          ? static_cast<double>(summand.Values.Get<T>(firstTuple + index, component)) * weight
-          : weight);
+          ? static_cast<double>(summand.Values.Get<T>(firstTuple + index, component))
+          : 1,
+        weight);
     }
   }
 }
@@ -144,7 +150,7 @@ void SumSorted(Context& context, WritePortal<std::uint32_t> keys, Id firstTuple,
         const ArrayPortal& values = summand.Values;
         PartialSum sum{};
         sum.Include(
-          (values.Exists() ? values.AsDouble(tuple, component) : 1) * summand.WeightOf(tuple));
+          values.Exists() ? values.AsDouble(tuple, component) : 1, summand.WeightOf(tuple));
         return sum;
       };
       const Id runs = ReduceByKey(
@@ -202,8 +208,9 @@ std::vector<Summand> ListSummands(
   const auto add = [&](const Array& values, bool weighs, Id first)
   {
     summands.push_back({ { context, values }, { context, weighs ? samples : SampleSet{} },
-      WriterOf<double>(context, totals.Sums), WriterOf<double>(context, totals.HugeSums),
-      WriterOf<Id>(context, totals.Terms), first, step });
+      WriterOf<double>(context, totals.Sums), WriterOf<double>(context, totals.Errors),
+      WriterOf<double>(context, totals.HugeSums), WriterOf<Id>(context, totals.Terms), first,
+      step });
   };
   Id first = 0;
   for (const Array& array : samples.Summed)
@@ -216,13 +223,22 @@ std::vector<Summand> ListSummands(
       if (!isWhole || component == 0)
       {
         add(values, false, own);
-        samples.WeighsSummed ? add(values, true, own + bins) : void();
+        if (samples.WeighsSummed)
+        {
+          add(values, true, own + bins);
+        }
       }
-      samples.WeighsSummed ? add({}, true, own + 2 * bins) : void();
+      if (samples.WeighsSummed)
+      {
+        add({}, true, own + 2 * bins);
+      }
     }
     first += std::max(array.Components, 1) * step;
   }
-  samples.IsWeighted() ? add({}, true, first) : void();
+  if (samples.IsWeighted())
+  {
+    add({}, true, first);
+  }
   return summands;
 }
 
@@ -232,14 +248,17 @@ BinTotals Compiled::EmptyBins(Context& context, const Binning& binning, Id colum
 {
   const Buffer<Id> counts(context, binning.Count + LeftOutCount);
   const Buffer<double> sums(context, binning.Count * columns);
+  const Buffer<double> errors(context, sums.size());
   const Buffer<double> hugeSums(context, sums.size());
   const Buffer<Id> terms(context, sums.size());
   Fill(context, counts, 0);
   Fill(context, sums, 0);
+  Fill(context, errors, 0);
   Fill(context, hugeSums, 0);
   Fill(context, terms, 0);
   return { ArrayOf(context, counts), ArrayOf(context, sums), ArrayOf(context, hugeSums),
-    ArrayOf(context, terms), ArrayOf(context, Buffer<double>(context, binning.Edges)) };
+    ArrayOf(context, terms), ArrayOf(context, Buffer<double>(context, binning.Edges)),
+    ArrayOf(context, errors) };
 }
 
 void Compiled::AddToBins(

@@ -153,12 +153,13 @@ BinTotals HistogramFromHost(
   Context& context, const std::vector<SampleSet>& pieces, const Binning& binning, Id columns)
 {
   const Stage stage(context, "count", 0.4);
-  RequireHostBytes(binning.Count * (1 + 3 * columns) * Id{ sizeof(double) }, "the histogram");
+  RequireHostBytes(binning.Count * (1 + 4 * columns) * Id{ sizeof(double) }, "the histogram");
   BinTotals totals = EmptyBins(context, binning, columns);
   ForEachChunk(context, pieces, { 0.4, 0.9 },
     [&](Context& own, const SampleSet& samples) { AddToBins(own, samples, binning, totals); });
   return { Download(context, totals.Counts), Download(context, totals.Sums),
-    Download(context, totals.HugeSums), Download(context, totals.Terms), {} };
+    Download(context, totals.HugeSums), Download(context, totals.Terms), {},
+    Download(context, totals.Errors) };
 }
 
 }

@@ -16,21 +16,22 @@ struct LinearBins
 {
   explicit LinearBins(const Binning& binning)
     : Count(static_cast<int>(binning.Count))
-    , Accepted(binning.DropOutside ? binning.Range : Interval{ -HUGE_VAL, HUGE_VAL })
-    , Scale(binning.Scale)
-    , ScaledLower(binning.Range.Lower * binning.Scale)
-    , Shift(binning.Shift)
-    , Width(binning.Width)
+    , Accepted(binning.DropOutside ? binning.Outer : Interval{ -HUGE_VAL, HUGE_VAL })
+    , Start(binning.Outer.Lower)
+    , Step(binning.Step)
+    , PerUnit(binning.Edges.empty() ? 1 / binning.Step : 0)
   {
   }
 
   WINNOW_HD int operator()(double value) const
   {
-    // This very division is the stock filter's. Clamping before the cast keeps the cast defined.
-    const double place = (value * this->Scale - this->ScaledLower + this->Shift) / this->Width;
+    // A product finds the nearest edge, and that edge decides. Clamping keeps the cast defined.
+    const double place = (value - this->Start) * this->PerUnit + 0.5;
     const double last = this->Count - 1;
     const double above = place > 0 ? place : 0;
-    double key = above < last ? above : last;
+    const double edge = static_cast<int>(above < last ? above : last);
+    double key = edge - (value < this->Start + edge * this->Step ? 1.0 : 0.0);
+    key = key > 0 ? key : 0;
     const double outside = this->Count + AsOutOfRange;
     const double notFinite = this->Count + AsNonFinite;
     const Interval accepted = this->Accepted;
@@ -43,14 +44,14 @@ struct LinearBins
   int Count;
   /// What is outside is dropped.
   Interval Accepted;
-  double Scale;
-  double ScaledLower;
-  double Shift;
-  double Width;
+  double Start;
+  double Step;
+  /// 0 if the edges must be searched.
+  double PerUnit;
 };
 
-/// For the CPU: the same keys from a product in the values' own precision, which is several times
-/// as fast as the division. That decides only for values that are well inside their bin.
+/// For the CPU: the same keys from a product alone, in the values' own precision, which is several
+/// times as fast. That decides only for values that are well inside their bin.
 template <typename Real>
 class BinGuesser
 {
@@ -58,17 +59,18 @@ public:
   explicit BinGuesser(const LinearBins& bins)
   {
     using Limits = std::numeric_limits<Real>;
-    const double start = bins.ScaledLower - bins.Shift;
     const auto isModest = [](double value) { return std::fabs(value) < 0x1p+100; };
-    if (bins.Scale != 1 || !isModest(start) || !isModest(bins.Width) || !isModest(1 / bins.Width))
+    if (bins.PerUnit == 0 || !isModest(bins.Start) || !isModest(bins.Step) ||
+      !isModest(bins.PerUnit))
     {
       return;
     }
-    this->Start = static_cast<Real>(start);
-    this->PerUnit = static_cast<Real>(1 / bins.Width);
+    this->Start = static_cast<Real>(bins.Start);
+    this->PerUnit = static_cast<Real>(bins.PerUnit);
     this->Last = static_cast<Real>(bins.Count - 0.5);
-    // In bins, more than all the roundings here and in the division.
-    const double error = 4 * Limits::epsilon() * (bins.Count + 1 + std::fabs(start) / bins.Width);
+    // In bins, more than all the roundings here and in the edges.
+    const double error =
+      4 * Limits::epsilon() * (bins.Count + 1 + std::fabs(bins.Start) / bins.Step);
     this->Sure = static_cast<Real>(0.5 - error);
     this->Least = static_cast<Real>(std::max(bins.Accepted.Lower, -0x1p+100));
     this->Most = static_cast<Real>(std::min(bins.Accepted.Upper, 0x1p+100));
@@ -145,7 +147,7 @@ struct KeyOfSample
   SamplePortal Samples;
   WeightPortal Weights;
   LinearBins Linear;
-  /// Empty for linear bins.
+  /// Empty for most linear bins.
   ReadPortal<double> Edges;
   bool PositiveOnly;
   BinGuesser<float> ForFloats;
@@ -190,7 +192,7 @@ private:
       std::transform(values, values + count, keys, [this](double v) { return this->OfValue(v); });
       return;
     }
-    // Short stretches, since one value near an edge has its whole stretch divided.
+    // Short stretches, since one value near an edge has its whole stretch redone.
     constexpr Id stretch = 64;
     const auto& guesser = this->GuesserFor(values);
     for (Id first = 0; first < count; first += stretch)

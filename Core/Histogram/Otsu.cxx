@@ -3,7 +3,7 @@
 namespace winnow
 {
 
-double OtsuThreshold(const Binning& binning, const std::vector<double>& heights)
+Id OtsuSplit(const Binning& binning, const std::vector<long double>& heights)
 {
   // Neither overflows, whatever doubles the bins and their heights are.
   struct Side
@@ -23,7 +23,7 @@ double OtsuThreshold(const Binning& binning, const std::vector<double>& heights)
   }
   Side below;
   long double most = 0;
-  double threshold = NAN;
+  Id split = 0;
   for (Id edge = 1; edge < binning.Count; ++edge)
   {
     below = with(below, edge - 1);
@@ -34,11 +34,11 @@ double OtsuThreshold(const Binning& binning, const std::vector<double>& heights)
         variance > most)
       {
         most = variance;
-        threshold = binning.LowerEdge(edge);
+        split = edge;
       }
     }
   }
-  return threshold;
+  return split;
 }
 
 }

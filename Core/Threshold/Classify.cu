@@ -54,14 +54,22 @@ Array Compiled::Classify(
   const ArrayPortal values(context, array);
   if (const auto* list = std::get_if<ValueList>(&test))
   {
-    const ValueSet set = ValueSet::Of(*list, magnitude ? ValueType::Float64 : values.Type);
+    // A magnitude of floats is no more precise than they are.
+    const bool ofFloats = values.Type == ValueType::Float32;
+    const ValueSet set =
+      ValueSet::Of(*list, magnitude && !ofFloats ? ValueType::Float64 : values.Type);
     const ValueSetLayout layout = set.Layout;
     const Array table = Upload(context, set.Slots);
     const Word* slots = table.Data<Word>();
     return FlagsWhere(context, count,
       [=] WINNOW_HD(Id tuple)
       {
-        return layout.Has(slots, magnitude ? KeyOf(values.Magnitude(tuple)) : values.Key(tuple));
+        if (!magnitude)
+        {
+          return layout.Has(slots, values.Key(tuple));
+        }
+        const double length = values.Magnitude(tuple);
+        return layout.Has(slots, ofFloats ? KeyOf(static_cast<float>(length)) : KeyOf(length));
       });
   }
   if (const auto* without = std::get_if<WithoutBits>(&test))

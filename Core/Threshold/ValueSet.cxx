@@ -7,6 +7,7 @@
 #include <limits>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace winnow
 {
@@ -15,21 +16,35 @@ namespace
 
 static_assert(std::numeric_limits<long double>::digits >= 64, "it must hold any 64-bit integer");
 
+/// The T that a listed value stands for, if there is one.
+template <typename T>
+std::optional<T> Meant(long double value)
+{
+  using Limits = std::numeric_limits<T>;
+  if constexpr (std::is_floating_point_v<T>)
+  {
+    // What no double holds is a 64-bit label, or NaN. Nor does rounding reach 0 or infinity.
+    const auto nearest = static_cast<T>(value);
+    const bool isRounded =
+      static_cast<double>(value) == value && nearest != 0 && !std::isinf(nearest);
+    return nearest == value || isRounded ? std::optional(nearest) : std::nullopt;
+  }
+  const bool inRange = value >= Limits::lowest() && value <= Limits::max();
+  return inRange && static_cast<T>(value) == value ? std::optional(static_cast<T>(value))
+                                                   : std::nullopt;
+}
+
 ValueSet MakeSet(const std::vector<long double>& values, ValueType type)
 {
   std::vector<Word> keys;
   Dispatch(type,
     [&](auto zero)
     {
-      using T = decltype(zero);
-      using Limits = std::numeric_limits<T>;
       for (const long double value : values)
       {
-        const bool inRange = (value >= Limits::lowest() && value <= Limits::max()) ||
-          (Limits::has_infinity && std::isinf(value));
-        if (inRange && static_cast<T>(value) == value)
+        if (const auto meant = Meant<decltype(zero)>(value))
         {
-          keys.push_back(KeyOf(static_cast<T>(value)));
+          keys.push_back(KeyOf(*meant));
         }
       }
     });

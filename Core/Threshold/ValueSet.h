@@ -33,7 +33,7 @@ struct ValueSetLayout
 
 struct ValueSet
 {
-  /// Leaves out the values that `type` cannot hold exactly, and NaN.
+  /// A double stands for the nearest float. Other values that `type` cannot hold are left out.
   static ValueSet Of(const ValueList& values, ValueType type);
 
   ValueSetLayout Layout{};

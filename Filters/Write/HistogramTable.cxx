@@ -19,7 +19,7 @@ void AddBins(vtkTable* table, std::vector<T> values, const winnow::BinTotals& to
   Columns output(table, rows);
   output.Add(columns.Centers, [&](Id bin) { return bins.Center(bin); });
   output.Add(columns.Values, [&](Id bin) { return values[bin]; });
-  if (!bins.Edges.empty())
+  if (!bins.IsLinear)
   {
     output.Add("bin_lower_edges", [&](Id bin) { return bins.Edges[bin]; });
     output.Add("bin_upper_edges", [&](Id bin) { return bins.Edges[bin + 1]; });
@@ -30,13 +30,13 @@ void AddBins(vtkTable* table, std::vector<T> values, const winnow::BinTotals& to
   {
     const auto slot = [&, count = components](Id index)
     { return (column + index % count) * each * rows + index / count; };
-    const auto total = [&](Id index) { return totals.Total(slot(index)); };
+    const auto total = [&](Id index) { return static_cast<double>(totals.Total(slot(index))); };
     const auto average = [&](Id index)
     {
       const Id plain = slot(index);
-      return columns.WeighsAverages && totals.Terms.IdAt(plain) > 0
-        ? totals.Mean(plain + rows) / totals.Mean(plain + 2 * rows)
-        : totals.Mean(plain);
+      return static_cast<double>(columns.WeighsAverages && totals.Terms.IdAt(plain) > 0
+          ? totals.Total(plain + rows) / totals.Total(plain + 2 * rows)
+          : totals.Mean(plain));
     };
     output.Add(name + "_total", total, components);
     output.Add(name + "_average", average, components);
@@ -58,9 +58,9 @@ Id HistogramColumns::SumCount() const
     { return count + Id{ array.second } * (this->WeighsAverages ? 3 : 1); });
 }
 
-std::vector<double> HeightsOf(const winnow::BinTotals& totals, Id bins, bool weighted)
+std::vector<long double> HeightsOf(const winnow::BinTotals& totals, Id bins, bool weighted)
 {
-  std::vector<double> heights(totals.Counts.Data<Id>(), totals.Counts.Data<Id>() + bins);
+  std::vector<long double> heights(totals.Counts.Data<Id>(), totals.Counts.Data<Id>() + bins);
   for (Id bin = 0; weighted && bin < bins; ++bin)
   {
     heights[bin] = totals.Total(totals.Sums.Tuples - bins + bin);
@@ -81,12 +81,12 @@ void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winn
     AddBins(table, std::vector<Id>(counts, leftOut), totals, bins, columns);
     return;
   }
-  std::vector<double> values = HeightsOf(totals, bins.Count, columns.Weighted);
-  const double total = std::accumulate(values.begin(), values.end(), 0.0);
-  for (double& value : values)
-  {
-    value = columns.Normalize ? (total != 0 ? value / total : 0) : value;
-  }
+  const std::vector<long double> heights = HeightsOf(totals, bins.Count, columns.Weighted);
+  const long double whole =
+    columns.Normalize ? std::accumulate(heights.begin(), heights.end(), 0.0L) : 1;
+  std::vector<double> values(bins.Count);
+  std::transform(heights.begin(), heights.end(), values.begin(),
+    [whole](long double height) { return whole != 0 ? static_cast<double>(height / whole) : 0; });
   AddBins(table, std::move(values), totals, bins, columns);
 }
 

@@ -27,7 +27,7 @@ struct HistogramColumns
 };
 
 /// The count, or the weight, of each bin.
-std::vector<double> HeightsOf(const winnow::BinTotals& totals, winnow::Id bins, bool weighted);
+std::vector<long double> HeightsOf(const winnow::BinTotals& totals, winnow::Id bins, bool weighted);
 
 void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winnow::Binning& bins,
   const HistogramColumns& columns);

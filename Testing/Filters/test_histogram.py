@@ -1,5 +1,6 @@
 """vtkWinnowHistogram on small inputs whose answers can be read off."""
 
+from itertools import permutations
 from math import inf, nan, sqrt
 
 import create
@@ -31,8 +32,37 @@ def test_columns_and_their_types(histogram):
     assert table.columns[1].values.dtype == table.columns[-1].values.dtype == np.int64
 
 
-def test_bins_come_from_the_division_that_stock_makes(histogram):
-    assert histogram(np.arange(11) / 10)["bin_values"] == [1, 1, 2, 0, 1, 2, 1, 0, 1, 2]
+def test_a_value_on_an_edge_starts_its_bin(histogram):
+    assert histogram([0, 9, 18], 14)["bin_values"] == [1, *[0] * 6, 1, *[0] * 5, 1]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int16, np.int64])
+@pytest.mark.parametrize("centred", [False, True])
+@pytest.mark.parametrize(
+    ("low", "high"), [(0, 18), (0, 1), (-7, 255), (0.1, 0.7), (30_000, 30_001)]
+)
+def test_linear_bins_are_numpys(winnow, histogram, dtype, centred, low, high):
+    for bins in 2, 10, 14, 49, 1000:
+        shift = (high - low) / (bins - 1) / 2 if centred else 0
+        ends = low - shift, high + shift
+        edges = np.linspace(*ends, bins + 1).astype(dtype)
+        values = np.concatenate([edges, *(np.nextafter(edges, to) for to in (-inf, inf))])
+        values = values.astype(dtype)
+        options = {"CenterBinsAroundMinAndMax": centred, "DropOutOfRange": True}
+        table = histogram(values, bins, winnow.run, **options, **bin_range(low, high))
+        assert table["bin_values"] == np.histogram(values.astype(float), bins, ends)[0].tolist()
+
+
+@pytest.mark.parametrize("bins", [3, 40, 1000])
+@pytest.mark.parametrize("start", [1e16, -1.0, 2e-300, 1e308])
+def test_bins_about_as_narrow_as_the_doubles(winnow, histogram, bins, start):
+    values = start + np.abs(np.spacing(start)) * np.arange(300)
+    table = histogram(values, bins, winnow.run)
+    # Scaled, since NumPy's step would lose bits among the smallest doubles.
+    scaled = np.ldexp(values, -np.frexp(start)[1])
+    edges = np.linspace(scaled[0], scaled[-1], bins + 1)
+    assert table["bin_values"] == np.histogram(scaled, edges)[0].tolist()
+    assert table.names == ["bin_extents", "bin_values"]
 
 
 def test_non_finite_values_are_left_out_and_counted(histogram):
@@ -58,6 +88,33 @@ def test_the_average_of_huge_values_is_finite(histogram, winnow):
     data = create.samples([0, 0, 0, 1, 1], big=[1e308, 1e308, -1e308, 1e308, 1e308])
     table = histogram(data, 2, winnow.run, CalculateAverages=True)
     assert (table["big_total"], table["big_average"]) == ([1e308, inf], [1e308 / 3, 1e308])
+
+
+@pytest.mark.parametrize("bins", [1, 20_000])
+@pytest.mark.parametrize("terms", list(permutations([1, 1e17, -1e17])))
+def test_terms_that_cancel_leave_the_rest(histogram, winnow, bins, terms):
+    def samples(*part):
+        return create.samples([0.0] * len(part), t=np.array(part))
+
+    for data in samples(*terms * 9), create.blocks(*map(samples, terms * 9)):
+        options = {"CalculateAverages": True, "WeightArray": "t", **bin_range(0, 1)}
+        table = histogram(data, bins, winnow.run, **options)
+        assert [table[name][0] for name in ("bin_values", "t_total", "t_average")] == [9, 9, 1 / 3]
+
+
+@pytest.mark.parametrize(
+    ("terms", "weights", "mean"),
+    [
+        ([1e12, 1e-3], [1e-18, 1], 0.001001),
+        ([1e200, 3e200], [1e200, 1e200], 2e200),
+        ([1e308, 1.5e308], [1e308, 1e308], 1.25e308),
+    ],
+)
+def test_weighted_averages_of_any_size(histogram, winnow, terms, weights, mean):
+    data = create.samples([0, 0], t=terms, w=weights)
+    options = dict.fromkeys(["CalculateAverages", "WeightAverages", "Normalize"], True)
+    table = histogram(data, 1, winnow.run, WeightArray="w", **options)
+    assert table["t_average"] + table["bin_values"] == pytest.approx([mean, 1], rel=1e-14)
 
 
 def test_scalars_of_one_block_cannot_be_averaged_with_vectors_of_another(winnow):
@@ -222,11 +279,20 @@ def test_explicit_edges(histogram):
     assert histogram([1, 10, 100, 1000], BinEdges=[1, 10, 100, 1000])["bin_values"] == [1, 1, 2]
 
 
+def test_values_beyond_explicit_edges_are_in_no_bin(winnow):
+    algorithm = winnow.make(
+        "Histogram", create.samples([-9, 1, 6, 99]), Array=V, BinEdges=[0, 5, 10]
+    )
+    table = winnow.update(algorithm)
+    assert (table["bin_values"], table["OutOfRangeCount"]) == ([1, 1], [2])
+    assert "counted 2 values in 2 bins and 2 beyond the edges" in algorithm.GetExecutionSummary()
+
+
 def test_changing_the_edges_runs_the_filter_again(winnow):
     algorithm = winnow.make(
         "Histogram", create.samples([1, 2, 3]), Array=V, BinCount=3, BinEdges=[0, 2]
     )
-    assert winnow.update(algorithm)["bin_values"] == [3]
+    assert winnow.update(algorithm)["bin_values"] == [2]
     algorithm.AddBinEdge(4)
     assert winnow.update(algorithm)["bin_values"] == [1, 2]
     algorithm.RemoveAllBinEdges()
@@ -240,8 +306,45 @@ def test_a_log_scale_leaves_out_and_counts_what_it_cannot_hold(histogram):
     assert table["bin_extents"] == pytest.approx([sqrt(10), sqrt(1e3), sqrt(1e5)])
 
 
-def test_whole_decades_start_their_own_log_bins(histogram):
-    assert histogram(10.0 ** np.arange(7), 6, LogScale=True)["bin_values"] == [1, 1, 1, 1, 1, 2]
+@pytest.mark.parametrize("parts", [1, 3])
+@pytest.mark.parametrize(
+    "powers",
+    [
+        *([2.0**n for n in range(*ends)] for ends in [(0, 11), (-7, 30), (-1022, 1024)]),
+        *([float(f"1e{n}") for n in range(*ends)] for ends in [(0, 7), (-9, 4), (-300, 301)]),
+        [float(f"2.5e{n}") for n in range(-4, 5)],
+        [float(7 * 3**n) for n in range(25)],
+    ],
+)
+def test_powers_start_their_own_log_bins(histogram, powers, parts):
+    table = histogram(powers, (len(powers) - 1) * parts, LogScale=True)
+    assert table["bin_lower_edges"][::parts] == powers[:-1]
+    assert min(table["bin_values"][::parts]) == 1
+
+
+def test_centred_log_bins_hold_what_their_edges_do(histogram):
+    options = {"LogScale": True, "CenterBinsAroundMinAndMax": True, "DropOutOfRange": True}
+    table = histogram([0.4, 0.5, 2, 8, 32, 33], 3, **options, **bin_range(1, 16))
+    assert (table["bin_lower_edges"], table["bin_values"]) == ([0.5, 2, 8], [1, 1, 2])
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float32, np.float64])
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        ([10, 10, 11, 11], {"BinCount": 256, **bin_range(0, 256)}),
+        ([10, 10, 11, 11], {"BinCount": 256}),
+        ([1, 3, 4, 16], {"BinCount": 2, "LogScale": True}),
+        ([0, 4, 5, 9], {"BinEdges": [0, 5, 10]}),
+    ],
+)
+def test_otsu_s_threshold_keeps_just_the_lower_class(winnow, dtype, values, options):
+    values = np.array(values, dtype)
+    algorithm = winnow.make("Histogram", create.samples(values), Array=V, **options)
+    winnow.update(algorithm)
+    bound = algorithm.GetOtsuThreshold()
+    kept = winnow.run("Threshold", create.samples(values), Array=V, UpperThreshold=bound)
+    assert kept.cell("v") == values[values <= bound].tolist() == values[:2].tolist()
 
 
 def test_a_constant_on_a_log_scale_spans_one_decade(histogram):

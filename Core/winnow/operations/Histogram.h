@@ -19,27 +19,34 @@ struct Interval
 
 constexpr Id MaxBinCount = Id{ 1 } << 24;
 
-/// Which bin a value belongs to. The makers throw InvalidInput for bins that make no sense.
+/// A bin holds its lower edge and not its upper, but the last holds both. The makers throw
+/// InvalidInput for bins that make no sense.
 struct WINNOW_CORE_EXPORT Binning
 {
-  /// Bins of equal width. A range of one value is widened.
+  /// Bins of equal width, with the edges of numpy.linspace. A range of one value is widened.
   static Binning Linear(Interval range, Id count, bool centerOnEnds);
   /// Bins of equal ratio, over a positive range.
   static Binning Logarithmic(Interval range, Id count, bool centerOnEnds);
+  /// What lies beyond the edges is in no bin.
   static Binning FromEdges(std::vector<double> edges);
 
   double Center(Id bin) const;
+  /// For the bin Count, the upper edge of the last.
   double LowerEdge(Id bin) const;
 
   Id Count = 0;
   Interval Range;
-  /// Values outside the range are left out, rather than counted in the end bins.
+  /// Values beyond the outer edges are left out, rather than counted in the end bins.
   bool DropOutside = false;
-  /// Count + 1 edges, if the bins are not linear.
-  std::vector<double> Edges;
+  bool IsLinear = false;
   bool IsLogarithmic = false;
-  /// Linear: bin = (value * Scale - Range.Lower * Scale + Shift) / Width. Scale is a power of two
-  /// that keeps the width finite and above zero.
+  /// Count + 1 edges, to be searched. Empty for linear bins that a product can find, whose inner
+  /// edges are Outer.Lower + bin * Step.
+  std::vector<double> Edges;
+  Interval Outer;
+  double Step = 0;
+  /// For the centres of linear bins. Width and Shift are times Scale, a power of two that keeps
+  /// them finite and above zero.
   double Scale = 1;
   double Shift = 0;
   double Width = 0;
@@ -57,18 +64,21 @@ enum LeftOut : std::uint8_t
 
 struct BinTotals
 {
-  /// Terms from this size on are divided by it and summed apart, so that a mean stays finite.
+  /// Terms from this size on are summed apart, and each of their two factors is first divided by
+  /// HugeFactor. So neither a product nor a sum overflows.
   static constexpr double Huge = 0x1p+900;
+  static constexpr double HugeFactor = 0x1p+550;
 
   /// For totals on the host, by their index in Sums. The mean of nothing is 0.
-  double Total(Id index) const
+  long double Total(Id index) const
   {
-    return this->Sums.Get<double>(index) + this->HugeSums.Get<double>(index) * Huge;
+    const long double huge = this->HugeSums.Get<double>(index);
+    return huge * HugeFactor * HugeFactor + this->Sums.Get<double>(index) +
+      this->Errors.Get<double>(index);
   }
-  double Mean(Id index) const
+  long double Mean(Id index) const
   {
-    const auto terms = static_cast<double>(std::max<Id>(this->Terms.IdAt(index), 1));
-    return this->Sums.Get<double>(index) / terms + this->HugeSums.Get<double>(index) / terms * Huge;
+    return this->Total(index) / std::max<Id>(this->Terms.IdAt(index), 1);
   }
 
   /// An Id for each bin, and for each LeftOut.
@@ -80,6 +90,8 @@ struct BinTotals
   Array Terms;
   /// The binning's, on the backend.
   Array Edges;
+  /// What rounding took from each of Sums.
+  Array Errors{};
 };
 
 /// `range`, widened to the least and the greatest finite value, or the positive ones alone.
@@ -107,9 +119,9 @@ inline BinTotals Histogram(Context& context, const SampleSet& samples, const Bin
   return totals;
 }
 
-/// The first inner edge at which the two sides differ most, by Otsu's variance between classes. NaN
-/// unless two bins have a height above 0.
-WINNOW_CORE_EXPORT double OtsuThreshold(const Binning& binning, const std::vector<double>& heights);
+/// The first bin of the upper class, by Otsu's greatest variance between two classes. 0 unless two
+/// bins have a height above 0.
+WINNOW_CORE_EXPORT Id OtsuSplit(const Binning& binning, const std::vector<long double>& heights);
 
 /// The range and the bins of many pieces, from host arrays to host arrays, streaming what does not
 /// fit.
