@@ -15,7 +15,13 @@ import pytest
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Support"))
 pytest.register_assert_rewrite("harness")
 
-from harness import CPU, CUDA, Winnow, runtime  # noqa: E402
+from harness import CPU, CUDA, Winnow, assert_outputs_were_valid, runtime  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def valid_outputs():
+    yield
+    assert_outputs_were_valid()
 
 
 @pytest.fixture

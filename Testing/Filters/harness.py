@@ -13,6 +13,7 @@ from contextlib import contextmanager
 
 import create
 import numpy as np
+import reference_histogram
 import reference_merge
 import reference_regions
 import reference_surface
@@ -21,6 +22,7 @@ import reference_threshold
 import vtkwinnow
 from compare import same
 from model import is_empty, read
+from valid import faults_of_run
 from vtkmodules import vtkCommonCore as core
 
 AUTO, CUDA, CPU = range(3)
@@ -30,7 +32,7 @@ REFERENCES = {
     "MergePoints": reference_merge.merge_points,
     "Surface": reference_surface.surface,
     "Connectivity": reference_regions.connectivity,
-    "Histogram": reference_tables.histogram,
+    "Histogram": reference_histogram.histogram,
     "GroupStatistics": reference_tables.group_statistics,
 }
 FILTERS = list(REFERENCES)
@@ -43,6 +45,7 @@ ADDERS = {
     "Rows": "AddLabel",
 }
 runtime = vtkwinnow.vtkWinnowRuntime
+_faults = []
 
 
 def between(lower, upper):
@@ -107,6 +110,20 @@ def expected(kind, snapshot, options, output=None):
         return REFERENCES[kind](snapshot, options, *extra)
 
 
+def _validate(algorithm, _event):
+    # VTK would only print an observer's exception.
+    try:
+        _faults.extend(f"{algorithm.GetClassName()}: {f}" for f in faults_of_run(algorithm))
+    except Exception as error:
+        _faults.append(f"{algorithm.GetClassName()}: an unreadable output: {error!r}")
+
+
+def assert_outputs_were_valid():
+    """L1, for every run since the last call of a filter that Winnow.make made."""
+    found, _faults[:] = list(_faults), []
+    assert not found, f"invalid output of {found}"
+
+
 class Winnow:
     """The filters on one backend. Results are snapshots."""
 
@@ -115,6 +132,7 @@ class Winnow:
 
     def make(self, kind, data=None, **options):
         algorithm = getattr(vtkwinnow, f"vtkWinnow{kind}")()
+        algorithm.AddObserver("EndEvent", _validate)
         if data is not None:
             algorithm.SetInputDataObject(data)
         return configure(algorithm, Backend=self.backend, **options)
@@ -122,6 +140,7 @@ class Winnow:
     def update(self, algorithm, warning=None):
         with messages(algorithm) as heard:
             algorithm.Update()
+        assert_outputs_were_valid()
         if warning:
             only_message(heard, "WarningEvent", warning)
         else:

@@ -44,23 +44,23 @@ CELL_SIZES = {
     dm.VTK_EMPTY_CELL: [0],
 }
 LEAF_KINDS = ["image", "rectilinear", "structured", "explicit"] + ["unstructured", "polydata"] * 2
+FIRST_SEED = int(os.environ.get("WINNOW_TEST_SEED") or 0)
+CASES = int(os.environ.get("WINNOW_TEST_CASES") or 150)
 
 
 def seeded(test):
     """Turns test(winnow, draw) into a loop over seeds that names the one that fails."""
 
     def loop(winnow):
-        first = int(os.environ.get("WINNOW_TEST_SEED") or 0)
-        count = int(os.environ.get("WINNOW_TEST_CASES") or 150)
         unspecified = 0
-        for seed in range(first, first + count):
+        for seed in range(FIRST_SEED, FIRST_SEED + CASES):
             try:
                 test(winnow, Draw(seed))
             except UnspecifiedError:
                 unspecified += 1
             except Exception as error:
                 raise AssertionError(f"WINNOW_TEST_SEED={seed} fails: {error}") from error
-        assert unspecified <= 3 + count // 5, "too few cases had an answer to compare with"
+        assert unspecified <= 3 + CASES // 5, "too few cases had an answer to compare with"
 
     return loop
 
@@ -76,6 +76,7 @@ class Draw(random.Random):
         super().__init__(seed)
         self.bulk = np.random.RandomState(seed)
         self.tame = False
+        self.large_share = 0.015
         self.leaf_count = 0
         self.schemas = {}
 
@@ -83,7 +84,7 @@ class Draw(random.Random):
         return self.random() < probability
 
     def size(self):
-        if self.chance(0.015):
+        if self.chance(self.large_share):
             return self.randint(2000, 6000)
         word_edge = 64 * self.randint(1, 3) + self.randint(-1, 1)
         return self.choice([self.randint(1, 8), self.randint(1, 60), word_edge])

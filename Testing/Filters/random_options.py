@@ -4,13 +4,18 @@ import math
 
 import numpy as np
 from harness import between, bin_range, within
-from model import CELLS, POINTS, ROWS, Table, explicit, find, leaves, read
+from model import CELLS, POINTS, ROWS, explicit, find, leaves, look
 from reference_threshold import IN_LIST
 
 
 def _values_of(snapshot, association, name):
     arrays = (find(leaf.arrays(association), name) for leaf in leaves(snapshot))
-    return next(array for array in arrays if array is not None).values
+    return next(array for array in arrays if array is not None and array.values.size).values
+
+
+def _associations(snapshot, *choices):
+    """Those of the choices that have arrays: extracted points have none on their cells."""
+    return [c for c in choices if any(find(leaf.arrays(c), "w") for leaf in leaves(snapshot))]
 
 
 def _some(draw, values, count):
@@ -29,12 +34,14 @@ def _component(draw, values):
     return draw.randint(0, values.shape[1]) if values.shape[1] > 1 else 0
 
 
-def _switches(draw, **chances):
+def switches(draw, **chances):
     return {name: draw.chance(chance) for name, chance in chances.items()}
 
 
-def _selection(draw, data, association, extras):
-    snapshot = read(data)
+def _selection(draw, data, choices, extras):
+    snapshot = look(data)
+    associations = _associations(snapshot, POINTS, CELLS)
+    association = draw.choice(_associations(snapshot, *choices))
     values = _values_of(snapshot, association, "a")
     options = {
         "Array": (association, "a"),
@@ -45,18 +52,18 @@ def _selection(draw, data, association, extras):
     if options["ThresholdFunction"] == IN_LIST:
         options["Values"] = _some(draw, values, draw.choice([0, 1, 3, 40]))
     if extras:
-        options |= _switches(draw, CriteriaMode=0.4, OutputMode=0.2, PassOriginalIds=0.3)
+        options |= switches(draw, CriteriaMode=0.4, OutputMode=0.2, PassOriginalIds=0.3)
         options["Criteria"] = []
         for _ in range(draw.choice([0, 0, 1, 3])):
-            array = draw.choice([POINTS, CELLS]), draw.choice(["b", "w", "label"])
+            array = draw.choice(associations), draw.choice(["b", "w", "label"])
             other = _values_of(snapshot, *array)
             options["Criteria"].append((*array, _component(draw, other), *_bounds(draw, other)))
     return options, values
 
 
 def threshold(draw, data, extras=True):
-    options, values = _selection(draw, data, draw.choice([POINTS, POINTS, CELLS]), extras)
-    options |= _switches(draw, AllScalars=0.4, UseContinuousCellRange=0.4, Invert=0.3)
+    options, values = _selection(draw, data, [POINTS, POINTS, CELLS], extras)
+    options |= switches(draw, AllScalars=0.4, UseContinuousCellRange=0.4, Invert=0.3)
     if extras:
         options["DropNaN"] = draw.chance(0.3)
     options["ComponentMode"] = draw.choice([0, 0, 1, 2])
@@ -64,14 +71,14 @@ def threshold(draw, data, extras=True):
 
 
 def surface(draw, data):
-    options = _switches(
+    options = switches(
         draw,
         Merging=0.7,
         RemoveGhostInterfaces=0.7,
         PassThroughCellIds=0.5,
         PassThroughPointIds=0.5,
     )
-    options |= _switches(draw, CellClipping=0.15, PointClipping=0.15, ExtentClipping=0.15)
+    options |= switches(draw, CellClipping=0.15, PointClipping=0.15, ExtentClipping=0.15)
     for kind in "Cell", "Point":
         options[f"{kind}Minimum"] = draw.choice([0, 1, draw.randint(0, 70)])
         options[f"{kind}Maximum"] = draw.choice([63, 64, 2**63 - 1, draw.randint(0, 200)])
@@ -80,19 +87,19 @@ def surface(draw, data):
         limit for _ in range(3) for limit in (draw.uniform(-9, 1), draw.uniform(2, 9))
     ]
     if data.IsA("vtkDataSet") and data.GetNumberOfPoints() > 3 and draw.chance(0.2):
-        lists = explicit(read(data)).cells.lists()
+        lists = explicit(look(data)).cells.lists()
         options["Excluded"] = [ids[:4] for ids in lists[::2] if len(ids) >= 3]
     precision = draw.choice([0, 1, 2, 2])
     return options | {"NonlinearSubdivisionLevel": 0, "OutputPointsPrecision": precision}
 
 
 def threshold_points(draw, data, extras=True):
-    options, values = _selection(draw, data, POINTS, extras)
+    options, values = _selection(draw, data, [POINTS], extras)
     return options | {"InputArrayComponent": draw.choice([0, draw.randint(0, values.shape[1] + 1)])}
 
 
 def merge_points(draw):
-    options = _switches(
+    options = switches(
         draw,
         RemoveUnusedPoints=0.6,
         AveragePointData=0.3,
@@ -109,30 +116,46 @@ def merge_points(draw):
     if draw.chance(0.2):
         options["MergingArray"] = draw.choice(["b", "label"])
         options["MergingArrayKeepsTolerance"] = draw.chance(0.6)
-    options |= _switches(draw, PointMerging=0.9, RemovePointsWithoutCells=0.25)
-    options |= _switches(draw, PointDataWeighingStrategy=0.15)
+    options |= switches(draw, PointMerging=0.9, RemovePointsWithoutCells=0.25)
+    options |= switches(draw, PointDataWeighingStrategy=0.15)
     if draw.chance(0.15):
         options["OutputDataSetType"] = 4
     return options
 
 
+def connectivity(draw):
+    options = {
+        "ExtractionMode": draw.choice([1, 2, 3, 4, 5, 5, 5, 6]),
+        "RegionIdAssignmentMode": draw.randint(0, 2),
+        "MinimumRegionSize": draw.choice([0, 0, 1, 2, 5]),
+        "OutputMode": draw.randint(0, 1),
+        "ColorRegions": draw.chance(0.7),
+        "Seeds": draw.choices(range(-1, 30), k=draw.randint(0, 3)),
+        "Regions": draw.choices(range(-1, 6), k=draw.randint(0, 3)),
+        "ClosestPoint": [draw.uniform(-1, 3) for _ in range(3)],
+    }
+    if draw.chance(0.25):
+        options |= {"ScalarConnectivity": True, "ScalarRange": (1, 3), "Array": (POINTS, "w")}
+    return options
+
+
 def _sampled_array(draw, data):
-    snapshot = read(data)
-    association = ROWS if isinstance(leaves(snapshot)[0], Table) else draw.choice([POINTS, CELLS])
+    snapshot = look(data)
+    association = draw.choice(_associations(snapshot, POINTS, CELLS, ROWS))
     values = _values_of(snapshot, association, "a")
     return {"Array": (association, "a"), "Component": draw.randint(0, values.shape[1])}, values
 
 
 def histogram(draw, data, extras=True):
     options, values = _sampled_array(draw, data)
-    options |= _switches(draw, CalculateAverages=0.3, Normalize=0.25, Accumulation=0.3)
+    options |= switches(draw, CalculateAverages=0.3, Normalize=0.25, Accumulation=0.3)
     options["BinCount"] = draw.choice([1, 2, 3, 10, 10, 64, 256] + [20_000] * draw.chance(0.1))
     marks = sorted({float(v) for v in _some(draw, values, 8) if np.isfinite(float(v))} | {0.5, 2.0})
     spacing = draw.choice(["even", "even", "centred"] + ["log", "edges"] * extras)
     if spacing == "log":
         options["LogScale"], marks = True, [mark for mark in marks if mark > 0]
     elif spacing == "edges":
-        options |= _switches(draw, LogScale=0.2, CenterBinsAroundMinAndMax=0.2)
+        options |= switches(draw, LogScale=0.2, CenterBinsAroundMinAndMax=0.2)
         options["BinEdges"] = sorted(draw.sample(marks, draw.randint(2, len(marks))))
     elif spacing == "centred" and options["BinCount"] > 1:
         options["CenterBinsAroundMinAndMax"] = True
@@ -141,7 +164,7 @@ def histogram(draw, data, extras=True):
     if draw.chance(0.2):
         options |= {f"Bin{name}ArrayName": name for name in ("Extents", "Values", "Accumulation")}
     if extras:
-        options["DropOutOfRange"] = spacing != "centred" and draw.chance(0.4)
+        options["DropOutOfRange"] = draw.chance(0.4)
         if draw.chance(0.3):
             options["WeightArray"] = "w"
     return options

@@ -3,16 +3,12 @@
 import math
 
 import create
-import numpy as np
 import random_options
 import solids
-from compare import same
-from harness import expected, within
-from model import POINTS, read
+from harness import within
 from random_data import seeded
 from reference_merge import THIN
 from reference_surface import SURFACE
-from vtkmodules.vtkCommonDataModel import vtkMultiPieceDataSet, vtkPartitionedDataSet
 
 
 def data_or_table(draw):
@@ -85,34 +81,3 @@ def test_histogram(winnow, draw):
 def test_group_statistics(winnow, draw):
     data = data_or_table(draw)
     winnow.check("GroupStatistics", data, **random_options.group_statistics(draw, data))
-
-
-@seeded
-def test_an_image_cut_into_partitions_counts_as_the_whole(winnow, draw):
-    dims = [draw.randint(3, 7) for _ in range(3)]
-    values = draw.bulk.randint(0, 9, dims[::-1])
-
-    def piece(x, y, z):
-        part = values[z[0] : z[1] + 1, y[0] : y[1] + 1, x[0] : x[1] + 1]
-        arrays = {"v": part.ravel(), "label": part.ravel() % 3}
-        return create.image(part.shape[::-1], first=(x[0], y[0], z[0]), point=arrays)
-
-    def spans(size):
-        cut, overlap = draw.randint(1, size - 2), draw.randint(0, 1)
-        return [(0, cut + overlap), (cut, size - 1)] if draw.chance(0.7) else [(0, size - 1)]
-
-    xs, ys, zs = map(spans, dims)
-    pieces = [piece(x, y, z) for x in xs for y in ys for z in zs]
-    draw.shuffle(pieces)
-    data = create.partitions(
-        *pieces, cls=draw.choice([vtkPartitionedDataSet, vtkMultiPieceDataSet])
-    )
-    whole = read(piece(*((0, size - 1) for size in np.array(dims))))
-    kind, options = draw.choice(
-        [
-            ("Histogram", {"CalculateAverages": True}),
-            ("GroupStatistics", {"Labels": (POINTS, "label")}),
-        ]
-    )
-    options["Array"] = POINTS, "v"
-    same(winnow.run(kind, data, **options), expected(kind, whole, options))

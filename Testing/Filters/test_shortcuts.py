@@ -3,13 +3,10 @@
 import create
 import numpy as np
 import pytest
-import random_options
 from compare import same
-from harness import between, expected, within
+from harness import expected, within
 from model import POINTS, ROWS, find, flat, read
-from random_data import seeded
 from scipy.spatial import cKDTree
-from vtkmodules.vtkCommonDataModel import VTK_LINE, VTK_TRIANGLE
 
 
 def greedy(xyz, tolerance):
@@ -92,53 +89,3 @@ def test_many_small_blocks_count_as_each_alone(winnow, keeps, options):
     options = options | {"Array": (POINTS, "v")}
     wanted = expected("Histogram", read(data), options)
     same(winnow.run("Histogram", data, KeepOnDevice=keeps, **options), wanted)
-
-
-def many_blocks(draw):
-    """Few kinds, so that most have others to share a launch with."""
-    kinds = [draw.dress(draw.choice([draw.unstructured, draw.polydata])()) for _ in range(2)]
-    kinds.append(draw.leaf())
-    return create.blocks(*(copy_of(draw.choice(kinds)) for _ in range(17)))
-
-
-def copy_of(data):
-    copy = data.NewInstance()
-    copy.DeepCopy(data)
-    return copy
-
-
-@seeded
-def test_thresholds_of_many_blocks(winnow, draw):
-    if draw.chance(0.4):
-        data = many_blocks(draw)
-        winnow.check("Threshold", data, **random_options.threshold(draw, data))
-
-
-def row_of_cells(random, index):
-    """Lines and triangles over points that repeat, and that other blocks have too."""
-    count = random.randint(3, 200)
-    cells = [
-        (VTK_LINE, ids[:2]) if index % 2 and ids[2] % 2 else (VTK_TRIANGLE, ids)
-        for ids in random.randint(0, count, (random.randint(0, 150), 3)).tolist()
-    ]
-    arrays = {"v": random.rand(count) + (2 if index % 5 == 0 else 0)}
-    if index % 3 == 0:
-        arrays["vtkGhostType"] = random.randint(0, 2, count).astype(np.uint8)
-    return create.grid(random.randint(0, 4, (count, 3)) / 4, cells, point=arrays)
-
-
-@pytest.mark.parametrize("keeps", [False, True])
-@pytest.mark.parametrize(
-    ("kind", "options"),
-    [
-        ("Threshold", {"Array": (POINTS, "v"), **between(0.3, 4)}),
-        ("Threshold", {"Array": (POINTS, "v"), **between(0.3, 0.6), "PassOriginalIds": True}),
-        ("MergePoints", {}),
-        ("MergePoints", {"RemoveUnusedPoints": False, **within(0.3)}),
-        ("MergePoints", {"Tolerance": 0.2}),
-    ],
-)
-def test_blocks_that_share_a_launch_stay_apart(winnow, keeps, kind, options):
-    random = np.random.RandomState(1)
-    data = create.blocks(*(row_of_cells(random, index) for index in range(40)))
-    same(winnow.run(kind, data, KeepOnDevice=keeps, **options), expected(kind, read(data), options))

@@ -156,6 +156,29 @@ def rectilinear(x, y, z, **arrays):
     return attach(data, **arrays)
 
 
+def listed(mesh):
+    """Polydata or an unstructured grid, from a snapshot that has its points and cells."""
+    data = dm.vtkPolyData() if mesh.kind == "vtkPolyData" else dm.vtkUnstructuredGrid()
+    data.SetPoints(points(mesh.points.values))
+    cells = mesh.cells
+    if cells.faces or mesh.kind == "vtkPolyData":
+        lists = [cells.faces.get(cell, ids) for cell, ids in enumerate(cells.lists())]
+        insert(data, list(zip(cells.types.tolist(), lists, strict=True)))
+    else:
+        data.SetCells(array(cells.types), cell_array(cells.offsets, cells.ids))
+    targets = data.GetPointData(), data.GetCellData(), data.GetFieldData()
+    for association, target in enumerate(targets):
+        for source in mesh.arrays(association):
+            values = source.values.astype(bool) if source.type == core.VTK_BIT else source.values
+            copy = array(values, source.name, source.type)
+            for component, name in enumerate(source.component_names):
+                copy.SetComponentName(component, name)
+            index = target.AddArray(copy)
+            for role in source.roles:
+                target.SetActiveAttribute(index, role)
+    return data
+
+
 def table(**columns):
     data = dm.vtkTable()
     for name, values in columns.items():

@@ -351,6 +351,18 @@ def _read_tree(tree):
     return Tree(tree.GetClassName(), names, [look(child(i)) for i in range(count)], assembly)
 
 
+def blocks_of(data):
+    """The data objects at the leaves of a data object."""
+    if not data.IsA("vtkCompositeDataSet"):
+        return [data]
+    found, iterator = [], data.NewIterator()
+    iterator.InitTraversal()
+    while not iterator.IsDoneWithTraversal():
+        found.append(iterator.GetCurrentDataObject())
+        iterator.GoToNextItem()
+    return found
+
+
 def look(data):
     """A snapshot that shares the data object's memory where it can: good until that changes."""
     if data is None:

@@ -1,0 +1,111 @@
+"""L6: hidden is absent."""
+
+from dataclasses import replace
+
+import create
+import numpy as np
+from compare import rounded, same
+from harness import between
+from model import (
+    CELLS,
+    GHOSTS,
+    GROUP_OF_TYPE,
+    HIDDEN_CELL,
+    HIDDEN_POINT,
+    POINTS,
+    REFINED_CELL,
+    Cells,
+    explicit,
+    ghost_flags,
+    leaves,
+    look,
+)
+from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, VTK_POLY_VERTEX, VTK_VERTEX
+
+from laws.cases import noise_of, run, update
+from laws.inputs import any_leaf, sound_mesh
+
+
+def extracted(mesh, keeps_unused=True):
+    """The mesh without what is absent, written here apart from the references."""
+    mesh = explicit(mesh)
+    cells = mesh.cells
+    shown = ghost_flags(mesh.point_data, len(mesh.points.values)) & HIDDEN_POINT == 0
+    corners = cells.count(shown)
+    present = ghost_flags(mesh.cell_data, len(corners)) & (HIDDEN_CELL | REFINED_CELL) == 0
+    present &= (cells.types != VTK_EMPTY_CELL) & (corners > 0)
+    present &= (corners == cells.sizes) | (cells.types == VTK_POLY_VERTEX)
+    kept = np.flatnonzero(present)
+    if mesh.kind == "vtkPolyData":
+        kept = np.array(sorted(kept, key=lambda cell: GROUP_OF_TYPE[cells.types[cell]]), int)
+    left = cells.take(kept)
+    offsets = np.append(0, np.cumsum(corners[kept]))
+    left = Cells(left.types, offsets, left.ids[shown[left.ids]], left.faces)
+    left.types[(left.types == VTK_POLY_VERTEX) & (left.sizes == 1)] = VTK_VERTEX
+    stays = shown & keeps_unused
+    stays[cells.ids] = False
+    stays[left.ids] = True
+    return replace(
+        mesh,
+        kind=mesh.kind if mesh.kind == "vtkPolyData" else "vtkUnstructuredGrid",
+        layout={},
+        points=mesh.points.take(stays),
+        cells=left.renumber(np.cumsum(stays) - 1),
+        point_data=[array.take(stays) for array in mesh.point_data],
+        cell_data=[array.take(kept) for array in mesh.cell_data],
+    )
+
+
+def _without_flags(mesh):
+    point_data, cell_data = (
+        [array for array in mesh.arrays(kind) if array.name != GHOSTS] for kind in (POINTS, CELLS)
+    )
+    return replace(mesh, point_data=point_data, cell_data=cell_data)
+
+
+def _hide(winnow, draw, data):
+    """By flags, as readers and AMR do, or by one of Winnow's masks."""
+    for attributes in data.GetPointData(), data.GetCellData():
+        attributes.RemoveArray(GHOSTS)
+    association = draw.choice([POINTS, CELLS, CELLS])
+    count = data.GetNumberOfElements(association)
+    hides = draw.bulk.rand(count) < (0.1 if association == POINTS else draw.choice([0.2, 0.6]))
+    flag = HIDDEN_POINT if association == POINTS else draw.choice([HIDDEN_CELL, REFINED_CELL])
+    name = draw.choice([GHOSTS, "hides"])
+    data.GetAttributes(association).AddArray(create.array(hides * np.uint8(flag), name))
+    if name == GHOSTS:
+        return data
+    kind = "ThresholdPoints" if association == POINTS else "Threshold"
+    mask = winnow.make(kind, data, Array=(association, name), OutputMode=1, **between(0, 0))
+    update(mask)
+    return mask.GetOutputDataObject(0)
+
+
+def hidden_is_absent(winnow, row, draw):
+    draw.tame, draw.large_share = True, 0
+    data = _hide(winnow, draw, draw.choice([any_leaf, sound_mesh])(draw, row))
+    left = _without_flags(extracted(look(data)))
+    if not 0 < len(left.cells.types) < data.GetNumberOfCells():
+        return False
+    plain = create.listed(left)
+    # A lattice's points are floats by default, and those that were extracted here are doubles.
+    precision = {"OutputPointsPrecision": None if row.gives == "table" else 1}
+    options = row.options(draw, plain, row.by_ids, precision)
+    if draw.chance(0.2):
+        data, plain = create.blocks(data), create.blocks(plain)
+    found, wanted = run(winnow, row, data, options), run(winnow, row, plain, options)
+    assert found.error == wanted.error, f"says {found.said}, not {wanted.said}"
+    if row.gives == "table":
+        found.output.columns = [c for c in found.output.columns if GHOSTS not in c.name]
+        same(found.output, rounded(wanted.output, "", absolute=noise_of(left)))
+        return wanted.has_output
+    # Hidden cells may go or stay, so the removed ones can differ.
+    for name in found.report.keys() - {"GetNumberOfRemovedCells"}:
+        assert found.report[name] == wanted.report[name], f"{found.report}, not {wanted.report}"
+    shows = False
+    for pair in zip(leaves(found.output), leaves(wanted.output), strict=True):
+        ours, theirs = (_without_flags(extracted(mesh, row.gives == "points")) for mesh in pair)
+        if len(ours.points.values) or len(theirs.points.values):
+            same(ours, theirs)
+            shows = True
+    return shows

@@ -1,0 +1,80 @@
+"""L8: mirroring, turning or a far origin changes no count and no size."""
+
+import create
+import numpy as np
+from compare import rounded, same, same_arrays
+from model import explicit, look, view
+from vtkmodules.vtkCommonDataModel import VTK_3D_EXTENT
+
+from laws.cases import copy_of, update
+from laws.inputs import sound_mesh
+
+
+def _moved(draw, data):
+    """A copy somewhere else, and what was done to it."""
+    signs = np.array(draw.choices([1, -1], k=3))
+    turn = np.linalg.qr(draw.bulk.randn(3, 3))[0] if draw.chance(0.4) else np.eye(3)
+    shift = np.array(draw.choice([(0, 0, 0), (684_000, 5_613_000, 100)]))
+    moved = copy_of(data)
+    if data.IsA("vtkImageData"):
+        moved.SetSpacing(signs * data.GetSpacing())
+        moved.SetDirectionMatrix(turn.ravel())
+        moved.SetOrigin(shift + data.GetOrigin())
+    elif data.IsA("vtkRectilinearGrid"):
+        for axis, sign, step in zip("XYZ", signs, shift, strict=True):
+            values = view(getattr(data, f"Get{axis}Coordinates")())
+            getattr(moved, f"Set{axis}Coordinates")(create.array(values * sign + step))
+    else:
+        moved.SetPoints(create.points(look(data).points.values * signs @ turn + shift))
+    return moved, f"{data.GetClassName()} times {signs}, turn {np.linalg.det(turn):.0f}, at {shift}"
+
+
+def _enclosed(surface):
+    """The volume within polygons: negative if they face inward."""
+    xyz = surface.points.values.astype(float)
+    xyz -= xyz.mean(axis=0)
+    fans = [
+        (ids[0], ids[i], ids[i + 1])
+        for ids in surface.cells.lists()
+        for i in range(1, len(ids) - 1)
+    ]
+    return np.linalg.det(xyz[np.array(fans)]).sum() / 6
+
+
+def _size(winnow, algorithm):
+    measure = winnow.make("GroupStatistics", algorithm.GetOutputDataObject(0), ComputeGeometry=True)
+    measure.SetInputArrayToProcess(0, 0, 0, 1, "(none)")
+    return sum(update(measure).output["size"])
+
+
+def place_does_not_matter(winnow, row, draw):
+    data = sound_mesh(draw, row)
+    moved, how = _moved(draw, data)
+    precision = {"OutputPointsPrecision": None if row.gives == "table" else draw.choice([1, 2])}
+    options = row.options(draw, data, row.by_order, precision)
+    here, there = (winnow.make(row.kind, each, **options) for each in (data, moved))
+    wanted, found = update(here), update(there)
+    try:
+        assert (found.said, found.report) == (wanted.said, wanted.report), (
+            found.said,
+            found.report,
+        )
+        if row.gives == "table":
+            for table in found.output, wanted.output:
+                table.columns = [c for c in table.columns if c.name not in ("centroid", "bounds")]
+            same(found.output, rounded(wanted.output, "", relative=1e-6, absolute=1e-6))
+        elif wanted.has_output or found.has_output:
+            ours, theirs = explicit(found.output), explicit(wanted.output)
+            same_arrays(ours.point_data, theirs.point_data, "point data")
+            same_arrays(ours.cell_data, theirs.cell_data, "cell data")
+            # Floats stand for a lattice's points as long as they keep each step to 1%.
+            slack = 0.03 if ours.points.values.dtype == np.float32 else 1e-6
+            np.testing.assert_allclose(_size(winnow, there), _size(winnow, here), rtol=slack)
+            is_solid_lattice = (
+                data.GetExtentType() == VTK_3D_EXTENT and data.GetDataDimension() == 3
+            )
+            if row.gives == "faces" and is_solid_lattice:
+                assert _enclosed(ours) > 0 < _enclosed(theirs), "the faces point inward"
+    except AssertionError as error:
+        raise AssertionError(f"{how}: {error}") from error
+    return wanted.has_output
