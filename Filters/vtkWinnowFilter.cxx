@@ -146,7 +146,12 @@ int vtkWinnowFilter::RequestData(
   };
   try
   {
-    winnow::WithThreadLimit([&] { this->Execute(run, input, output); });
+    winnow::WithThreadLimit(
+      [&]
+      {
+        run.FlagRefinedCells(output->IsA("vtkTable") || this->IsA("vtkWinnowConnectivity"));
+        this->Execute(run, run.Input, output);
+      });
     const vtkwinnow::Usage& usage = run.GetUsage();
     if (!usage.FallbackReason.empty())
     {

@@ -2,6 +2,8 @@
 
 #include "../Bridge/Abort.h"
 
+#include <winnow/Fork.h>
+
 #include <vtkTimerLog.h>
 
 #include <mutex>
@@ -12,7 +14,7 @@ namespace
 {
 
 /// The timer log is global and has no lock of its own.
-std::mutex TimerLogMutex;
+winnow::ForkSafeMutex TimerLogMutex;
 const std::string Prefix = "Winnow: ";
 
 }

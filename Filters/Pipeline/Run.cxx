@@ -1,5 +1,6 @@
 #include "Run.h"
 
+#include "../Bridge/Amr.h"
 #include "../Bridge/DataSetCache.h"
 #include "../Read/Leaves.h"
 #include "../vtkWinnowFilter.h"
@@ -62,6 +63,14 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
     this->OriginalMade = std::max(
       this->Original->GetUpdateTime(), filter.GetPostFilter()->GetInputAlgorithm()->GetMTime());
   }
+}
+
+void Run::FlagRefinedCells(bool isCollective)
+{
+  // Other ranks may not be running a filter that needs none of them.
+  const winnow::Ranks ranks = isCollective || this->IsOnePiece ? this->Ranks : winnow::Ranks();
+  const bool hasAllPieces = ranks.Count() > 1 || (!this->IsOnePiece && this->Ranks.Count() == 1);
+  this->Input = this->Flagged = WithRefinedFlags(ranks, this->Input, hasAllPieces);
 }
 
 std::shared_ptr<DataSetCache> Run::CacheOf(vtkDataObject* leaf)

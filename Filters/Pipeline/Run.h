@@ -29,6 +29,9 @@ class Run
 public:
   Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* outputInfo);
 
+  /// Makes Input a copy with true flags, if it is AMR that lacks them.
+  void FlagRefinedCells(bool isCollective);
+
   /// The filter's.
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) const;
   vtkDataObject* GetOutput() const;
@@ -42,7 +45,7 @@ public:
   const Usage& GetUsage() const { return this->Total; }
 
   vtkWinnowFilter& Filter;
-  vtkDataObject* const Input;
+  vtkDataObject* Input;
   vtkInformation* const InputInfo;
   const winnow::Ranks Ranks;
   /// Whether the pipeline has asked for one piece of several.
@@ -58,6 +61,7 @@ private:
   std::shared_ptr<DataSetCache> CacheOf(vtkDataObject* leaf);
 
   vtkInformation* OutputInfo;
+  vtkSmartPointer<vtkDataObject> Flagged;
   /// If the input is ParaView's shallow copy of an output, which it makes anew for every run: that
   /// output, and its leaf for each of the input's.
   vtkDataObject* Original;
