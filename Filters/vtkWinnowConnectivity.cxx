@@ -64,12 +64,19 @@ vtkUnstructuredGrid* vtkWinnowConnectivity::GetUnstructuredGridOutput()
   return vtkUnstructuredGrid::SafeDownCast(this->GetOutput());
 }
 
+int vtkWinnowConnectivity::GetExtractionMode()
+{
+  const int usual =
+    this->OutputMode == OUTPUT_LABEL ? VTK_EXTRACT_ALL_REGIONS : VTK_EXTRACT_LARGEST_REGION;
+  return this->ExtractionMode != 0 ? this->ExtractionMode : usual;
+}
+
 const char* vtkWinnowConnectivity::GetExtractionModeAsString()
 {
   constexpr const char* names[] = { "ExtractPointSeededRegions", "ExtractCellSeededRegions",
     "ExtractSpecifiedRegions", "ExtractLargestRegion", "ExtractAllRegions",
     "ExtractClosestPointRegion" };
-  return names[this->ExtractionMode - VTK_EXTRACT_POINT_SEEDED_REGIONS];
+  return names[this->GetExtractionMode() - VTK_EXTRACT_POINT_SEEDED_REGIONS];
 }
 
 void vtkWinnowConnectivity::InitializeSeedList()
@@ -121,7 +128,7 @@ void vtkWinnowConnectivity::Execute(Run& run, vtkDataObject* input, vtkDataObjec
   this->NumberOfExtractedRegions = 0;
   RegionRequest request;
   request.Adjacency = static_cast<winnow::Adjacency>(this->Adjacency);
-  request.Choice = { KeepingOf(this->ExtractionMode),
+  request.Choice = { KeepingOf(this->GetExtractionMode()),
     { this->SpecifiedRegions.begin(), this->SpecifiedRegions.end() },
     static_cast<winnow::RegionChoice::Order>(this->RegionIdAssignmentMode),
     this->MinimumRegionSize };

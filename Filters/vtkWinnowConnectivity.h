@@ -2,9 +2,9 @@
  * @class vtkWinnowConnectivity
  * @brief Finds connected regions of cells; stands in for vtkConnectivityFilter.
  *
- * Regions count from 0 by their lowest cell id. Hidden cells do not exist, and duplicate ghosts
- * join others but add to no size. Regions always join across ranks, so every rank must run the
- * filter.
+ * Regions count from 0 over all blocks, by their lowest cell. Hidden cells do not exist, and
+ * duplicate ghosts join others but add to no size. Partitions, AMR levels and ranks always join, so
+ * every rank must run the filter.
  */
 #ifndef vtkWinnowConnectivity_h
 #define vtkWinnowConnectivity_h
@@ -39,11 +39,12 @@ public:
 
   ///@{
   /**
-   * Which regions stay. The default is the largest. All seeded ones count as one, with the id 0.
+   * Which regions stay. Until it is set, Extract keeps the largest and Label all. All seeded ones
+   * count as one, with the id 0.
    */
   vtkSetClampMacro(
     ExtractionMode, int, VTK_EXTRACT_POINT_SEEDED_REGIONS, VTK_EXTRACT_CLOSEST_POINT_REGION);
-  vtkGetMacro(ExtractionMode, int);
+  int GetExtractionMode();
   void SetExtractionModeToPointSeededRegions()
   {
     this->SetExtractionMode(VTK_EXTRACT_POINT_SEEDED_REGIONS);
@@ -189,7 +190,7 @@ public:
 
   ///@{
   /**
-   * Regions join across blocks where points coincide, and are numbered once. Off by default.
+   * Regions also join where different blocks meet. Off by default.
    */
   vtkSetMacro(AcrossBlocks, bool);
   vtkGetMacro(AcrossBlocks, bool);
@@ -212,7 +213,7 @@ private:
   vtkWinnowConnectivity(const vtkWinnowConnectivity&) = delete;
   void operator=(const vtkWinnowConnectivity&) = delete;
 
-  int ExtractionMode = VTK_EXTRACT_LARGEST_REGION;
+  int ExtractionMode = 0; // Until it is set
   std::vector<vtkIdType> Seeds;
   std::vector<vtkIdType> SpecifiedRegions;
   double ClosestPoint[3] = { 0, 0, 0 };

@@ -92,7 +92,10 @@ void SplitByStart(std::vector<Class>& classes, const std::vector<LatticeShape>& 
       const double whole = std::floor(steps + seam);
       places[member].First[axis] = static_cast<Id>(whole);
       phases[member] = steps - whole;
-      slack[member] = Rounding * (1 + std::abs(shapes[member].Start[axis] / unit)) +
+      const auto [x, y, z] = shapes[member].Step;
+      const double shortest = std::min({ std::abs(x), std::abs(y), std::abs(z) });
+      slack[member] =
+        Rounding * (shortest + std::abs(shapes[member].Start[axis])) / std::abs(unit) +
         shapes[best].Doubt * std::abs(steps);
     }
   }

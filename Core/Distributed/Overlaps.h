@@ -35,6 +35,8 @@ struct IndexBox
 
   std::array<Id, Axes> Low;
   std::array<Id, Axes> High;
+  /// Whose it is, for those who need to know.
+  Id Owner = 0;
 };
 
 class BoxTree

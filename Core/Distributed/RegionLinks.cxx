@@ -1,15 +1,16 @@
 // The features of cells that touch another piece's bounds go to a rank that their positions pick,
-// and are matched there. Only the links between components, and the components' sizes, go to all.
+// and are matched there.
+#include "RegionLinks.h"
+
 #include "../Merge/Steps.h"
-#include "../Regions/Forest.h"
 #include "../Runtime/Hash.h"
-#include "../Transfer/HostGather.h"
+#include "Overlaps.h"
 
-#include <winnow/Route.h>
 #include <winnow/Transfer.h>
-#include <winnow/operations/Regions.h>
 
+#include <map>
 #include <mutex>
+#include <numeric>
 
 namespace winnow
 {
@@ -21,6 +22,11 @@ struct BorderFeature
   Id Piece;
   Id Component;
   Id Size;
+  /// A hash of its points' global ids, or 0.
+  Word Name;
+  bool Joins;
+  /// It is all the points of a cell that does not join, by which that finds its copies.
+  bool IsCell;
 };
 
 /// For each rank.
@@ -31,11 +37,41 @@ struct Borders
   std::mutex Mutex;
 };
 
-struct PieceSummary
+/// Keeps the order of the coordinates, in a range whose lengths fit an Id.
+Id IndexOf(double coordinate)
 {
-  Bounds Box;
-  Id Components;
-};
+  const auto size = static_cast<Id>(KeyOf(std::abs(coordinate)) / 4);
+  return coordinate < 0 ? -size : size;
+}
+
+IndexBox BoxOf(const Bounds& bounds, Id group, Id piece)
+{
+  IndexBox box{ { 0, 0, 0, group }, { 0, 0, 0, group }, piece };
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.Low[axis] = IndexOf(bounds.Axes[axis].Lower);
+    box.High[axis] = IndexOf(bounds.Axes[axis].Upper);
+  }
+  return box;
+}
+
+/// The bounds of the others that a piece meets or, if those are many, its own.
+std::vector<Bounds> FindNeighbours(
+  const BoxTree& tree, const std::vector<Bounds>& bounds, Id group, Id piece)
+{
+  constexpr std::size_t many = 64;
+  std::vector<Bounds> others;
+  tree.ForEachMeeting(BoxOf(bounds[piece], group, piece),
+    [&](const IndexBox& other)
+    {
+      if (other.Owner != piece)
+      {
+        others.push_back(bounds[other.Owner]);
+      }
+      return others.size() < many;
+    });
+  return others.size() < many ? others : std::vector{ bounds[piece] };
+}
 
 GatherMap PointsInUse(Context& host, const CellSet& cells, const Array& flags)
 {
@@ -71,8 +107,19 @@ Array FlagBorderCells(
         Rule::Of(Rule::Kind::AnyCorner, { Rule::Flagged(near) }) }));
 }
 
+Word NameOf(std::vector<Id>& points, const Array& globalIds)
+{
+  for (Id& point : points)
+  {
+    point = globalIds.IdAt(point);
+  }
+  std::sort(points.begin(), points.end());
+  const auto end = std::unique(points.begin(), points.end());
+  return points.front() < 0 ? 0 : std::accumulate(points.begin(), end, Mix(0, 1), Mix) | 1;
+}
+
 void ListBorder(const RegionPiece& piece, const std::vector<Bounds>& boxes, Adjacency adjacency,
-  BorderFeature first, Borders& borders)
+  Id number, Id firstComponent, Borders& borders)
 {
   Context host(Location::Host);
   const CellSet cells = Upload(host, piece.Cells);
@@ -81,36 +128,48 @@ void ListBorder(const RegionPiece& piece, const std::vector<Bounds>& boxes, Adja
   const Array points = piece.PointsAt(used);
   const ArrayPortal positions(host, points);
   const Features features = ListFeatures(host, cells, border, adjacency);
+  const IdLists corners = piece.Found.Takers
+    ? GatherCorners(host, cells, border, GatherMap::Identity(cells.PointCount()))
+    : IdLists{};
   const Array cellIds = SourceIds(host, border);
-  std::vector<Position> corners;
+  std::vector<Id> ids;
+  std::vector<Position> places;
+  const auto add = [&](const IdLists& lists, Id list, BorderFeature feature)
+  {
+    ids.clear();
+    places.clear();
+    Word least = ~Word{ 0 };
+    for (Id entry = lists.OffsetOf(list); entry < lists.OffsetOf(list + 1); ++entry)
+    {
+      const Id point = ids.emplace_back(lists.Ids.IdAt(entry));
+      const Position at = places.emplace_back(positions.AsPosition(MappedBefore(used, point)));
+      least = std::min(least, Mix(Mix(Mix(0, KeyOf(at.X)), KeyOf(at.Y)), KeyOf(at.Z)));
+    }
+    feature.Size = static_cast<Id>(ids.size());
+    feature.Name = piece.PointIds ? NameOf(ids, piece.PointIds) : 0;
+    const std::size_t rank = TopBits(least, 32) % borders.Features.size();
+    borders.Features[rank].push_back(feature);
+    borders.Positions[rank].insert(borders.Positions[rank].end(), places.begin(), places.end());
+  };
   const std::lock_guard lock(borders.Mutex);
   for (Id index = 0; index < border.Count; ++index)
   {
-    const Id component = piece.Found.Ids.IdAt(MappedBefore(piece.Found.Cells, cellIds.IdAt(index)));
+    const Id component = ComponentOf(piece.Found, cellIds.IdAt(index));
+    const bool joins = Joins(piece.Found, component);
     for (Id feature = features.OfCells.OffsetOf(index);
       feature < features.OfCells.OffsetOf(index + 1); ++feature)
     {
-      corners.clear();
-      Word least = ~Word{ 0 };
-      for (Id entry = features.Points.OffsetOf(feature);
-        entry < features.Points.OffsetOf(feature + 1); ++entry)
-      {
-        const Position at = corners.emplace_back(
-          positions.AsPosition(MappedBefore(used, features.Points.Ids.IdAt(entry))));
-        least = std::min(least, Mix(Mix(Mix(0, KeyOf(at.X)), KeyOf(at.Y)), KeyOf(at.Z)));
-      }
-      const std::size_t rank = TopBits(least, 32) % borders.Features.size();
-      borders.Features[rank].push_back(
-        { first.Piece, first.Component + component, static_cast<Id>(corners.size()) });
-      borders.Positions[rank].insert(borders.Positions[rank].end(), corners.begin(), corners.end());
+      add(features.Points, feature, { number, firstComponent + component, 0, 0, joins, false });
+    }
+    if (!joins)
+    {
+      add(corners, index, { number, firstComponent + component, 0, 0, false, true });
     }
   }
 }
 
-using Link = std::array<Id, 2>;
-
-/// Equal features link their components, unless all are of one piece: there, ids have decided.
-std::vector<Link> FindLinks(
+/// For each feature, the first with the same set of positions.
+std::vector<Id> MatchPositions(
   const std::vector<BorderFeature>& features, const std::vector<Position>& positions)
 {
   Context host(Location::Host);
@@ -122,124 +181,123 @@ std::vector<Link> FindLinks(
   const auto count = static_cast<Id>(features.size());
   const Array points =
     Array::Of(reinterpret_cast<const double*>(positions.data()), offsets.back(), 3);
-  const Array twins = MatchSets(host,
+  const Array twins = Convert<Id>(MatchSets(host,
     { count, 0, points.Tuples, MatchPoints(host, points, {}, {}).Survivors, ArrayOf(offsets),
-      true });
-  std::vector<bool> crosses(count);
-  for (Id feature = 0; feature < count; ++feature)
+      true }));
+  return { twins.Data<Id>(), twins.Data<Id>() + count };
+}
+
+/// Parts the twins that differ in their keys, as few do.
+template <typename KeyOfFeature>
+void Refine(std::vector<Id>& twins, const KeyOfFeature& keyOf)
+{
+  std::map<std::pair<Id, Word>, Id> firsts;
+  for (Id feature = 0; feature < static_cast<Id>(twins.size()); ++feature)
   {
-    const Id twin = twins.IdAt(feature);
-    crosses[twin] = crosses[twin] || features[twin].Piece != features[feature].Piece;
-  }
-  std::vector<Link> links;
-  for (Id feature = 0; feature < count; ++feature)
-  {
-    const Id twin = twins.IdAt(feature);
-    if (const Link link{ features[twin].Component, features[feature].Component };
-      crosses[twin] && link[0] != link[1] && (links.empty() || links.back() != link))
+    if (const Word key = keyOf(feature); key != static_cast<Word>(keyOf(twins[feature])))
     {
-      links.push_back(link);
+      twins[feature] = firsts.try_emplace({ twins[feature], key }, feature).first->second;
     }
   }
-  std::sort(links.begin(), links.end());
-  links.erase(std::unique(links.begin(), links.end()), links.end());
+}
+
+/// For each first of some twins, whether any of them passes test(itself, the first).
+template <typename Test>
+std::vector<bool> AnyTwin(
+  const std::vector<BorderFeature>& features, const std::vector<Id>& twins, const Test& test)
+{
+  std::vector<bool> found(twins.size());
+  for (std::size_t feature = 0; feature < twins.size(); ++feature)
+  {
+    const Id twin = twins[feature];
+    found[twin] = found[twin] || test(features[feature], features[twin]);
+  }
+  return found;
+}
+
+/// Equal features link their components, unless all are of one piece: there, ids have decided.
+std::vector<Link> FindLinks(const std::vector<PieceSummary>& all,
+  const std::vector<BorderFeature>& features, const std::vector<Position>& positions)
+{
+  using Feature = const BorderFeature&;
+  std::vector<Id> twins = MatchPositions(features, positions);
+  Refine(twins, [&](Id one) { return 2 * all[features[one].Piece].Group + features[one].IsCell; });
+  const std::vector<bool> lacksNames = AnyTwin(features, twins,
+    [&](Feature a, Feature b) { return a.Name == 0 || all[a.Piece].Whole != all[b.Piece].Whole; });
+  Refine(twins, [&](Id one) { return lacksNames[twins[one]] ? 0 : features[one].Name; });
+  const std::vector<bool> crosses =
+    AnyTwin(features, twins, [](Feature a, Feature b) { return a.Piece != b.Piece; });
+
+  // Twins are linked to one of them that joins.
+  std::vector<Id> hubs(twins.size(), -1);
+  for (std::size_t index = 0; index < twins.size(); ++index)
+  {
+    Feature feature = features[index];
+    if (crosses[twins[index]] && hubs[twins[index]] < 0 && (feature.Joins || feature.IsCell))
+    {
+      hubs[twins[index]] = feature.Component;
+    }
+  }
+  std::vector<Link> links;
+  for (std::size_t index = 0; index < twins.size(); ++index)
+  {
+    if (const Id hub = hubs[twins[index]]; hub >= 0)
+    {
+      AddLink(links, { hub, features[index].Component });
+    }
+  }
   return links;
 }
 
-/// For all ranks' components.
-Numbering NumberLinked(const std::vector<RegionTotal>& totals, const std::vector<Link>& links,
-  const RegionChoice& choice)
-{
-  const auto count = static_cast<Id>(totals.size());
-  const Array parents = Sequence(count, 1);
-  const Forest forest{ { parents.Data<Id>(), count } };
-  for (const Link& link : links)
-  {
-    forest.Join(link[0], link[1]);
-  }
-  std::vector<Id> regions(count);
-  std::vector<RegionTotal> joined;
-  for (Id component = 0; component < count; ++component)
-  {
-    const Id root = forest.Find(component);
-    regions[component] = root == component ? static_cast<Id>(joined.size()) : regions[root];
-    RegionTotal& total = root == component ? joined.emplace_back() : joined[regions[root]];
-    total.Size += totals[component].Size;
-    total.Seeds += totals[component].Seeds;
-  }
-  const auto joinedCount = static_cast<Id>(joined.size());
-  const Numbering numbering =
-    NumberRegions(Array::Of(reinterpret_cast<const Id*>(joined.data()), joinedCount, 2), choice);
-  return { GatherOnHost(numbering.Ids, GatherMap::Of(ArrayOf(regions), joinedCount)),
-    numbering.Count };
 }
 
-}
-
-std::vector<Numbering> NumberAcrossPieces(const Ranks& ranks,
-  const std::vector<RegionPiece>& pieces, Adjacency adjacency, const RegionChoice& choice)
+std::vector<Link> LinkByPosition(
+  const Pieces& pieces, Adjacency adjacency, const std::set<Id>& groups)
 {
-  const auto count = static_cast<Id>(pieces.size());
-  const auto forEachPiece = [&](const std::function<void(Id)>& work)
-  { ranks.Together([&] { ForEachToTheEnd(count, work); }); };
-  std::vector<PieceSummary> summaries(count);
-  forEachPiece(
-    [&](Id index)
+  const Ranks& ranks = pieces.Over;
+  const auto takesPart = [&](Id number)
+  {
+    return pieces.All[number].Components.Size() > 0 && groups.count(pieces.All[number].Group) > 0;
+  };
+  std::vector<Bounds> bounds(pieces.Own.size());
+  pieces.ForEachOwn(
+    [&](const RegionPiece& piece, Id number)
     {
-      Context host(Location::Host);
-      const RegionPiece& piece = pieces[index];
-      summaries[index].Components = piece.Found.Count();
-      summaries[index].Box.Add(host,
-        piece.PointsAt(PointsInUse(host, Upload(host, piece.Cells.Bare()), piece.Found.Joining)));
+      if (takesPart(number))
+      {
+        Context host(Location::Host);
+        bounds[number - pieces.First].Add(host,
+          piece.PointsAt(PointsInUse(host, Upload(host, piece.Cells.Bare()), piece.Found.Joining)));
+      }
     });
-  summaries = ranks.Gather(summaries);
-  const Id first = NumberOverRanks(ranks, count).ItemsOf(ranks.Own()).Begin;
-  Partition components;
-  for (const PieceSummary& summary : summaries)
+  bounds = ranks.Gather(bounds);
+  std::vector<IndexBox> boxes;
+  for (Id number = 0; number < static_cast<Id>(bounds.size()); ++number)
   {
-    components.Append(summary.Components);
+    if (const IndexBox box = BoxOf(bounds[number], pieces.All[number].Group, number);
+      box.Volume() > 0)
+    {
+      boxes.push_back(box);
+    }
   }
+  const BoxTree tree(std::move(boxes));
 
   Borders borders;
   borders.Features.resize(ranks.Count());
   borders.Positions.resize(ranks.Count());
-  forEachPiece(
-    [&](Id index)
+  pieces.ForEachOwn(
+    [&](const RegionPiece& piece, Id number)
     {
-      const Id own = first + index;
-      std::vector<Bounds> boxes;
-      for (const PieceSummary& other : summaries)
+      if (const auto near = FindNeighbours(tree, bounds, piece.Group, number); !near.empty())
       {
-        if (&other != &summaries[own] && other.Box.IsNear(summaries[own].Box, 0))
-        {
-          boxes.push_back(other.Box);
-        }
-      }
-      if (!boxes.empty())
-      {
-        ListBorder(
-          pieces[index], boxes, adjacency, { own, components.ItemsOf(own).Begin, 0 }, borders);
+        ListBorder(piece, near, adjacency, number, pieces.All[number].Components.Begin, borders);
       }
     });
   const std::vector<BorderFeature> features = ranks.Exchange(std::move(borders.Features));
   const std::vector<Position> positions = ranks.Exchange(std::move(borders.Positions));
   std::vector<Link> links;
-  ranks.Together([&] { links = FindLinks(features, positions); });
-
-  std::vector<RegionTotal> totals;
-  for (const RegionPiece& piece : pieces)
-  {
-    const auto* own = piece.Found.Totals.Data<RegionTotal>();
-    totals.insert(totals.end(), own, own + piece.Found.Count());
-  }
-  totals = ranks.Gather(totals);
-  const Numbering all = NumberLinked(totals, ranks.Gather(links), choice);
-  std::vector<Numbering> numberings(count + 1, { {}, all.Count });
-  for (Id index = 0; index < count; ++index)
-  {
-    numberings[index].Ids = all.Ids.Slice(components.ItemsOf(first + index));
-  }
-  return numberings;
+  ranks.Together([&] { links = FindLinks(pieces.All, features, positions); });
+  return links;
 }
 
 }

@@ -119,8 +119,9 @@ void JoinSharing(
     });
 }
 
-/// Hangs each tree under the lowest cell beside it that does not join, if that is below its root.
-void TakeIn(
+/// For each root, the lowest cell beside its tree that does not join, if that is below it. Any
+/// other node has itself.
+Buffer<Id> FindTakers(
   Context& context, const IdLists& names, const GatherMap& present, RolePortal joins, Forest forest)
 {
   const Buffer<Id> takerBuffer =
@@ -139,8 +140,32 @@ void TakeIn(
         AtomicMin(lowest.begin() + forest.Find(node), takers.Get(input.Ids.Get(entry)));
       }
     });
-  Schedule(context, present.Count, [=] WINNOW_HD(Id node)
-    { forest.Parents.Set(node, Minimum{}(forest.Parents.Get(node), lowest.Get(node))); });
+  return lowestBuffer;
+}
+
+void TakeIn(Context& context, ReadPortal<Id> takers, Forest forest)
+{
+  Schedule(context, takers.size(), [=] WINNOW_HD(Id node)
+    { forest.Parents.Set(node, Minimum{}(forest.Parents.Get(node), takers.Get(node))); });
+}
+
+/// The same for the components, as Components::Takers.
+Array NoteTakers(
+  Context& context, const Components& found, const GatherMap& roots, ReadPortal<Id> takers)
+{
+  Array noted = Array::Allocate(context, ValueType::Int64, roots.Count);
+  const auto output = WriterOf<Id>(context, noted);
+  const MapPortal numbers(context, roots);
+  const RolePortal joins(context, found.Joining, true);
+  ForEachMapped(context, found.Cells,
+    [=] WINNOW_HD(Id cell, Id node)
+    {
+      if (numbers.Has(node))
+      {
+        output.Set(numbers.NewId(node), joins(cell) ? numbers.NewId(takers.Get(node)) : -1);
+      }
+    });
+  return noted;
 }
 
 /// Neighbours in the order are mostly of one component, so each run of them adds once.
@@ -171,10 +196,16 @@ Array AddUp(Context& context, const Components& found, Id count, RolePortal owne
           }
           component = ids.Get(node);
           size += owned(cell) ? 1 : 0;
-          seeds(cell) ? AtomicAdd(&output[component].Seeds, 1) : void();
+          if (seeds(cell))
+          {
+            AtomicAdd(&output[component].Seeds, 1);
+          }
         }
       }
-      size > 0 ? AtomicAdd(&output[component].Size, size) : void();
+      if (size > 0)
+      {
+        AtomicAdd(&output[component].Size, size);
+      }
     });
   return totals;
 }
@@ -203,6 +234,7 @@ Components Compiled::FindComponents(
   Buffer<Id> parents(context, present.Count);
   Copy(context, Counting(present.Count), parents);
   const Forest forest{ parents.Writer() };
+  std::optional<Buffer<Id>> takers;
   if (cells.Lattice && !roles.Joining)
   {
     JoinOnLattice(context, *cells.Lattice, present, adjacency, forest);
@@ -213,7 +245,14 @@ Components Compiled::FindComponents(
     const RolePortal joins(context, found.Joining, true);
     context.Progress(0.4);
     JoinSharing(context, names, present, joins, forest);
-    roles.Joining && !roles.Seeds ? TakeIn(context, names, present, joins, forest) : void();
+    if (roles.Joining && !roles.Seeds)
+    {
+      takers.emplace(FindTakers(context, names, present, joins, forest));
+    }
+  }
+  if (takers && !roles.IsPiece)
+  {
+    TakeIn(context, takers->Reader(), forest);
   }
 
   context.Progress(0.6);
@@ -227,6 +266,11 @@ Components Compiled::FindComponents(
     [=] WINNOW_HD(Id node) { ids.Set(node, numbers.NewId(forest.Find(node))); });
   found.Totals = AddUp(
     context, found, roots.Count, { context, roles.Owned, true }, { context, roles.Seeds, false });
+  if (takers && roles.IsPiece)
+  {
+    found.Takers = NoteTakers(context, found, roots, takers->Reader());
+    found.Joining = roles.Present;
+  }
   return found;
 }
 

@@ -48,7 +48,7 @@ Components FindComponentsFromHost(
                 : std::nullopt;
   };
   const CellRoles<Array> flags{ *flag(roles.Present), flag(roles.Owned), flag(roles.Seeds),
-    flag(roles.Joining) };
+    flag(roles.Joining), roles.IsPiece };
 
   stage.emplace(context, "join", 0.3);
   const Id bytes = BytesToJoin(cells, Compact(context, flags.Present, cells.Count()).Count,
@@ -58,7 +58,8 @@ Components FindComponentsFromHost(
   const Components found = FindComponents(context, cells, flags, adjacency);
   const GatherMap present = Download(context, found.Cells);
   return { present, Download(context, found.Ids), Download(context, found.Totals),
-    roles.Joining ? Download(context, found.Joining) : present.Flags };
+    roles.Joining ? Download(context, found.Joining) : present.Flags,
+    found.Takers ? Download(context, found.Takers) : Array{} };
 }
 
 }

@@ -73,7 +73,10 @@ Numbering NumberRegions(const Array& totalArray, const RegionChoice& choice)
     const bool counts = total.Size >= choice.LeastSize && (!isSeeded || total.Seeds > 0);
     ids[component] = counts ? (isSeeded ? 0 : numbering.Count) : -1;
     numbering.Count = std::max(numbering.Count, ids[component] + 1);
-    counts && !isFinal ? regions.push_back(component) : void();
+    if (counts && !isFinal)
+    {
+      regions.push_back(component);
+    }
   }
 
   const std::vector<bool> kept = Choose(regions, totals, choice);
@@ -81,7 +84,10 @@ Numbering NumberRegions(const Array& totalArray, const RegionChoice& choice)
   {
     std::stable_sort(regions.begin(), regions.end(),
       [totals](Id a, Id b) { return totals[a].Size < totals[b].Size; });
-    choice.Numbers == Order::Descending ? std::reverse(regions.begin(), regions.end()) : void();
+  }
+  if (choice.Numbers == Order::Descending)
+  {
+    std::reverse(regions.begin(), regions.end());
   }
   for (Id place = 0; place < static_cast<Id>(regions.size()); ++place)
   {

@@ -1,9 +1,8 @@
 #include "Regions.h"
 
-#include "../Bridge/DataSets.h"
 #include "../Read/Faces.h"
 #include "../Read/Geometry.h"
-#include "../Read/JoinedGeometry.h"
+#include "../Read/RegionPieces.h"
 #include "../Read/Seeds.h"
 #include "../Read/Visibility.h"
 #include "../Write/BlockWriter.h"
@@ -16,8 +15,6 @@
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
-#include <atomic>
-
 using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Numbering, winnow::RegionPiece,
   winnow::Rule;
 
@@ -28,10 +25,11 @@ namespace
 
 constexpr const char* IdsName = "RegionId";
 
-RegionPiece FindPiece(Block& block, const RegionRequest& request, const std::vector<Id>& seeds)
+void FindComponents(Block& block, const RegionRequest& request, const std::vector<Id>& seeds,
+  bool isPiece, RegionPiece& piece)
 {
   winnow::CellSet cells = ReadCells(block);
-  winnow::CellRoles<Rule> roles{ IsPresentCell(block, cells), {}, {}, {} };
+  winnow::CellRoles<Rule> roles{ IsPresentCell(block, cells), {}, {}, {}, isPiece };
   if (const Array ghosts = block.ReadGhosts(vtkDataObject::CELL))
   {
     roles.Owned = Rule::On(ghosts, winnow::WithoutBits{ winnow::DuplicateCell });
@@ -48,7 +46,8 @@ RegionPiece FindPiece(Block& block, const RegionRequest& request, const std::vec
   {
     cells = WithFaces(block, cells, DistinctTypes(cells));
   }
-  return { cells, FindComponentsFromHost(block.Context, cells, roles, request.Adjacency), {} };
+  piece.Found = FindComponentsFromHost(block.Context, cells, roles, request.Adjacency);
+  piece.Cells = cells;
 }
 
 void AddIds(Block& block, int association, vtkDataArray* ids)
@@ -69,13 +68,21 @@ Id CountShown(Block& block)
   return ghosts ? Compact(host, Classify(host, ghosts, shown), count).Count : count;
 }
 
-void LabelRegions(Block& block, const winnow::Components& found, const Numbering& numbering)
+void LabelRegions(Block& block, const winnow::Components& found, const Numbering& numbering,
+  const RegionRequest& /*request*/)
 {
   BlockWriter output(block);
   const Array kept = FlagKept(found, numbering);
   const bool keepsAll = kept.First == found.Cells.Flags.First;
   const bool hidesNoMore = keepsAll && found.Cells.Count == CountShown(block);
-  hidesNoMore ? output.ShareAll() : output.Mask(vtkDataObject::CELL, kept);
+  if (hidesNoMore)
+  {
+    output.ShareAll();
+  }
+  else
+  {
+    output.Mask(vtkDataObject::CELL, kept);
+  }
   AddIds(block, vtkDataObject::CELL, Adopt(LabelCells(found, numbering)));
 }
 
@@ -102,21 +109,27 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
   {
     kept = ThresholdFromHost(context, cells, rule, caches, true);
   }
+  if (kept.Unchanged)
+  {
+    // As stock's, the output shares nothing with the input.
+    winnow::Context host(winnow::Location::Host);
+    const winnow::CellSet own = Upload(host, cells);
+    kept.NewCells =
+      GatherCells(host, own, kept.Cells, GatherCorners(host, own, kept.Cells, kept.Points), {});
+  }
   const winnow::IdLists& corners = kept.NewCells.Corners;
   const Array firstCells = request.Colors
     ? Download(context, FirstUsers(context, Upload(context, corners, { 0, corners.Count })))
     : Array{};
 
   BlockWriter output(block);
-  if (kept.Unchanged)
+  if (cells.IsPolyData)
   {
-    output.ShareUnchangedArrays();
-    output.ShareCells(cells);
+    output.SetPolyCells(corners, sorted.KindCounts);
   }
   else
   {
-    cells.IsPolyData ? output.SetPolyCells(corners, sorted.KindCounts)
-                     : output.SetCells(kept.NewCells, kept.Cells, kept.Points);
+    output.SetCells(kept.NewCells, kept.Cells, kept.Points);
   }
   output.SetPoints(kept.Points, request.Precision);
   output.CarryArrays(vtkDataObject::POINT, kept.Points);
@@ -130,31 +143,6 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
   }
 }
 
-void WritePiece(Block& block, const winnow::Components& found, const Numbering& numbering,
-  const RegionRequest& request)
-{
-  request.Labels ? LabelRegions(block, found, numbering)
-                 : ExtractRegions(block, found, numbering, request);
-}
-
-/// The leaves that are numbered together. All ranks have the same sets, if only as empty ones.
-std::map<Id, std::vector<std::size_t>> GroupLeaves(
-  const winnow::Ranks& ranks, const std::vector<Leaf>& leaves, bool acrossBlocks)
-{
-  std::map<Id, std::vector<std::size_t>> groups;
-  std::vector<Id> keys;
-  for (std::size_t index = 0; index < leaves.size(); ++index)
-  {
-    keys.push_back(acrossBlocks ? 0 : (ranks.Count() > 1 ? leaves[index].Mesh : Id(index)));
-    groups[keys.back()].push_back(index);
-  }
-  for (const Id key : ranks.Gather(keys))
-  {
-    groups.try_emplace(key);
-  }
-  return groups;
-}
-
 }
 
 Id WriteRegions(Run& run, const RegionRequest& request)
@@ -162,53 +150,39 @@ Id WriteRegions(Run& run, const RegionRequest& request)
   const winnow::Ranks& ranks = run.Ranks;
   std::vector<Leaf> leaves;
   ranks.Together([&] { leaves = LeavesOf(run.Input, Tables::Refused); });
-  const std::vector<vtkDataSet*> blocks = DataSetsOf(run.Input);
-  const auto groups = GroupLeaves(ranks, leaves, request.AcrossBlocks);
+  std::vector<RegionPiece> pieces =
+    ReadRegionPieces(ranks, run.Input, leaves, request.AcrossBlocks);
   const std::vector<std::vector<Id>> seeds = request.Closest
-    ? FindClosestPoints(ranks, blocks, groups, *request.Closest)
+    ? FindClosestPoints(ranks, leaves, pieces, *request.Closest)
     : std::vector(leaves.size(), request.Seeds);
-  const auto forEachBlock = [&](const std::function<void(Block&)>& work)
-  { ranks.Together([&] { MapBlocks(run, run.GetOutput(), SurfaceWorkload, work); }); };
-
-  std::atomic<Id> count{ 0 };
-  if (ranks.Count() == 1 && groups.size() == leaves.size())
+  const auto forEachBlock = [&](const std::function<void(Block&, RegionPiece&)>& work)
   {
+    const auto onBlock = [&](Block& block) { work(block, pieces[block.Index]); };
+    ranks.Together([&] { MapBlocks(run, run.GetOutput(), SurfaceWorkload, onBlock); });
+  };
+  const auto write = request.Labels ? LabelRegions : ExtractRegions;
+
+  if (ranks.Count() == 1 && leaves.size() == 1)
+  {
+    // One visit, so that the cells are uploaded once.
+    Numbering numbering;
     forEachBlock(
-      [&](Block& block)
+      [&](Block& block, RegionPiece& piece)
       {
-        const winnow::Components found = FindPiece(block, request, seeds[block.Index]).Found;
-        const Numbering numbering = NumberRegions(found.Totals, request.Choice);
-        WritePiece(block, found, numbering, request);
-        count += numbering.Count;
+        FindComponents(block, request, seeds.front(), false, piece);
+        numbering = NumberRegions(piece.Found.Totals, request.Choice);
+        write(block, piece.Found, numbering, request);
       });
-    return count;
+    return numbering.Count;
   }
 
-  std::vector<RegionPiece> pieces(leaves.size());
-  forEachBlock(
-    [&](Block& block) { pieces[block.Index] = FindPiece(block, request, seeds[block.Index]); });
-  const winnow::ValueType pointType = WidestPointType(ranks, blocks);
-  std::vector<Numbering> numberings(leaves.size());
-  for (const auto& [key, members] : groups)
-  {
-    std::vector<RegionPiece> together;
-    for (const std::size_t index : members)
-    {
-      together.emplace_back(pieces[index]).PointsAt = [=, block = blocks[index]](
-                                                        const GatherMap& map)
-      { return GatherPoints(block, map, pointType); };
-    }
-    const std::vector<Numbering> found =
-      NumberAcrossPieces(ranks, together, request.Adjacency, request.Choice);
-    for (std::size_t member = 0; member < members.size(); ++member)
-    {
-      numberings[members[member]] = found[member];
-    }
-    count += found.back().Count;
-  }
-  forEachBlock([&](Block& block)
-    { WritePiece(block, pieces[block.Index].Found, numberings[block.Index], request); });
-  return count;
+  forEachBlock([&](Block& block, RegionPiece& piece)
+    { FindComponents(block, request, seeds[block.Index], true, piece); });
+  const std::vector<Numbering> numberings =
+    NumberAcrossPieces(ranks, pieces, request.Adjacency, request.Choice);
+  forEachBlock([&](Block& block, RegionPiece& piece)
+    { write(block, piece.Found, numberings[block.Index], request); });
+  return numberings.back().Count;
 }
 
 }

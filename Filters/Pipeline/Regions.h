@@ -1,4 +1,4 @@
-// Finding connected regions in each block, or across blocks and ranks, and writing them.
+// Finding connected regions over all blocks and ranks, and writing them.
 #pragma once
 
 #include "../Read/Criteria.h"

@@ -1,12 +1,9 @@
 // Where seeded regions start.
 #pragma once
 
-#include <winnow/Ranks.h>
-#include <winnow/operations/Threshold.h>
+#include "Leaves.h"
 
-#include <map>
-
-class vtkDataSet;
+#include <winnow/operations/Regions.h>
 
 namespace vtkwinnow
 {
@@ -15,10 +12,10 @@ namespace vtkwinnow
 winnow::Rule IsSeeded(
   const winnow::CellSet& cells, const std::vector<winnow::Id>& seeds, bool arePoints);
 
-/// For each block a list: of the point that is closest among all that present cells use in its
-/// group of blocks, if it has that one. Collective.
+/// For each leaf a list: of its copy, if it has one, of the closest of all the points that present
+/// cells use. Collective.
 std::vector<std::vector<winnow::Id>> FindClosestPoints(const winnow::Ranks& ranks,
-  const std::vector<vtkDataSet*>& blocks,
-  const std::map<winnow::Id, std::vector<std::size_t>>& groups, const winnow::Position& target);
+  const std::vector<Leaf>& leaves, const std::vector<winnow::RegionPiece>& pieces,
+  const winnow::Position& target);
 
 }

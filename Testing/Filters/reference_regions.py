@@ -1,4 +1,7 @@
-"""What connectivity must give for one mesh, by a flood fill on snapshots."""
+"""What connectivity must give, by a flood fill on snapshots.
+
+Pieces meet by their positions here. test_regions_of_pieces.py has lattices that meet by index.
+"""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -10,24 +13,25 @@ from model import (
     GHOSTS,
     GROUP_OF_TYPE,
     HIDDEN_CELL,
-    HIDDEN_POINT,
-    REFINED_CELL,
     Array,
     Cells,
     Mesh,
+    Tree,
     explicit,
     find,
     ghost_flags,
+    leaves,
     poly_type,
 )
-from reference_threshold import each_leaf, point_type
+from reference_tables import UnspecifiedError
+from reference_threshold import each_leaf, point_type, visible, visible_points
 from vtkmodules import vtkCommonCore as core
 from vtkmodules import vtkCommonDataModel as dm
 
 POINT_SEEDED, CELL_SEEDED, SPECIFIED, LARGEST, ALL, CLOSEST = range(1, 7)
 POINT, EDGE, FACE = range(3)
 LABEL = 1
-SCALARS = dm.vtkDataSetAttributes.SCALARS
+SCALARS, GLOBAL_IDS = dm.vtkDataSetAttributes.SCALARS, dm.vtkDataSetAttributes.GLOBALIDS
 
 
 def _loops(kind, ids, faces):
@@ -59,75 +63,158 @@ def _features(kind, ids, faces, adjacency):
     return set(map(frozenset, found))
 
 
-def present_cells(source, mesh):
-    flags = ghost_flags(mesh.cell_data, len(mesh.cells.types)).astype(int)
-    present = (flags & (HIDDEN_CELL | REFINED_CELL) == 0) & (mesh.cells.sizes > 0)
-    if source.cells is None:
-        hidden = ghost_flags(mesh.point_data, len(mesh.points.values)).astype(int) & HIDDEN_POINT
-        present &= mesh.cells.count(hidden != 0) == 0
-    return present & (mesh.cells.types != dm.VTK_EMPTY_CELL)
+def _wholes(data):
+    """The leaves, in a list for each data set that they are partitions of."""
+    if isinstance(data, Tree) and data.kind not in (
+        "vtkPartitionedDataSet",
+        "vtkMultiPieceDataSet",
+    ):
+        return [whole for child in data.children for whole in _wholes(child)]
+    return [leaves(data)]
 
 
-def _seeds(mesh, present, options):
-    mode, seeds = options.get("ExtractionMode", LARGEST), options.get("Seeds", [])
-    if mode == CELL_SEEDED:
-        return present & np.isin(np.arange(len(present)), seeds)
-    if mode == CLOSEST:
-        used = np.unique(mesh.cells.take(np.flatnonzero(present)).ids)
-        gaps = (mesh.points.values[used].astype(float) - options.get("ClosestPoint", 0)) ** 2
+def _global_ids(arrays):
+    return next((a.values[:, 0].tolist() for a in arrays if GLOBAL_IDS in a.roles), None)
+
+
+class _Piece:
+    def __init__(self, source, whole, options):
+        self.source, self.mesh, self.whole = source, explicit(source), whole
+        self.group = 0 if options.get("AcrossBlocks") else whole
+        self.present = self.joins = visible(self.mesh)
+        self.point_ids = _global_ids(source.point_data)
+        self.cell_ids = _global_ids(source.cell_data)
+        if options.get("ScalarConnectivity"):
+            values = find(source.point_data, options["Array"][1]).values[:, 0].astype(float)
+            low, high = options["ScalarRange"]
+            count = self.mesh.cells.count
+            self.joins = (count(values >= low) > 0) & (count(values <= high) > 0)
+
+    def seed(self, ids, are_cells):
+        cells = self.mesh.cells
+        chosen = np.isin(np.arange(len(cells.types if are_cells else self.mesh.points.values)), ids)
+        self.seeds = self.present & (chosen if are_cells else cells.count(chosen) > 0)
+        self.present = self.joins = self.present & (self.joins | self.seeds)
+
+    def closest(self, target):
+        """The squared distance and the id, in a list that may be empty."""
+        used = np.unique(self.mesh.cells.take(np.flatnonzero(self.present)).ids)
+        used = used[visible_points(self.mesh)[used]]
+        gaps = (self.mesh.points.values[used].astype(float) - target) ** 2
         squares = gaps[:, 0] + gaps[:, 1] + gaps[:, 2]
-        near = np.flatnonzero(np.isfinite(squares))
-        seeds = used[near[np.argsort(squares[near], kind="stable")[:1]]]
-    elif mode != POINT_SEEDED:
-        return None
-    return present & (mesh.cells.count(np.isin(np.arange(len(mesh.points.values)), seeds)) > 0)
+        near = np.isfinite(squares)
+        return sorted(zip(squares[near].tolist(), used[near].tolist(), strict=True))[:1]
 
 
-def _flood(mesh, present, joins, adjacency):
+def _seed_closest(pieces, target):
+    found = [(piece, *best) for piece in pieces for best in piece.closest(target)]
+    seeds = defaultdict(list)
+    for piece, _, point in found:
+        first, _, best = min(found, key=lambda candidate: candidate[1])
+        same_place = (piece.mesh.points.values[point] == first.mesh.points.values[best]).all()
+        have_ids = piece.whole == first.whole and piece.point_ids and first.point_ids
+        other_id = have_ids and piece.point_ids[point] != first.point_ids[best]
+        if piece.group == first.group and same_place and not other_id:
+            seeds[piece].append(point)
+    for piece in pieces:
+        piece.seed(seeds[piece], False)
+
+
+def _shared(pieces, features):
+    """A common name for each feature that meets one of another piece."""
+    mates = [p for p in pieces if sum(p.group == other.group for other in pieces) > 1]
+    dtype = np.result_type(np.float32, *(point_type(p.source, {}) for p in mates))
+    at = {
+        piece: list(map(tuple, piece.mesh.points.values.astype(dtype).tolist())) for piece in mates
+    }
+    places, names = defaultdict(set), {}
+    for piece, points in {
+        feature for own in features.values() for feature in own if feature[0] in at
+    }:
+        places[piece.group, frozenset(at[piece][point] for point in points)].add((piece, points))
+    for place, twins in places.items():
+        by_ids = len({piece.whole for piece, _ in twins}) == 1 and all(
+            p.point_ids for p, _ in twins
+        )
+        sets = defaultdict(list)
+        for piece, points in twins:
+            sets[by_ids and frozenset(piece.point_ids[i] for i in points)].append((piece, points))
+        for ids, members in sets.items():
+            if len({piece for piece, _ in members}) > 1:
+                if np.isinf(list(place[1])).any():
+                    raise UnspecifiedError
+                names |= dict.fromkeys(members, (place, ids))
+    return names
+
+
+def _in_order(pieces, takes_in):
+    """The present cells, as the wholes would list them."""
+    for whole in sorted({piece.whole for piece in pieces}):
+        members = [piece for piece in pieces if piece.whole == whole and piece.present.any()]
+        cells = [(p, cell) for p in members for cell in np.flatnonzero(p.present).tolist()]
+        if len(members) > 1 and all(piece.cell_ids for piece in members):
+            if takes_in:
+                raise UnspecifiedError
+            cells.sort(key=lambda cell: cell[0].cell_ids[cell[1]])
+        yield from cells
+
+
+def _flood(pieces, cells, adjacency):
     """Each cell that no region has reached starts one, which spreads into cells that join."""
-    lists, users, features = mesh.cells.lists(), defaultdict(list), {}
-    for cell in np.flatnonzero(present).tolist():
-        kind, faces = int(mesh.cells.types[cell]), mesh.cells.faces.get(cell)
-        features[cell] = _features(kind, lists[cell], faces, adjacency)
-        for feature in features[cell] if joins[cell] else ():
-            users[feature].append(cell)
-    regions, count = np.full(len(present), -1), 0
-    for start in features:
-        wave = [start] if regions[start] < 0 else []
+    lists = {piece: piece.mesh.cells.lists() for piece in pieces}
+    features, users = {}, defaultdict(list)
+    for piece, cell in cells:
+        kind, faces = int(piece.mesh.cells.types[cell]), piece.mesh.cells.faces.get(cell)
+        own = _features(kind, lists[piece][cell], faces, adjacency)
+        features[piece, cell] = [(piece, points) for points in own]
+    names = _shared(pieces, features)
+    for piece, cell in cells:
+        features[piece, cell] = [names.get(feature, feature) for feature in features[piece, cell]]
+        for feature in features[piece, cell] if piece.joins[cell] else ():
+            users[feature].append((piece, cell))
+    regions, count = {}, 0
+    for start in cells:
+        wave = [] if start in regions else [start]
         count += len(wave)
         while wave:
-            if regions[cell := wave.pop()] < 0:
+            if (cell := wave.pop()) not in regions:
                 regions[cell] = count - 1
                 wave += [other for feature in features[cell] for other in users.pop(feature, ())]
-    return regions, count
+    for piece in pieces:
+        piece.regions = np.array(
+            [regions.get((piece, c), -1) for c in range(len(piece.present))], int
+        )
+    return count
 
 
-def region_ids(source, options):
-    """For each cell its id, or -1; and the number of regions."""
-    mesh = explicit(source)
-    present = present_cells(source, mesh)
-    seeds, joins = _seeds(mesh, present, options), present
-    if options.get("ScalarConnectivity"):
-        values = find(mesh.point_data, options["Array"][1]).values[:, 0].astype(float)
-        low, high = options["ScalarRange"]
-        joins = (mesh.cells.count(values >= low) > 0) & (mesh.cells.count(values <= high) > 0)
-        if seeds is not None:
-            present = joins = present & (joins | seeds)
-    regions, count = _flood(mesh, present, joins, options.get("Adjacency", POINT))
-    owned = ghost_flags(mesh.cell_data, len(regions)).astype(int) & DUPLICATE == 0
-    sizes = np.bincount(regions[present & owned], minlength=count)
+def region_ids(data, options):
+    """For each leaf, the id of each cell, or -1; and the number of regions."""
+    wholes = enumerate(_wholes(data))
+    pieces = [_Piece(leaf, number, options) for number, whole in wholes for leaf in whole]
+    mode = options.get("ExtractionMode", ALL if options.get("OutputMode") == LABEL else LARGEST)
+    is_seeded = mode in (POINT_SEEDED, CELL_SEEDED, CLOSEST)
+    if mode == CLOSEST:
+        _seed_closest(pieces, options.get("ClosestPoint", 0))
+    for piece in pieces if mode in (POINT_SEEDED, CELL_SEEDED) else ():
+        piece.seed(options.get("Seeds", []), mode == CELL_SEEDED)
+    cells = list(_in_order(pieces, options.get("ScalarConnectivity") and not is_seeded))
+    count = _flood(pieces, cells, options.get("Adjacency", POINT))
+    sizes = np.zeros(count, int)
+    for piece in pieces:
+        owned = ghost_flags(piece.mesh.cell_data, len(piece.present)).astype(int) & DUPLICATE == 0
+        sizes += np.bincount(piece.regions[piece.present & owned], minlength=count)
     left = np.flatnonzero(sizes >= options.get("MinimumRegionSize", 0))
     ids = np.full(count + 1, -1)
-    if seeds is not None:
-        ids[np.intersect1d(left, regions[seeds])] = 0
-        return ids[regions], int(ids.max() + 1)
+    if is_seeded:
+        for piece in pieces:
+            ids[np.intersect1d(left, piece.regions[piece.seeds])] = 0
+        return [ids[piece.regions] for piece in pieces], int(ids.max() + 1)
     by_size = np.argsort(sizes[left], kind="stable")
     order = (np.arange(len(left)), by_size[::-1], by_size)[options.get("RegionIdAssignmentMode", 0)]
-    mode = options.get("ExtractionMode", LARGEST)
     largest = np.argsort(-sizes[left], kind="stable")[:1]
     kept = np.isin(order, {ALL: order, LARGEST: largest}.get(mode, options.get("Regions", [])))
     ids[left[order]] = np.where(kept, np.arange(len(left)), -1)
-    return ids[regions], len(left)
+    return [ids[piece.regions] for piece in pieces], len(left)
 
 
 def _with_ids(arrays, ids, vtk_type):
@@ -135,9 +222,12 @@ def _with_ids(arrays, ids, vtk_type):
     return [*others, Array("RegionId", ids[:, None], vtk_type, roles=(SCALARS,))]
 
 
-@each_leaf
-def connectivity(source, options):
-    ids, _ = region_ids(source, options)
+def connectivity(data, options):
+    ids = iter(region_ids(data, options)[0])
+    return each_leaf(lambda leaf, _: _output(leaf, next(ids), options))(data, options)
+
+
+def _output(source, ids, options):
     if options.get("OutputMode") == LABEL:
         arrays = source.cell_data
         if (ids < 0).any():

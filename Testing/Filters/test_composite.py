@@ -3,7 +3,8 @@
 import create
 import numpy as np
 import pytest
-from harness import between
+from compare import same
+from harness import FILTERS, between
 from model import CELLS, GHOSTS, POINTS, is_empty, leaves
 from random_data import Draw
 from vtkmodules import vtkCommonDataModel as dm
@@ -138,3 +139,25 @@ def test_points_with_one_global_id_count_once(counted):
     for data, ids in zip(pieces, ([0, 1, 2], [2, 3], [3, 2, 4]), strict=True):
         data.GetPointData().SetGlobalIds(create.array(np.int64(ids) + 2**53, "global"))
     assert (counted(create.partitions(*pieces)), counted(create.blocks(*pieces))) == (5, 8)
+
+
+@pytest.mark.parametrize("kind", FILTERS)
+@pytest.mark.parametrize("in_blocks", [False, True])
+def test_a_bare_point_set_is_a_cloud_without_cells(winnow, kind, in_blocks):
+    outputs = []
+    for data in dm.vtkPointSet(), dm.vtkUnstructuredGrid():
+        data.SetPoints(create.points([0, 1, 1, 3]))
+        create.attach(data, point={"v": [5.0, 6, 7, 8]})
+        outputs.append(winnow.run(kind, create.blocks(data) if in_blocks else data, Array=POINT_V))
+    same(*outputs)
+
+
+def test_the_points_of_a_bare_point_set_are_counted_kept_and_masked(winnow, counted):
+    data = dm.vtkPointSet()
+    data.SetPoints(create.points([0, 1, 3]))
+    create.attach(data, point={"v": [5.0, 6, 7]})
+    options = {"Array": POINT_V, **between(6, 9)}
+    assert counted(data) == 3
+    assert winnow.run("ThresholdPoints", data, **options).x == [1, 3]
+    mask = winnow.run("ThresholdPoints", data, OutputMode=1, **options)
+    assert (mask.kind, mask.point(GHOSTS)) == ("vtkPointSet", [2, 0, 0])

@@ -8,7 +8,7 @@ import pytest
 import solids
 from compare import same
 from harness import between, expected, output_of, stock
-from model import CELLS, GHOSTS, POINTS, leaves, read
+from model import CELLS, GHOSTS, POINTS, leaves, look, read
 from random_data import seeded
 from reference_regions import (
     ALL,
@@ -27,7 +27,7 @@ from scipy import ndimage
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkFiltersCore import vtkConnectivityFilter
 
-LABEL_ALL = {"ExtractionMode": ALL, "OutputMode": LABEL}
+LABEL_ALL = {"OutputMode": LABEL}
 
 
 def masked(mask, origin=(0, 0, 0)):
@@ -69,7 +69,7 @@ def check(winnow, data, options):
     algorithm = winnow.make("Connectivity", data, **options)
     same(winnow.update(algorithm), expected("Connectivity", before, options))
     with np.errstate(all="ignore"):
-        count = sum(region_ids(leaf, options)[1] for leaf in leaves(before))
+        _, count = region_ids(before, options)
     assert algorithm.GetNumberOfExtractedRegions() == count
     same(read(data), before, "input")
 
@@ -144,8 +144,19 @@ def test_small_regions_go_and_leave_no_gaps(winnow):
     assert output.cell(GHOSTS) == [0, 0, 32, 0, 0, 0]
 
 
+def test_label_mode_keeps_all_regions_until_a_mode_is_set(winnow):
+    algorithm = winnow.make("Connectivity", strands(1, 2))
+    assert (algorithm.GetExtractionMode(), winnow.update(algorithm).x) == (LARGEST, [2, 3, 4])
+    algorithm.SetOutputModeToLabel()
+    assert algorithm.GetExtractionMode() == ALL
+    assert winnow.update(algorithm).cell("RegionId") == [0, 1, 1]
+    algorithm.SetExtractionModeToLargestRegion()
+    assert winnow.update(algorithm).cell("RegionId") == [-1, 1, 1]
+
+
 def test_a_mask_gives_the_regions_of_an_extraction(winnow):
-    data = create.image((9, 8, 7), cell={"v": np.random.default_rng(1).random(8 * 7 * 6)})
+    values = np.random.default_rng(1).random((6, 7, 8))
+    data = create.image((9, 8, 7), cell={"v": values.ravel()})
     outputs = []
     for mode in 0, 1:
         kept = winnow.make(
@@ -154,8 +165,25 @@ def test_a_mask_gives_the_regions_of_an_extraction(winnow):
         regions = winnow.make("Connectivity", ExtractionMode=ALL, ColorRegions=True, Adjacency=FACE)
         regions.SetInputConnection(kept.GetOutputPort())
         outputs.append(winnow.update(regions))
+    assert outputs[0].cell("RegionId") == scipy_ids(values >= 0.7, FACE)[values >= 0.7].tolist()
     outputs[1].cell_data = [array for array in outputs[1].cell_data if array.name != GHOSTS]
     same(*outputs)
+
+
+@pytest.mark.parametrize("is_poly", [False, True])
+def test_an_output_with_every_cell_shares_nothing_with_its_input(winnow, is_poly):
+    arrays = {"point": {"v": [1.0, 2, 3]}, "cell": {"v": [4, 5]}}
+    data = create.grid(range(3), [(dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [1, 2])], **arrays)
+    if is_poly:
+        data = create.poly(range(3), lines=[[0, 1], [1, 2]], **arrays)
+    before, algorithm = read(data), winnow.make("Connectivity", data)
+    same(winnow.update(algorithm), before)
+    output = look(algorithm.GetOutputDataObject(0))
+    for array in output.points, *output.point_data, *output.cell_data:
+        array.values[:] = 0
+    output.cells.ids[:] = output.cells.types[:] = 1
+    assert read(algorithm.GetOutputDataObject(0)).x == [0, 0, 0]
+    same(read(data), before, "input")
 
 
 @pytest.mark.parametrize("adjacency", [POINT, EDGE, FACE])
@@ -174,7 +202,10 @@ def test_regions_join_across_blocks(winnow, adjacency):
 
     whole = scipy_ids(mask, adjacency).ravel()
     assert ids(AcrossBlocks=True) == whole.tolist()
-    assert max(ids()) < whole.max()
+    apart = [scipy_ids(mask[low:high], adjacency).ravel() for low, high in pairwise([0, 1, 5, 12])]
+    firsts = np.cumsum([0] + [own.max() + 1 for own in apart[:-1]])
+    apart = [np.where(own < 0, -1, own + first) for own, first in zip(apart, firsts, strict=True)]
+    assert ids() == np.concatenate(apart).tolist()
     largest = np.bincount(whole[whole >= 0]).argmax()
     assert (
         ids(AcrossBlocks=True, ExtractionMode=LARGEST)

@@ -77,6 +77,44 @@ class Regions(Parallel):
             )
             self.assertEqual(len(cell_data(proxy)["RegionId"]), count * (rank == RANK))
 
+    def test_the_labels_of_an_image_do_not_depend_on_the_ranks(self):
+        values = whole_wavelet().reshape(21, 21, 21)
+        whole = label((values >= 140) & (values <= 150), "Face")
+        test = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 140, "UpperThreshold": 150}
+        for mode in "Mask", "Extract":
+            kept = self.winnow(
+                "WinnowThreshold", pv.Wavelet(), SamplesAsVoxels=1, OutputMode=mode, **test
+            )
+            regions = self.winnow("WinnowConnectivity", kept, Adjacency="Face", OutputMode="Label")
+            table = self.statistics(regions, ("CELLS", "RTData"), LabelArray=["CELLS", "RegionId"])
+            self.assert_table(table, count=np.bincount(whole[whole >= 0]))
+
+    def test_a_solid_box_of_amr(self):
+        reader = pv.OpenDataFile(self.real_file("amr/HierarchicalBoxDataset.v1.1.vthb"))
+        test = {"Scalars": ["CELLS", "Depth"], "LowerThreshold": 0, "UpperThreshold": 9}
+        for levels, mode in (0, None), (2, None), (0, "Mask"), (0, "Extract"):
+            reader.DefaultNumberOfLevels = levels
+            box = (
+                self.winnow("WinnowThreshold", reader, OutputMode=mode, **test) if mode else reader
+            )
+            table = self.statistics(box, ("CELLS", "Depth"), ComputeGeometry=1)
+            self.assert_table(table, 1e-6, size=50 / 3, max=(levels or 4) - 1)
+            for adjacency in "Point", "Face":
+                options = {"Adjacency": adjacency, "AcrossBlocks": mode == "Extract"}
+                proxy = self.winnow("WinnowConnectivity", box, **options)
+                self.assertEqual(proxy.GetPropertyValue("NumberOfExtractedRegions"), 1)
+
+    def test_partitions_are_numbered_by_block_and_join_by_their_ids(self):
+        """Each rank has a link of a chain, and of one that is cracked at every joint."""
+        chains = []
+        for first in RANK, 2 * RANK:
+            piece = create.poly([RANK, RANK + 1], lines=[[0, 1]])
+            piece.GetPointData().SetGlobalIds(create.array([first, first + 1], "ids"))
+            chains.append(create.partitions(piece, cls=dm.vtkMultiPieceDataSet))
+        proxy = self.winnow("WinnowConnectivity", source_of(create.blocks(*chains[::-1])))
+        ids = [chain.children[0].cell("RegionId") for chain in read(output(proxy)).children]
+        self.assertEqual(ids, [[RANK], [LAST + 1]])
+
     def test_an_error_on_one_rank_fails_all(self):
         piece = vertices([0, 1])
         if RANK == LAST:

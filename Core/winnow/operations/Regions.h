@@ -1,7 +1,7 @@
 // Connected regions: union-find whose root is the lowest cell, compact the roots, scan.
 #pragma once
 
-#include <winnow/Ranks.h>
+#include <winnow/operations/Lattices.h>
 #include <winnow/operations/Threshold.h>
 
 namespace winnow
@@ -27,6 +27,8 @@ struct CellRoles
   /// Only these, and seeds, join each other. Where there are no seeds, any other cell takes in the
   /// components beside it that no lower cell has.
   std::optional<Set> Joining;
+  /// A lower cell may be in another piece, so nothing is taken in yet: see Components::Takers.
+  bool IsPiece = false;
 };
 
 struct RegionTotal
@@ -45,8 +47,11 @@ struct Components
   Array Ids;
   /// A RegionTotal for each.
   Array Totals;
-  /// The flags of the cells that may join those of other pieces.
+  /// The flags of the cells that may meet those of other pieces.
   Array Joining;
+  /// Only for a piece whose cells may be taken in. For each component: the one that would take it
+  /// in, or itself; -1 for a cell that does not join.
+  Array Takers{};
 };
 
 /// What cells can have in common: their points, edges or faces.
@@ -107,17 +112,41 @@ struct Numbering
 
 WINNOW_CORE_EXPORT Numbering NumberRegions(const Array& totals, const RegionChoice& choice);
 
-struct RegionPiece
+/// Cells that lie on a lattice: all of its cells, or some of them.
+struct CellsOnLattice
 {
-  CellSet Cells;
-  Components Found;
-  /// The mapped points. It is called from several threads.
-  std::function<Array(const GatherMap&)> PointsAt;
+  LatticeCells Lattice;
+  /// For some: the lattice's id of each, ascending.
+  Array Sites;
+  LatticePlace Place{};
 };
 
-/// Joins the components of pieces, on any rank, whose features have equal positions. They count in
-/// order of rank and piece. Gives a numbering for each of this rank's pieces, and a last one with
-/// just the count. Collective.
+/// The lattice that listed voxels or pixels were taken from, if there is one. It sets `shape`.
+WINNOW_CORE_EXPORT std::optional<CellsOnLattice> FindLattice(
+  const CellSet& cells, const Array& points, LatticeShape& shape);
+
+struct RegionPiece
+{
+  /// Pieces with one number, on any rank: have their regions numbered together, in order of Mesh;
+  /// can have the same global ids; can join.
+  Id Mesh = 0;
+  Id Whole = 0;
+  Id Group = 0;
+  /// Optional: the global ids, as Int64.
+  Array PointIds;
+  Array CellIds;
+  std::optional<CellsOnLattice> OnLattice;
+  /// The mapped points. It is called from several threads.
+  std::function<Array(const GatherMap&)> PointsAt;
+
+  CellSet Cells;
+  Components Found;
+};
+
+/// Joins the components of a group's pieces where their cells touch in a frame, or else have a
+/// feature with equal positions and, within a whole, equal global ids. A mesh's regions count by
+/// their lowest cell in the whole where its pieces tell that, and else by rank and piece. Gives a
+/// numbering for each of this rank's pieces, and a last one with just the count. Collective.
 WINNOW_CORE_EXPORT std::vector<Numbering> NumberAcrossPieces(const Ranks& ranks,
   const std::vector<RegionPiece>& pieces, Adjacency adjacency, const RegionChoice& choice);
 

@@ -1,0 +1,87 @@
+// Finding which components of different pieces meet. All is collective, and on the host.
+#pragma once
+
+#include "../Transfer/HostGather.h"
+
+#include <winnow/Route.h>
+#include <winnow/operations/Regions.h>
+
+#include <set>
+
+namespace winnow
+{
+
+/// What every rank knows of a piece.
+struct PieceSummary
+{
+  int Rank;
+  Id Mesh;
+  Id Whole;
+  Id Group;
+  /// Among those of all pieces.
+  Span Components;
+  bool HasCellIds;
+  /// It has no points unless the piece is on a lattice.
+  LatticeCells Lattice;
+  LatticePlace Place;
+
+  /// Only lattices with one number meet by index. Below 0 for any other piece.
+  Id Space() const
+  {
+    const auto& size = this->Lattice.Dimensions;
+    return Id{ 8 } * this->Place.Frame + (size[0] > 1 ? 1 : 0) + (size[1] > 1 ? 2 : 0) +
+      (size[2] > 1 ? 4 : 0);
+  }
+};
+
+/// A piece's number is its place in All.
+struct Pieces
+{
+  /// In parallel: work(piece, number).
+  void ForEachOwn(const std::function<void(const RegionPiece&, Id)>& work) const
+  {
+    const auto one = [&](Id index) { work(this->Own[index], this->First + index); };
+    this->Over.Together([&] { ForEachToTheEnd(static_cast<Id>(this->Own.size()), one); });
+  }
+
+  const Ranks& Over;
+  const std::vector<RegionPiece>& Own;
+  Id First;
+  std::vector<PieceSummary> All;
+};
+
+inline Id ComponentOf(const Components& found, Id presentCell)
+{
+  return found.Ids.IdAt(MappedBefore(found.Cells, presentCell));
+}
+
+inline bool Joins(const Components& found, Id component)
+{
+  return !found.Takers || found.Takers.IdAt(component) >= 0;
+}
+
+inline Index3 CellsAlongAxes(const LatticeCells& lattice)
+{
+  const auto cells = [&](int axis) { return std::max<Id>(lattice.Dimensions[axis] - 1, 1); };
+  return { cells(0), cells(1), cells(2) };
+}
+
+/// Two components that touch or, if neither joins, are one cell.
+using Link = std::array<Id, 2>;
+
+inline void AddLink(std::vector<Link>& links, const Link& link)
+{
+  if (link[0] != link[1] && (links.empty() || links.back() != link))
+  {
+    links.push_back(link);
+  }
+}
+
+// Each gives this rank's share of the links, with repeats.
+
+/// Adds the groups with so many lattices in one place that pairs of them would take too long.
+std::vector<Link> LinkByIndex(const Pieces& pieces, Adjacency adjacency, std::set<Id>& piled);
+std::vector<Link> LinkByPosition(
+  const Pieces& pieces, Adjacency adjacency, const std::set<Id>& groups);
+
+}
