@@ -4,7 +4,6 @@
 #include "Pipeline/Merging.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Run.h"
-#include "Read/JoinedGeometry.h"
 #include "Write/Outputs.h"
 
 #include <vtkCompositeDataSet.h>
@@ -38,21 +37,7 @@ void RequireSensible(const MergeRequest& request)
   }
 }
 
-/// All pieces must go by one distance.
-void MakeToleranceAbsolute(const winnow::Ranks& ranks, vtkDataObject* input, MergeRequest& request)
-{
-  winnow::MergeOptions& options = request.Options;
-  if (request.MustMatch && !options.MustMatchKeepsTolerance)
-  {
-    options.Tolerance = 0;
-  }
-  if (std::exchange(options.ToleranceIsRelative, false) && options.Tolerance > 0)
-  {
-    options.Tolerance = FindBounds(ranks, DataSetsOf(input)).PartOfDiagonal(options.Tolerance);
-  }
-}
-
-std::string Describe(const MergeCounts& counts, const MergeRequest& request, winnow::Id separate)
+std::string Describe(const MergeCounts& counts, const MergeRequest& request)
 {
   std::string text = "merged " + PartOf(counts.MergedPoints, counts.Points, "point");
   if (counts.RemovedCells > 0 || request.Options.RemoveTwins || request.Options.RemoveDegenerate)
@@ -64,7 +49,11 @@ std::string Describe(const MergeCounts& counts, const MergeRequest& request, win
     text += ", " + Counted(counts.Edges.Open, "open edge") + ", " +
       Counted(counts.Edges.NonManifold, "non-manifold edge");
   }
-  return separate > 1 ? text + ", " + Counted(separate, "block") + " merged separately" : text;
+  if (counts.Blocks > 1 && !request.CrossesPieces)
+  {
+    text += ", " + Counted(counts.Blocks, "block") + " merged separately";
+  }
+  return text;
 }
 
 }
@@ -210,28 +199,16 @@ void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* input, vtkDataObject
     {
       RequireSensible(request);
       LeavesOf(input, Tables::Refused);
-      request.MustMatch ? RequireArrays(run, { *request.MustMatch }) : void();
+      if (request.MustMatch)
+      {
+        RequireArrays(run, { *request.MustMatch });
+      }
     });
-  if (request.CrossesPieces)
-  {
-    MakeToleranceAbsolute(ranks, input, request);
-  }
-
-  const bool joins = this->MergeBlocks && vtkCompositeDataSet::SafeDownCast(input);
-  const MergedPieces pieces = (joins ? MergeAllBlocks : MergeEachBlock)(run, ranks, request);
-  MergeCounts counts =
-    request.CrossesPieces ? MergeAcrossPieces(run, ranks, request, pieces) : MergeCounts{};
-
-  winnow::Id separate = 0;
-  for (const auto& [output, piece] : pieces)
-  {
-    counts.Add(piece.Counts);
-    separate += piece.Counts.Points > 0 && !request.CrossesPieces;
-  }
-  counts = counts.OverRanks(ranks);
+  request.JoinsBlocks = this->MergeBlocks && vtkCompositeDataSet::SafeDownCast(input);
+  const MergeCounts counts = Merge(run, ranks, request);
   this->LastCounts = { counts.MergedPoints, counts.RemovedCells,
     this->CountEdges ? counts.Edges.Open : -1, this->CountEdges ? counts.Edges.NonManifold : -1 };
-  run.Outcome = Describe(counts, request, ranks.Total(separate));
+  run.Outcome = Describe(counts, request);
 }
 
 void vtkWinnowMergePoints::PrintSelf(ostream& os, vtkIndent indent)

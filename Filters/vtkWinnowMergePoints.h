@@ -5,7 +5,7 @@
  * Polydata gives polydata, and any other data set an unstructured grid. Going up the point ids,
  * each unclaimed point survives and claims the unclaimed points within the tolerance. Survivors
  * keep their order, position and data. Blocks are merged separately unless MergeBlocks is on, and
- * ranks unless GenerateGlobalIds is.
+ * ranks unless GenerateGlobalIds is. Hidden cells and points take no part, and do not come out.
  */
 #ifndef vtkWinnowMergePoints_h
 #define vtkWinnowMergePoints_h
@@ -62,7 +62,7 @@ public:
   ///@{
   /**
    * The name of a point array that must be equal too. It makes the tolerance 0, unless
-   * MergingArrayKeepsTolerance is on.
+   * MergingArrayKeepsTolerance is on. In a block that lacks it, no points merge.
    */
   vtkSetStringMacro(MergingArray);
   vtkGetStringMacro(MergingArray);

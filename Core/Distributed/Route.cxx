@@ -41,22 +41,22 @@ Array Route::Move(const Array& items, const std::vector<Id>& counts) const
     items.Components, bytes->data(), {}, Location::Host, bytes, {} };
 }
 
-std::vector<std::string> Route::Reply(const std::vector<std::string>& answers, int width) const
+Route::Texts Route::Move(const Texts& items, int width, const std::vector<Id>& counts) const
 {
   std::vector<Id> lengths;
   std::vector<std::vector<char>> outgoing;
-  auto answer = answers.begin();
-  for (const Id count : this->Received)
+  auto item = items.begin();
+  for (const Id count : counts)
   {
     std::vector<char>& text = outgoing.emplace_back();
-    for (const auto end = answer + count * width; answer != end; ++answer)
+    for (const auto end = item + count * width; item != end; ++item)
     {
-      lengths.push_back(static_cast<Id>(answer->size()));
-      text.insert(text.end(), answer->begin(), answer->end());
+      lengths.push_back(static_cast<Id>(item->size()));
+      text.insert(text.end(), item->begin(), item->end());
     }
   }
   const Array sizes =
-    this->Reply(Array::Of(lengths.data(), static_cast<Id>(lengths.size()) / width, width));
+    this->Move(Array::Of(lengths.data(), static_cast<Id>(lengths.size()) / width, width), counts);
   const std::vector<char> text = this->Over.Exchange(std::move(outgoing));
   std::vector<std::string> arrived;
   auto next = text.begin();

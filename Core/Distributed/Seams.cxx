@@ -225,54 +225,12 @@ Seams FindSeams(const Ranks& ranks, const JoinedArray& points, const JoinedArray
   Id next =
     NumberOverRanks(ranks, count - static_cast<Id>(taken.size())).ItemsOf(ranks.Own()).Begin;
   std::for_each(ids, ids + count, [&next](Id& id) { id = id < 0 ? id : next++; });
-  const Array owned = seams.ToOwners.Reply(seams.AtOwners(seams.GlobalIds));
+  const Array owned = seams.ToOwners.Reply(GatherItems(seams.GlobalIds, seams.Owners));
   for (Id index = 0; index < owned.Tuples; ++index)
   {
     ids[seams.Copies()[index]] = owned.IdAt(index);
   }
   return seams;
-}
-
-Array Seams::AtOwners(const JoinedArray& values, const JoinedArray& weights) const
-{
-  Context host(Location::Host);
-  if (!weights)
-  {
-    return GatherItems(Upload(host, values), this->Owners);
-  }
-  // The owners' tuples, and then their copies'.
-  const auto collect = [&](const JoinedArray& joined)
-  {
-    const Array own = Upload(host, joined);
-    return Upload(host,
-      JoinedArray(
-        { GatherItems(own, this->Owners), this->ToOwners.Send(GatherItems(own, this->Copies())) },
-        own.Type, own.Components));
-  };
-  const Id count = static_cast<Id>(this->Owners.size());
-  std::vector<Id> byOwner(count);
-  std::iota(byOwner.begin(), byOwner.end(), 0);
-  std::stable_sort(byOwner.begin(), byOwner.end(),
-    [this](Id a, Id b) { return this->Owners[a] < this->Owners[b]; });
-  std::vector<Id> members;
-  std::vector<Id> offsets;
-  std::vector<Id> groupOf(count);
-  for (Id place = 0; place < count; ++place)
-  {
-    const Id arrival = byOwner[place];
-    if (place == 0 || this->Owners[arrival] != this->Owners[byOwner[place - 1]])
-    {
-      offsets.push_back(static_cast<Id>(members.size()));
-      members.push_back(arrival);
-    }
-    members.push_back(count + arrival);
-    groupOf[arrival] = static_cast<Id>(offsets.size()) - 1;
-  }
-  const auto groupCount = static_cast<Id>(offsets.size());
-  offsets.push_back(static_cast<Id>(members.size()));
-  const Array tuples = collect(values);
-  const IdLists groups{ groupCount, 0, 2 * count, ArrayOf(members), ArrayOf(offsets), true };
-  return GatherItems(Average(tuples, groups, collect(weights)), groupOf);
 }
 
 }

@@ -17,6 +17,31 @@ struct Fate
   PolyKind Was;
   PolyKind Becomes;
   Id Size;
+  /// It has too few distinct points for the kind that it was, and keeps each once.
+  bool Collapses;
+};
+
+/// Counts distinct ids up to four, which is enough for a cell of any kind.
+struct FewIds
+{
+  /// Whether it is one more of those.
+  WINNOW_HD bool Add(Id id)
+  {
+    if (this->Count == 4 || id == this->Last || id == this->Before || id == this->BeforeThat)
+    {
+      return false;
+    }
+    this->BeforeThat = this->Before;
+    this->Before = this->Last;
+    this->Last = id;
+    ++this->Count;
+    return true;
+  }
+
+  Id Count = 0;
+  Id Last = -1;
+  Id Before = -1;
+  Id BeforeThat = -1;
 };
 
 struct Collapser
@@ -35,7 +60,7 @@ struct Collapser
 
   /// Calls visit(id) for the ids that do not repeat the one before. A poly-vertex keeps them all.
   template <typename Visit>
-  WINNOW_HD void ForEachDistinct(Id cell, Visit&& visit) const
+  WINNOW_HD void ForEachUnrepeated(Id cell, Visit&& visit) const
   {
     const bool mayRepeat = this->KindOf(cell) == PolyKind::Vertex;
     const Span entries = this->Cells.Entries(cell);
@@ -56,31 +81,35 @@ struct Collapser
     const PolyKind was = this->KindOf(cell);
     const Span entries = this->Cells.Entries(cell);
     Id size = 0;
-    this->ForEachDistinct(cell, [&size](Id /*id*/) { ++size; });
-    const IdPortal& ids = this->Cells.Ids;
-    // A longer strip that ends where it began has a last triangle to keep.
-    const bool closes = was == PolyKind::Polygon ? size > 2 : was == PolyKind::Strip && size == 3;
-    if (closes && ids.Get(entries.Begin) == ids.Get(entries.End - 1))
-    {
-      --size;
-    }
+    FewIds distinct;
+    this->ForEachUnrepeated(cell,
+      [&](Id id)
+      {
+        ++size;
+        distinct.Add(id);
+      });
     if (was == PolyKind::Deleted || size == 0)
     {
-      return { was, PolyKind::Deleted, 0 };
+      return { was, PolyKind::Deleted, 0, false };
     }
-    // A vertex needs one id, a line two, a polygon three, and a strip is a triangle below four.
-    if (size > static_cast<Id>(was))
+    // A vertex needs one point, a line two, a polygon three, and a strip is a triangle below four.
+    if (distinct.Count > static_cast<Id>(was))
     {
-      return { was, was, size };
+      // A strip that ends where it began has a last triangle to keep.
+      const IdPortal& ids = this->Cells.Ids;
+      const bool closes =
+        was == PolyKind::Polygon && ids.Get(entries.Begin) == ids.Get(entries.End - 1);
+      return { was, was, closes ? size - 1 : size, false };
     }
+    size = distinct.Count;
     const bool converts =
       size == 1 ? this->LinesToPoints : (size == 2 ? this->PolysToLines : this->StripsToPolys);
     const bool intact = size == entries.Size();
     if (!converts && !intact)
     {
-      return { was, PolyKind::Deleted, 0 };
+      return { was, PolyKind::Deleted, 0, false };
     }
-    return { was, !converts && size == 3 ? was : static_cast<PolyKind>(size - 1), size };
+    return { was, !converts && size == 3 ? was : static_cast<PolyKind>(size - 1), size, true };
   }
 };
 
@@ -144,10 +173,12 @@ CellSet RebuildCells(Context& context, Collapser collapser, const GatherMap& ord
     {
       Id next = offsets.Get(to);
       const Id end = offsets.Get(to + 1);
-      collapser.ForEachDistinct(from,
+      const bool collapses = collapser.FateOf(from).Collapses;
+      FewIds distinct;
+      collapser.ForEachUnrepeated(from,
         [&](Id id)
         {
-          if (next < end)
+          if (next < end && (!collapses || distinct.Add(id)))
           {
             output.Set(next++, id);
           }

@@ -3,6 +3,7 @@
 #include "Together.h"
 #include "TupleCopy.h"
 
+#include <winnow/Cast.h>
 #include <winnow/Joined.h>
 #include <winnow/Transfer.h>
 
@@ -10,29 +11,6 @@
 
 namespace winnow
 {
-namespace
-{
-
-/// Unlike Convert, it does not go through double.
-Array Widen(const Array& array, ValueType type)
-{
-  Array wider = Array::Allocate(type, array.Tuples, array.Components);
-  const auto copy = [&](auto from, auto to)
-  {
-    using To = decltype(to);
-    ForEachIndex(array.Tuples * array.Components,
-      [&, values = wider.Data<To>(), width = array.Components](Id index)
-      {
-        const auto value =
-          array.Get<decltype(from)>(index / width, static_cast<int>(index % width));
-        values[index] = static_cast<To>(value); // NOLINT(bugprone-signed-char-misuse): a number
-      });
-  };
-  Dispatch(array.Type, [&](auto from) { Dispatch(type, [&](auto to) { copy(from, to); }); });
-  return wider;
-}
-
-}
 
 ValueType Promote(ValueType first, ValueType second)
 {
@@ -85,7 +63,7 @@ JoinedArray::JoinedArray(std::vector<Array> parts, ValueType type, int component
     {
       throw InvalidInput("a part of a joined array has other components, or a wider type");
     }
-    part = part.Type == type ? part : Widen(part, type);
+    part = part.Type == type ? part : Cast(part, type);
     this->Tuples.Append(part.Tuples);
   }
 }

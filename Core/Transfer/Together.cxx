@@ -2,6 +2,7 @@
 
 #include "IdLoops.h"
 
+#include <winnow/Cast.h>
 #include <winnow/Transfer.h>
 
 namespace winnow
@@ -57,11 +58,10 @@ IdLists CutLists(const IdLists& lists, Span span, Span ids)
   {
     WidenIds(narrow.Data<std::int32_t>(), narrow.Tuples, cut.Ids.Data<Id>(), -ids.Begin);
   }
-  if (cut.Offsets.First == lists.Offsets.First)
+  if (cut.Offsets && lists.OffsetOf(span.Begin) == 0)
   {
-    // The first slice would otherwise keep the offsets of all.
-    Context host(Location::Host);
-    cut.Offsets = Gather(host, cut.Offsets, GatherMap::Identity(cut.Offsets.Tuples));
+    // These offsets needed no shift, so they are still a view of the narrow ones of all.
+    cut.Offsets = Cast(cut.Offsets, ValueType::Int64);
   }
   cut.Limit = ids.Size();
   return cut;

@@ -20,11 +20,17 @@ public:
   /// order.
   Array Send(const Array& items) const { return this->Move(items, this->Sent); }
   Array Reply(const Array& answers) const { return this->Move(answers, this->Received); }
-  /// With `width` strings in an answer.
-  std::vector<std::string> Reply(const std::vector<std::string>& answers, int width) const;
+  /// With `width` strings in an item, or in an answer.
+  using Texts = std::vector<std::string>;
+  Texts Send(const Texts& items, int width) const { return this->Move(items, width, this->Sent); }
+  Texts Reply(const Texts& answers, int width) const
+  {
+    return this->Move(answers, width, this->Received);
+  }
 
 private:
   Array Move(const Array& items, const std::vector<Id>& counts) const;
+  Texts Move(const Texts& items, int width, const std::vector<Id>& counts) const;
 
   Ranks Over;
   std::vector<Id> Ids;

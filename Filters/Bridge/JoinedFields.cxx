@@ -2,12 +2,15 @@
 
 #include "Arrays.h"
 #include "MissingArray.h"
+#include "Signature.h"
+
+#include <winnow/Cast.h>
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
 #include <cstring>
-#include <functional>
+#include <limits>
 #include <map>
 
 using winnow::Array, winnow::Id, winnow::ValueType;
@@ -17,50 +20,12 @@ namespace vtkwinnow
 namespace
 {
 
-/// What the holders of one name, or some of them, agree on.
-struct Signature
-{
-  static constexpr int Clash = -1;
-
-  void Add(const Signature& other)
-  {
-    if (this->Holders == 0)
-    {
-      *this = other;
-      return;
-    }
-    this->Type = this->Components == other.Components ? Widest(this->Type, other.Type) : Clash;
-    this->Has |= other.Has;
-    this->Holders += other.Holders;
-  }
-
-  int Type = Clash;
-  int Components = 0;
-  Roles Has = 0;
-  int Holders = 0;
-
-private:
-  static int Widest(int first, int second)
-  {
-    const auto isNumber = [](int type)
-    { return type != Clash && type != VTK_STRING && type != VTK_VARIANT; };
-    if (first == second || !isNumber(first) || !isNumber(second))
-    {
-      return first == second ? first : Clash;
-    }
-    const auto valueTypeOf = [](int type)
-    { return ViewArray(vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type)), 0).Type; };
-    const ValueType widest = Promote(valueTypeOf(first), valueTypeOf(second));
-    for (const int type : { first, second })
-    {
-      if (valueTypeOf(type) == widest && type != VTK_BIT)
-      {
-        return type;
-      }
-    }
-    return Adopt(Array::Allocate(widest, 0))->GetDataType();
-  }
-};
+using Attributes = vtkDataSetAttributes;
+/// The roles of the arrays that give curved cells their shape.
+constexpr Roles Shaping = 1U << Attributes::RATIONALWEIGHTS | 1U << Attributes::HIGHERORDERDEGREES;
+/// Those that do no harm where a filler stands.
+constexpr Roles Lasting =
+  Shaping | 1U << Attributes::SCALARS | 1U << Attributes::VECTORS | 1U << Attributes::TENSORS;
 
 /// In the order of their first use.
 struct Catalogue
@@ -91,13 +56,66 @@ bool IsGhostArray(vtkAbstractArray* array)
     std::strcmp(array->GetName(), vtkDataSetAttributes::GhostArrayName()) == 0;
 }
 
-vtkSmartPointer<vtkAbstractArray> NewLike(const std::string& key, const Signature& signature)
+vtkSmartPointer<vtkAbstractArray> NewLike(const std::string& key, int type, int components)
 {
-  auto like = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(
-    signature.Type == Signature::Clash ? VTK_VARIANT : signature.Type));
+  auto like = vtk::TakeSmartPointer(
+    vtkAbstractArray::CreateArray(type == Signature::Clash ? VTK_VARIANT : type));
   like->SetName(key.front() == NameMark ? key.c_str() + 1 : nullptr);
-  like->SetNumberOfComponents(signature.Components);
+  like->SetNumberOfComponents(components);
   return like;
+}
+
+double FillerOf(const JoinedField& field)
+{
+  if (!field.IsPartial())
+  {
+    return (field.Has & Shaping) != 0 ? 1 : 0;
+  }
+  return field.CanBeAveraged ? std::numeric_limits<double>::quiet_NaN() : -1;
+}
+
+/// It takes the memory of one tuple.
+Array Repeat(double value, ValueType type, Id tuples, int components)
+{
+  const std::vector<double> tuple(components, value);
+  Array repeated = Cast(Array::Of(tuple.data(), 1, components), type);
+  repeated.Tuples = tuples;
+  repeated.Stride = 0;
+  return repeated;
+}
+
+/// Gives it its type, or else returns what is wrong. Collective.
+const char* ChooseType(const winnow::Ranks& ranks, const std::string& key,
+  const Signature& signature, const winnow::Partition& tuples, JoinedField& field)
+{
+  if (signature.Type == Signature::Clash)
+  {
+    return "the blocks differ in its components, or in holding text";
+  }
+  const auto holdsOwn = [&](ValueType type)
+  {
+    bool holds = true;
+    for (Id part = 0; holds && part < static_cast<Id>(field.Parts.size()); ++part)
+    {
+      auto* numbers = vtkDataArray::SafeDownCast(field.Parts[part]);
+      holds = !numbers || Holds(type, ViewArray(numbers, tuples.ItemsOf(part).Size()));
+    }
+    return holds;
+  };
+  const std::optional<int> type = signature.ExactType(ranks, field.Filler, holdsOwn);
+  if (!type)
+  {
+    return field.Filler == 0 ? "no one type holds all its values exactly"
+                             : "some blocks lack it, and a double cannot hold its values exactly";
+  }
+  field.Like = NewLike(key, *type, signature.Components);
+  return nullptr;
+}
+
+/// Ghost flags merge by a rule of their own.
+bool HasGapsInData(const JoinedField& field)
+{
+  return field.HasGaps && !IsGhostArray(field.Like);
 }
 
 }
@@ -109,7 +127,7 @@ bool JoinedField::IsNamed(const char* name) const
 
 bool JoinedField::IsPartial() const
 {
-  return this->HasGaps && !IsGhostArray(this->Like);
+  return HasGapsInData(*this) && (this->Has & Shaping) == 0;
 }
 
 bool JoinedField::IsBlockOfNumbers() const
@@ -118,10 +136,12 @@ bool JoinedField::IsBlockOfNumbers() const
 }
 
 JoinedFields::JoinedFields(
-  const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data, int association)
+  const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data, int association, Gaps gaps)
 {
   Catalogue own;
-  std::vector<std::vector<vtkAbstractArray*>> parts;
+  const JoinedField lacking{ nullptr, 0, std::vector<vtkAbstractArray*>(data.size()),
+    std::vector<int>(data.size(), -1) };
+  std::vector<JoinedField> held;
   Id filled = 0;
   for (std::size_t part = 0; part < data.size(); ++part)
   {
@@ -135,11 +155,11 @@ JoinedFields::JoinedFields(
       const bool isFlags = IsGhostArray(array) && array->IsNumeric();
       const std::size_t place = own.Add(
         array->GetName() ? NameMark + std::string(array->GetName()) : std::to_string(unnamed++),
-        { isFlags ? VTK_UNSIGNED_CHAR : array->GetDataType(), array->GetNumberOfComponents(),
-          RolesOf(attributes, index), 1 });
-      parts.resize(own.Keys.size());
-      parts[place].resize(data.size());
-      parts[place][part] = array;
+        Signature::Of(isFlags ? VTK_UNSIGNED_CHAR : array->GetDataType(),
+          array->GetNumberOfComponents(), RolesOf(attributes, index)));
+      held.resize(own.Keys.size(), lacking);
+      held[place].Parts[part] = array;
+      held[place].Places[part] = index;
     }
   }
 
@@ -154,26 +174,34 @@ JoinedFields::JoinedFields(
   for (const std::string& key : all.Keys)
   {
     const Signature& signature = all.Signatures[all.Places[key]];
-    if (signature.Type == Signature::Clash)
+    const auto place = own.Places.find(key);
+    JoinedField field = place != own.Places.end() ? held[place->second] : lacking;
+    field.Like = NewLike(key, signature.Type, signature.Components);
+    field.Has = signature.Has;
+    field.HasGaps = signature.Holders < filled;
+    field.CanBeAveraged = !IsIdsOrFlags(field.Like, field.Has);
+    if (field.IsPartial() && gaps == Gaps::Removed)
     {
-      this->LeftOut.push_back(NewLike(key, signature));
       continue;
     }
-    const auto place = own.Places.find(key);
-    JoinedField field{ NewLike(key, signature), signature.Has,
-      place != own.Places.end() ? parts[place->second] : decltype(field.Parts)(data.size()),
-      signature.Holders < filled };
-    // The zeros in the gaps are no ids.
-    field.Has &= field.HasGaps ? ~(1U << vtkDataSetAttributes::GLOBALIDS) : ~0U;
+    if (field.HasGaps && gaps != Gaps::Left)
+    {
+      field.Filler = FillerOf(field);
+      field.Has &= Lasting;
+    }
+    const std::string name = Describe(field.Like) +
+      (association == vtkDataObject::POINT ? " of the points" : " of the cells");
+    if (const char* cause = ChooseType(ranks, key, signature, this->Tuples, field))
+    {
+      this->LeftOut.push_back(name + " (" + cause + ")");
+      continue;
+    }
+    if (field.IsPartial())
+    {
+      this->Partial.push_back(name);
+    }
     this->Fields.push_back(std::move(field));
   }
-}
-
-void JoinedFields::RemovePartial()
-{
-  this->Fields.erase(
-    std::remove_if(this->Fields.begin(), this->Fields.end(), std::mem_fn(&JoinedField::IsPartial)),
-    this->Fields.end());
 }
 
 const JoinedField* JoinedFields::Find(const char* name) const
@@ -191,14 +219,30 @@ winnow::JoinedArray JoinedFields::View(const JoinedField* field) const
   }
   const Array like = ViewArray(vtkDataArray::SafeDownCast(field->Like), 0);
   std::vector<Array> views;
-  for (vtkAbstractArray* part : field->Parts)
+  for (Id part = 0; part < static_cast<Id>(field->Parts.size()); ++part)
   {
-    const Id tuples = this->Tuples.ItemsOf(static_cast<Id>(views.size())).Size();
-    const Array view = part ? ViewArray(vtkDataArray::SafeDownCast(part), tuples)
-                            : winnow::Blank(like.Type, tuples, like.Components);
-    views.push_back(part && IsGhostArray(part) ? winnow::Convert<std::uint8_t>(view) : view);
+    const Id tuples = this->Tuples.ItemsOf(part).Size();
+    Array view = field->Fillers.empty() ? Array{} : field->Fillers[part];
+    if (auto* numbers = vtkDataArray::SafeDownCast(field->Parts[part]))
+    {
+      view = ViewArray(numbers, tuples);
+      view = IsGhostArray(numbers) ? winnow::Convert<std::uint8_t>(view) : view;
+    }
+    view = view ? view : Repeat(field->Filler, like.Type, tuples, like.Components);
+    views.push_back(view.Type == like.Type ? view : Cast(view, like.Type));
   }
   return { std::move(views), like.Type, like.Components };
+}
+
+winnow::JoinedArray JoinedFields::ViewHeld(const JoinedField& field) const
+{
+  std::vector<Array> held;
+  for (vtkAbstractArray* part : field.Parts)
+  {
+    const Id tuples = this->Tuples.ItemsOf(static_cast<Id>(held.size())).Size();
+    held.push_back(Repeat(part ? 1 : 0, ValueType::UInt8, tuples, 1));
+  }
+  return { std::move(held), ValueType::UInt8, 1 };
 }
 
 winnow::JoinedArray JoinedFields::ViewGhosts() const
@@ -219,9 +263,33 @@ const JoinedField* JoinedFields::RequireWhole(const std::string& name) const
     (field && (field->HasGaps || !field->Like->IsNumeric())))
   {
     throw MissingArray("to merge across blocks or ranks, all must have the point array '" + name +
-      "', with numbers in the same components");
+      "', with numbers that one type holds, in the same components");
   }
   return field;
+}
+
+bool JoinedFields::NeedsHolders() const
+{
+  return std::any_of(this->Fields.begin(), this->Fields.end(), HasGapsInData);
+}
+
+void JoinedFields::FindHolders(const winnow::GatherMap& survivors, const winnow::IdLists& groups)
+{
+  // Many arrays are in the same blocks.
+  std::map<std::vector<bool>, std::shared_ptr<const winnow::Holders>> known;
+  for (JoinedField& field : this->Fields)
+  {
+    if (HasGapsInData(field) && !survivors.IsIdentity())
+    {
+      auto& holders = known[std::vector<bool>(field.Parts.begin(), field.Parts.end())];
+      if (!holders)
+      {
+        holders = std::make_shared<winnow::Holders>(
+          winnow::FindHolders(survivors, groups, this->ViewHeld(field)));
+      }
+      field.Holders = holders;
+    }
+  }
 }
 
 }

@@ -55,7 +55,7 @@ bool IsIdsOrFlags(vtkAbstractArray* array, Roles roles)
   }
   return isAmong(array->GetName(),
     { vtkDataSetAttributes::GhostArrayName(), "ProcessId", "vtkProcessId", "PointProcessIds",
-      "vtkOriginalProcessIds", "vtkOriginalPointIds" });
+      "vtkOriginalProcessIds", "vtkOriginalPointIds", "vtkOriginalCellIds" });
 }
 
 }

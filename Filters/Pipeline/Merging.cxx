@@ -1,14 +1,14 @@
 #include "Merging.h"
 
 #include "../Bridge/DataSetCache.h"
-#include "../Bridge/DataSets.h"
 #include "../Bridge/RangeCaches.h"
-#include "../Read/Geometry.h"
 #include "../Read/JoinedGeometry.h"
 #include "../Write/BlockWriter.h"
-#include "../Write/Seams.h"
 #include "../vtkWinnowFilter.h"
 #include "MapBlocks.h"
+#include "MergeAcrossPieces.h"
+#include "Outcome.h"
+#include "PresentBlocks.h"
 #include "Run.h"
 
 #include <winnow/Transfer.h>
@@ -18,248 +18,208 @@
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 
-using winnow::Array, winnow::Id, winnow::JoinedArray, winnow::MergeBy;
+using winnow::Array, winnow::Id;
 
 namespace vtkwinnow
 {
 namespace
 {
 
-/// A merge that has run, and the part of its output that is the same for one block as for many.
-class MergeResult
+using Blocks = std::vector<PresentBlock>;
+
+/// A mesh whose cells are all hidden is none.
+bool IsCloud(const Blocks& blocks)
 {
-public:
-  MergeResult(Block& block, winnow::MergeJob& job, const MergeRequest& request)
-    : Job(job)
-    , Request(request)
-  {
-    job.Cache = block.CachesOutput();
-    const auto* decided = std::any_cast<winnow::MergeOutput>(&block.Decision);
-    this->Output = decided ? *decided : winnow::MergeFromHost(block.Context, job);
-    if (request.WeighsBySize)
-    {
-      winnow::Context host(winnow::Location::Host);
-      winnow::CellSet cells = UploadCorners(host, job.Cells, true);
-      cells.Faces = JoinFaces(job.Cells);
-      this->Weights = winnow::ShareCellSizes(Upload(host, job.Points), cells);
-    }
-  }
-
-  const winnow::IdLists* DataGroups() const
-  {
-    return this->Request.AveragesData ? &this->Output.Groups : nullptr;
-  }
-  const winnow::IdLists* PositionGroups() const
-  {
-    return this->Request.AveragesPositions && this->Output.Tolerance > 0 ? &this->Output.Groups
-                                                                         : nullptr;
-  }
-
-  /// After the point data.
-  MergedPiece Finish(BlockWriter& writer, vtkDataSet* output) const
-  {
-    const winnow::MergeOutput& merged = this->Output;
-    writer.AddArray(vtkDataObject::POINT, vtkDataSetAttributes::GhostArrayName(), merged.Ghosts);
-    this->Job.Cells.IsPolyData ? writer.SetPolyCells(merged.NewCells.Corners, merged.KindCounts)
-                               : writer.SetCells(merged.NewCells);
-    if (this->Job.WantIds)
-    {
-      output->GetFieldData()->AddArray(AdoptIds(merged.Ids, "PointMergeMap"));
-    }
-    const bool weighs = this->Request.CrossesPieces && this->Request.AveragesData;
-    return { { merged.Points.SourceCount, merged.Claimed,
-               merged.Cells.SourceCount - merged.Cells.Count, merged.Edges },
-      weighs ? TotalWeights(merged.Groups, this->Weights) : Array{} };
-  }
-
-  winnow::MergeOutput Output;
-  Array Weights;
-
-private:
-  const winnow::MergeJob& Job;
-  const MergeRequest& Request;
-};
-
-winnow::MergeJob NewJob(const MergeRequest& request)
-{
-  winnow::MergeJob job;
-  job.WantIds = request.ProducesMap;
-  job.WantGroups = request.AveragesData;
-  job.WantEdges = request.CountsEdges;
-  return job;
+  return std::none_of(blocks.begin(), blocks.end(), [](const PresentBlock& block)
+    { return block.Points.Count > 0 && block.Given->GetNumberOfCells() > 0; });
 }
 
-winnow::MergeJob ReadJob(Block& block, const MergeRequest& request)
+Array WeighPoints(const winnow::MergeJob& job)
 {
-  winnow::MergeJob job = NewJob(request);
-  job.Options = request.OptionsFor(
-    block.Input->GetNumberOfCells(), block.Input->GetPointData()->GetGlobalIds() != nullptr);
-  const ArrayChoice globalIds{ vtkDataObject::FIELD_ASSOCIATION_POINTS, {},
-    vtkDataSetAttributes::GLOBALIDS };
-  const auto equal = job.Options.By == MergeBy::ValuesAlone ? globalIds : request.MustMatch;
-  if (const FoundArray found = equal ? equal->Find(block.Input) : FoundArray{})
-  {
-    job.MustMatch = block.Read(found.Array, found.Tuples);
-  }
-  job.Cells = (block.Output->IsA("vtkPolyData") ? AsPolyData : AsGrid)(ReadCellsAndFaces(block));
-  job.Ghosts = block.ReadGhosts(vtkDataObject::POINT);
-  if (request.CountsEdges || job.Options.Repairs())
-  {
-    job.CellGhosts = block.ReadGhosts(vtkDataObject::CELL);
-  }
-  if (!StoredPoints(block.Input))
-  {
-    // A lattice's points take time to list.
-    job.Points = Array::Of<double>(nullptr, job.Cells.PointCount(), 3);
-    winnow::RequireRoom(block.Context, job);
-  }
-  job.Points = ReadPoints(block);
-  return job;
+  winnow::Context host(winnow::Location::Host);
+  winnow::CellSet cells = UploadCorners(host, job.Cells, true);
+  cells.Faces = JoinFaces(job.Cells);
+  return winnow::ShareCellSizes(Upload(host, job.Points), cells);
 }
 
-MergedPiece MergeBlock(Block& block, const MergeRequest& request)
+/// Makes the block's output from `inputs`, which are either `joined` or the block's own.
+MergedPiece MergePiece(
+  Block& block, const Blocks& inputs, JoinedInput* joined, const MergeRequest& request)
 {
-  winnow::MergeJob job = ReadJob(block, request);
+  const winnow::MergeJob job = ReadJob(block, joined, IsCloud(inputs), request);
+  const auto* decided = std::any_cast<winnow::MergeOutput>(&block.Decision);
+  const winnow::MergeOutput merged = decided ? *decided : MergeFromHost(block.Context, job);
+  const Array weights = request.WeighsBySize ? WeighPoints(job) : Array{};
+  const winnow::IdLists* groups = request.AveragesData ? &merged.Groups : nullptr;
+  const winnow::IdLists* moving =
+    request.AveragesPositions && merged.Tolerance > 0 ? &merged.Groups : nullptr;
 
-  const MergeResult result(block, job, request);
-
-  const winnow::MergeOutput& merged = result.Output;
   BlockWriter writer(block);
-  writer.SetPoints(merged.Points, request.Precision, result.PositionGroups(), merged.Coordinates);
-  writer.CarryArrays(vtkDataObject::POINT, merged.Points, result.DataGroups(), result.Weights);
-  if (!job.Cells.IsPolyData)
+  if (joined)
   {
-    // As the stock cleaners of grids do with cell data.
-    writer.ShareUnchangedArrays();
+    joined->PointData.FindHolders(merged.Points, merged.Groups);
+    writer.SetPoints(job.Points, merged.Points, request.Precision, moving, merged.Coordinates);
+    writer.CarryArrays(vtkDataObject::POINT, joined->PointData, merged.Points, groups, weights);
+    writer.CarryArrays(vtkDataObject::CELL, joined->CellData, merged.Cells);
   }
-  writer.CarryArrays(vtkDataObject::CELL, merged.Cells);
-  return result.Finish(writer, block.Output);
-}
-
-struct JoinedInput
-{
-  std::vector<vtkDataSet*> Blocks;
-  winnow::ValueType PointType;
-  JoinedFields PointData;
-  JoinedFields CellData;
-};
-
-const JoinedField* FindMustMatch(const JoinedFields& pointData, const MergeRequest& request)
-{
-  return request.MustMatch ? pointData.RequireWhole(*request.MustMatch->Name) : nullptr;
-}
-
-winnow::MergeJob ReadJob(Block& whole, const JoinedInput& input, const MergeRequest& request)
-{
-  const std::vector<JoinedField>& fields = input.PointData.Fields;
-  const auto ids = std::find_if(fields.begin(), fields.end(), [](const JoinedField& field)
-    { return (field.Has >> vtkDataSetAttributes::GLOBALIDS & 1) != 0; });
-  winnow::MergeJob job = NewJob(request);
-  job.Cells = JoinCells(input.Blocks, whole.Output->IsA("vtkPolyData"));
-  job.Options = request.OptionsFor(job.Cells.Count(), ids != fields.end());
-  job.MustMatch = input.PointData.View(
-    job.Options.By == MergeBy::ValuesAlone ? &*ids : FindMustMatch(input.PointData, request));
-  job.Ghosts = input.PointData.ViewGhosts();
-  job.CellGhosts = input.CellData.ViewGhosts();
-  if (!std::all_of(input.Blocks.begin(), input.Blocks.end(), StoredPoints))
+  else
   {
-    job.Points = JoinPoints(input.Blocks, input.PointType, false);
-    winnow::RequireRoom(whole.Context, job);
-  }
-  job.Points = JoinPoints(input.Blocks, input.PointType);
-  return job;
-}
-
-MergedPiece MergeJoined(Block& whole, const JoinedInput& input, const MergeRequest& request)
-{
-  winnow::MergeJob job = ReadJob(whole, input, request);
-
-  const MergeResult result(whole, job, request);
-
-  const winnow::MergeOutput& merged = result.Output;
-  BlockWriter writer(whole);
-  writer.SetPoints(
-    job.Points, merged.Points, request.Precision, result.PositionGroups(), merged.Coordinates);
-  writer.CarryArrays(
-    vtkDataObject::POINT, input.PointData, merged.Points, result.DataGroups(), result.Weights);
-  writer.CarryArrays(vtkDataObject::CELL, input.CellData, merged.Cells);
-  return result.Finish(writer, whole.Output);
-}
-
-void WarnOfUnevenArrays(vtkWinnowFilter* filter, const JoinedInput& input)
-{
-  std::string filled;
-  std::string leftOut;
-  for (const JoinedFields* fields : { &input.PointData, &input.CellData })
-  {
-    const auto add = [&](std::string& list, vtkAbstractArray* array)
+    writer.SetPoints(merged.Points, request.Precision, moving, merged.Coordinates);
+    writer.CarryArrays(vtkDataObject::POINT, merged.Points, groups, weights);
+    if (!job.Cells.IsPolyData)
     {
-      list += (list.empty() ? "" : ", ") + Describe(array) +
-        (fields == &input.PointData ? " of the points" : " of the cells");
-    };
-    for (const JoinedField& field : fields->Fields)
-    {
-      if (field.IsPartial())
-      {
-        add(filled, field.Like);
-      }
+      // As the stock cleaners of grids do with cell data.
+      writer.ShareUnchangedArrays();
     }
-    for (vtkAbstractArray* array : fields->LeftOut)
-    {
-      add(leftOut, array);
-    }
+    writer.CarryArrays(vtkDataObject::CELL, merged.Cells);
   }
-  if (!filled.empty())
+  writer.AddArray(vtkDataObject::POINT, vtkDataSetAttributes::GhostArrayName(), merged.Ghosts);
+  if (job.Cells.IsPolyData)
   {
-    vtkWarningWithObjectMacro(
-      filter, "Filled with NaN, 0 or no text in the blocks that lack it: " << filled << ".");
+    writer.SetPolyCells(merged.NewCells.Corners, merged.KindCounts);
   }
-  if (!leftOut.empty())
+  else
   {
-    vtkWarningWithObjectMacro(filter,
-      "Left out, since the blocks differ in its components, or in holding text: " << leftOut
-                                                                                  << ".");
+    writer.SetCells(merged.NewCells);
   }
+  if (request.ProducesMap)
+  {
+    block.Output->GetFieldData()->AddArray(
+      AdoptIds(SpreadIds(merged.Ids, inputs), "PointMergeMap"));
+  }
+
+  const Id points = merged.Points.SourceCount;
+  const MergeCounts counts{ points, merged.Claimed, merged.Cells.SourceCount - merged.Cells.Count,
+    merged.Edges, points > 0 ? 1 : 0 };
+  if (!request.CrossesPieces)
+  {
+    return { block.Output, counts, {}, {}, {} };
+  }
+  winnow::Context host(winnow::Location::Host);
+  return { block.Output, counts, SourceIds(host, merged.Points), merged.Groups, weights };
 }
 
-/// The composite's own, and then its blocks'. The first of a name counts.
-void JoinFieldData(vtkDataObject* input, vtkFieldData* output)
+std::vector<MergedPiece> MergeEachBlock(Run& run, const Blocks& blocks, const MergeRequest& request)
+{
+  std::unordered_map<vtkDataSet*, const PresentBlock*> presentOf;
+  for (const PresentBlock& block : blocks)
+  {
+    presentOf[block.Given] = &block;
+  }
+  const auto open = [&](Block& block)
+  {
+    Blocks inputs{ *presentOf.at(block.Input) };
+    inputs.front().StandIn(block);
+    return inputs;
+  };
+  const auto measure = [&](vtkDataSet* leaf)
+  { return Workload{ winnow::Job::Merge, presentOf.at(leaf)->Points.Count }; };
+  std::vector<MergedPiece> pieces(blocks.size());
+  const auto merge = [&](Block& block)
+  { pieces[block.Index] = MergePiece(block, open(block), nullptr, request); };
+  const auto read = [&](Block& block)
+  { return ReadJob(block, nullptr, IsCloud(open(block)), request); };
+  MapBlocks(run, run.GetOutput(), measure, merge, ShareLaunch(winnow::MergeTogether, read));
+  return pieces;
+}
+
+/// The composite's own, and then copies of its blocks'. The first of a name counts.
+void JoinFieldData(vtkDataObject* input, const Blocks& blocks, vtkFieldData* output)
 {
   output->PassData(input->GetFieldData());
-  for (vtkDataSet* block : DataSetsOf(input))
+  for (const PresentBlock& block : blocks)
   {
-    for (int index = 0; index < block->GetFieldData()->GetNumberOfArrays(); ++index)
+    vtkFieldData* fields = block.Given->GetFieldData();
+    for (int index = 0; index < fields->GetNumberOfArrays(); ++index)
     {
-      if (vtkAbstractArray* array = block->GetFieldData()->GetAbstractArray(index);
+      if (vtkAbstractArray* array = fields->GetAbstractArray(index);
         array->GetName() && !output->HasArray(array->GetName()))
       {
-        output->AddArray(array);
+        const auto copy = vtk::TakeSmartPointer(array->NewInstance());
+        copy->DeepCopy(array);
+        copy->SetName(array->GetName());
+        output->AddArray(copy);
       }
     }
   }
 }
 
+MergedPiece MergeAllBlocks(
+  Run& run, const Blocks& blocks, JoinedInput& joined, const MergeRequest& request)
+{
+  auto* output = vtkDataSet::SafeDownCast(run.GetOutput());
+  MergedPiece piece;
+  const auto merge = [&](winnow::Context& context)
+  {
+    // The output shares nothing with its blocks, so no data set stands for them.
+    const vtkNew<vtkPolyData> none;
+    const auto cache = run.Filter.GetKeepOnDevice()
+      ? std::make_shared<DataSetCache>(winnow::CacheEntry::BetweenRuns)
+      : nullptr;
+    Block whole{ context, none, none, output, nullptr, cache, {} };
+    output->Initialize();
+    JoinFieldData(run.Input, blocks, output->GetFieldData());
+    piece = MergePiece(whole, blocks, &joined, request);
+    CacheRanges(whole, run.IsInParaView);
+    if (cache)
+    {
+      cache->Assign(output, output);
+    }
+  };
+  Executor(run, { winnow::Job::Merge, joined.PointData.Tuples.Total() }, true).Do(merge);
+  return piece;
 }
 
-winnow::MergeOptions MergeRequest::OptionsFor(Id cellCount, bool hasGlobalIds) const
+/// One warning for the arrays of both lists, if there are any.
+void WarnOf(Run& run, const char* what, std::vector<std::string> arrays,
+  const std::vector<std::string>& more = {})
 {
-  using winnow::Precedence;
-  winnow::MergeOptions options = this->Options;
-  if (options.By == MergeBy::Position && this->FollowsCleanPolyData && hasGlobalIds)
+  arrays.insert(arrays.end(), more.begin(), more.end());
+  std::string list;
+  for (const std::string& array : arrays)
   {
-    options.By = MergeBy::ValuesAlone;
+    list += (list.empty() ? "" : ", ") + array;
   }
-  // A point cloud has no cells to use its points.
-  if (cellCount == 0)
+  if (vtkWinnowFilter* filter = &run.Filter; !list.empty())
   {
-    options.RemoveUnused = this->RemovesPointsWithoutCells;
+    vtkWarningWithObjectMacro(filter, "" << what << ": " << list << ".");
   }
-  else if (this->FollowsCleanPolyData || this->RemovesPointsWithoutCells)
+}
+
+void WarnOfUnmatchedBlocks(Run& run, const Blocks& blocks, const ArrayChoice& mustMatch)
+{
+  Id holders = 0;
+  Id lacking = 0;
+  for (const PresentBlock& block : blocks)
   {
-    options.RemoveUnused = options.RemoveUnused || this->RemovesPointsWithoutCells;
-    options.Survives = this->FollowsCleanPolyData ? Precedence::FirstUse : Precedence::LowestUsedId;
+    const bool holds = mustMatch.FindAny(block.Data) != nullptr;
+    holders += holds ? 1 : 0;
+    lacking += !holds && block.Points.Count > 0 ? 1 : 0;
   }
-  return options;
+  // RequireArrays speaks of an array that all lack.
+  if (vtkWinnowFilter* filter = &run.Filter; holders > 0 && lacking > 0)
+  {
+    vtkWarningWithObjectMacro(filter,
+      "No points merge in " << Counted(lacking, "block") << " without " << mustMatch.Describe()
+                            << ".");
+  }
+}
+
+/// All pieces must go by one distance.
+void MakeToleranceAbsolute(
+  const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data, MergeRequest& request)
+{
+  winnow::MergeOptions& options = request.Options;
+  if (request.MustMatch && !options.MustMatchKeepsTolerance)
+  {
+    options.Tolerance = 0;
+  }
+  if (std::exchange(options.ToleranceIsRelative, false) && options.Tolerance > 0)
+  {
+    options.Tolerance = FindBounds(ranks, data).PartOfDiagonal(options.Tolerance);
+  }
+}
+
 }
 
 void MergeCounts::Add(const MergeCounts& more)
@@ -269,16 +229,7 @@ void MergeCounts::Add(const MergeCounts& more)
   this->RemovedCells += more.RemovedCells;
   this->Edges.Open += more.Edges.Open;
   this->Edges.NonManifold += more.Edges.NonManifold;
-}
-
-MergeCounts MergeCounts::OverRanks(const winnow::Ranks& ranks) const
-{
-  MergeCounts total;
-  for (const MergeCounts& counts : ranks.Gather(std::vector{ *this }))
-  {
-    total.Add(counts);
-  }
-  return total;
+  this->Blocks += more.Blocks;
 }
 
 int JoinedType(const winnow::Ranks& ranks, vtkDataObject* input, int wanted)
@@ -296,93 +247,62 @@ int JoinedType(const winnow::Ranks& ranks, vtkDataObject* input, int wanted)
   return polyAndOther[0] > 0 && polyAndOther[1] == 0 ? VTK_POLY_DATA : VTK_UNSTRUCTURED_GRID;
 }
 
-MergedPieces MergeEachBlock(Run& run, const winnow::Ranks& ranks, const MergeRequest& request)
+MergeCounts Merge(Run& run, const winnow::Ranks& ranks, MergeRequest request)
 {
-  MergedPieces pieces;
-  std::mutex mutex;
-  const auto merge = [&](Block& block)
+  Blocks blocks;
+  const bool inDouble = request.Precision == vtkAlgorithm::DOUBLE_PRECISION;
+  ranks.Together([&] { blocks = PresentBlocksOf(DataSetsOf(run.Input), inDouble); });
+  std::vector<vtkDataSet*> data(blocks.size());
+  std::transform(blocks.begin(), blocks.end(), data.begin(), std::mem_fn(&PresentBlock::Data));
+  if (request.CrossesPieces)
   {
-    const MergedPiece piece = MergeBlock(block, request);
-    const std::lock_guard lock(mutex);
-    pieces[block.Output] = piece;
-  };
-  const auto measure = [](vtkDataSet* leaf)
-  { return Workload{ winnow::Job::Merge, leaf->GetNumberOfPoints() }; };
-  const SharedLaunch shared =
-    ShareLaunch(winnow::MergeTogether, [&](Block& block) { return ReadJob(block, request); });
-  ranks.Together([&] { MapBlocks(run, run.GetOutput(), measure, merge, shared); });
-  return pieces;
-}
-
-MergedPieces MergeAllBlocks(Run& run, const winnow::Ranks& ranks, const MergeRequest& request)
-{
-  run.SetOutputType(JoinedType(ranks, run.Input, request.OutputType));
-  auto* output = vtkDataSet::SafeDownCast(run.GetOutput());
-  const std::vector<vtkDataSet*> blocks = DataSetsOf(run.Input);
-  JoinedInput input{ blocks, WidestPointType(ranks, blocks),
-    { ranks, blocks, vtkDataObject::POINT }, { ranks, blocks, vtkDataObject::CELL } };
-  if (request.RemovesPartialArrays)
-  {
-    input.PointData.RemovePartial();
-    input.CellData.RemovePartial();
-  }
-  else if (ranks.IsRoot())
-  {
-    WarnOfUnevenArrays(&run.Filter, input);
+    MakeToleranceAbsolute(ranks, data, request);
   }
 
-  MergedPiece piece;
-  const auto merge = [&](winnow::Context& context)
+  std::optional<JoinedInput> joined;
+  std::vector<MergedPiece> pieces;
+  if (request.JoinsBlocks)
   {
-    // The output shares nothing with its blocks, so no data set stands for them.
-    const vtkNew<vtkPolyData> none;
-    const auto cache = run.Filter.GetKeepOnDevice()
-      ? std::make_shared<DataSetCache>(winnow::CacheEntry::BetweenRuns)
-      : nullptr;
-    Block whole{ context, none, none, output, nullptr, cache, {} };
-    output->Initialize();
-    JoinFieldData(run.Input, output->GetFieldData());
-    piece = MergeJoined(whole, input, request);
-    CacheRanges(whole, run.IsInParaView);
-    cache ? cache->Assign(output, output) : void();
-  };
-  const Workload workload{ winnow::Job::Merge, input.PointData.Tuples.Total() };
-  ranks.Together([&] { Executor(run, workload, true).Do(merge); });
-  return { { output, piece } };
-}
-
-MergeCounts MergeAcrossPieces(
-  Run& run, const winnow::Ranks& ranks, const MergeRequest& request, const MergedPieces& merged)
-{
-  const std::vector<vtkDataSet*> pieces = DataSetsOf(run.GetOutput());
-  const JoinedFields pointData(ranks, pieces, vtkDataObject::POINT);
-  const JoinedArray points = JoinPoints(pieces, WidestPointType(ranks, pieces));
-  JoinedArray mustMatch;
-  ranks.Together([&] { mustMatch = pointData.View(FindMustMatch(pointData, request)); });
-  JoinedArray weights;
-  if (request.AveragesData)
+    run.SetOutputType(JoinedType(ranks, run.Input, request.OutputType));
+    joined.emplace(ranks, data, request.RemovesPartialArrays ? Gaps::Removed : Gaps::Filled);
+    ranks.Together([&] { pieces = { MergeAllBlocks(run, blocks, *joined, request) }; });
+    if (ranks.IsRoot() && !request.RemovesPartialArrays)
+    {
+      WarnOf(run, "Filled in the blocks that lack it, with NaN, no text or the id -1",
+        joined->PointData.Partial, joined->CellData.Partial);
+      WarnOf(run, "Left out", joined->PointData.LeftOut, joined->CellData.LeftOut);
+    }
+  }
+  else
   {
-    std::vector<Array> parts(pieces.size());
-    std::transform(pieces.begin(), pieces.end(), parts.begin(),
-      [&](vtkDataSet* piece) { return merged.at(piece).Weights; });
-    weights = { parts, winnow::ValueType::Float64, 1 };
+    ranks.Together([&] { pieces = MergeEachBlock(run, blocks, request); });
   }
 
-  const winnow::Seams seams =
-    FindSeams(ranks, points, mustMatch, pointData.ViewGhosts(), request.Options);
-  MergeCounts counts{ 0, static_cast<Id>(seams.Copies().size()), 0, {} };
-  if (request.CountsEdges)
+  MergeCounts own;
+  if (request.CrossesPieces)
   {
-    counts.Edges = CorrectSeamEdges(ranks, seams, JoinCells(pieces, false),
-      JoinedFields(ranks, pieces, vtkDataObject::CELL).ViewGhosts());
+    const JoinedFields given =
+      joined ? std::move(joined->PointData) : JoinedFields(ranks, data, vtkDataObject::POINT);
+    own = MergeAcrossPieces(ranks, request, data, given, pieces);
+    if (ranks.Total(own.MergedPoints) > 0 && ranks.IsRoot() && !joined)
+    {
+      WarnOf(run, "The copies of a point keep their own values in", given.LeftOut);
+    }
   }
-
-  const SeamWriter writer(pieces, pointData, seams);
-  const bool moves = request.AveragesPositions && request.Options.Tolerance > 0;
-  writer.SharePositions(points, moves ? weights : JoinedArray{});
-  writer.SharePointData(weights);
-  writer.WriteIdsAndFlags();
-  return counts;
+  else if (request.MustMatch && !joined && request.Options.By != winnow::MergeBy::Nothing)
+  {
+    WarnOfUnmatchedBlocks(run, blocks, *request.MustMatch);
+  }
+  for (const MergedPiece& piece : pieces)
+  {
+    own.Add(piece.Counts);
+  }
+  MergeCounts total;
+  for (const MergeCounts& counts : ranks.Gather(std::vector{ own }))
+  {
+    total.Add(counts);
+  }
+  return total;
 }
 
 }

@@ -55,16 +55,18 @@ void BlockWriter::CarryArrays(int association, const JoinedFields& fields, const
   for (const JoinedField& field : fields.Fields)
   {
     this->Work.Context.Progress(0.8 + 0.2 * done++ / static_cast<double>(fields.Fields.size()));
+    const GatherMap& firsts = field.Holders ? field.Holders->Firsts : map;
+    const winnow::IdLists* members = field.Holders && groups ? &field.Holders->Groups : groups;
     vtkSmartPointer<vtkAbstractArray> output;
     if (field.IsBlockOfNumbers())
     {
-      output = this->CarryNumbers(fields.View(&field), map,
-        IsIdsOrFlags(field.Like, field.Has) ? nullptr : groups, weights, {},
-        vtkDataArray::SafeDownCast(field.Like));
+      output =
+        this->CarryNumbers(fields.View(&field), firsts, field.CanBeAveraged ? members : nullptr,
+          weights, {}, vtkDataArray::SafeDownCast(field.Like));
     }
     else
     {
-      output = GatherOneByOne(field, fields.Tuples, winnow::SourceIds(this->Host, map));
+      output = GatherOneByOne(field, fields.Tuples, winnow::SourceIds(this->Host, firsts));
     }
     const auto holder = std::find_if(
       field.Parts.begin(), field.Parts.end(), [](vtkAbstractArray* part) { return part; });

@@ -17,15 +17,15 @@ from model import (
     explicit,
     find,
     ghost_flags,
+    leaves,
     poly_type,
 )
-from reference_blocks import join
+from reference_blocks import ID_ROLES, join, present
 from reference_repair import staying_cells
 from reference_threshold import each_leaf, point_type
 from vtkmodules import vtkCommonCore as core
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 
-ID_ROLES = {vtkDataSetAttributes.GLOBALIDS, vtkDataSetAttributes.PEDIGREEIDS}
 REMOVERS = "RemoveDuplicateCells", "RemoveDegenerateCells", "MergeBlocks"
 # The defaults of the classes that are named after stock's.
 THIN = {
@@ -86,7 +86,7 @@ def _mean(array, survivor, kept):
         return sums[kept]
 
     dtype = array.values.dtype
-    count = np.bincount(survivor)[kept, None]
+    count = np.bincount(survivor, minlength=len(array.values))[kept, None]
     size = total(np.abs(array.values.astype(float)))
     if dtype.kind == "f":
         mean = (total(array.values.astype(float)) / count).astype(dtype)
@@ -105,19 +105,26 @@ def _merge_array(array, survivor, kept, average):
         flags = array.values.copy()
         np.bitwise_and.at(flags, survivor, array.values)
         return replace(array, values=flags[kept])
+    held = getattr(array, "held", None)
+    if held is not None and not held.all():
+        # The first that has a value stands in for a survivor without, and a filler stands alone.
+        ids = np.arange(len(held))
+        first = np.where(held, ids, len(held))
+        lowest = np.full(len(held), len(held))
+        np.minimum.at(lowest, survivor, first)
+        first = np.where(held | (lowest == len(held)), ids, lowest)
+        survivor, kept = np.where(held, first[survivor], ids), first[kept]
     numeric = array.type not in (core.VTK_BIT, core.VTK_STRING)
-    if average and numeric and not ID_ROLES & set(array.roles):
-        return _mean(array, survivor, kept)
-    return array.take(kept)
+    is_ids = ID_ROLES & set(array.roles) or getattr(array, "is_ids", False)
+    return _mean(array, survivor, kept) if average and numeric and not is_ids else array.take(kept)
 
 
 def _collapse_one(group, ids, switches):
     """The cell's new group (None: deleted) and its ids."""
-    left = [i for i, _ in groupby(ids)] if group else ids
-    if ((group == 2 and len(left) > 2) or (group == len(left) == 3)) and left[0] == left[-1]:
-        left.pop()
+    left = list(dict.fromkeys(ids))
     if len(left) > group:
-        return group, left
+        left = [i for i, _ in groupby(ids)] if group else ids
+        return group, left[:-1] if group == 2 and left[0] == left[-1] else left
     if not left:
         return None, left
     lower, intact = len(left) - 1, len(left) == len(ids)
@@ -141,21 +148,21 @@ def _collapse(cells, options):
     return Cells.from_lists(types, [row[3] for row in rows]), sources
 
 
-def _taking_part(mesh, options):
+def _taking_part(mesh, is_cloud, options):
     """The ids of the points that may merge, in the order in which they survive."""
     count = len(mesh.points.values)
-    if len(mesh.cells.types) and options.get("first_use"):
+    if not is_cloud and options.get("first_use"):
         ghosts = ghost_flags(mesh.point_data, count).astype(int) & DUPLICATE
         by_use = dict.fromkeys(mesh.cells.ids.tolist())
         return np.array(sorted(by_use, key=lambda point: ghosts[point]), np.int64)
-    if len(mesh.cells.types) and options.get("RemovePointsWithoutCells"):
+    if not is_cloud and options.get("RemovePointsWithoutCells"):
         return np.unique(mesh.cells.ids)
     return np.arange(count)
 
 
-def _survivors(mesh, xyz, options):
+def _survivors(mesh, xyz, is_cloud, options):
     """Each point's survivor, and the tolerance."""
-    survivor, order = np.arange(len(xyz)), _taking_part(mesh, options)
+    survivor, order = np.arange(len(xyz)), _taking_part(mesh, is_cloud, options)
     ids = [a.values for a in mesh.point_data if vtkDataSetAttributes.GLOBALIDS in a.roles]
     if not options.get("PointMerging", True):
         return survivor, 0
@@ -164,6 +171,8 @@ def _survivors(mesh, xyz, options):
         return survivor, 0
     tolerance, classes = _tolerance(xyz, options), np.zeros(len(order))
     if options.get("MergingArray"):
+        if len(order) == 0 or find(mesh.point_data, options["MergingArray"]) is None:
+            return survivor, 0
         classes = _first_equal(find(mesh.point_data, options["MergingArray"]).values[order])
     if tolerance > 0:
         survivor[order] = order[_greedy(xyz[order], tolerance, classes)]
@@ -174,17 +183,31 @@ def _survivors(mesh, xyz, options):
 
 def merge_points(source, options):
     joins = options.get("MergeBlocks") and isinstance(source, Tree)
-    return _merge_mesh(join(source) if joins else source, options)
+    return (
+        _merge_blocks(source, options, join(source, options))
+        if joins
+        else _merge_each(source, options)
+    )
 
 
 @each_leaf
-def _merge_mesh(source, options):
+def _merge_each(source, options):
+    return _merge_blocks(source, options, present(source, options)[0])
+
+
+def _merge_blocks(given, options, source):
+    """`source` is what is present in all that is `given`."""
+    shown = [present(leaf, options)[1] for leaf in leaves(given)]
+    is_cloud = not any(
+        points.any() and len(explicit(leaf).cells.types)
+        for leaf, points in zip(leaves(given), shown, strict=True)
+    )
     mesh = explicit(source)
     xyz = mesh.points.values.astype(float)
-    survivor, tolerance = _survivors(mesh, xyz, options)
+    survivor, tolerance = _survivors(mesh, xyz, is_cloud, options)
 
     drops = options.get("RemovePointsWithoutCells") or (
-        options.get("RemoveUnusedPoints", True) and len(mesh.cells.types)
+        options.get("RemoveUnusedPoints", True) and not is_cloud
     )
     is_poly = mesh.kind == "vtkPolyData" and options.get("OutputDataSetType") != 4
     if any(options.get(name) for name in REMOVERS):
@@ -210,7 +233,10 @@ def _merge_mesh(source, options):
         kind, cell_data = mesh.kind, [array.take(sources) for array in cell_data]
     field_data = mesh.field_data
     if options.get("ProduceMergeMap"):
-        field_data = [*field_data, Array("PointMergeMap", new_ids[:, None], core.VTK_ID_TYPE)]
+        is_present = np.concatenate([np.zeros(0, bool), *shown])
+        ids = np.full(len(is_present), -1)
+        ids[is_present] = new_ids
+        field_data = [*field_data, Array("PointMergeMap", ids[:, None], core.VTK_ID_TYPE)]
     return Mesh(kind, points, cells, point_data, cell_data, field_data)
 
 

@@ -12,7 +12,7 @@ import reference_blocks
 import seams
 from compare import same, same_values
 from harness import between, expected, messages, within
-from model import GHOSTS, POINTS, find, flat, ghost_flags, leaves, read
+from model import CELLS, GHOSTS, POINTS, find, flat, ghost_flags, leaves, read
 from random_data import seeded
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkCommonExecutionModel import vtkTrivialProducer
@@ -92,44 +92,6 @@ def test_points_take_the_widest_precision(merge):
     assert merge(create.blocks(small, create.cloud([1e8, 1e8 + 1]))).x == [0, 1, 1e8, 1e8 + 1]
 
 
-def test_arrays_are_promoted_exactly(merge):
-    first = line(0, point={"v": np.array([-1, 2], np.int8)})
-    second = line(5, point={"v": np.array([2**53 + 1, 3], np.int64)})
-    assert merge(create.blocks(first, second)).point("v") == [-1, 2, 2**53 + 1, 3]
-
-
-def test_arrays_that_some_blocks_lack_are_filled_with_one_warning(merge):
-    first = line(0, point={"f": [1.0, 2.0]}, cell={"text": ["a"], GHOSTS: create.flags(1)})
-    data = create.blocks(first, line(5, point={"i": [3, 4]}))
-    output = merge(data, warning="^Filled.*'f' of the points, .*'i'.*'text' of the cells.$")
-    np.testing.assert_array_equal(output.point("f"), [1, 2, nan, nan])
-    assert (output.point("i"), output.cell("text")) == ([0, 0, 3, 4], ["a", ""])
-    assert output.cell(GHOSTS) == [1, 0]
-
-
-def test_partial_arrays_can_be_left_out_instead(winnow):
-    first = line(0, point={"f": [1, 2], "v": [5, 6]}, cell={"text": ["a"], GHOSTS: create.flags(1)})
-    data = create.blocks(first, create.poly([]), line(5, point={"v": [7, 8]}))
-    output = winnow.run("MergePoints", data, MergeBlocks=True, RemovePartialArrays=True)
-    assert [array.name for array in output.point_data + output.cell_data] == ["v", GHOSTS]
-    assert (output.point("v"), output.cell(GHOSTS)) == ([5, 6, 7, 8], [1, 0])
-
-
-def test_arrays_that_clash_are_left_out_with_a_warning(merge):
-    first = line(0, cell={"v": [[1, 2]], "w": ["a"]})
-    data = create.blocks(first, line(5, cell={"v": [1], "w": [1]}))
-    assert merge(data, warning="^Left out.*'v'.*'w'").cell_data == []
-
-
-def test_a_merging_array_must_be_in_every_block(winnow):
-    data = create.blocks(line(0, point={"v": [1, 2]}), line(1))
-    for option in "MergeBlocks", "GenerateGlobalIds":
-        algorithm = winnow.make("MergePoints", data, MergingArray="v", **{option: True})
-        with messages(algorithm):
-            algorithm.Update()
-        assert "all must have the point array 'v'" in algorithm.GetLastError()
-
-
 def test_a_ghost_cell_goes_if_its_owned_twin_is_there(merge):
     def piece(first, *ghosts):
         cell = {GHOSTS: create.flags(*ghosts), "v": [10 * first, 10 * first + 1]}
@@ -143,6 +105,15 @@ def test_a_ghost_cell_goes_if_its_owned_twin_is_there(merge):
 def test_bad_cells_are_judged_by_their_own_block(winnow):
     data = create.blocks(create.poly([0], verts=[[1]]), line(0))
     winnow.fails("MergePoints", data, "point id 1 .* out of range", MergeBlocks=True)
+
+
+@pytest.mark.parametrize("kind", ["MergePoints", "Threshold"])
+def test_a_grid_of_mixed_cells_alone_in_a_shared_launch(winnow, kind):
+    cells = [(dm.VTK_TETRA, [0, 1, 2, 3]), (dm.VTK_PYRAMID, [1, 2, 3, 4, 5]), (dm.VTK_VERTEX, [6])]
+    grid = create.grid(range(7), cells, cell={"v": [1, 1, 9]})
+    data = create.blocks(grid, *(line(i, cell={"v": [1]}) for i in range(15)))
+    options = {"Array": (CELLS, "v"), **between(0, 2)} if kind == "Threshold" else {}
+    assert winnow.check(kind, data, **options).children[0].cells.offsets.tolist()[:3] == [0, 4, 9]
 
 
 def test_blocks_larger_than_a_transfer_s_pieces(winnow):
@@ -195,8 +166,10 @@ def test_copies_take_their_owner_s_id_position_and_data(winnow):
 
 def test_means_cross_the_pieces(winnow):
     pieces = create.cloud([0, 0], point={"v": [1.0, 2.0]}), create.cloud([0.3], point={"v": [6.0]})
-    for output in with_ids(winnow, *pieces, AveragePointData=True, **within(0.5)):
-        assert (output.point("v"), output.x) == ([3], [pytest.approx(0.1)])
+    outputs = with_ids(winnow, *pieces, AveragePointData=True, **within(0.5))
+    assert [(output.point("v"), output.x) for output in outputs] == [
+        ([3], [pytest.approx(0.1)])
+    ] * 2
 
 
 def test_the_merging_array_holds_across_pieces(winnow):

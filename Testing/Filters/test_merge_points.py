@@ -1,16 +1,18 @@
 """vtkWinnowMergePoints on small inputs whose answers can be read off."""
 
+from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 from math import inf, nan
 
 import create
 import numpy as np
 import pytest
 from compare import same
-from harness import within
-from model import GHOSTS, find, flat, read
+from harness import stock, within
+from model import GHOSTS, GROUP_OF_TYPE, find, flat, leaves, look, read, view
 from vtkmodules import vtkCommonDataModel as dm
+from vtkmodules import vtkFiltersCore as filters
 
 SWITCHES = "ConvertLinesToPoints", "ConvertPolysToLines", "ConvertStripsToPolys"
 NO_CONVERSIONS = dict.fromkeys(SWITCHES, False)
@@ -67,7 +69,7 @@ def test_integer_means_round_half_away_from_zero(merge):
 def test_averaging_leaves_flags_ids_strings_and_bits_alone(merge):
     arrays = {
         "v": [1, 2, 6],
-        GHOSTS: create.flags(1, 1, 3),
+        GHOSTS: create.flags(1, 1, 5),
         "s": list("abc"),
         "bit": [False, True, True],
     }
@@ -246,9 +248,87 @@ def test_points_merge_where_there_are_no_cells(merge):
         assert merge(data, RemovePointsWithoutCells=True).x == []
 
 
-def test_a_strip_that_goes_there_and_back_is_a_line(merge):
-    cells = merge(create.poly([0, 0, 1, 0], strips=[[0, 1, 2, 3]])).cells
-    assert (cells.types.tolist(), cells.lists()) == ([dm.VTK_LINE], [[0, 1]])
+@pytest.mark.parametrize(
+    ("kind", "x", "cell_type", "ids"),
+    [
+        ("strips", [0, 0, 1, 0], dm.VTK_LINE, [0, 1]),
+        ("strips", [0, 0, 1, 0, 1], dm.VTK_LINE, [0, 1]),
+        ("strips", [0, 1, 0, 1, 2], dm.VTK_TRIANGLE, [0, 1, 2]),
+        ("strips", [0, 1, 2, 0, 1, 2], dm.VTK_TRIANGLE, [0, 1, 2]),
+        ("strips", [0] * 5, dm.VTK_VERTEX, [0]),
+        ("polys", [0, 1, 0, 1], dm.VTK_LINE, [0, 1]),
+        ("polys", [0, 1, 1, 0, 1, 0], dm.VTK_LINE, [0, 1]),
+        ("polys", [0, 1, 0, 2], dm.VTK_QUAD, [0, 1, 0, 2]),
+        ("lines", [0] * 3, dm.VTK_VERTEX, [0]),
+        ("lines", [0, 0, 1, 1], dm.VTK_LINE, [0, 1]),
+        ("lines", [0, 1, 0], dm.VTK_POLY_LINE, [0, 1, 0]),
+    ],
+)
+def test_a_cell_becomes_what_its_distinct_points_make_it(merge, kind, x, cell_type, ids):
+    cells = merge(create.poly(x, **{kind: [list(range(len(x)))]})).cells
+    assert (cells.types.tolist(), cells.lists()) == ([cell_type], [ids])
+
+
+@pytest.mark.parametrize("switches", [{}, NO_CONVERSIONS])
+def test_every_short_cell_has_enough_distinct_points_for_its_kind(merge, switches):
+    lists = [list(ids) for size in range(1, 6) for ids in product(range(4), repeat=size)]
+    cells = merge(create.poly(range(4), lines=lists, polys=lists, strips=lists), **switches).cells
+    assert len(cells.types) > len(lists)
+    for cell_type, ids in zip(cells.types.tolist(), cells.lists(), strict=True):
+        assert len(set(ids)) > min(GROUP_OF_TYPE[cell_type], 2)
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype"),
+    [
+        *((order, float) for order in permutations([1, 1e17, -1e17])),
+        ([1e300, 1e150, 1, -1e150, -1e300], float),
+        ([1e-300, 1.7e308, 1.7e308, -1.7e308, -1.7e308], float),
+        ([1, 1e30, -1e30], np.float32),
+        ([2**62, 6, -(2**62)], np.int64),
+    ],
+)
+def test_means_lose_nothing_to_values_that_cancel(winnow, values, dtype):
+    values = np.array(values, dtype)
+    mean = pytest.approx(dtype(sum(map(Fraction, values.tolist())) / len(values)), rel=1e-15, abs=0)
+
+    def star(own):
+        """Lines of one length from one place, so that their points there weigh alike."""
+        lines = np.arange(2 * len(own)).reshape(-1, 2).tolist()
+        return create.poly([0, 0.3] * len(own), lines=lines, point={"v": own.repeat(2)})
+
+    for strategy in 1, 2:
+        for data in star(values), create.partitions(star(values[:2]), star(values[2:])):
+            options = {"PointDataWeighingStrategy": strategy, "GenerateGlobalIds": True}
+            outputs = leaves(winnow.run("MergePoints", data, **options))
+            assert outputs
+            assert [output.point("v") for output in outputs] == [[mean, mean]] * len(outputs)
+
+
+@pytest.mark.parametrize(
+    ("kind", "cls", "data"),
+    [
+        ("CleanPolyData", filters.vtkCleanPolyData, partial(create.poly, verts=[[0], [1]])),
+        ("MergePoints", filters.vtkStaticCleanPolyData, partial(create.poly, verts=[[0], [1]])),
+        ("MergePoints", filters.vtkStaticCleanUnstructuredGrid, create.cloud),
+    ],
+)
+def test_the_output_shares_with_its_input_only_what_stocks_does(winnow, kind, cls, data):
+    source = data([0, 1], point={"p": [1.0, 2.0]}, cell={"c": [3.0, 4.0]})
+
+    def shared(algorithm):
+        def arrays(of):
+            cells = of.GetVerts() if of.IsA("vtkPolyData") else of.GetCells()
+            mesh = look(of)
+            ids = view(cells.GetConnectivityArray())
+            return mesh.points.values, ids, mesh.point_data[0].values, mesh.cell_data[0].values
+
+        algorithm.Update()
+        return list(map(np.shares_memory, arrays(source), arrays(algorithm.GetOutputDataObject(0))))
+
+    ours, theirs = shared(winnow.make(kind, source)), shared(stock(cls, source))
+    assert ours[:3] == [False] * 3
+    assert ours[3] <= theirs[3]
 
 
 def test_process_ids_are_never_averaged(winnow):

@@ -11,6 +11,7 @@ from compare import same
 from harness import expected, within
 from model import GHOSTS, explicit, leaves, read
 from random_data import seeded
+from reference_blocks import present
 from reference_repair import count_edges
 from vtkmodules import vtkCommonDataModel as dm
 
@@ -56,7 +57,7 @@ def test_twins_need_one_type(repair):
 def test_an_owned_twin_stays_before_a_ghost_and_hidden_ones_take_no_part(repair):
     flags = create.flags(32, 1, 0, 0)
     data = create.poly(range(2), lines=[[0, 1]] * 4, cell={GHOSTS: flags, "v": range(4)})
-    assert repair(data).cell("v") == [0, 2]
+    assert repair(data).cell("v") == [2]
 
 
 def test_collapsed_cells_with_enough_points_stay(repair):
@@ -134,5 +135,6 @@ def test_random_meshes(winnow, draw):
     same(output, expected("MergePoints", before, options))
     counted = algorithm.GetNumberOfOpenEdges(), algorithm.GetNumberOfNonManifoldEdges()
     assert counted == count_edges(output)
-    cells = [sum(len(explicit(leaf).cells.types) for leaf in leaves(d)) for d in (before, output)]
+    given = [present(leaf, options)[0] for leaf in leaves(before)]
+    cells = [sum(len(explicit(leaf).cells.types) for leaf in d) for d in (given, leaves(output))]
     assert algorithm.GetNumberOfRemovedCells() == cells[0] - cells[1]

@@ -115,6 +115,35 @@ class AcrossRanks(Parallel):
         assert_equal(point_data(proxy)["v"], [1, 2] * (RANK == LAST))
         self.assertEqual(proxy.GetDataInformation().GetDataSetTypeAsString(), "vtkPolyData")
 
+    def test_seams_take_real_values_from_any_rank(self):
+        def blocks(rank):
+            lacking = cloud([0, 10 + rank])
+            held = {"v": [1, 1e17] if rank < LAST else [1, -1e17 * LAST], "s": [f"of {rank}", ""]}
+            return create.blocks(lacking, cloud([0, 0], **held) if rank or not LAST else None)
+
+        holders = max(LAST, 1)
+        total = (LAST - 1) * (1 + 10**17) + 1 - LAST * 10**17 if LAST else 1
+        for joins in 0, 1:
+            for means, value in (0, 1), (1, total / (2 * holders)):
+                proxy = apply(
+                    "WinnowMergePoints",
+                    source_of(blocks(RANK)),
+                    GenerateGlobalIds=1,
+                    MergeBlocks=joins,
+                    AveragePointData=means,
+                )
+                mesh = read(output(proxy)) if joins else read(output(proxy)).children[1]
+                self.assertEqual(mesh is None, not joins and RANK == 0 < LAST)
+                if mesh is not None:
+                    self.assertEqual(mesh.point("v")[0], value)
+                    self.assertEqual(mesh.point("s")[0], f"of {min(LAST, 1)}")
+
+    def test_hidden_points_own_nothing(self):
+        flags = create.flags(2 if RANK < LAST else 0, 0)
+        proxy = self.merge(source_of(cloud([0, 1 + RANK], v=[RANK, 0], **{GHOSTS: flags})))
+        assert_equal(point_data(proxy)["v"], [LAST, 0][RANK < LAST :])
+        self.assertEqual(report(proxy, "MergedPoints"), 0)
+
     def test_an_error_on_one_rank_fails_all(self):
         piece = cloud([0, 1])
         if RANK == LAST:

@@ -12,8 +12,6 @@ struct WINNOW_CORE_EXPORT Seams
 {
   /// Points that another owns.
   const std::vector<Id>& Copies() const { return this->ToOwners.Items(); }
-  /// For each of Owners, its own tuple; or the mean of its group, given a weight for each point.
-  Array AtOwners(const JoinedArray& values, const JoinedArray& weights = {}) const;
 
   Route ToOwners;
   /// For each copy that arrives by that route, the point here that owns it.
@@ -28,6 +26,25 @@ struct WINNOW_CORE_EXPORT Seams
 /// arrays alike. `mustMatch` and `ghosts` are optional.
 WINNOW_CORE_EXPORT Seams FindSeams(const Ranks& ranks, const JoinedArray& points,
   const JoinedArray& mustMatch, const JoinedArray& ghosts, const MergeOptions& options);
+
+/// The input points that the owners and copies stand for. Those of one global id meet at a rank
+/// that the id picks, so that their data is merged in one step, as within a piece.
+struct WINNOW_CORE_EXPORT SeamGroups
+{
+  /// Its items are this rank's input points.
+  Route Members;
+  /// For each of those, the merged point that it went into.
+  std::vector<Id> Points;
+  /// The arrivals of each global id, and the first of each, which is the owner's survivor.
+  IdLists Groups;
+  GatherMap Firsts;
+  /// Each arrival's group.
+  GatherMap GroupOf;
+};
+
+/// membersOf(merged point) gives its input points, the survivor first.
+WINNOW_CORE_EXPORT SeamGroups GroupSeams(
+  const Ranks& ranks, const Seams& seams, const std::function<std::vector<Id>(Id)>& membersOf);
 
 /// What to add to the sum of all pieces' own counts, so that edges on seams count across them.
 WINNOW_CORE_EXPORT EdgeCounts CorrectSeamEdges(

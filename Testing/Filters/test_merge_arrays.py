@@ -1,0 +1,182 @@
+"""Merging blocks whose arrays differ in type, or that lack some."""
+
+from functools import partial
+from math import nan
+
+import create
+import numpy as np
+import pytest
+from harness import messages, within
+from model import GHOSTS, find, leaves
+from vtkmodules import vtkCommonDataModel as dm
+from vtkmodules.vtkFiltersSources import vtkConeSource, vtkSphereSource
+
+ROLES = dm.vtkDataSetAttributes
+BIG = 2**53 + 1
+equal = np.testing.assert_array_equal
+
+
+@pytest.fixture
+def merge(winnow):
+    return partial(winnow.check, "MergePoints", MergeBlocks=True)
+
+
+def line(first, **arrays):
+    return create.poly([first, first + 1], lines=[[0, 1]], **arrays)
+
+
+def apart(winnow, *pieces, **options):
+    data = create.partitions(*pieces)
+    return leaves(winnow.run("MergePoints", data, GenerateGlobalIds=True, **options))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "dtype"),
+    [
+        (np.int8([-1, 2]), np.int64([BIG, 3]), np.int64),
+        (np.int64([-1, BIG]), np.uint64([BIG + 2, 3]), np.int64),
+        (np.int64([1, BIG]), np.uint64([2**64 - 1, 3]), np.uint64),
+        (np.int8([-1, 2]), np.uint64([2**63, 3]), np.float64),
+        (np.float32([0.5, 2]), np.int64([2**53, 3]), np.float64),
+        (np.float64([-1, 2]), np.int64([BIG, 3]), np.int64),
+        (np.float32([0.5, 2]), np.int32([2**24 + 1, 3]), np.float64),
+    ],
+)
+def test_types_are_promoted_so_that_every_value_stays_exact(merge, first, second, dtype):
+    output = merge(create.blocks(line(0, point={"v": first}), line(5, point={"v": second})))
+    assert output.point("v") == first.tolist() + second.tolist()
+    assert output.point_data[0].values.dtype == dtype
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        ({"v": np.int8([-1, 2])}, "no one type"),
+        ({"v": [0.5, 2]}, "no one type"),
+        ({}, "some blocks lack it"),
+        ({"v": [[1, 2]] * 2}, "components"),
+        ({"v": ["a", "b"]}, "text"),
+    ],
+)
+def test_an_array_that_no_type_holds_goes_with_a_warning(merge, other, cause):
+    data = create.blocks(line(0, point={"v": np.uint64([2**64 - 1, 3])}), line(5, point=other))
+    output = merge(data, warning=f"^Left out: the array 'v' of the points .*{cause}")
+    assert (len(output.x), output.point_data) == (4, [])
+
+
+def test_gaps_are_filled_with_nan_and_one_warning(merge):
+    first = line(0, point={"f": np.float32([1, 2])}, cell={"text": ["a"], GHOSTS: create.flags(1)})
+    data = create.blocks(first, line(5, point={"i": [3, 2**53]}, cell={"bit": [True]}))
+    output = merge(data, warning="^Filled.*'f' of the points, .*'i'.*'text' .*'bit' of the cells.$")
+    equal(output.point("f") + output.point("i"), [1, 2, nan, nan, nan, nan, 3, 2**53])
+    assert [array.values.dtype for array in output.point_data] == [np.float32, np.float64]
+    equal(output.cell("bit"), [nan, 1])
+    assert (output.cell("text"), output.cell(GHOSTS)) == (["a", ""], [1, 0])
+
+
+def test_partial_arrays_can_be_left_out_instead(winnow):
+    first = line(0, point={"f": [1, 2], "v": [5, 6]}, cell={"text": ["a"], GHOSTS: create.flags(1)})
+    data = create.blocks(first, create.poly([]), line(5, point={"v": [7, 8]}))
+    output = winnow.run("MergePoints", data, MergeBlocks=True, RemovePartialArrays=True)
+    assert [array.name for array in output.point_data + output.cell_data] == ["v", GHOSTS]
+    assert (output.point("v"), output.cell(GHOSTS)) == ([5, 6, 7, 8], [1, 0])
+
+
+@pytest.mark.parametrize(("means", "seam"), [(0, 10), (1, 25), (2, 30)])
+def test_a_seam_takes_real_values_alone(winnow, means, seam):
+    long = create.poly([1, 3], lines=[[0, 1]], point={"v": [40.0, 7], "s": list("cd")})
+    pieces = line(0), line(1, point={"v": [10.0, 5], "s": list("ab")}), long
+    options = {"PointDataWeighingStrategy": means}
+    data = create.blocks(*pieces)
+    output = winnow.run("MergePoints", data, "^Filled", MergeBlocks=True, **options)
+    equal(output.point("v"), [nan, seam, 5, 7])
+    assert output.point("s") == ["", "a", "b", "d"]
+    lacking, *others = apart(winnow, *pieces, **options)
+    assert find(lacking.point_data, "v") is None
+    assert [piece.point("v") + piece.point("s") for piece in others] == [
+        [seam, 5, "a", "b"],
+        [seam, 7, "a", "d"],
+    ]
+
+
+def test_ids_stay_integers_and_lose_their_role(merge):
+    second = create.cloud([1, 1, 2])
+    second.GetPointData().SetGlobalIds(create.array(np.uint64([BIG, 8, 9]), "ids"))
+    output = merge(create.blocks(line(0), second), "^Filled", AveragePointData=True)
+    assert (output.point("ids"), output.point_data[0].roles) == ([-1, BIG, 9], ())
+
+
+def test_normals_tangents_and_texture_coordinates_lose_their_role(merge):
+    sphere, cone = vtkSphereSource(), vtkConeSource()
+    sphere.Update()
+    cone.Update()
+    data = sphere.GetOutput().GetPointData()
+    for role in "Tangents", "TCoords", "Vectors":
+        getattr(data, f"Set{role}")(create.array(np.ones((data.GetNumberOfTuples(), 3)), role))
+    output = merge(create.blocks(sphere.GetOutput(), cone.GetOutput()), "^Filled.*'Normals'")
+    assert [array.roles for array in output.point_data] == [(), (), (), (ROLES.VECTORS,)]
+
+
+@pytest.mark.parametrize("removes", [False, True])
+def test_curved_cells_keep_their_shape(winnow, removes):
+    def curved(first, cells):
+        starts = np.cumsum([0, *(size for _, size in cells)])
+        lists = [(kind, range(starts[i], starts[i + 1])) for i, (kind, _) in enumerate(cells)]
+        return create.grid(first + np.arange(starts[-1]), lists)
+
+    given = [curved(first, [(dm.VTK_BEZIER_QUADRILATERAL, 6)]) for first in (-20, -10)]
+    for name, block, degrees in zip("ab", given, ([2, 1, 0], [1, 2, 0]), strict=True):
+        block.GetPointData().SetRationalWeights(create.array([0.5] * 6, name))
+        block.GetCellData().SetHigherOrderDegrees(create.array([degrees], name))
+    implied = {
+        (dm.VTK_LAGRANGE_HEXAHEDRON, 64): [3, 3, 3],
+        (dm.VTK_BEZIER_QUADRILATERAL, 9): [2, 2, 0],
+        (dm.VTK_LAGRANGE_WEDGE, 21): [2, 2, 2],
+        (dm.VTK_BEZIER_WEDGE, 40): [3, 3, 3],
+        (dm.VTK_LAGRANGE_TETRAHEDRON, 15): [2, 2, 2],
+        (dm.VTK_LAGRANGE_TRIANGLE, 15): [4, 4, 0],
+        (dm.VTK_LAGRANGE_QUADRILATERAL, 4): [1, 1, 0],
+        (dm.VTK_BEZIER_CURVE, 5): [4, 0, 0],
+        (dm.VTK_QUADRATIC_HEXAHEDRON, 20): [2, 2, 2],
+        (dm.VTK_TETRA, 4): [1, 1, 1],
+    }
+    data = create.blocks(curved(0, list(implied)), *given)
+    output = winnow.run("MergePoints", data, MergeBlocks=True, RemovePartialArrays=removes)
+    weights, degrees = output.point_data[0], output.cell_data[0]
+    assert (weights.roles, degrees.roles) == ((ROLES.RATIONALWEIGHTS,), (ROLES.HIGHERORDERDEGREES,))
+    assert output.point("a") == [1] * (len(output.x) - 12) + [0.5] * 12
+    assert degrees.values.tolist() == [*implied.values(), [2, 1, 0], [1, 2, 0]]
+
+
+def test_a_piece_is_widened_if_its_type_cannot_hold_the_seam_s_value(winnow):
+    first = create.cloud([0.1, 1], point={"v": [0.5, 2], "w": [7.0, 8], None: [BIG, 1]})
+    narrow = {"v": np.int8([1, 2]), "w": np.int8([1, 2]), None: np.uint8([1, 2])}
+    second = create.cloud(np.float32([[0.1, 0, 0], [5, 0, 0]]), point=narrow)
+    second.GetPointData().SetActiveScalars("v")
+    _, output = apart(winnow, first, second, **within(0.01))
+    assert (output.x, output.point("v"), output.point(None)) == ([0.1, 5], [0.5, 2], [BIG, 2])
+    assert output.point_data[0].roles == (ROLES.SCALARS,)
+    assert (output.point("w"), output.point_data[1].values.dtype) == ([7, 2], np.int8)
+
+
+def test_an_integer_mean_across_pieces_is_rounded_once(winnow):
+    pieces = create.cloud([0, 0], point={"v": [0, 1]}), create.cloud([0], point={"v": [0]})
+    assert [mesh.point("v") for mesh in apart(winnow, *pieces, AveragePointData=True)] == [[0], [0]]
+
+
+def test_pieces_whose_arrays_clash_keep_their_values_with_a_warning(winnow):
+    pieces = line(0, point={"v": [1, 2]}), line(1, point={"v": ["a", "b"]})
+    outputs = apart(winnow, *pieces, warning="keep their own values in: the array 'v'")
+    assert [mesh.point("v") for mesh in outputs] == [[1, 2], ["a", "b"]]
+
+
+def test_a_block_without_the_merging_array_does_not_merge_by_another_rule(winnow):
+    data = create.blocks(create.cloud([0, 0], point={"v": [1, 1]}), create.cloud([1, 1, 1.5]))
+    warning = "^No points merge in 1 block without the point array 'v'"
+    output = winnow.check("MergePoints", data, warning, MergingArray="v", **within(1))
+    assert [mesh.x for mesh in output.children] == [[0], [1, 1, 1.5]]
+    for option in "MergeBlocks", "GenerateGlobalIds":
+        algorithm = winnow.make("MergePoints", data, MergingArray="v", **{option: True})
+        with messages(algorithm):
+            algorithm.Update()
+        assert "all must have the point array 'v'" in algorithm.GetLastError()
