@@ -6,8 +6,10 @@ from math import nan
 import create
 import numpy as np
 import pytest
+from compare import same_values
 from harness import messages, within
 from model import GHOSTS, find, leaves
+from random_data import seeded
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkFiltersSources import vtkConeSource, vtkSphereSource
 
@@ -97,6 +99,27 @@ def test_a_seam_takes_real_values_alone(winnow, means, seam):
         [seam, 5, "a", "b"],
         [seam, 7, "a", "d"],
     ]
+
+
+@seeded
+def test_random_pieces_get_the_values_of_the_whole(winnow, draw):
+    def piece(has_all):
+        x = draw.bulk.randint(8, size=draw.randint(1, 12))
+        arrays = {name: draw.bulk.randn(len(x), 2) for name in "ab"}
+        arrays["s"] = draw.bulk.randint(99, size=len(x)).astype(str)
+        return create.cloud(
+            x, point={k: v for k, v in arrays.items() if has_all or draw.chance(0.6)}
+        )
+
+    pieces = draw.sample([piece(True), create.cloud([0]), piece(False), piece(False)], 4)
+    options = {"AveragePointData": draw.chance(0.5)}
+    data = create.blocks(*pieces)
+    whole = winnow.check("MergePoints", data, "^Filled", MergeBlocks=True, **options)
+    pairs = [(m, array) for m in apart(winnow, *pieces, **options) for array in m.point_data[:-2]]
+    assert len(pairs) >= 3
+    for mesh, array in pairs:
+        wanted = find(whole.point_data, array.name).take([whole.x.index(x) for x in mesh.x])
+        same_values(array.values, wanted.values, array.name)
 
 
 def test_ids_stay_integers_and_lose_their_role(merge):

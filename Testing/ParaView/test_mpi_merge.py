@@ -132,6 +132,8 @@ class AcrossRanks(Parallel):
                     MergeBlocks=joins,
                     AveragePointData=means,
                 )
+                if joins and RANK == 0:
+                    self.assertIn("Filled", self.messages.pop())
                 mesh = read(output(proxy)) if joins else read(output(proxy)).children[1]
                 self.assertEqual(mesh is None, not joins and RANK == 0 < LAST)
                 if mesh is not None:
