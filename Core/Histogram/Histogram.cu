@@ -1,8 +1,8 @@
 #include "../Backends.h"
-#include "../Runtime/CompensatedSum.h"
 #include "../Runtime/SortPairs.h"
 #include "Keys.h"
 
+#include <winnow/CompensatedSum.h>
 #include <winnow/HostParallel.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/CountByKey.h>

@@ -4,9 +4,10 @@
 from ._version import __version__ as __version__
 
 # isort: split
+from ._columns import Table
 from ._meshes import connectivity, merge_points, surface, threshold, threshold_points
 from ._options import WinnowError
-from ._tables import Table, group_statistics, histogram
+from ._tables import group_statistics, histogram
 from ._thresholds import vtkWinnowThreshold, vtkWinnowThresholdPoints
 from .WinnowFilters import (
     vtkWinnowCleanPolyData,

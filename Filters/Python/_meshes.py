@@ -52,10 +52,17 @@ _REGION_WORDS = {
     "adjacency": numbered(Adjacency),
     "output_mode": numbered(RegionOutput),
 }
+_CLIPPING = {
+    "cell_minimum": "cell_clipping",
+    "cell_maximum": "cell_clipping",
+    "point_minimum": "point_clipping",
+    "point_maximum": "point_clipping",
+    "extent": "extent_clipping",
+}
 
 
 def _with_test(arguments: dict[str, Any]) -> dict[str, Any]:
-    if arguments["values"] is None:
+    if arguments["values"] is None and arguments["more"].get("exact_values") is None:
         return arguments
     bounds = arguments["lower_threshold"], arguments["upper_threshold"]
     if bounds != (-inf, inf) or arguments["threshold_function"] not in (None, "in_list"):
@@ -71,7 +78,7 @@ def threshold(
     upper_threshold: float = inf,
     values: Iterable[float] | None = None,
     threshold_function: ThresholdFunction | None = None,
-    criteria: Iterable[Sequence[Any]] = (),
+    criteria: Iterable[Sequence[Any]] | None = None,
     criteria_mode: CriteriaMode = "all",
     component_mode: ComponentMode = "selected",
     selected_component: int = 0,
@@ -107,7 +114,7 @@ def threshold_points(
     upper_threshold: float = inf,
     values: Iterable[float] | None = None,
     threshold_function: ThresholdFunction | None = None,
-    criteria: Iterable[Sequence[Any]] = (),
+    criteria: Iterable[Sequence[Any]] | None = None,
     criteria_mode: CriteriaMode = "all",
     input_array_component: int = 0,
     output_mode: Literal["extract", "mask"] = "extract",
@@ -181,6 +188,7 @@ def surface(
 
     See vtkWinnowSurface for the rest.
     """
+    more = {_CLIPPING[key]: True for key in _CLIPPING if more.get(key) is not None} | more
     return run(vtkWinnowSurface(), locals(), {})
 
 
@@ -188,10 +196,10 @@ def connectivity(
     data: vtkDataObject,
     scalars: ArrayName | None = None,
     *,
-    extraction_mode: Extraction = "largest",
-    seeds: Iterable[int] = (),
-    specified_regions: Iterable[int] = (),
-    closest_point: Sequence[float] = (0, 0, 0),
+    extraction_mode: Extraction | None = None,
+    seeds: Iterable[int] | None = None,
+    specified_regions: Iterable[int] | None = None,
+    closest_point: Sequence[float] | None = None,
     scalar_range: Sequence[float] | None = None,
     color_regions: bool = False,
     region_id_assignment_mode: RegionOrder = "unspecified",
@@ -206,9 +214,15 @@ def connectivity(
 ) -> Any:
     """The largest connected region, or those that `extraction_mode` names.
 
-    `color_regions` numbers them in RegionId. "label" gives the input with that cell array, and
-    hides the other cells. With a `scalar_range`, only cells whose point `scalars` meet it join.
-    See vtkWinnowConnectivity for the rest.
+    `specified_regions` and `closest_point` choose their own mode; `seeds` need "point_seed" or
+    "cell_seed". `color_regions` numbers the regions in RegionId. "label" gives the input with that
+    cell array: for all regions, or with those hidden that a mode leaves out. With a `scalar_range`,
+    only cells whose point `scalars` meet it join. See vtkWinnowConnectivity for the rest.
     """
-    more.setdefault("scalar_connectivity", scalar_range is not None)
+    if extraction_mode is None and specified_regions is not None:
+        extraction_mode = "specified"
+    if extraction_mode is None and closest_point is not None:
+        extraction_mode = "closest"
+    if not more.setdefault("scalar_connectivity", scalar_range is not None) and scalars is not None:
+        raise WinnowError("scalars has no effect without a scalar_range")
     return run(vtkWinnowConnectivity(), locals(), _REGION_WORDS)

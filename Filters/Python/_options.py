@@ -50,7 +50,9 @@ _ADDERS = {
     "specified_regions": "AddSpecifiedRegion",
     "values": "AddValue",
 }
-_ARRAY_INDICES = {"scalars": 0, "label_array": 1}
+# These are given even if they change nothing, as an empty list does.
+_NONE_BY_DEFAULT = {"criteria", "seeds", "specified_regions", "closest_point"}
+ARRAY_INDICES = {"scalars": 0, "label_array": 1}
 
 
 def choose(option: str, word: object, choices: Mapping[Any, Any]) -> Any:
@@ -70,9 +72,9 @@ def locate(array: ArrayName) -> tuple[int, str]:
 
 def _set(algorithm: vtkAlgorithm, option: str, value: Any) -> None:
     name = option.title().replace("_", "").replace("Nan", "NaN")
-    if option in _ARRAY_INDICES:
-        algorithm.SetInputArrayToProcess(_ARRAY_INDICES[option], 0, 0, *locate(value))
-    elif option == "criteria":
+    if option in ARRAY_INDICES:
+        algorithm.SetInputArrayToProcess(ARRAY_INDICES[option], 0, 0, *locate(value))
+    elif option == "criteria" and hasattr(algorithm, "AddCriterion"):
         for array, lower, upper, *component in value:
             algorithm.AddCriterion(*locate(array), *(component or [0]), lower, upper)
     elif option in _ADDERS and hasattr(algorithm, _ADDERS[option]):
@@ -81,6 +83,8 @@ def _set(algorithm: vtkAlgorithm, option: str, value: Any) -> None:
         for item in value:
             getattr(algorithm, _ADDERS[option])(item)
     elif hasattr(algorithm, f"Set{name}"):
+        # Some setters refuse NumPy's booleans.
+        value = value.item() if getattr(value, "ndim", None) == 0 else value
         getattr(algorithm, f"Set{name}")(value)
         # Setters clamp and round without a word. NaN equals nothing, and the filter judges it.
         kept = getattr(algorithm, f"Get{name}")() if isinstance(value, Real) else None
@@ -90,14 +94,21 @@ def _set(algorithm: vtkAlgorithm, option: str, value: Any) -> None:
         raise TypeError("there is no such option")
 
 
-def set_options(algorithm: vtkAlgorithm, options: Mapping[str, Any], words: Words) -> None:
-    """None leaves an option as the class has it."""
+def set_options(
+    algorithm: vtkAlgorithm, options: Mapping[str, Any], words: Words
+) -> dict[str, Any]:
+    """None leaves an option as the class has it. Gives those that changed something."""
     words = {**_COMMON_WORDS, **words}
+    given = {}
     for option, value in options.items():
         if value is None:
             continue
+        before = algorithm.GetMTime()
         try:
             number = choose(option, value, words[option]) if option in words else value
             _set(algorithm, option, number)
         except (TypeError, OverflowError) as error:
             raise TypeError(f"{option}: {error}") from None
+        if algorithm.GetMTime() != before or option in _NONE_BY_DEFAULT:
+            given[option] = value
+    return given

@@ -18,7 +18,8 @@ from vtkmodules.vtkCommonCore import VTK_STRING
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 
 from . import WinnowFilters
-from ._options import WinnowError, Words, set_options
+from ._idle import refuse_idle
+from ._options import ARRAY_INDICES, WinnowError, Words, set_options
 from .WinnowFilters import vtkWinnowFilter
 
 _LIBRARY = ctypes.CDLL(WinnowFilters.__file__)
@@ -79,12 +80,17 @@ def run(algorithm: vtkWinnowFilter, arguments: Mapping[str, Any], words: Words) 
         )
     if not isinstance(data, vtkDataObject):
         raise TypeError(f"the data must be a VTK or PyVista object, not {type(data).__name__}")
+    for option in ARRAY_INDICES.keys() & arguments["more"].keys():
+        raise TypeError(f"{option}: there is no such option")
     algorithm.SetInputDataObject(data)
+    # Under MPI, the other ranks need not be making this call.
+    algorithm.SetController(None)
     if from_pyvista:
         from . import _pyvista
 
         _pyvista.prepare(algorithm, data)
-    set_options(algorithm, options, words)
+    refuse_idle(set_options(algorithm, options, words))
     _update(algorithm, progress_bar)
-    output = algorithm.GetOutputDataObject(0)
-    return _pyvista.wrap_like(output, data) if from_pyvista else output
+    if from_pyvista:
+        return _pyvista.wrap_output(algorithm, data)
+    return algorithm.GetOutputDataObject(0)

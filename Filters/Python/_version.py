@@ -1,5 +1,6 @@
-"""This build's version, and its refusal of any VTK but the one that it fits. CMake fills it in."""
+"""This build's version, and its refusal of an unfit VTK or processor. CMake fills it in."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import vtkmodules
@@ -24,4 +25,17 @@ def _check(built_for: str, built_for_pypi: bool) -> None:
         )
 
 
+def _check_processor(description: Path) -> None:
+    # The compiled module could only end the process.
+    with suppress(OSError), description.open() as lines:
+        # Only x86 has this line.
+        flags = next((line.split() for line in lines if line.startswith("flags")), None)
+        if flags and not {"ssse3", "sse4_1", "sse4_2", "popcnt"}.issubset(flags):
+            raise ImportError(
+                "Winnow needs a processor with SSE4.2 and POPCNT (x86-64-v2), and this one lacks "
+                "them. In a virtual machine, choose a newer CPU model."
+            )
+
+
+_check_processor(Path("/proc/cpuinfo"))
 _check("@VTK_VERSION@", bool(int("@from_pypi@")))

@@ -15,11 +15,14 @@ from numpy.typing import ArrayLike
 
 from . import _meshes
 from ._options import ArrayName, Extraction, RegionOrder, WinnowError, choose
+from ._pyvista import leaves_of
 from ._run import run
+from ._sides import has_sides, part_sides
 from .WinnowFilters import vtkWinnowCleanPolyData
 
 _GHOSTS = "vtkGhostType"
 _ON_POINTS = "WinnowScalarsOnPoints"
+_POINT_IDS = "WinnowPointIds"
 _APPENDING: dict[str, Any] = {
     "merge_blocks": True,
     "remove_partial_arrays": True,
@@ -27,6 +30,14 @@ _APPENDING: dict[str, Any] = {
     "convert_lines_to_points": False,
     "convert_polys_to_lines": False,
     "convert_strips_to_polys": False,
+}
+
+_ANY_INPUT = "variable_input"
+_INPUTS = {
+    "specified": "region_ids",
+    "point_seed": "point_ids",
+    "cell_seed": "cell_ids",
+    "closest": "closest_point",
 }
 
 _mask = partial(_meshes.threshold, output_mode="mask")
@@ -69,10 +80,19 @@ def _pair(given: Any, option: str) -> dict[str, Any]:
     return {"lower_threshold": given[0], "upper_threshold": given[1]}
 
 
-def _choice_of_regions(mesh: pyvista.DataSet, mode: Extraction, given: Any) -> dict[str, Any]:
+def _choice_of_regions(
+    mesh: pyvista.DataSet, mode: Extraction, inputs: dict[str, Any]
+) -> dict[str, Any]:
+    named = [name for name, value in inputs.items() if value is not None]
+    usable = [name for name in named if mode in _INPUTS and name in (_INPUTS[mode], _ANY_INPUT)]
+    for name in named:
+        if name not in usable[:1]:
+            cause = f"beside {usable[0]}" if name in usable else f"with extraction_mode={mode!r}"
+            raise WinnowError(f"{name} has no effect {cause}")
+    if mode in _INPUTS and not named:
+        raise WinnowError(f"the mode {mode!r} needs {_INPUTS[mode]}")
+    given: Any = inputs[named[0]] if named else None
     options: dict[str, Any] = {"extraction_mode": mode}
-    if mode in ("specified", "point_seed", "cell_seed", "closest") and given is None:
-        raise WinnowError(f"the mode {mode!r} needs its ids, or its point")
     if mode == "closest":
         options["closest_point"] = np.asarray(given, float).ravel().tolist()
     elif mode == "specified":
@@ -82,6 +102,13 @@ def _choice_of_regions(mesh: pyvista.DataSet, mode: Extraction, given: Any) -> d
     elif mode == "cell_seed":
         options["seeds"] = _ids(given, "cell_ids", mesh.n_cells)
     return options
+
+
+def _is_double(mesh: pyvista.DataSet) -> bool:
+    """Whether this is a lattice for which vtkDataSetSurfaceFilter makes points of doubles."""
+    if mesh.IsA("vtkRectilinearGrid"):
+        return bool(mesh.GetXCoordinates().IsA("vtkDoubleArray"))
+    return bool(mesh.IsA("vtkImageData"))
 
 
 def _tidy_regions(regions: pyvista.DataSet, source: pyvista.DataSet, labelled: bool) -> None:
@@ -94,6 +121,8 @@ def _tidy_regions(regions: pyvista.DataSet, source: pyvista.DataSet, labelled: b
             regions.GetAttributes(association).RemoveArray(name)
     regions.copy_meta_from(source, deep=True)
     association, active = ("point", "RegionId") if labelled else source.active_scalars_info
+    if not labelled:
+        regions.set_active_scalars(None)
     if active in regions.array_names:
         regions.set_active_scalars(active, preference=association)
 
@@ -120,6 +149,11 @@ class Accessor:
         if isinstance(self._mesh, pyvista.PointSet):
             result = result.cast_to_pointset()
         if inplace and isinstance(self._mesh, type(result)):
+            if self._mesh.n_points > 0 and self._mesh.n_cells == 0:
+                raise WinnowError(
+                    "no cell uses these points, so inplace=True would erase them all."
+                    " vtkwinnow.merge_points takes a cloud without cells"
+                )
             self._mesh.copy_from(result, deep=False)
             return self._mesh
         return result
@@ -129,27 +163,48 @@ class Accessor:
         pass_pointid: bool = True,
         pass_cellid: bool = True,
         nonlinear_subdivision: int | None = None,
-        algorithm: Literal["geometry", "dataset_surface"] | None = None,
+        algorithm: Literal["geometry", "dataset_surface"] | None = "dataset_surface",
         progress_bar: bool = False,
     ) -> pyvista.PolyData:
-        """The external faces, as one PolyData. Every `algorithm` gives those of None."""
-        if isinstance(self._mesh, pyvista.PointSet):
+        """The external faces, as one PolyData.
+
+        With "dataset_surface", each side of an image or a structured grid has its own points.
+        """
+        mesh = self._mesh
+        if isinstance(mesh, pyvista.PointSet):
             raise pyvista.core.errors.PointSetCellOperationError
         if algorithm is not None:
             choose("algorithm", algorithm, dict.fromkeys(["geometry", "dataset_surface"]))
+        is_blocks = isinstance(mesh, pyvista.MultiBlock)
+        leaves = [leaf.GetCurrentDataObject() for leaf in leaves_of(mesh)] if is_blocks else [mesh]
+        is_plain = algorithm == "dataset_surface"
+        parts = is_plain and any(map(has_sides, leaves))
+        ids = "vtkOriginalPointIds" if pass_pointid else _POINT_IDS
         faces = _meshes.surface(
-            self._mesh,
-            pass_through_point_ids=pass_pointid,
+            mesh,
+            pass_through_point_ids=pass_pointid or parts,
+            original_point_ids_name=ids if parts else None,
             pass_through_cell_ids=pass_cellid,
             nonlinear_subdivision_level=1
             if nonlinear_subdivision is None
             else nonlinear_subdivision,
+            output_points_precision="double" if is_plain and any(map(_is_double, leaves)) else None,
             progress_bar=progress_bar,
         )
-        if isinstance(faces, pyvista.MultiBlock):
+        if parts and is_blocks:
+            for place in leaves_of(mesh):
+                if has_sides(leaf := place.GetCurrentDataObject()):
+                    part_sides(faces.GetDataSet(place), leaf, ids)
+        elif parts:
+            part_sides(faces, mesh, ids)
+        if is_blocks:
             faces = _meshes.merge_points(
                 faces, point_merging=False, output_data_set_type="poly_data", **_APPENDING
             )
+            association, name = getattr(next(iter(leaves), None), "active_scalars_info", (0, None))
+            if name in faces.array_names:
+                faces.set_active_scalars(name, preference=association)
+        faces.GetPointData().RemoveArray(_POINT_IDS)
         return self._finish(faces)
 
 
@@ -158,6 +213,8 @@ class MultiBlockAccessor(Accessor):
         self, merge_points: bool = False, tolerance: float = 0.0
     ) -> pyvista.UnstructuredGrid:
         """All blocks as one grid, with the arrays that all have. The tolerance is absolute."""
+        if tolerance and not merge_points:
+            raise WinnowError("tolerance has no effect without merge_points")
         grid = _meshes.merge_points(
             self._mesh,
             point_merging=merge_points,
@@ -165,6 +222,8 @@ class MultiBlockAccessor(Accessor):
             output_data_set_type="unstructured_grid",
             **_APPENDING,
         )
+        # PyVista's gives booleans and complex numbers as VTK holds them.
+        grid.copy_meta_from(pyvista.UnstructuredGrid())
         return self._finish(grid)
 
 
@@ -183,9 +242,16 @@ class DataSetAccessor(Accessor):
         progress_bar: bool = False,
     ) -> pyvista.UnstructuredGrid:
         """The cells at or above `value`, or within it if it is a range. With none, all but NaN."""
-        array = _array(self._mesh, scalars, preference)
+        cloud = isinstance(self._mesh, pyvista.PointSet)
+        mesh = self._mesh.cast_to_polydata(deep=False) if cloud else self._mesh
+        array = _array(mesh, scalars, preference)
         bounds: dict[str, Any] = {}
-        if isinstance(value, (Sequence, np.ndarray)):
+        is_range = isinstance(value, (Sequence, np.ndarray))
+        if method.lower() != "upper" and (is_range or value is None):
+            raise WinnowError("method has no effect unless value is one number")
+        if component != 0 and component_mode != "component":
+            raise WinnowError("component has no effect without component_mode='component'")
+        if is_range:
             bounds = _pair(value, "value")
         elif value is not None:
             bound = {"upper": "lower_threshold", "lower": "upper_threshold"}
@@ -193,21 +259,23 @@ class DataSetAccessor(Accessor):
         modes = {"component": "selected", "all": "all", "any": "any"}
         if component_mode == "component" and not isinstance(array, str):
             # The class would take one more for the magnitude.
-            count = getattr(self._mesh, f"{array[0]}_data")[array[1]][:1].size
+            count = getattr(mesh, f"{array[0]}_data")[array[1]][:1].size
             if isinstance(component, (int, np.integer)) and not 0 <= component < count:
                 raise WinnowError(f"'{array[1]}' has {count} components, so none is {component}")
-        cloud = isinstance(self._mesh, pyvista.PointSet)
         kept = _meshes.threshold(
-            self._mesh.cast_to_polydata(deep=False) if cloud else self._mesh,
+            mesh,
             array,
             invert=invert,
-            use_continuous_cell_range=continuous,
+            # If all corners lie within the bounds, so does the range between them.
+            use_continuous_cell_range=continuous and not all_scalars,
             all_scalars=all_scalars,
             component_mode=choose("component_mode", component_mode, modes),
             selected_component=component,
             progress_bar=progress_bar,
             **bounds,
         )
+        if scalars is None and mesh.active_scalars_name is None and array[1] in kept.array_names:
+            kept.set_active_scalars(array[1], preference=array[0])
         return self._finish(kept)
 
     def connectivity(
@@ -227,14 +295,17 @@ class DataSetAccessor(Accessor):
     ) -> pyvista.DataSet:
         """The connected regions, numbered in RegionId from the largest down."""
         mesh = self._mesh
-        named = {
-            "specified": region_ids,
-            "point_seed": point_ids,
-            "cell_seed": cell_ids,
-            "closest": closest_point,
-        }.get(extraction_mode)
-        given = variable_input if named is None else named
-        options = _choice_of_regions(mesh, extraction_mode, given)
+        inputs = {
+            "region_ids": region_ids,
+            "point_ids": point_ids,
+            "cell_ids": cell_ids,
+            "closest_point": closest_point,
+            _ANY_INPUT: variable_input,
+        }
+        options = _choice_of_regions(mesh, extraction_mode, inputs)
+        is_numbered = label_regions or extraction_mode == "specified"
+        if not is_numbered and region_assignment_mode != "descending":
+            raise WinnowError("region_assignment_mode has no effect without label_regions")
 
         if scalar_range is not None:
             bounds = _pair(scalar_range, "scalar_range")
@@ -248,8 +319,8 @@ class DataSetAccessor(Accessor):
 
         find = partial(
             _meshes.connectivity,
-            region_id_assignment_mode=region_assignment_mode,
-            color_regions=label_regions,
+            region_id_assignment_mode=region_assignment_mode if is_numbered else "unspecified",
+            color_regions=is_numbered,
             progress_bar=progress_bar,
         )
         if extraction_mode == "specified":
@@ -260,6 +331,14 @@ class DataSetAccessor(Accessor):
             mesh = _mask(labelled, ("cell", "RegionId"), values=ids)
             options = {"extraction_mode": "all"}
         regions = find(mesh, **options)
+        if label_regions and extraction_mode == "largest":
+            for data in regions.point_data, regions.cell_data:
+                if "RegionId" in data:
+                    data["RegionId"][:] = 0
+        is_part = (regions.n_points, regions.n_cells) != (mesh.n_points, mesh.n_cells)
+        if label_regions and is_part and len(options.get("seeds", ())) > 1:
+            # VTK gives all seeded regions one number. PyVista numbers a part of the mesh anew.
+            regions = find(regions, extraction_mode="all")
         _tidy_regions(regions, self._mesh, label_regions)
         return self._finish(regions, inplace)
 
@@ -278,12 +357,16 @@ class PolyDataAccessor(DataSetAccessor):
         merge_tol: float | None = None,
     ) -> pyvista.PolyData:
         """Merges points, drops the unused ones, and turns collapsed cells into simpler ones."""
-        tolerance = merge_tol if tolerance is None else tolerance
+        if tolerance is not None and merge_tol is not None:
+            raise WinnowError("give either tolerance or merge_tol, not both")
+        tolerance = tolerance or merge_tol or 0
+        if tolerance and not point_merging:
+            raise WinnowError("tolerance has no effect without point_merging")
         options = {
             "point_merging": point_merging,
             "remove_points_without_cells": True,
             "tolerance_is_absolute": absolute,
-            "absolute_tolerance" if absolute else "tolerance": tolerance or 0,
+            "absolute_tolerance" if absolute else "tolerance": tolerance if point_merging else None,
             "convert_lines_to_points": lines_to_points,
             "convert_polys_to_lines": polys_to_lines,
             "convert_strips_to_polys": strips_to_polys,
@@ -304,6 +387,8 @@ class GridAccessor(DataSetAccessor):
         progress_bar: bool = False,
     ) -> pyvista.UnstructuredGrid:
         """Merges points. As in PyVista, the tolerance is a fraction of the bounds' diagonal."""
+        if tolerance and merging_array_name:
+            raise WinnowError("tolerance has no effect with a merging_array_name")
         cleaned = _meshes.merge_points(
             self._mesh,
             tolerance=tolerance,
@@ -313,6 +398,11 @@ class GridAccessor(DataSetAccessor):
             merging_array=merging_array_name,
             progress_bar=progress_bar,
         )
+        # The filter shares these with its input, as stock's does, but PyVista gives that a copy.
+        for shared in cleaned.GetCellData(), cleaned.GetFieldData():
+            own = shared.NewInstance()
+            own.DeepCopy(shared)
+            shared.ShallowCopy(own)
         return self._finish(cleaned)
 
 
@@ -322,3 +412,6 @@ _ACCESSORS = {
     pyvista.DataSet: DataSetAccessor,
     pyvista.MultiBlock: MultiBlockAccessor,
 }
+
+# PyVista would keep each accessor on its mesh, and the two would then outlive their last use.
+pyvista.DataObject.winnow = property(Accessor, doc=Accessor.__doc__)

@@ -1,7 +1,9 @@
 """The functions on PyVista objects, and mesh.winnow against PyVista's own methods."""
 
+import gc
 import inspect
 import pickle
+import weakref
 from importlib import import_module
 
 import numpy as np
@@ -63,8 +65,28 @@ def describe(mesh):
     arrays = [
         {name: data[name].dtype for name in data} for data in (mesh.point_data, mesh.cell_data)
     ]
-    active = tuple(mesh.active_scalars_info)
+    active = mesh.point_data.active_scalars_name, mesh.cell_data.active_scalars_name
+    active += tuple(mesh.active_scalars_info) if mesh.active_scalars_name else ()
     return type(mesh), mesh.n_points, mesh.n_cells, arrays, sorted(mesh.field_data), active
+
+
+def buffers(mesh):
+    found = {
+        (kind, name): data[name]
+        for kind, data in enumerate([mesh.point_data, mesh.cell_data, mesh.field_data])
+        for name in data
+    }
+    if mesh.IsA("vtkPointSet"):
+        found["points"] = mesh.points
+    if mesh.IsA("vtkPolyData") or mesh.IsA("vtkUnstructuredGrid"):
+        cells = mesh.GetPolys() if mesh.IsA("vtkPolyData") else mesh.GetCells()
+        found["cells"] = pv.convert_array(cells.GetConnectivityArray())
+    return found
+
+
+def shared(result, mesh):
+    own = buffers(mesh).values()
+    return {key for key, a in buffers(result).items() if any(np.shares_memory(a, b) for b in own)}
 
 
 def check(mesh, method, /, *args, **options):
@@ -74,6 +96,7 @@ def check(mesh, method, /, *args, **options):
     theirs = getattr(mesh, method)(*args, **options)
     assert describe(ours) == describe(theirs)
     assert cells_of(ours) == cells_of(theirs)
+    assert shared(ours, mesh) <= shared(theirs, mesh)
     return ours
 
 
@@ -156,6 +179,10 @@ def test_extract_surface(make, algorithm):
         {"label_regions": False},
         {"region_assignment_mode": "ascending"},
         {"extraction_mode": "largest"},
+        {"extraction_mode": "largest", "region_assignment_mode": "ascending"},
+        {"extraction_mode": "largest", "region_assignment_mode": "unspecified"},
+        {"extraction_mode": "specified", "region_ids": [1], "label_regions": False},
+        {"extraction_mode": "cell_seed", "cell_ids": [0, 50]},
         {"extraction_mode": "specified", "region_ids": [0, 2]},
         {"extraction_mode": "cell_seed", "variable_input": 0},
         {"extraction_mode": "point_seed", "point_ids": [0]},
@@ -169,6 +196,83 @@ def test_connectivity(make, options):
     check(make(), "connectivity", **options)
 
 
+def hexahedra():
+    return image().cast_to_unstructured_grid()
+
+
+def rectilinear():
+    return dressed(pv.RectilinearGrid([0.0, 1, 3], [0.0, 2], [-1.0, 0, 1, 5]))
+
+
+def structured():
+    return image().cast_to_structured_grid()
+
+
+def flat():
+    return dressed(pv.ImageData(dimensions=(4, 1, 3)))
+
+
+KINDS = [image, flat, rectilinear, structured, hexahedra, spheres, grid]
+
+
+@pytest.mark.filterwarnings("ignore:The default value of `algorithm`")
+@pytest.mark.parametrize("make", KINDS)
+@pytest.mark.parametrize("method", ["threshold", "extract_surface", "connectivity"])
+def test_the_defaults_on_every_kind_of_mesh(make, method):
+    mesh = make()
+    mesh.point_data["z"] = mesh.points[:, 0] * 1j
+    mesh.point_data["text"] = mesh.points[:, 0].astype(str)
+    ours, theirs = getattr(mesh.winnow, method)(), getattr(mesh, method)()
+    assert describe(ours) == describe(theirs)
+    assert ours["z"].imag.astype(ours.points.dtype).tolist() == ours.points[:, 0].tolist()
+    assert sorted(ours["text"]) == sorted(theirs["text"])
+    assert check(make(), method).n_cells > 0
+
+
+@pytest.mark.parametrize("make", [hexahedra, spheres, grid])
+@pytest.mark.parametrize("nothing_to_do", [False, True])
+def test_a_cleaned_mesh_is_its_own(make, nothing_to_do):
+    mesh, options = make(), {}
+    # Stock's mean of flags is no flag.
+    del mesh.point_data["flag"]
+    if nothing_to_do:
+        options = {"average_point_data": False, "remove_unused_points": False}
+        options = {"point_merging": False} if make is spheres else options
+    assert shared(check(mesh, "clean", **options), mesh) <= {(2, "note")}
+
+
+def test_the_sides_of_a_lattice_have_their_own_points():
+    for mesh in image(), rectilinear(), pv.ImageData(dimensions=(2, 2, 2), offset=(3, -1, 0)):
+        faces = check(mesh, "extract_surface", algorithm="dataset_surface", pass_pointid=False)
+        assert len(np.unique(faces.connectivity()["RegionId"])) == 6
+    masked = vtkwinnow.threshold(image(), "id", lower_threshold=1, output_mode="mask")
+    assert masked.winnow.extract_surface().n_open_edges == 0
+
+
+def test_the_only_array_becomes_the_active_one():
+    mesh = pv.ImageData(dimensions=(3, 3, 3))
+    mesh.cell_data.set_array(np.arange(8), "id")
+    assert mesh.winnow.threshold(4).active_scalars_name == "id"
+    assert mesh.active_scalars_name is None
+
+
+def test_a_mesh_goes_with_its_last_use():
+    assert pv.Wavelet().winnow.threshold(150).n_cells == pv.Wavelet().threshold(150).n_cells
+    gc.disable()
+    try:
+        mesh = hexahedra()
+        methods = "threshold", "extract_surface", "connectivity", "clean"
+        results = [getattr(mesh.winnow, method)() for method in methods]
+        watched = [weakref.ref(each) for each in (mesh, *results)]
+        del mesh
+        assert watched[0]() is None
+        del results
+        assert [each() for each in watched] == [None] * 5
+    finally:
+        gc.enable()
+    assert not hasattr(pv.Table(), "winnow")
+
+
 def blocks():
     right = image().translate((2.5, 0, 0))
     right.cell_data["partial"] = np.zeros(right.n_cells)
@@ -176,8 +280,10 @@ def blocks():
 
 
 def test_combine_and_the_surface_of_blocks():
-    for method, options in ("combine", {}), ("extract_surface", {"algorithm": None}):
+    surfaces = (("extract_surface", {"algorithm": name}) for name in (None, "dataset_surface"))
+    for method, options in ("combine", {}), *surfaces:
         ours, theirs = (getattr(mesh, method)(**options) for mesh in (blocks().winnow, blocks()))
+        assert describe(ours) == describe(theirs)
         assert cells_of(ours) == cells_of(theirs)
     for options in {}, {"tolerance": 0.01}:
         ours = blocks().winnow.combine(merge_points=True, **options)
@@ -189,6 +295,10 @@ def test_clean_drops_points_without_cells():
     bare = pv.PolyData()
     bare.points = [[0.0, 0, 0]]
     assert bare.winnow.clean().n_points == bare.clean().n_points == 0
+    for method in bare.winnow.clean, bare.winnow.connectivity:
+        with pytest.raises(ValueError, match="would erase"):
+            method(inplace=True)
+    assert bare.n_points == 1
 
 
 def test_inplace():
@@ -217,6 +327,14 @@ def test_a_progress_bar(capsys):
         ("connectivity", {"extraction_mode": "closest"}, "needs"),
         ("connectivity", {"extraction_mode": "cell_seed", "cell_ids": 10**6}, "whole numbers"),
         ("clean", {"tolerance": -1}, "tolerance"),
+        ("clean", {"tolerance": 1, "point_merging": False}, "no effect"),
+        ("clean", {"tolerance": 1, "merge_tol": 2}, "not both"),
+        ("threshold", {"value": (1, 2), "method": "lower"}, "no effect"),
+        ("threshold", {"scalars": "xy", "component": 1}, "no effect"),
+        ("connectivity", {"region_ids": [0]}, "region_ids has no effect"),
+        ("connectivity", {"closest_point": (0, 0, 0)}, "no effect"),
+        ("connectivity", {"extraction_mode": "largest", "variable_input": 0}, "no effect"),
+        ("connectivity", {"extraction_mode": "cell_seed", "point_ids": 0}, "no effect"),
     ],
 )
 def test_errors_are_value_errors_as_pyvistas(method, options, cause):
@@ -243,3 +361,25 @@ def test_blocks_come_back_as_blocks_that_keep_changes():
     for copy in kept, kept.copy(), pickle.loads(pickle.dumps(kept)):
         assert copy["nested"][0]["new"].tolist() == [1, 2, 3]
         assert copy.combine().n_cells == 6
+
+
+@pytest.mark.parametrize("mode", ["extract", "mask", "surface"])
+def test_booleans_and_complex_numbers_keep_their_types(mode):
+    mesh = image()
+    mesh.point_data["z"] = mesh.point_data["v"] * 1j
+    mesh.cell_data["xy"] = np.ones(mesh.n_cells, complex)
+    options = {"samples_as_voxels": True, "output_mode": mode}
+    tree = pv.MultiBlock([None, pv.MultiBlock([mesh])])
+    for voxels in (
+        vtkwinnow.threshold(mesh, ("point", "v"), **options),
+        vtkwinnow.threshold(tree, ("point", "v"), **options)[1][0],
+        vtkwinnow.threshold(pv.PartitionedDataSet([mesh]), ("point", "v"), **options)[0],
+    ):
+        data = voxels.cell_data
+        assert (data["flag"].dtype, data["xy"].dtype) == (bool, float)
+        assert data["z"].tolist() == (data["v"] * 1j).tolist()
+    for kept in (
+        vtkwinnow.threshold(mesh, "id", **options),
+        vtkwinnow.merge_points(tree, merge_blocks=True),
+    ):
+        assert (kept.point_data["flag"].dtype, kept.cell_data["xy"].dtype) == (bool, complex)

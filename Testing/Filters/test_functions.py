@@ -3,7 +3,6 @@
 import inspect
 import logging
 import os
-import pickle
 import signal
 import threading
 import time
@@ -18,6 +17,7 @@ from compare import same
 from harness import CUDA
 from model import CELLS, GHOSTS, POINTS, read
 from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow
+from vtkmodules.vtkParallelCore import vtkDummyController
 from vtkwinnow import WinnowError
 
 FUNCTIONS = {
@@ -92,7 +92,7 @@ CASES = [
         {"absolute_tolerance": 1.1, "point_data_weighing_strategy": "averaging"},
         {"AbsoluteTolerance": 1.1, "ToleranceIsAbsolute": True, "PointDataWeighingStrategy": 1},
     ),
-    ("surface", {"cell_clipping": True, "cell_maximum": 3}, {"CellClipping": 1, "CellMaximum": 3}),
+    ("surface", {"cell_maximum": 3}, {"CellClipping": 1, "CellMaximum": 3}),
     (
         "connectivity",
         {"extraction_mode": "all", "scalar_range": (0.9, 1), "color_regions": True},
@@ -123,6 +123,9 @@ def test_keywords_reach_the_setters(winnow, call, name, keywords, setters):
         ({"extraction_mode": "cell_seed", "seeds": np.array([3])}, [-1, -1, -1, 0]),
         ({"extraction_mode": "specified", "specified_regions": [1]}, [-1, 1, 1, -1]),
         ({"extraction_mode": "closest", "closest_point": (9, 0, 0)}, [-1, -1, -1, 0]),
+        ({"specified_regions": [1]}, [-1, 1, 1, -1]),
+        ({"closest_point": (0, 0, 0)}, [0, -1, -1, -1]),
+        ({"extraction_mode": "largest"}, [-1, 1, 1, -1]),
         ({"extraction_mode": "all", "region_id_assignment_mode": "ascending"}, [0, 2, 2, 1]),
         ({"extraction_mode": "all", "minimum_region_size": 2}, [-1, 0, 0, -1]),
     ],
@@ -172,6 +175,9 @@ def test_a_wrong_name_lists_the_arrays_and_prints_nothing(call, name, option, va
         ("merge_points", {"tolerance": 0.1, "absolute_tolerance": 1}, WinnowError, "either"),
         ("merge_points", {"tolerance": nan}, WinnowError, "tolerance"),
         ("surface", {"values": [1]}, TypeError, "no such option"),
+        ("surface", {"criteria": [("p", 0, 1)]}, TypeError, "no such option"),
+        ("merge_points", {"scalars": "p"}, TypeError, "no such option"),
+        ("histogram", {"label_array": "id"}, TypeError, "no such option"),
         ("histogram", {"bin_count": 0}, WinnowError, "bin_count cannot be 0"),
         ("group_statistics", {"labels": [0, 1]}, WinnowError, "as label_array"),
         ("group_statistics", {"arrays": "id"}, TypeError, "not one string"),
@@ -180,6 +186,92 @@ def test_a_wrong_name_lists_the_arrays_and_prints_nothing(call, name, option, va
 def test_bad_options_are_refused_by_name(name, keywords, error, cause):
     with pytest.raises(error, match=cause):
         getattr(vtkwinnow, name)(image(), **keywords)
+
+
+# The first keyword of each is idle beside the others.
+IDLE = [
+    ("threshold", {"lower_threshold": 0, "threshold_function": "upper"}),
+    ("threshold_points", {"upper_threshold": 0, "threshold_function": "lower"}),
+    ("threshold", {"upper_threshold": 0, "threshold_function": "in_list"}),
+    ("threshold", {"use_continuous_cell_range": True}),
+    ("threshold", {"use_continuous_cell_range": True, "all_scalars": False, "values": [1]}),
+    ("threshold", {"selected_component": 1, "scalars": "xy", "component_mode": "any"}),
+    ("threshold", {"criteria_mode": "any"}),
+    ("threshold", {"output_points_precision": "single", "output_mode": "mask"}),
+    ("merge_points", {"tolerance": 0.1, "point_merging": False}),
+    ("merge_points", {"average_point_data": True, "point_merging": 0}),
+    ("merge_points", {"absolute_tolerance": 1, "merging_array": "p"}),
+    ("merge_points", {"merging_array_keeps_tolerance": True}),
+    ("merge_points", {"remove_partial_arrays": True}),
+    ("surface", {"cell_maximum": 3, "cell_clipping": False}),
+    ("surface", {"original_cell_ids_name": "was"}),
+    ("connectivity", {"seeds": [0]}),
+    ("connectivity", {"seeds": [0], "specified_regions": [0]}),
+    ("connectivity", {"closest_point": (0, 0, 0), "extraction_mode": "all"}),
+    ("connectivity", {"specified_regions": [0], "extraction_mode": "largest"}),
+    ("connectivity", {"scalars": "p"}),
+    ("connectivity", {"region_id_assignment_mode": "ascending"}),
+    ("histogram", {"bin_count": 3, "bin_edges": [0, 1]}),
+    ("histogram", {"log_scale": True, "bin_edges": [1, 2]}),
+    ("histogram", {"custom_bin_ranges": (0, 1), "bin_edges": [0, 1]}),
+    ("histogram", {"drop_out_of_range": True}),
+    ("histogram", {"weight_averages": True, "calculate_averages": True}),
+    ("histogram", {"weight_averages": True, "weight_by_cell_size": True}),
+    ("histogram", {"bin_accumulation_array_name": "sum"}),
+    ("group_statistics", {"label_array": "id", "group_by_block": True}),
+]
+
+
+@pytest.mark.parametrize(("name", "keywords"), IDLE, ids=str)
+def test_a_keyword_that_cannot_act_is_refused(name, keywords):
+    with pytest.raises(WinnowError, match=f"^{next(iter(keywords))} has no effect with"):
+        getattr(vtkwinnow, name)(image(), **keywords)
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords"),
+    [
+        ("threshold", {"use_continuous_cell_range": True, "all_scalars": np.False_}),
+        ("threshold", {"criteria_mode": "any", "criteria": []}),
+        ("threshold", {"scalars": "id", "exact_values": "2 3"}),
+        (
+            "merge_points",
+            {"tolerance": 0.1, "merging_array": "p", "merging_array_keeps_tolerance": 1},
+        ),
+        ("merge_points", {"tolerance": 0, "point_merging": False}),
+        ("surface", {"extent": (0, 3, 0, 3, 0, 3), "point_maximum": 100}),
+        ("surface", {"original_cell_ids_name": "was", "pass_through_cell_ids": True}),
+    ],
+    ids=str,
+)
+def test_keywords_that_act_together(call, name, keywords):
+    assert call(name, image(), **keywords).GetNumberOfCells() > 0
+
+
+def test_a_function_takes_a_controller_only_when_given(monkeypatch):
+    used = []
+    monkeypatch.setattr(
+        vtkwinnow._run,
+        "_update",
+        lambda made, _: (used.append(made.GetController()), made.Update()),
+    )
+    before, world = vtkDummyController.GetGlobalController(), vtkDummyController()
+    vtkDummyController.SetGlobalController(world)
+    try:
+        assert vtkwinnow.vtkWinnowHistogram().GetController() is world
+        for name in FUNCTIONS:
+            getattr(vtkwinnow, name)(image())
+        vtkwinnow.histogram(np.arange(10.0), controller=world)
+    finally:
+        vtkDummyController.SetGlobalController(before)
+    assert used == [None] * len(FUNCTIONS) + [world]
+
+
+def test_an_old_processor_is_refused(tmp_path):
+    description = tmp_path / "cpuinfo"
+    description.write_text("processor : 0\nflags : sse2 ssse3\n")
+    with pytest.raises(ImportError, match="x86-64-v2"):
+        vtkwinnow._version._check_processor(description)
 
 
 def test_other_data_is_refused():
@@ -250,32 +342,6 @@ def test_bad_numpy_arrays_are_refused():
     with pytest.raises(WinnowError, match=r"differ in shape: scalars \(2,\), weight_array \(3,\)"):
         vtkwinnow.histogram([1, 2], weight_array=[1, 2, 3])
     assert vtkwinnow.histogram([])["bin_values"].sum() == 0
-
-
-def geometry():
-    return vtkwinnow.group_statistics(image(), label_array="id", compute_geometry=True)
-
-
-def test_a_table_is_a_mapping_and_an_input():
-    table = geometry()
-    assert {"label", "mean", "size", "centroid_2", "bounds_5"} <= table.keys()
-    assert table["centroid"].shape == (5, 3)
-    assert np.shares_memory(table["centroid"], table["centroid_1"])
-    with pytest.raises(KeyError, match="'typo' is none of the columns"):
-        table["typo"]
-    assert pickle.loads(pickle.dumps(table))["size"].tolist() == table["size"].tolist()
-    assert vtkwinnow.histogram(table, "size")["bin_values"].sum() == 5
-    assert 1 < vtkwinnow.histogram([0, 1, 9, 10]).otsu_threshold < 9
-
-
-def test_pandas_takes_a_table():
-    pandas = pytest.importorskip("pandas", reason="pandas is not installed")
-    table = geometry()
-    frame = pandas.DataFrame(table)
-    assert list(frame) == list(table)
-    assert frame["centroid_1"].tolist() == table["centroid"][:, 1].tolist()
-    again = vtkwinnow.group_statistics(frame["size"], label_array=frame["label"])
-    assert again["sum"].tolist() == table["size"].tolist()
 
 
 def test_threads_may_share_an_input(call):
