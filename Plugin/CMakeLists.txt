@@ -56,9 +56,9 @@ paraview_add_plugin(Winnow
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_SERVER
   MODULES Winnow::Filters
-  SERVER_MANAGER_XML ${proxies}
-  SOURCES CriterionBounds.cxx HistogramChart.cxx ReportRefresher.cxx SurfaceForView.cxx
-    SurfaceRepresentation.cxx
+  SERVER_MANAGER_XML Proxies/OrdinarySurface.xml ${proxies}
+  SOURCES CriterionBounds.cxx HistogramChart.cxx MaskDisplay.cxx ReportRefresher.cxx
+    SurfaceForView.cxx SurfaceRepresentation.cxx
   XML_DOCUMENTATION ${WINNOW_WITH_HELP})
 winnow_finish_plugin(Winnow ParaView::RemotingViews ParaView::VTKExtensionsFiltersRendering
   VTK::ViewsCore)

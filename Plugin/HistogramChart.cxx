@@ -11,6 +11,7 @@
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMSourceProxy.h>
 #include <vtkSMStringVectorProperty.h>
+#include <vtkSMViewProxy.h>
 
 #include <cmath>
 #include <sstream>
@@ -100,6 +101,8 @@ void LabelAxis(vtkSMProxy* view)
     {
       shown->SetElements(labels);
       SetAndApply(view, "BottomAxisUseCustomLabels", true);
+      // The axis takes its labels in an update, and the one for this picture is over.
+      vtkSMViewProxy::SafeDownCast(view)->Update();
     }
   }
 }

@@ -5,6 +5,7 @@
 
 #include <vtkWinnowThreshold.h>
 
+#include <vtkCallbackCommand.h>
 #include <vtkCellData.h>
 #include <vtkCompositeDataSet.h>
 #include <vtkConvertToPartitionedDataSetCollection.h>
@@ -18,8 +19,10 @@
 #include <vtkUnstructuredGrid.h>
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <numeric>
+#include <set>
 
 namespace
 {
@@ -28,6 +31,38 @@ bool HasAny(vtkDataObject* data, const char* type)
 {
   const std::vector<vtkDataSet*> leaves = vtkCompositeDataSet::GetDataSets(data);
   return std::any_of(leaves.begin(), leaves.end(), [type](auto* leaf) { return leaf->IsA(type); });
+}
+
+bool HasGhostFlags(vtkDataObject* data)
+{
+  const std::vector<vtkDataSet*> leaves = vtkCompositeDataSet::GetDataSets(data);
+  return std::any_of(leaves.begin(), leaves.end(),
+    [](vtkDataSet* leaf) { return leaf->GetCellGhostArray() || leaf->GetPointGhostArray(); });
+}
+
+vtkWinnowFilter* NearestWinnowFilter(vtkAlgorithm* last)
+{
+  std::set<vtkAlgorithm*> seen;
+  for (std::deque<vtkAlgorithm*> waiting{ last }; !waiting.empty(); waiting.pop_front())
+  {
+    vtkAlgorithm* algorithm = waiting.front();
+    if (auto* filter = vtkWinnowFilter::SafeDownCast(algorithm))
+    {
+      return filter;
+    }
+    for (int port = 0; port < algorithm->GetNumberOfInputPorts(); ++port)
+    {
+      for (int index = 0; index < algorithm->GetNumberOfInputConnections(port); ++index)
+      {
+        if (vtkAlgorithm* input = algorithm->GetInputAlgorithm(port, index);
+          input && seen.insert(input).second)
+        {
+          waiting.push_back(input);
+        }
+      }
+    }
+  }
+  return nullptr;
 }
 
 /// ParaView must see the flags only if it has ghost cells to remove.
@@ -57,6 +92,16 @@ SurfaceForView::SurfaceForView()
   this->PassThroughCellIdsOn();
   this->SetOriginalPointIdsName(PointIds);
   this->SetOriginalCellIdsName(CellIds);
+  // The ranks need not all take their data, and ghost cells keep walls from between them.
+  this->SetController(nullptr);
+  // An error that has an observer is not shown. ParaView then finds the faces.
+  this->AddObserver(vtkCommand::ErrorEvent, vtkNew<vtkCallbackCommand>());
+}
+
+void SurfaceForView::Follow(vtkAlgorithm* producer)
+{
+  this->Producer = producer;
+  this->Upstream = NearestWinnowFilter(producer);
 }
 
 vtkSmartPointer<vtkDataObject> SurfaceForView::NewOutput(vtkDataObject* input)
@@ -70,11 +115,11 @@ vtkSmartPointer<vtkDataObject> SurfaceForView::NewOutput(vtkDataObject* input)
   return this->Superclass::NewOutput(input);
 }
 
-bool SurfaceForView::Takes(vtkDataObject* input)
+bool SurfaceForView::Takes(vtkDataObject* input) const
 {
   // ParaView draws only the outer faces of AMR, which is quicker, and right unless it is masked.
   const std::vector<vtkDataObject*> leaves = vtkCompositeDataSet::GetDataSets<vtkDataObject>(input);
-  return (!vtkwinnow::IsAmr(input) || this->GetWinnowProducer()) &&
+  return (!vtkwinnow::IsAmr(input) || this->IsAfterWinnow()) &&
     std::all_of(leaves.begin(), leaves.end(), vtkwinnow::IsReadable);
 }
 
@@ -83,19 +128,31 @@ SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input)
   vtkDataObject* data = vtkDataObject::GetData(input);
   if (!this->Takes(data))
   {
-    const auto copy = vtk::TakeSmartPointer(data->NewInstance());
-    copy->ShallowCopy(data);
-    return { copy };
+    return {};
   }
 
   vtkWinnowFilter* source = this->GetWinnowProducer();
-  this->SetBackend(source && source->GetBackend() == CPU ? CPU : GetDefaultBackend());
+  const bool staysOnCpu = this->Upstream && this->Upstream->GetBackend() == CPU;
+  this->SetBackend(staysOnCpu ? CPU : GetDefaultBackend());
   this->SetKeepOnDevice(source && source->GetKeepOnDevice());
-  Faces faces{ this->NewOutput(data), true };
+  Faces faces{ this->NewOutput(data) };
   const vtkNew<vtkInformationVector> output;
   output->SetNumberOfInformationObjects(1);
   output->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(), faces.Data);
   this->RequestData(nullptr, &input, output);
+  if (const std::string cause = this->GetLastError(); !cause.empty())
+  {
+    if (HasGhostFlags(data))
+    {
+      vtkWarningMacro(
+        "Winnow found no faces, so data with hidden cells may be drawn wrongly: " << cause);
+    }
+    // On AMR ParaView takes another path, where this rank would wait for the others.
+    if (!vtkwinnow::IsAmr(data))
+    {
+      return {};
+    }
+  }
 
   const bool hasPolyData = HasAny(data, "vtkPolyData");
   // The flags of polydata are the input's own.
@@ -121,7 +178,7 @@ SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input)
 void SurfaceForView::RequestGhosts(vtkInformation* inputInfo)
 {
   using Keys = vtkStreamingDemandDrivenPipeline;
-  if (this->GetWinnowProducer() && inputInfo->Has(Keys::WHOLE_EXTENT()) &&
+  if (this->IsAfterWinnow() && inputInfo->Has(Keys::WHOLE_EXTENT()) &&
     inputInfo->Get(Keys::UPDATE_NUMBER_OF_PIECES()) > 1 &&
     inputInfo->Get(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS()) == 0 && !vtkPolyData::GetData(inputInfo))
   {

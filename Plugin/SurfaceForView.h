@@ -15,11 +15,14 @@ public:
   static constexpr const char* CellIds = "vtkWinnowCellIds";
   static constexpr const char* Ghosts = "vtkWinnowGhostType";
 
+  /// Takes the producer of the representation's input. Call it before each use.
+  void Follow(vtkAlgorithm* producer);
+  bool IsAfterWinnow() const { return this->Upstream != nullptr; }
+
   struct Faces
   {
+    /// Null if the input is left to ParaView.
     vtkSmartPointer<vtkDataObject> Data;
-    /// Otherwise it is a copy of the input, which is left to ParaView.
-    bool IsWinnows = false;
     /// Faces that ParaView is to divide come in unstructured grids.
     bool HasGrids = false;
     bool UsesAllPoints = false;
@@ -29,8 +32,6 @@ public:
   /// ParaView asks for ghost cells of unstructured data alone, but a masked lattice needs them too.
   void RequestGhosts(vtkInformation* inputInfo);
 
-  /// Of the representation's input. Set it before each call.
-  vtkAlgorithm* Producer = nullptr;
   bool Triangulates = false;
 
 protected:
@@ -40,5 +41,9 @@ protected:
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
 
 private:
-  bool Takes(vtkDataObject* input);
+  bool Takes(vtkDataObject* input) const;
+
+  vtkAlgorithm* Producer = nullptr;
+  /// The nearest Winnow filter that the input comes from, through any other filters.
+  vtkWinnowFilter* Upstream = nullptr;
 };

@@ -1,5 +1,5 @@
-// The representation Winnow Surface: ParaView's own Surface, whose input this executive replaces by
-// the faces that Winnow finds.
+// The executive of ParaView's Surface representation and of Winnow Surface. Where Winnow is to find
+// the faces, it puts them in the place of the representation's input.
 //
 // A subclass of the representation would be plainer, but ParaView makes every representation on the
 // client too, and would abort there unless the client had the plugin. An executive can be given to
@@ -19,12 +19,30 @@
 #include <vtkObjectFactory.h>
 #include <vtkPVDataRepresentationPipeline.h>
 #include <vtkPVGeometryFilter.h>
+#include <vtkPVVersion.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkTrivialProducer.h>
 
+#include <string_view>
+#include <utility>
+
 namespace
 {
+
+/// Others have this executive too, since they inherit from the proxy of Surface.
+bool DrawsFaces(vtkAlgorithm* representation)
+{
+  const std::string_view name = representation->GetClassName();
+  return name == "vtkGeometryRepresentationWithFaces" || name == "vtkFeatureEdgesRepresentation" ||
+    name == "vtkSurfaceLICRepresentation";
+}
+
+bool AreOverridesLoaded()
+{
+  return vtkClientServerInterpreterInitializer::GetGlobalInterpreter()->HasCommandFunction(
+    "vtkWinnowOverrideExecutive");
+}
 
 vtkPVGeometryFilter* GeometryFilterOf(vtkGeometryRepresentation* representation)
 {
@@ -73,48 +91,45 @@ public:
   static vtkWinnowSurfaceExecutive* New();
   vtkTypeMacro(vtkWinnowSurfaceExecutive, vtkPVDataRepresentationPipeline);
 
+  static bool Obey(
+    vtkWinnowSurfaceExecutive& self, const char* method, vtkClientServerStream& /*result*/)
+  {
+    const bool isKnown = std::string_view(method) == "TakeAllData";
+    self.TakesAllData |= isKnown;
+    return isKnown;
+  }
+
   int CallAlgorithm(vtkInformation* request, int direction, vtkInformationVector** inputs,
     vtkInformationVector* outputs) override
   {
-    auto* representation = vtkGeometryRepresentation::SafeDownCast(this->Algorithm);
-    const bool hasInput = representation && representation->GetNumberOfInputConnections(0) == 1;
     const auto callStock = [&]
     { return this->Superclass::CallAlgorithm(request, direction, inputs, outputs); };
-    if (!hasInput || !(request->Has(REQUEST_DATA()) || request->Has(REQUEST_UPDATE_EXTENT())))
+    if (!(request->Has(REQUEST_DATA()) || request->Has(REQUEST_UPDATE_EXTENT())) ||
+      !DrawsFaces(this->Algorithm) || this->Algorithm->GetNumberOfInputConnections(0) != 1)
     {
       return callStock();
     }
-    this->Surface->Producer = representation->GetInputAlgorithm();
-    vtkInformation* inputInfo = inputs[0]->GetInformationObject(0);
+    auto* representation = vtkGeometryRepresentation::SafeDownCast(this->Algorithm);
+    this->Surface->Follow(representation->GetInputAlgorithm());
     if (request->Has(REQUEST_UPDATE_EXTENT()))
     {
       const int result = callStock();
-      this->Surface->RequestGhosts(inputInfo);
+      this->Surface->RequestGhosts(inputs[0]->GetInformationObject(0));
       return result;
     }
 
-    vtkPVGeometryFilter* geometry = GeometryFilterOf(representation);
-    this->Surface->SetNonlinearSubdivisionLevel(geometry->GetNonlinearSubdivisionLevel());
-    this->Surface->Triangulates = geometry->GetTriangulate() != 0;
-    const auto [faces, isWinnows, hasGrids, usesAllPoints] = this->Surface->Extract(inputs[0]);
-    // ParaView's ids would take as long as all the rest, but it needs them to hide the edges that
-    // it adds.
-    const bool needsIds = !isWinnows || hasGrids || this->Surface->Triangulates;
-    geometry->SetPassThroughCellIds(needsIds);
-    geometry->SetPassThroughPointIds(needsIds);
-    auto* feeder =
-      vtkTrivialProducer::SafeDownCast(representation->GetInternalOutputPort()->GetProducer());
-    feeder->SetOutput(faces);
-    feeder->GetOutputPortInformation(0)->Set(
-      vtkDataObject::DATA_TYPE_NAME(), faces->GetClassName());
-
+    const SurfaceForView::Faces faces = this->FindFaces(representation, inputs[0]);
+    this->Feed(representation, faces, vtkDataObject::GetData(inputs[0]));
     const int result = callStock();
-
+    if (!faces.Data)
+    {
+      return result;
+    }
     for (vtkPolyData* drawn :
       vtkCompositeDataSet::GetDataSets<vtkPolyData>(representation->GetRenderedDataObject(0)))
     {
       RestoreNames(drawn);
-      if (usesAllPoints)
+      if (faces.UsesAllPoints)
       {
         vtkwinnow::CacheCellBounds(drawn);
       }
@@ -123,13 +138,63 @@ public:
   }
 
 private:
+  SurfaceForView::Faces FindFaces(
+    vtkGeometryRepresentation* representation, vtkInformationVector* input)
+  {
+    if (!this->TakesAllData && !this->Surface->IsAfterWinnow() && !AreOverridesLoaded())
+    {
+      return {};
+    }
+    vtkPVGeometryFilter* geometry = GeometryFilterOf(representation);
+    this->Surface->SetNonlinearSubdivisionLevel(geometry->GetNonlinearSubdivisionLevel());
+#if PARAVIEW_VERSION_MAJOR * 100 + PARAVIEW_VERSION_MINOR >= 512
+    this->Surface->SetMatchBoundariesIgnoringCellOrder(
+      geometry->GetMatchBoundariesIgnoringCellOrder());
+#endif
+    // Without the faces of ghost cells, the seams between pieces would be feature edges.
+    this->Surface->SetRemoveGhostInterfaces(!geometry->GetGenerateFeatureEdges());
+    this->Surface->Triangulates = geometry->GetTriangulate() != 0;
+    return this->Surface->Extract(input);
+  }
+
+  /// Gives ParaView the faces or, where there are none, leaves or gives back the input.
+  void Feed(vtkGeometryRepresentation* representation, const SurfaceForView::Faces& faces,
+    vtkDataObject* input)
+  {
+    const bool hadFaces = std::exchange(this->HasFaces, faces.Data != nullptr);
+    if (!hadFaces && !this->HasFaces)
+    {
+      return;
+    }
+    vtkSmartPointer<vtkDataObject> data = faces.Data;
+    if (!data)
+    {
+      data.TakeReference(input->NewInstance());
+      data->ShallowCopy(input);
+    }
+    // ParaView's ids would take as long as all the rest, but it needs them to hide the edges that
+    // it adds.
+    const bool needsIds = !faces.Data || faces.HasGrids || this->Surface->Triangulates;
+    GeometryFilterOf(representation)->SetPassThroughCellIds(needsIds);
+    GeometryFilterOf(representation)->SetPassThroughPointIds(needsIds);
+    auto* feeder =
+      vtkTrivialProducer::SafeDownCast(representation->GetInternalOutputPort()->GetProducer());
+    feeder->SetOutput(data);
+    feeder->GetOutputPortInformation(0)->Set(vtkDataObject::DATA_TYPE_NAME(), data->GetClassName());
+  }
+
   vtkNew<SurfaceForView> Surface;
+  bool TakesAllData = false;
+  bool HasFaces = false;
 };
 
 vtkStandardNewMacro(vtkWinnowSurfaceExecutive);
 
-[[maybe_unused]] const bool IsWrapped =
-  ForEveryInterpreter([](vtkClientServerInterpreter* interpreter)
-    { Wrap<vtkWinnowSurfaceExecutive>(interpreter, "vtkWinnowSurfaceExecutive"); });
+[[maybe_unused]] const bool IsSurfaceWrapped = ForEveryInterpreter(
+  [](vtkClientServerInterpreter* interpreter)
+  {
+    Wrap<vtkWinnowSurfaceExecutive, vtkWinnowSurfaceExecutive::Obey>(
+      interpreter, "vtkWinnowSurfaceExecutive");
+  });
 
 }

@@ -10,6 +10,11 @@ template <typename Class,
   bool (*Command)(Class&, const char* method, vtkClientServerStream& result) = nullptr>
 void Wrap(vtkClientServerInterpreter* interpreter, const char* name)
 {
+  // From the other plugin.
+  if (interpreter->HasCommandFunction(name))
+  {
+    return;
+  }
   interpreter->AddNewInstanceFunction(
     name, [](void* /*context*/) -> vtkObjectBase* { return Class::New(); });
   interpreter->AddCommandFunction(name,

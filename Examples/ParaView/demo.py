@@ -30,7 +30,7 @@ def show_cells(source: Any) -> Any:
     pv.ColorBy(display, ("CELLS", "temperature"))
     colors = pv.GetColorTransferFunction("temperature")
     colors.ApplyPreset("Turbo", True)
-    display.Representation = "Winnow Surface With Edges"
+    display.Representation = "Surface With Edges"
     display.EdgeColor = view.Background
     display.Ambient = 0.25
     display.SetScalarBarVisibility(view, True)
@@ -47,10 +47,10 @@ def show_bars(source: Any) -> Any:
     return view
 
 
-def time_drag(name: str, threshold: Any, style: str) -> None:
+def time_drag(name: str, threshold: Any) -> None:
     """From a move of the lower bound until the view has the new surface."""
     view = pv.CreateView("RenderView")
-    pv.Show(threshold, view).Representation = style
+    pv.Show(threshold, view).Representation = "Surface"
     view.Update()
     start = time.perf_counter()
     threshold.LowerThreshold += 1
@@ -87,8 +87,8 @@ def main(picture: str) -> None:
 
     volume = pv.Wavelet(WholeExtent=[-80, 80] * 3)
     test = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 150, "UpperThreshold": 300}
-    time_drag("stock", pv.Threshold(Input=volume, **test), "Surface")
-    time_drag("Winnow", pv.WinnowThreshold(Input=volume, **test), "Winnow Surface")
+    time_drag("stock", pv.Threshold(Input=volume, **test))
+    time_drag("Winnow", pv.WinnowThreshold(Input=volume, **test))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ for row in range(table.GetNumberOfRows()):
 
 if len(sys.argv) > 1:
     view = pv.CreateView("RenderView", ViewSize=[800, 450], OrientationAxesVisibility=0)
-    display = pv.Show(fast, view, Representation="Winnow Surface With Edges")
+    display = pv.Show(fast, view, Representation="Surface With Edges")
     pv.ColorBy(display, ("CELLS", "speed"))
     display.SetScalarBarVisibility(view, True)
     pv.Render(view)

@@ -8,9 +8,7 @@ from paraview import simple as pv
 source = pv.Wavelet(WholeExtent=[-50, 50, -50, 50, -50, 50])
 source.UpdatePipeline()
 
-# As with Threshold, a new filter takes its bounds from the data, so they are set afterwards.
-kept = pv.WinnowThreshold(Input=source, Scalars=["POINTS", "RTData"])
-kept.LowerThreshold = 150
+kept = pv.WinnowThreshold(Input=source, Scalars=["POINTS", "RTData"], LowerThreshold=150)
 histogram = pv.WinnowHistogram(Input=kept, SelectInputArray=["POINTS", "RTData"], BinCount=5)
 
 # On a GPU the data stays there, so only the first run has to upload it.

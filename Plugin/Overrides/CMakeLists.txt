@@ -12,10 +12,12 @@ configure_file(Overrides.xml.in Overrides.xml @ONLY)
 paraview_add_plugin(WinnowOverrides
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_SERVER
-  SERVER_MANAGER_XML "${CMAKE_CURRENT_BINARY_DIR}/Overrides.xml"
-  SOURCES ../ReportRefresher.cxx CopyOptions.cxx OverrideExecutive.cxx StandIns.cxx
+  SERVER_MANAGER_XML "${CMAKE_CURRENT_BINARY_DIR}/Overrides.xml" ../Proxies/OrdinarySurface.xml
+  SOURCES ../ReportRefresher.cxx ../SurfaceForView.cxx ../SurfaceRepresentation.cxx
+    CopyOptions.cxx OverrideExecutive.cxx StandIns.cxx
   XML_DOCUMENTATION OFF)
 target_link_libraries(WinnowOverrides PRIVATE Winnow::Filters WinnowFiltersCS)
 include(WinnowVTKFeatures)
 target_compile_definitions(WinnowOverrides PRIVATE ${WINNOW_VTK_FEATURES})
-winnow_finish_plugin(WinnowOverrides ParaView::VTKExtensionsCore)
+winnow_finish_plugin(WinnowOverrides ParaView::RemotingViews ParaView::VTKExtensionsCore
+  ParaView::VTKExtensionsFiltersRendering VTK::ViewsCore)

@@ -82,10 +82,10 @@ void FinishMergeBlocks(vtkDataObject* output)
 }
 
 const StandIn StandIns[] = {
-  { "Threshold", "vtkThreshold", Make<vtkWinnowThreshold> },
+  { "Threshold", "vtkThreshold", Make<vtkWinnowThreshold>, true },
   { "CleanPolyData", "vtkCleanPolyData", Make<vtkWinnowCleanPolyData> },
   { "CleanUnstructuredGrid", "vtkCleanUnstructuredGrid", Make<vtkWinnowCleanUnstructuredGrid> },
-  { "DataSetSurfaceFilter", "vtkGeometryFilter", Make<vtkWinnowSurface> },
+  { "DataSetSurfaceFilter", "vtkGeometryFilter", Make<vtkWinnowSurface>, true },
   { "PVConnectivityFilter", "vtkConnectivityFilter", Make<vtkWinnowConnectivity>, true },
   { "ExtractHistogram", "vtkExtractHistogram", Make<vtkWinnowHistogram>, true, nullptr,
     FinishHistogram },

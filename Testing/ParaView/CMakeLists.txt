@@ -101,6 +101,10 @@ winnow_add_paraview_test(representation COMMAND ${display} ${pvpython} test_repr
 winnow_add_paraview_test(representation.server ENVIRONMENT ${remote}
   COMMAND ${display} ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
     ${pvpython} test_representation.py)
+winnow_add_paraview_test(overridden_surface ENVIRONMENT ${overrides} PV_PLUGIN_PATH=
+  COMMAND ${display} ${pvpython} test_overridden_surface.py)
+winnow_add_paraview_test(overridden_surface.both ENVIRONMENT ${overrides}
+  COMMAND ${display} ${pvpython} test_overridden_surface.py)
 winnow_add_paraview_test(gui
   ENVIRONMENT "WINNOW_TEST_PARAVIEW=${WINNOW_PARAVIEW}" ${overrides}
     "WINNOW_TEST_HELP=${WINNOW_WITH_HELP}"
@@ -109,4 +113,5 @@ winnow_add_paraview_test(examples
   ENVIRONMENT "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" COMMAND ${on_display} test_examples.py)
 # Two xvfb-run that start together can pick the same display.
 set_tests_properties(paraview.gui paraview.examples paraview.views paraview.representation
-  paraview.representation.server  PROPERTIES RESOURCE_LOCK xvfb TIMEOUT 400)
+  paraview.representation.server paraview.overridden_surface paraview.overridden_surface.both
+  PROPERTIES RESOURCE_LOCK xvfb TIMEOUT 400)

@@ -15,6 +15,7 @@ from paraview import servermanager
 from paraview import simple as pv
 from paraview.modules.vtkRemotingCore import vtkRemotingCoreConfiguration
 from vtkmodules.util.misc import calldata_type
+from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkOutputWindow
 from vtkwinnow import vtkWinnowRuntime as runtime
 
@@ -113,6 +114,19 @@ def summary(proxy):
 def output(proxy):
     """This process's piece, not a copy."""
     return proxy.GetClientSideObject().GetOutputDataObject(0)
+
+
+def has_winnows_faces(display, view):
+    """For a grid of solids. Only Winnow gives the faces in the order of their cells."""
+    view.Update()
+    drawn = display.GetClientSideObject().GetActiveRepresentation().GetRenderedDataObject(0)
+    if not drawn.IsA("vtkPolyData"):
+        blocks = drawn.NewIterator()
+        blocks.InitTraversal()
+        drawn = blocks.GetCurrentDataObject()
+    ids = vtk_to_numpy(drawn.GetCellData().GetArray("vtkOriginalCellIds"))
+    assert len(ids) > 100
+    return bool((np.diff(ids) >= 0).all())
 
 
 def by_name(arrays):

@@ -150,11 +150,37 @@ class Gui(unittest.TestCase):
             for mode in "Mask", "Surface", "Extract":
                 gui.choose("OutputMode", mode)
                 gui.apply()
-                gui.expect(f"{style} == 'Winnow Surface' and {drawn} == faces > 0", True)
+                gui.expect(f"{style} == 'Surface' and {drawn} == faces > 0", True)
             gui.create("WinnowSurface")
             gui.apply()
             gui.expect(f"{INFO}.GetNumberOfCells() == faces", True)
             gui.check_summary()
+
+    def test_the_next_filter_takes_the_place_of_its_input(self):
+        shown = "[name for (name, _), s in GetSources().items() if GetRepresentation(s).Visibility]"
+        drawn = "GetDisplayProperties().GetRepresentedDataInformation().GetNumberOfCells()"
+        with Session() as gui:
+            open_sample(gui, "phantom.vti")
+            gui.python("GetDisplayProperties().Representation = 'Surface'")
+            gui.create("WinnowThreshold")
+            gui.choose("SelectInputScalars", "tissue")
+            gui.event(f"{PANEL}/UpperThreshold/Reset", "activate")
+            gui.type("LowerThreshold/DoubleRangeWidget/DoubleLineEdit", 2)
+            gui.choose("OutputMode", "Mask")
+            gui.apply()
+            gui.python(f"faces = {drawn}")
+            for name, label in ("Calculator", "Calculator1"), ("TransformFilter", "Transform1"):
+                gui.create(name, "Alphabetical")
+                gui.apply()
+                gui.expect(shown, [label])
+                gui.expect(f"{drawn} == faces > 6", True)
+            gui.create("WinnowThreshold")
+            gui.apply()
+            gui.expect(shown, ["WinnowThreshold2"])
+            gui.python("GetDisplayProperties().Representation = 'Surface With Edges'")
+            gui.create("Clip", "Alphabetical")
+            gui.apply()
+            gui.expect(shown, ["Clip1"])
 
     def test_histogram(self):
         with Session() as gui:
@@ -171,8 +197,7 @@ class Gui(unittest.TestCase):
             gui.check_shown(BinCount=True, CustomBinRanges=False, DropOutOfRange=False)
             for edge in 1.5, 3.5:
                 gui.add_row("BinEdges", edge)
-            gui.check_shown(BinCount=False, LogScale=False, DropOutOfRange=True)
-            gui.tick("DropOutOfRange")
+            gui.check_shown(BinCount=False, LogScale=False, DropOutOfRange=False)
             gui.choose("WeightArray", "tissue")
             gui.apply()
             gui.expect(column("bin_values"), [2 * SIZES[2] + 3 * SIZES[3]])

@@ -2,6 +2,7 @@
 
 from harness import FILTERS, HERE, TestCase, main
 from paraview import servermanager
+from paraview import simple as pv
 
 # Further entries for the merge, with the default of MergeBlocks.
 OTHER_NAMES = {"WinnowMergePointsClean": 0, "WinnowMergePointsMergeBlocks": 1}
@@ -83,6 +84,28 @@ class Properties(TestCase):
             usual = "\n".join(lines("WinnowMergePoints"))
             expected = usual.replace("MergeBlocks Int [0]", f"MergeBlocks Int [{merges}]")
             self.assertEqual("\n".join(lines(name)), expected)
+
+    def test_a_constructor_keeps_values_that_equal_the_defaults(self):
+        """ParaView takes those as not given, and lets a domain replace them."""
+        source = pv.Calculator(Input=pv.Wavelet(), Function="coords+RTData*iHat")
+        source.UpdatePipeline()
+        for prototype in prototypes():
+            name = prototype.GetXMLName()
+            given = {}
+            for prop in properties(prototype):
+                if prop.IsA("vtkSMVectorProperty") and not prop.GetInformationOnly():
+                    values = [prop.GetElement(n) for n in range(prop.GetNumberOfElements())]
+                    if prop.FindDomain("vtkSMArrayListDomain") and len(values) == 5:
+                        values = ["POINTS", values[4] or "Result"]
+                    given[prop.GetXMLLabel().replace(" ", "")] = values
+            for more in {}, {"CustomBinRanges": [0, 100]} if "BinCount" in given else {}:
+                made = getattr(pv, name)(Input=source, **given | more)
+                set_later = getattr(pv, name)(Input=source)
+                for key, values in (given | more).items():
+                    setattr(set_later, key, values)
+                self.assertEqual(
+                    *([describe(p, each) for each in properties(p)] for p in (made, set_later))
+                )
 
     def test_everything_has_help(self):
         self.assertEqual(sorted(proxy.GetXMLName() for proxy in prototypes()), FILTERS)

@@ -1,10 +1,13 @@
-"""Winnow Surface draws what ParaView's own Surface draws. It needs a display."""
+"""Winnow's faces draw what ParaView's own draw. It needs a display."""
 
+import os
 import tempfile
+import unittest
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
-from harness import TestCase, apply, connect, main
+from harness import SERVER, TestCase, apply, connect, has_winnows_faces, main, runtime, source_of
 from model import Mesh, is_empty, read
 from paraview import simple as pv
 from paraview.selection import SelectSurfaceCells, SelectSurfacePoints
@@ -36,13 +39,13 @@ class Pictures(TestCase):
         return vtk_to_numpy(image.GetPointData().GetScalars()).astype(int)
 
     def show(self, source, style=None, colour=None, **properties):
-        """Alone. Without a style, the default must be Winnow's."""
+        """Alone. Without a style, the default must be Surface."""
         pv.HideAll(self.view)
         display = pv.Show(source, self.view)
         if style:
             display.Representation = style
         else:
-            self.assertEqual(display.Representation, OURS)
+            self.assertEqual(display.Representation, "Surface")
         display.SetScalarColoring(*((colour[1], colour[0] == "CELLS") if colour else (None, 0)))
         pv.GetColorTransferFunction("RTData").RescaleTransferFunction(100, 280)
         for name, value in properties.items():
@@ -55,11 +58,12 @@ class Pictures(TestCase):
         # Where two faces meet, their order decides a pixel.
         self.assertLess((abs(ours - theirs) > 8).any(axis=1).sum(), drawn / 200)
 
-    def assert_draws_as(self, ours, theirs, suffix="", **properties):
-        self.show(theirs, "Surface" + suffix, **properties)
+    def assert_draws_as(self, ours, theirs, style="Surface", **properties):
+        """Where both are the same data, it is drawn with Winnow Surface and with Surface."""
+        self.show(theirs, style, **properties)
         pv.ResetCamera(self.view)
         expected = self.pixels()
-        self.show(ours, OURS + suffix, **properties)
+        self.show(ours, f"Winnow {style}" if ours is theirs else style, **properties)
         self.assert_alike(self.pixels(), expected)
 
     def thresholds(self, source=None, mode="Extract", test=BOUNDS):
@@ -85,7 +89,7 @@ class Drawing(Pictures):
     def test_cell_colours_and_edges(self):
         for name, ours, theirs in self.in_every_mode():
             with self.subTest(name):
-                self.assert_draws_as(ours, theirs, " With Edges", colour=("CELLS", "RTData"))
+                self.assert_draws_as(ours, theirs, "Surface With Edges", colour=("CELLS", "RTData"))
 
     def test_there_are_no_walls_between_pieces(self):
         image, kept, faces = vtkRTAnalyticSource(), vtkThreshold(), vtkGeometryFilter()
@@ -94,11 +98,19 @@ class Drawing(Pictures):
         faces.SetInputConnection(kept.GetOutputPort())
         faces.Update()
         for mode in "Extract", "Mask", "Surface":
-            with self.subTest(mode):
-                display = self.show(self.thresholds(pv.Wavelet(), mode)[0])
-                self.view.Update()
-                drawn = display.GetRepresentedDataInformation().GetNumberOfCells()
-                self.assertEqual(drawn, faces.GetOutput().GetNumberOfCells())
+            for after in None, "Calculator":
+                with self.subTest(f"{mode}, {after}"):
+                    ours = self.thresholds(pv.Wavelet(), mode)[0]
+                    display = self.show(apply(after, ours) if after else ours, "Surface")
+                    self.view.Update()
+                    drawn = display.GetRepresentedDataInformation().GetNumberOfCells()
+                    self.assertEqual(drawn, faces.GetOutput().GetNumberOfCells())
+
+    def test_points_wireframe_and_feature_edges(self):
+        for source in self.source, apply("AppendDatasets", self.source):
+            for style in "Points", "Wireframe", "Feature Edges":
+                with self.subTest(f"{source.GetXMLName()}, {style}"):
+                    self.assert_draws_as(*self.thresholds(source, "Mask"), style)
 
     def test_opacity(self):
         for name, ours, theirs in self.in_every_mode():
@@ -107,7 +119,7 @@ class Drawing(Pictures):
 
     def test_triangulate_hides_the_edges_that_it_adds(self):
         box = pv.UnstructuredCellTypes(CellType="Hex", BlocksDimensions=[2, 2, 2])
-        self.assert_draws_as(box, box, " With Edges", Triangulate=1)
+        self.assert_draws_as(box, box, "Surface With Edges", Triangulate=1)
 
     def test_it_is_offered_for_the_data_of_others(self):
         cloud = pv.PointSource(NumberOfPoints=9000, Radius=1)
@@ -120,7 +132,9 @@ class Drawing(Pictures):
         bent = apply("Calculator", source, CoordinateResults=1, Function="coords*(1+coordsX^2/9)")
         for level in 0, 1, 2:
             with self.subTest(level):
-                self.assert_draws_as(bent, bent, " With Edges", NonlinearSubdivisionLevel=level)
+                self.assert_draws_as(
+                    bent, bent, "Surface With Edges", NonlinearSubdivisionLevel=level
+                )
 
     def test_a_hyper_tree_grid_is_left_to_paraview(self):
         source = pv.HyperTreeGridRandom()
@@ -153,6 +167,58 @@ class Drawing(Pictures):
         self.assertEqual(len(np.unique(self.pixels(), axis=0)), 1)
         ours.LowerThreshold = theirs.LowerThreshold
         self.assert_draws_as(ours, theirs)
+
+
+class Downstream(Pictures):
+    def test_a_mask_draws_rightly_after_other_filters(self):
+        def calculated(source):
+            return apply("Calculator", source, Function="coordsX")
+
+        def turned(source):
+            transform = apply("Transform", source)
+            transform.Transform.Rotate = [20, 30, 0]
+            return transform
+
+        def grouped(source):
+            return pv.GroupDatasets(Input=[pv.Sphere(Center=[15, 0, 0]), calculated(source)])
+
+        for source in self.source, apply("AppendDatasets", self.source):
+            for step in calculated, turned, grouped:
+                with self.subTest(f"{source.GetXMLName()}, {step.__name__}"):
+                    ours, theirs = map(step, self.thresholds(source, "Mask"))
+                    self.assert_draws_as(ours, theirs, colour=("CELLS", "RTData"))
+
+    @unittest.skipIf(SERVER, "the client needs the plugin for this")
+    def test_only_a_masked_image_changes_from_an_outline_to_a_surface(self):
+        mask = self.thresholds(mode="Mask")[0]
+        for source, style in (mask, "Surface"), (self.source, "Outline"):
+            after = apply("Calculator", apply("Calculator", source))
+            self.assertEqual(pv.Show(after, self.view).Representation, style)
+
+    @unittest.skipIf(SERVER, "it looks into the representation")
+    def test_other_data_keeps_paraviews_faces_until_its_input_changes(self):
+        ours, theirs = self.thresholds()
+        after = apply("Calculator", theirs)
+        display = self.show(after)
+        for source in theirs, ours, theirs:
+            after.Input = source
+            self.assertEqual(has_winnows_faces(display, self.view), source is ours)
+        display.Representation = OURS
+        self.assertTrue(has_winnows_faces(display, self.view))
+
+    @unittest.skipIf(SERVER or runtime.IsCUDAAvailable(), "it asks for a GPU that is not there")
+    def test_paraview_finds_the_faces_where_winnow_fails(self):
+        theirs = self.thresholds()[1]
+        mask = self.thresholds(mode="Mask")[0]
+        with mock.patch.dict(os.environ, WINNOW_BACKEND="cuda"):
+            self.assert_draws_as(theirs, theirs)
+            self.assertFalse(has_winnows_faces(self.show(theirs, OURS), self.view))
+            self.assertEqual(self.messages, [])
+
+            flagged = source_of(Fetch(mask))
+            self.show(flagged, OURS)
+            self.view.Update()
+            self.assertRegex(self.messages.pop(), "hidden cells may be drawn wrongly: .*CUDA")
 
 
 class Selection(Pictures):

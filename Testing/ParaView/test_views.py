@@ -1,5 +1,8 @@
 """What a view shows of a mask, and of a histogram. It needs a display."""
 
+import tempfile
+from pathlib import Path
+
 from harness import TestCase, apply, main
 from paraview import simple as pv
 from vtkmodules.util.numpy_support import vtk_to_numpy
@@ -13,7 +16,7 @@ class Masks(TestCase):
         mask = self.winnow("WinnowThresholdPoints", source, **options)
         view = pv.CreateRenderView(ViewSize=[200, 200], OrientationAxesVisibility=0)
         self.addCleanup(pv.Delete, view)
-        pv.Show(mask, view).Representation = "Surface"
+        pv.Show(mask, view)
         pv.Render(view)
         view.CameraParallelProjection = 1
         view.CameraPosition, view.CameraFocalPoint = [0, 0, 9], [0, 0, 0]
@@ -68,6 +71,22 @@ class Charts(TestCase):
         self.assert_shows_counts(*self.show(BinEdges=[0, 50, 60, 300])[1:], [0, 50, 60, 300])
         decades = {"UseCustomBinRanges": 1, "CustomBinRanges": [0.1, 100], "BinCount": 3}
         self.assert_shows_counts(*self.show(LogScale=1, **decades)[1:], [0.1, 1, 10, 100])
+
+    def test_the_first_picture_has_the_edges_on_its_axis(self):
+        histogram = self.winnow("WinnowHistogram", pv.Wavelet(), LogScale=1)
+        view = pv.CreateView("XYBarChartView")
+        self.addCleanup(pv.Delete, view)
+        pv.Show(histogram, view)
+        with tempfile.TemporaryDirectory() as folder:
+            picture = Path(folder, "chart.png")
+
+            def take():
+                pv.SaveScreenshot(str(picture), view)
+                return picture.read_bytes()
+
+            first, second = take(), take()
+            view.BottomAxisUseCustomLabels = 0
+            self.assertTrue(first == second != take())
 
     def test_an_open_chart_follows_the_bins(self):
         histogram, chart, view = self.show(BinExtentsArrayName="centres")
