@@ -37,6 +37,7 @@ function(winnow_finish_plugin plugin)
   set_target_properties(${plugin}Front PROPERTIES
     PREFIX "" OUTPUT_NAME ${plugin} LIBRARY_OUTPUT_DIRECTORY "${folder}")
   target_compile_definitions(${plugin}Front PRIVATE "WINNOW_PARAVIEW_VERSION=\"${WINNOW_PARAVIEW_VERSION}\"")
+  target_compile_options(${plugin}Front PRIVATE ${WINNOW_FOR_ANY_PROCESSOR})
   target_link_libraries(${plugin}Front PRIVATE ${CMAKE_DL_LIBS})
   add_dependencies(${plugin}Front ${plugin})
   install(TARGETS ${plugin}Front

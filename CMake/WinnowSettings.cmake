@@ -20,7 +20,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Counting bits is the inner loop of a compaction, and plain x86-64 has no instruction for it.
+  # Core/Runtime/Processor.h tells an older processor so.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-march=x86-64-v2>)
+  set(WINNOW_FOR_ANY_PROCESSOR -march=x86-64)
   # GCC 12 can move values through MMX registers and leave them in use, which turns the thread's
   # next long double into NaN.
   add_compile_options(

@@ -1,5 +1,8 @@
 // What ParaView loads in place of a plugin. It needs no library of ParaView's, so another version
-// can load it too, and be told what is wrong instead of which library is missing.
+// can load it too, and be told what is wrong instead of which library is missing. It runs on any
+// processor.
+
+#include "../Core/Runtime/Processor.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -35,7 +38,14 @@ void Report(const char* format, Values... values)
   std::snprintf(text, sizeof(text), format, values...);
   auto* display = reinterpret_cast<void (*)(const char*)>(
     dlsym(dlopen(FindLoader(), RTLD_LAZY), "_Z31vtkOutputWindowDisplayErrorTextPKc"));
-  display ? display(text) : void(std::fputs(text, stderr));
+  if (display)
+  {
+    display(text);
+  }
+  else
+  {
+    std::fputs(text, stderr);
+  }
 }
 
 }
@@ -43,6 +53,11 @@ void Report(const char* format, Values... values)
 // NOLINTNEXTLINE(readability-identifier-naming): ParaView looks for this name.
 extern "C" void* pv_plugin_instance()
 {
+  if (const char* problem = winnow::WhyNotThisProcessor())
+  {
+    Report("%s\n", problem);
+    return nullptr;
+  }
   Dl_info self;
   dladdr(reinterpret_cast<void*>(&FindLoader), &self);
   char running[16] = WINNOW_PARAVIEW_VERSION;

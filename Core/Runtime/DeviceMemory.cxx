@@ -9,8 +9,7 @@ namespace winnow
 
 DeviceMemory& DeviceMemory::Get()
 {
-  static auto* memory = new DeviceMemory;
-  return *memory;
+  return Once([] { return DeviceMemory(); });
 }
 
 Memory DeviceMemory::Allocate(Queue& queue, std::size_t size)
@@ -86,6 +85,15 @@ void DeviceMemory::Drop(const CacheEntry& entry)
   if (const auto found = this->ByEntry.find(&entry); found != this->ByEntry.end())
   {
     this->Erase(found->second);
+  }
+}
+
+void DeviceMemory::DropAll(Location location)
+{
+  const std::lock_guard lock(this->Mutex);
+  for (auto next = this->ByAge.begin(); next != this->ByAge.end();)
+  {
+    next = next->Copy.Values.Where == location ? this->Erase(next) : std::next(next);
   }
 }
 

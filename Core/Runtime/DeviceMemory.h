@@ -4,11 +4,11 @@
 #include "Queue.h"
 
 #include <winnow/Cache.h>
+#include <winnow/Fork.h>
 #include <winnow/Runtime.h>
 
 #include <atomic>
 #include <list>
-#include <mutex>
 #include <unordered_map>
 
 namespace winnow
@@ -46,6 +46,7 @@ public:
   /// The work that made the copy must be complete.
   void Store(const CacheEntry& entry, DeviceCopy copy, const Queue& queue);
   void Drop(const CacheEntry& entry);
+  void DropAll(Location location);
   void EvictDownTo(Id budget);
 
   void Read(Counters& counters);
@@ -70,7 +71,7 @@ private:
   Copies::iterator Erase(Copies::iterator stored);
   bool EvictOne();
 
-  std::mutex Mutex;
+  ForkSafeMutex Mutex;
   /// The least recently used comes first.
   Copies ByAge;
   std::unordered_map<const CacheEntry*, Copies::iterator> ByEntry;

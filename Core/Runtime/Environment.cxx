@@ -3,6 +3,7 @@
 #include "Machine.h"
 
 #include <winnow/Errors.h>
+#include <winnow/Fork.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -75,32 +76,32 @@ double Quantity(
 
 Id DefaultDeviceMemoryLimit()
 {
-  static const auto limit = []
-  {
-    std::map<std::string, double> units{ { "", 1 } };
-    double bytes = 1;
-    for (const std::string prefix : { "K", "M", "G", "T" })
+  return Once(
+    []
     {
-      bytes *= 1024;
-      units[prefix] = units[prefix + "B"] = units[prefix + "iB"] = bytes;
-    }
-    return static_cast<Id>(
-      Quantity("WINNOW_DEVICE_MEMORY_LIMIT", units, 0x1p62, "bytes, or as 512M or 4G"));
-  }();
-  return limit;
+      std::map<std::string, double> units{ { "", 1 } };
+      double bytes = 1;
+      for (const std::string prefix : { "K", "M", "G", "T" })
+      {
+        bytes *= 1024;
+        units[prefix] = units[prefix + "B"] = units[prefix + "iB"] = bytes;
+      }
+      return static_cast<Id>(
+        Quantity("WINNOW_DEVICE_MEMORY_LIMIT", units, 0x1p62, "bytes, or as 512M or 4G"));
+    });
 }
 
 int DefaultThreadCount()
 {
-  static const int count = []
-  {
-    const auto asked =
-      static_cast<int>(Quantity("WINNOW_NUM_THREADS", { { "", 1 } }, 65536, "a number such as 8"));
-    // TBB alone would give a rank that is not bound to cores a thread for every one.
-    const int share = GetMachineLimits().Cores / LocalRankCount();
-    return asked > 0 ? asked : std::max(share, 1);
-  }();
-  return count;
+  return Once(
+    []
+    {
+      const auto asked = static_cast<int>(
+        Quantity("WINNOW_NUM_THREADS", { { "", 1 } }, 65536, "a number such as 8"));
+      // TBB alone would give a rank that is not bound to cores a thread for every one.
+      const int share = GetMachineLimits().Cores / LocalRankCount();
+      return asked > 0 ? asked : std::max(share, 1);
+    });
 }
 
 int LocalRank()
@@ -119,13 +120,13 @@ int LocalRankCount()
 
 Location CpuLocation()
 {
-  static const bool mocked = Variable("WINNOW_STAGE_ON_CPU") == "1";
+  const bool mocked = Once([] { return Variable("WINNOW_STAGE_ON_CPU") == "1"; });
   return mocked ? Location::MockGpu : Location::Host;
 }
 
 bool NeedsWideIds(Id count)
 {
-  static const bool always = Variable("WINNOW_WIDE_IDS") == "1";
+  const bool always = Once([] { return Variable("WINNOW_WIDE_IDS") == "1"; });
   return always || count > INT32_MAX;
 }
 

@@ -14,8 +14,8 @@ namespace winnow
 WINNOW_CORE_EXPORT void* AllocateHost(std::size_t bytes);
 /// Takes memory from AllocateHost or malloc, on any thread, also while the process exits.
 WINNOW_CORE_EXPORT void FreeHost(void* pointer);
-/// Throws OutOfMemory, with the numbers, unless the machine and this process's control groups have
-/// room for so much more. Linux would grant it, and kill the process halfway through the job.
+/// Throws OutOfMemory, with the numbers, unless other processes and the control groups leave this
+/// rank room for so much more. Linux would grant it, and kill the process halfway through the job.
 WINNOW_CORE_EXPORT void RequireHostBytes(Id bytes, const char* job);
 
 template <typename T>

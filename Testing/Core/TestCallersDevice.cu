@@ -1,7 +1,9 @@
 // Winnow beside a program that uses CUDA itself.
 #include "Harness.h"
 
+#include <winnow/Cache.h>
 #include <winnow/Ranges.h>
+#include <winnow/Transfer.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/Reduce.h>
 
@@ -68,6 +70,58 @@ TEST_ON(RunsOn::Cuda, CallersDevice, IsPutBackOnEveryThread)
   };
   std::thread(work, false).join();
   std::thread(work, true).join();
+}
+
+void ExpectSurvives(void (*reset)())
+{
+  const std::vector<int> values = Indices(Large);
+  Array host = Array::Of(values.data(), Large);
+  host.Entry = std::make_shared<CacheEntry>(CacheEntry::BetweenRuns);
+  for (int round = 0; round < 3; ++round)
+  {
+    Context before(Backend::CUDA);
+    ExpectWorks(before);
+    Upload(before, host);
+    Array held = FindCopy(before, host);
+    ASSERT_TRUE(held);
+    Memory memory = before.Allocate(1 << 20);
+    before.Synchronize();
+
+    reset();
+    // The first to notice is, in turn, an old context, a new one, and memory that is freed.
+    if (round == 0)
+    {
+      EXPECT_PRED2(Contains, MessageOf<DeviceError>([&] { ExpectWorks(before); }), "was reset");
+    }
+    if (round == 2)
+    {
+      memory.reset();
+      ReleaseMemory();
+    }
+    Context after(Backend::CUDA);
+    EXPECT_FALSE(FindCopy(after, host));
+    ExpectWorks(after);
+    EXPECT_EQ(Download(after, Upload(after, host)).Get<int>(Large - 1, 0), Large - 1);
+    EXPECT_THROW(before.Synchronize(), DeviceError);
+    held = {};
+    memory.reset();
+    ExpectWorks(after);
+  }
+  ReleaseMemory();
+  EXPECT_EQ(GetCounters().DeviceBytesInUse, 0);
+  EXPECT_EQ(WhyNoCuda(), "");
+}
+
+// This program's CUDA runtime is another than Winnow's, as another library's would be.
+TEST_ON(RunsOn::Cuda, CallersDevice, MayBeResetThroughTheRuntime)
+{
+  ExpectInOwnProcess([] { ExpectSurvives([] { ASSERT_EQ(cudaDeviceReset(), cudaSuccess); }); });
+}
+
+TEST_ON(RunsOn::Cuda, CallersDevice, MayBeResetThroughTheDriver)
+{
+  ExpectInOwnProcess(
+    [] { ExpectSurvives([] { CallDriver("cuDevicePrimaryCtxReset_v2", CUdevice{ 0 }); }); });
 }
 
 TEST_ON(RunsOn::Cuda, CallersDevice, ItsStreamsAreNotWaitedFor)

@@ -17,8 +17,11 @@ namespace
 
 using CoresAndBytes = std::pair<int, Id>;
 
-/// On a machine with 64 cores and 1,000,000 bytes.
-CoresAndBytes LimitsWith(const std::string& groups, std::map<std::string, std::string> files)
+using Files = std::map<std::string, std::string>;
+
+/// Returns ask(root), where `files` lie below sys/fs/cgroup.
+template <typename Ask>
+auto AskWith(const std::string& groups, Files files, const Ask& ask)
 {
   namespace fs = std::filesystem;
   const fs::path root = fs::temp_directory_path() / ("winnow-groups-" + std::to_string(getpid()));
@@ -29,9 +32,56 @@ CoresAndBytes LimitsWith(const std::string& groups, std::map<std::string, std::s
     fs::create_directories(file.parent_path());
     std::ofstream(file) << text << "\n";
   }
-  const MachineLimits limits = ApplyControlGroups({ 64, 1000000 }, root);
+  const auto answer = ask(root);
   fs::remove_all(root);
+  return answer;
+}
+
+/// On a machine with 64 cores and 1,000,000 bytes.
+CoresAndBytes LimitsWith(const std::string& groups, const Files& files)
+{
+  const MachineLimits limits = AskWith(groups, files,
+    [](const std::string& root) { return ApplyControlGroups({ 64, 1000000 }, root); });
   return { limits.Cores, limits.Bytes };
+}
+
+constexpr Id MiB = 1 << 20;
+
+/// In MiB, on a machine with 1000 of which 400 are held, `own` of them by this process.
+Id AvailableWith(const std::string& groups, Files files, int ranks = 1, Id own = 10)
+{
+  files["../../../proc/meminfo"] = "MemTotal: 1024000 kB\nMemFree: 5 kB\nMemAvailable: 614400 kB";
+  files["../../../proc/self/statm"] =
+    "0 " + std::to_string(own * MiB / sysconf(_SC_PAGESIZE) + 7) + " 7";
+  return AskWith(
+    groups, files, [ranks](const std::string& root) { return AvailableBytes(ranks, root) / MiB; });
+}
+
+TEST(AvailableMemory, IsWhatOtherProcessesLeave)
+{
+  EXPECT_EQ(AvailableWith("0::/", { { "memory.max", "max" } }), 600);
+}
+
+TEST(AvailableMemory, IsWhatTheFullestGroupHasLeftBesidesCachedFiles)
+{
+  const auto bytes = [](Id mebibytes) { return std::to_string(mebibytes * MiB); };
+  EXPECT_EQ(
+    AvailableWith("0::/job/step",
+      { { "job/memory.max", bytes(500) }, { "job/memory.current", bytes(450) },
+        { "job/memory.stat", "anon 1\ninactive_file " + bytes(30) + "\nactive_file " + bytes(40) },
+        { "job/step/memory.max", bytes(300) }, { "job/step/memory.current", bytes(20) } }),
+    120);
+  EXPECT_EQ(AvailableWith("3:memory:/docker/abc",
+              { { "memory/memory.limit_in_bytes", bytes(200) },
+                { "memory/memory.usage_in_bytes", bytes(190) },
+                { "memory/memory.stat", "inactive_file 1\ntotal_inactive_file " + bytes(50) } }),
+    60);
+}
+
+TEST(AvailableMemory, IsSharedAmongRanksByWhatTheyHold)
+{
+  EXPECT_EQ(AvailableWith("", {}, 4), 150);
+  EXPECT_EQ(AvailableWith("", {}, 4, 300), 450);
 }
 
 TEST(ControlGroups, NoLimitLeavesTheMachine)

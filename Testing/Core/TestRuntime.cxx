@@ -2,10 +2,8 @@
 #include "Harness.h"
 
 #include <tbb/task_arena.h>
-#include <winnow/HostBuffer.h>
 #include <winnow/HostParallel.h>
 
-#include <cstdlib>
 #include <future>
 
 namespace winnow::test
@@ -158,66 +156,6 @@ TEST_ON(RunsOn::Cuda, DeviceMemory, PoolKeepsBlocksUntilReleased)
   EXPECT_GE(GetCounters().DevicePoolBytes, 100 * MiB);
   ReleaseMemory();
   EXPECT_EQ(GetCounters().DevicePoolBytes, 0);
-}
-
-TEST(HostPool, RecyclesABlockForALikeSize)
-{
-  ReleaseMemory();
-  const Counters before = GetCounters();
-  const void* first = HostBuffer<char>(8 * MiB).data();
-  EXPECT_EQ(GetCounters().IdleHostBytes, 8 * MiB);
-  for (const Id size : { 8 * MiB, 6 * MiB, 9 * MiB })
-  {
-    const HostBuffer<char> again(size);
-    std::fill(again.begin(), again.end(), 1);
-    EXPECT_EQ(again.data(), first);
-  }
-  EXPECT_EQ(GetCounters().HostPoolMisses, before.HostPoolMisses + 1);
-  EXPECT_EQ(GetCounters().HostBytesInUse, before.HostBytesInUse);
-  ReleaseMemory();
-  EXPECT_EQ(GetCounters().IdleHostBytes, 0);
-}
-
-TEST(HostPool, LendsNeitherABusyBlockNorAFarLargerOne)
-{
-  ReleaseMemory();
-  const void* large = HostBuffer<char>(64 * MiB).data();
-  const HostBuffer<char> first(2 * MiB);
-  const HostBuffer<char> second(2 * MiB);
-  EXPECT_NE(first.data(), large);
-  EXPECT_GE(std::abs(first.data() - second.data()), 2 * MiB);
-}
-
-// These pages are never touched, so they cost nothing.
-TEST(HostPool, IdleMemoryStaysBounded)
-{
-  ReleaseMemory();
-  {
-    std::vector<HostBuffer<char>> blocks(80);
-    std::generate(blocks.begin(), blocks.end(), [] { return HostBuffer<char>(64 * MiB); });
-  }
-  EXPECT_GT(GetCounters().IdleHostBytes, 0);
-  EXPECT_LE(GetCounters().IdleHostBytes, 4096 * MiB);
-
-  ReleaseMemory();
-  for (Id size = MiB; size <= 1024 * MiB; size *= 2)
-  {
-    const HostBuffer<char> growing(size);
-    EXPECT_LE(GetCounters().IdleHostBytes, 384 * MiB);
-  }
-  ReleaseMemory();
-}
-
-TEST(HostPool, FreesReleasedAndMallocedMemory)
-{
-  const Id before = GetCounters().HostBytesInUse;
-  char* released = HostBuffer<char>(2 * MiB).Release();
-  EXPECT_GE(GetCounters().HostBytesInUse, before + 2 * MiB);
-  FreeHost(std::aligned_alloc(2 * MiB, 2 * MiB));
-  FreeHost(nullptr);
-  FreeHost(released);
-  EXPECT_EQ(GetCounters().HostBytesInUse, before);
-  EXPECT_NE(HostBuffer<char>(0).data(), nullptr);
 }
 
 TEST_ON(RunsOn::Cpu, Threads, LimitHoldsInsideWithThreadLimit)

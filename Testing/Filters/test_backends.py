@@ -89,15 +89,13 @@ def test_asking_for_cuda_without_a_gpu_is_an_error():
 def test_results_do_not_depend_on_the_number_of_threads(cpu):
     xyz = np.random.RandomState(0).rand(100_000, 3)
     data = create.cloud(xyz, point={"v": xyz[:, 0]})
-    runs = {
-        "MergePoints": within(0.02),
-        "Threshold": {"Array": (POINTS, "v"), "UpperThreshold": 0.3},
-    }
+    runs = {"MergePoints": within(0.02), "Threshold": {"Array": (POINTS, "v"), **between(0, 0.3)}}
     for kind, options in runs.items():
         outputs = []
         for threads in (1, 3):
             runtime.SetNumberOfThreads(threads)
             outputs.append(cpu.run(kind, data, **options))
+        assert 10_000 < len(outputs[0].x) < 90_000, kind
         same(*outputs)
 
 

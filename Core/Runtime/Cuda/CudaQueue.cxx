@@ -28,7 +28,7 @@ struct Channel
     this->Mail = static_cast<Mailbox*>(memory);
     CheckCuda(cudaMalloc(&memory, sizeof(int)), "allocating device memory");
     this->Claim = static_cast<int*>(memory);
-    this->Stream = Device::Get().NewStream();
+    this->Stream = this->Gpu.NewStream();
     this->ClearRaised();
   }
 
@@ -39,6 +39,7 @@ struct Channel
     cudaMemsetAsync(this->Claim, 0, sizeof(int), this->Stream);
   }
 
+  Device& Gpu = Device::Get();
   cudaStream_t Stream = nullptr;
   Mailbox* Mail = nullptr;
   int* Claim = nullptr;
@@ -46,9 +47,8 @@ struct Channel
 
 Shelf<Channel>::Borrowed BorrowChannel()
 {
-  static auto* shelf = new Shelf<Channel>;
   const DeviceScope scope;
-  return shelf->Borrow();
+  return Shelf<Channel>::Borrow();
 }
 
 /// A thread's contexts share one, since they may end in any order.
@@ -67,7 +67,11 @@ public:
   ~CudaQueue() override
   {
     const DeviceScope scope;
-    cudaStreamSynchronize(this->GetStream());
+    if (this->Gpu.IsGone())
+    {
+      return;
+    }
+    cudaStreamSynchronize(this->Line->Stream);
     if (this->GetRaised()[0] != 0)
     {
       this->ClearRaised();
@@ -85,17 +89,23 @@ public:
   CudaQueue& operator=(const CudaQueue&) = delete;
 
   std::string GetDeviceName() const override { return this->Gpu.Name; }
-  CUstream_st* GetStream() const override { return this->Line->Stream; }
+  /// All work asks for it first, so none starts on a GPU that has been reset.
+  CUstream_st* GetStream() const override
+  {
+    this->Gpu.RequirePresent();
+    return this->Line->Stream;
+  }
   Location GetLocation() const override { return Location::Gpu; }
 
   Memory TryAllocate(std::size_t bytes) override
   {
     const DeviceScope scope;
+    cudaStream_t stream = this->GetStream();
     void* pointer = nullptr;
     const auto allocate = [&]
     {
       return cudaMallocFromPoolAsync(
-        &pointer, std::max<std::size_t>(bytes, 1), this->Gpu.Pool, this->GetStream());
+        &pointer, std::max<std::size_t>(bytes, 1), this->Gpu.Pool, stream);
     };
     cudaError_t status = allocate();
     if (status == cudaErrorMemoryAllocation)
@@ -111,16 +121,12 @@ public:
       return nullptr;
     }
     CheckCuda(status, "allocating device memory");
-    // Streams are never destroyed. The free fails, harmlessly, once CUDA has shut down.
-    return { pointer, [stream = this->GetStream()](void* block)
-      {
-        const DeviceScope freeing;
-        cudaFreeAsync(block, stream);
-      } };
+    return { pointer, [&gpu = this->Gpu, stream](void* block) { gpu.Free(block, stream); } };
   }
 
   Id FreeBytes(Id wanted) const override
   {
+    this->Gpu.RequirePresent();
     const Id idle = this->Gpu.PoolBytes(cudaMemPoolAttrReservedMemCurrent) -
       this->Gpu.PoolBytes(cudaMemPoolAttrUsedMemCurrent);
     if (wanted <= idle)
@@ -162,10 +168,14 @@ public:
 
   Ownership Hold(Ownership memory) override
   {
-    return { memory.get(), [stream = this->GetStream(), memory](const void* /*pointer*/) mutable
+    return { memory.get(),
+      [&gpu = this->Gpu, stream = this->GetStream(), memory](const void* /*pointer*/) mutable
       {
         const DeviceScope scope;
-        cudaStreamSynchronize(stream);
+        if (!gpu.IsGone())
+        {
+          cudaStreamSynchronize(stream);
+        }
         memory.reset();
       } };
   }

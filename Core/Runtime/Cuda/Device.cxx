@@ -1,11 +1,12 @@
 #include "Device.h"
 
+#include "../DeviceMemory.h"
 #include "../Environment.h"
-#include "../Queue.h"
 
 #include <winnow/Runtime.h>
 
 #include <nvtx3/nvToolsExt.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
@@ -16,7 +17,25 @@ namespace winnow
 namespace
 {
 
+/// Set before StartMutex is first locked.
 std::atomic<bool> Started{ false };
+std::mutex StartMutex;
+std::atomic<Device*> Latest{ nullptr };
+
+bool IsForked = false;
+/// CUDA does not survive a fork, so such a child calls none of it, and takes none of its mutexes.
+bool ParentStarted = false;
+constexpr const char* LostInFork =
+  "this process was forked from one that had started CUDA, which does not survive a fork; fork "
+  "before the first run on the GPU, or use multiprocessing's start method 'spawn'";
+
+void NoteLossOfCuda()
+{
+  IsForked = true;
+  ParentStarted = Started;
+}
+
+[[maybe_unused]] const int CudaForkHandler = pthread_atfork(nullptr, nullptr, NoteLossOfCuda);
 
 std::string VersionText(int version)
 {
@@ -39,6 +58,11 @@ std::string WhyNoDevice(cudaError_t status)
   if (status == cudaErrorNoDevice || status == cudaSuccess)
   {
     return "no GPU is visible (see CUDA_VISIBLE_DEVICES)";
+  }
+  // The parent started it through another library.
+  if (status == cudaErrorInitializationError && IsForked)
+  {
+    return LostInFork;
   }
   return std::string("the GPU did not start: ") + cudaGetErrorString(status);
 }
@@ -67,26 +91,53 @@ std::string WhyNoCode(cudaError_t status, const cudaDeviceProp& gpu)
 
 bool CudaWorks()
 {
-  return Started && Device::Get().Works();
+  return Latest && Device::Get().Works();
 }
 
 }
 
 Device& Device::Get()
 {
-  static auto* device = new Device;
-  return *device;
+  if (!Latest)
+  {
+    GetProblem();
+  }
+  return *Latest;
 }
 
-Device::Device()
+CUctx_st* Device::GetPrimary()
 {
-  this->Start();
+  return ParentStarted ? nullptr : Get().Primary;
+}
+
+std::string Device::GetProblem()
+{
+  if (ParentStarted)
+  {
+    const Device* parents = Latest;
+    const bool hadNoGpu =
+      parents && !parents->Primary && parents->NextTry == Clock::time_point::max();
+    return hadNoGpu ? parents->Problem : LostInFork;
+  }
   Started = true;
+  const std::lock_guard lock(StartMutex);
+  Device* device = Latest;
+  if (device && device->Fault != cudaSuccess)
+  {
+    return std::string("an earlier GPU error ended CUDA for this process: ") +
+      cudaGetErrorString(device->Fault);
+  }
+  if (!device || Clock::now() >= device->NextTry || device->IsGone())
+  {
+    DeviceMemory::Get().DropAll(Location::Gpu);
+    Latest = device = new Device(device);
+  }
+  return device->Problem;
 }
 
-void Device::Start()
+Device::Device(const Device* previous)
+  : Previous(previous)
 {
-  this->NextTry = Clock::time_point::max();
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess || count == 0)
   {
@@ -95,11 +146,11 @@ void Device::Start()
   else
   {
     CUctx_st* callers = GetCurrentContext();
-    this->Problem = this->Open(LocalRank() % count);
+    this->Ordinal = LocalRank() % count;
+    this->Problem = this->Open();
     this->Primary = this->Problem.empty() ? GetCurrentContext() : nullptr;
     SetCurrentContext(callers);
   }
-  this->Working = this->Problem.empty();
   cudaGetLastError();
 }
 
@@ -114,11 +165,11 @@ std::string Device::Explain(cudaError_t status)
     cudaGetErrorString(status);
 }
 
-std::string Device::Open(int ordinal)
+std::string Device::Open()
 {
   cudaDeviceProp properties{};
-  cudaError_t status = cudaSetDevice(ordinal);
-  status = status == cudaSuccess ? cudaGetDeviceProperties(&properties, ordinal) : status;
+  cudaError_t status = cudaSetDevice(this->Ordinal);
+  status = status == cudaSuccess ? cudaGetDeviceProperties(&properties, this->Ordinal) : status;
   if (status != cudaSuccess)
   {
     return this->Explain(status);
@@ -136,10 +187,16 @@ std::string Device::Open(int ordinal)
     return MayPass(status) ? this->Explain(status) : WhyNoCode(status, properties);
   }
 
+  if (status = cudaMalloc(&this->Witness, 1); status != cudaSuccess)
+  {
+    return this->Explain(status);
+  }
+  this->WitnessId = AllocationIdAt(this->Witness);
+
   cudaMemPoolProps pool{};
   pool.allocType = cudaMemAllocationTypePinned;
   pool.location.type = cudaMemLocationTypeDevice;
-  pool.location.id = ordinal;
+  pool.location.id = this->Ordinal;
   if (status = cudaMemPoolCreate(&this->Pool, &pool); status != cudaSuccess)
   {
     return this->Explain(status);
@@ -153,14 +210,42 @@ std::string Device::Open(int ordinal)
   return {};
 }
 
-std::string Device::GetProblem()
+bool Device::IsGone()
 {
-  const std::lock_guard lock(this->Mutex);
-  if (Clock::now() >= this->NextTry)
+  if (ParentStarted || this->WasReset)
   {
-    this->Start();
+    return true;
   }
-  return this->Problem;
+  if (!this->WitnessId || !this->Primary || this->Fault != cudaSuccess)
+  {
+    return false;
+  }
+  const DeviceScope scope;
+  if (const std::optional<Word> id = AllocationIdAt(this->Witness); !id || id == this->WitnessId)
+  {
+    return false;
+  }
+  // A pool and its blocks outlive a reset. It goes with the last of them.
+  if (!this->WasReset.exchange(true) && cudaSetDevice(this->Ordinal) == cudaSuccess)
+  {
+    cudaMemPoolDestroy(this->Pool);
+  }
+  cudaGetLastError();
+  return true;
+}
+
+void Device::RequirePresent()
+{
+  if (this->IsGone())
+  {
+    throw DeviceError(
+      ParentStarted ? LostInFork : "the GPU was reset after this context was made: make a new one");
+  }
+}
+
+bool Device::Works()
+{
+  return this->Primary && this->Fault == cudaSuccess && !this->IsGone();
 }
 
 void Device::NoteFailure(cudaError_t status)
@@ -170,10 +255,7 @@ void Device::NoteFailure(cudaError_t status)
   // An error that has corrupted the context comes back from every later call.
   if (cudaFree(nullptr) == status)
   {
-    const std::lock_guard lock(this->Mutex);
-    this->Working = false;
-    this->Problem = std::string("an earlier GPU error ended CUDA for this process: ") +
-      cudaGetErrorString(status);
+    this->Fault = status;
   }
 }
 
@@ -193,6 +275,21 @@ void Device::WaitForOwnStreams()
   std::for_each(streams.begin(), streams.end(), cudaStreamSynchronize);
 }
 
+void Device::Free(void* block, cudaStream_t stream)
+{
+  // Either fails, harmlessly, once CUDA has shut down.
+  const DeviceScope scope;
+  if (!this->IsGone())
+  {
+    cudaFreeAsync(block, stream);
+  }
+  else if (!ParentStarted)
+  {
+    cudaFree(block);
+    cudaGetLastError();
+  }
+}
+
 Id Device::PoolBytes(cudaMemPoolAttr which) const
 {
   const DeviceScope scope;
@@ -203,7 +300,7 @@ Id Device::PoolBytes(cudaMemPoolAttr which) const
 
 std::string WhyNoCuda()
 {
-  return Device::Get().GetProblem();
+  return Device::GetProblem();
 }
 
 bool IsCudaStarted()
@@ -249,6 +346,15 @@ Id GetDevicePoolBytes()
 
 void PushProfilerRange(const char* name)
 {
+  // A child that was forked while NVTX started would wait for that for ever.
+  Once(
+    []
+    {
+      static ForkSafeMutex starting;
+      const std::lock_guard lock(starting);
+      nvtxInitialize(nullptr);
+      return true;
+    });
   nvtxRangePushA(name);
 }
 

@@ -26,7 +26,7 @@ thread_local char ThisThread;
 
 CUctx_st* GetCurrentContext()
 {
-  static const auto get = FromDriver<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  const auto get = Once([] { return FromDriver<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent"); });
   CUcontext current = nullptr;
   get(&current);
   return current;
@@ -34,13 +34,31 @@ CUctx_st* GetCurrentContext()
 
 void SetCurrentContext(CUctx_st* context)
 {
-  static const auto set = FromDriver<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
+  const auto set = Once([] { return FromDriver<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent"); });
   set(context);
+}
+
+std::optional<Word> AllocationIdAt(const void* pointer)
+{
+  const auto get =
+    Once([] { return FromDriver<decltype(cuPointerGetAttribute)>("cuPointerGetAttribute"); });
+  unsigned long long id = 0;
+  switch (get(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, reinterpret_cast<CUdeviceptr>(pointer)))
+  {
+    case CUDA_SUCCESS:
+      return id;
+    case CUDA_ERROR_INVALID_VALUE:
+    case CUDA_ERROR_INVALID_CONTEXT:
+    case CUDA_ERROR_CONTEXT_IS_DESTROYED:
+      return 0;
+    default:
+      return std::nullopt;
+  }
 }
 
 DeviceScope::DeviceScope(Backend backend)
 {
-  CUctx_st* own = backend == Backend::CUDA ? Device::Get().Primary.load() : nullptr;
+  CUctx_st* own = backend == Backend::CUDA ? Device::GetPrimary() : nullptr;
   this->Callers = own ? GetCurrentContext() : nullptr;
   if (this->Callers != own)
   {
@@ -52,7 +70,8 @@ DeviceScope::DeviceScope(Backend backend)
 DeviceScope::~DeviceScope()
 {
   // A device that the caller has chosen since then stays.
-  if (this->Thread == &ThisThread && GetCurrentContext() == Device::Get().Primary)
+  CUctx_st* own = this->Thread == &ThisThread ? Device::GetPrimary() : nullptr;
+  if (own && GetCurrentContext() == own)
   {
     SetCurrentContext(this->Callers);
   }

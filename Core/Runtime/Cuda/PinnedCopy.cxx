@@ -2,8 +2,8 @@
 
 #include "Device.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include <winnow/HostParallel.h>
+#include <winnow/Runtime.h>
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,7 @@ struct Lane
   Lane()
   {
     CheckCuda(cudaMallocHost(&this->Pinned, 2 * SlotBytes), "allocating pinned host memory");
-    this->Stream = Device::Get().NewStream();
+    this->Stream = this->Gpu.NewStream();
     for (cudaEvent_t& event : this->Copied)
     {
       CheckCuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "making an event");
@@ -41,6 +41,7 @@ struct Lane
   }
   void Wait(int slot) const { CheckCuda(cudaEventSynchronize(this->Copied[slot]), "a transfer"); }
 
+  Device& Gpu = Device::Get();
   void* Pinned = nullptr;
   cudaStream_t Stream = nullptr;
   std::array<cudaEvent_t, 2> Copied{};
@@ -52,7 +53,7 @@ class Pieces
 public:
   Pieces(Id items, Id itemBytes)
     : Items(items)
-    , Lanes(std::min<Id>(tbb::this_task_arena::max_concurrency(), MostLanes))
+    , Lanes(std::min<Id>(GetThreadCount(), MostLanes))
   {
     if (itemBytes > SlotBytes)
     {
@@ -75,11 +76,10 @@ public:
   template <typename Work>
   void RunLanes(const Work& work)
   {
-    static auto* shelf = new Shelf<Lane>;
-    const auto run = [&](Id /*lane*/)
+    const auto run = [&](Span /*lane*/)
     {
       const DeviceScope scope;
-      const auto lane = shelf->Borrow();
+      const auto lane = Shelf<Lane>::Borrow();
       try
       {
         work(*lane);
@@ -91,14 +91,7 @@ public:
         throw;
       }
     };
-    if (this->Lanes == 1)
-    {
-      run(0);
-    }
-    else
-    {
-      tbb::parallel_for(Id{ 0 }, this->Lanes, run, tbb::simple_partitioner());
-    }
+    ForEachSpan(this->Lanes, 1, run);
   }
 
 private:

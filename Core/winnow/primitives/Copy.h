@@ -15,14 +15,19 @@ namespace detail
 {
 
 template <typename Policy>
-auto ForCompaction([[maybe_unused]] const Policy& policy)
+auto ForCompaction(const Policy& policy)
 {
-#ifdef __CUDACC__
-  return policy;
-#else
+#ifndef __CUDACC__
   // Thrust compacts on one thread under any TBB policy but the bare tag. It needs no scratch.
-  return thrust::tbb::tag{};
+  if constexpr (!std::is_same_v<const Policy, decltype(thrust::seq)>)
+  {
+    return thrust::tbb::tag{};
+  }
+  else
 #endif
+  {
+    return policy;
+  }
 }
 
 }
@@ -47,7 +52,7 @@ template <typename Input, typename Output, typename Predicate>
 Id CopyIf(Context& context, const Input& input, const Output& output, Predicate keep)
 {
   detail::RequireRoom(output.size(), input.size(), "the output of CopyIf");
-  return detail::WithThrust(context,
+  return detail::CountWithThrust(context,
     [&](auto policy) -> Id
     {
       return thrust::copy_if(detail::ForCompaction(policy), input.begin(),
@@ -64,7 +69,7 @@ Id CopyFlagged(Context& context, const Input& input, const Stencil& stencil, con
 {
   detail::RequireSize(stencil.size(), input.size(), "the stencil of CopyFlagged");
   detail::RequireRoom(output.size(), input.size(), "the output of CopyFlagged");
-  return detail::WithThrust(context,
+  return detail::CountWithThrust(context,
     [&](auto policy) -> Id
     {
       return thrust::copy_if(detail::ForCompaction(policy), input.begin(),
@@ -78,7 +83,7 @@ template <typename Values, typename Predicate = Equal>
 Id Unique(Context& context, const Values& values, Predicate equal = {})
 {
 #ifdef __CUDACC__
-  return detail::WithThrust(context,
+  return detail::CountWithThrust(context,
     [&](auto policy) -> Id
     {
       return thrust::unique(policy, values.begin(), values.begin() + values.size(), equal) -

@@ -5,10 +5,6 @@
 #include <winnow/primitives/Atomic.h>
 #include <winnow/primitives/Schedule.h>
 
-#ifndef __CUDACC__
-#include <tbb/task_arena.h>
-#endif
-
 #include <vector>
 
 WINNOW_NAMESPACE_BEGIN
@@ -70,7 +66,7 @@ void CountInPrivateBins(Context& /*context*/, Id count, KeyFunction keyOf, Write
   // Equal neighbours go to different copies of a bin, so that they do not wait for each other.
   constexpr Id copies = 4;
   constexpr Id batch = 256;
-  CpuFor(count, std::max(16 * CpuGrain, 16 * counts.size()),
+  ForEachLongSpan(count, std::max(16 * CpuGrain, 16 * counts.size()),
     [&](Span part)
     {
       const KeyFunction local = keyOf;

@@ -3,9 +3,8 @@
 #pragma once
 
 #include <winnow/Bits.h>
+#include <winnow/Runtime.h>
 #include <winnow/primitives/Schedule.h>
-
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
@@ -97,7 +96,7 @@ void ScatterByDigit(Items items, Span part, Digit digit, Id* next, Items output)
 template <typename Items>
 void CopyItems(Items items, Id count, Items output)
 {
-  CpuFor(count, CachedSortSize,
+  ForEachLongSpan(count, CachedSortSize,
     [&](Span part)
     {
       for (Id index = part.Begin; index < part.End; ++index)
@@ -136,6 +135,12 @@ Items SortInCache(Items items, Items spare, Id count, int lowBit, int highBit)
   return items;
 }
 
+template <typename Task>
+void ForEachTask(Id count, const Task& task)
+{
+  ForEachSpan(count, 1, [&task](Span one) { task(one.Begin); });
+}
+
 /// Leaves the result in `spare` if `intoSpare`, else in `items`.
 template <typename Items>
 void CpuRadixSort(Items items, Items spare, Id count, int lowBit, int highBit, bool intoSpare)
@@ -155,14 +160,13 @@ void CpuRadixSort(Items items, Items spare, Id count, int lowBit, int highBit, b
   const int width = std::min(std::clamp(toFitCache, 6, WidestDigit), highBit - lowBit);
   const Digit digit{ highBit - width, width };
   const Id buckets = digit.Buckets();
-  const Id parts =
-    std::min<Id>(count / CachedSortSize, Id{ 4 } * tbb::this_task_arena::max_concurrency());
+  const Id parts = std::min<Id>(count / CachedSortSize, Id{ 4 } * GetThreadCount());
   const auto partOf = [&](Id part)
   { return Span{ count * part / parts, count * (part + 1) / parts }; };
 
   std::vector<Id> next(parts * buckets, 0);
-  tbb::parallel_for(Id{ 0 }, parts,
-    [&](Id part) { CountDigits(items, partOf(part), digit, &next[part * buckets]); });
+  ForEachTask(
+    parts, [&](Id part) { CountDigits(items, partOf(part), digit, &next[part * buckets]); });
   std::vector<Id> starts(buckets + 1, 0);
   for (Id bucket = 0; bucket < buckets; ++bucket)
   {
@@ -178,9 +182,9 @@ void CpuRadixSort(Items items, Items spare, Id count, int lowBit, int highBit, b
       return;
     }
   }
-  tbb::parallel_for(Id{ 0 }, parts,
+  ForEachTask(parts,
     [&](Id part) { ScatterByDigit(items, partOf(part), digit, &next[part * buckets], spare); });
-  tbb::parallel_for(Id{ 0 }, buckets,
+  ForEachTask(buckets,
     [&](Id bucket)
     {
       const Id first = starts[bucket];

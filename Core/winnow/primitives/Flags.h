@@ -98,7 +98,7 @@ void FlagIf(Context& context, Id count, Predicate test, WritePortal<Word> flags)
     count, test, flags.begin());
   CheckCuda(cudaGetLastError(), "FlagIf");
 #else
-  detail::CpuFor(flags.size(), detail::CpuGrain / WordBits,
+  ForEachLongSpan(flags.size(), detail::CpuGrain / WordBits,
     [&](Span words)
     {
       const Predicate local = test;
@@ -135,7 +135,7 @@ void ForEachFlagged(Context& context, ReadPortal<Word> flags, Functor functor)
   Schedule(context, flags.size() * WordBits, detail::VisitIfFlagged<Functor>{ flags, functor });
 #else
   const DeviceScope scope = detail::EnterBackend(context);
-  detail::CpuFor(flags.size(), detail::CpuGrain / WordBits,
+  ForEachLongSpan(flags.size(), detail::CpuGrain / WordBits,
     [&](Span words)
     {
       const Functor local = functor;

@@ -4,12 +4,14 @@
 
 #include <winnow/Compilation.h>
 #include <winnow/Context.h>
+#include <winnow/HostParallel.h>
 
 #include <thrust/system/system_error.h>
 #ifdef __CUDACC__
 #include <thrust/system/cuda/error.h>
 #include <thrust/system/cuda/execution_policy.h>
 #else
+#include <thrust/execution_policy.h>
 #include <thrust/system/tbb/execution_policy.h>
 #endif
 
@@ -76,18 +78,18 @@ private:
   std::vector<Memory> Blocks;
 };
 
-/// Returns call(policy).
+/// Runs call(policy).
 template <typename Call>
-auto WithThrust(Context& context, Call call)
+void WithThrust(Context& context, Call call)
 {
   const DeviceScope scope = EnterBackend(context);
   ScratchAllocator scratch(context);
   try
   {
 #ifdef __CUDACC__
-    return call(thrust::cuda::par_nosync(scratch).on(context.GetStream()));
+    call(thrust::cuda::par_nosync(scratch).on(context.GetStream()));
 #else
-    return call(thrust::tbb::par(scratch));
+    WithTbb([&] { call(thrust::tbb::par(scratch)); }, [&] { call(thrust::seq); });
 #endif
   }
   catch (const thrust::system_error& error)
@@ -101,6 +103,15 @@ auto WithThrust(Context& context, Call call)
   {
     throw OutOfMemory(error.what());
   }
+}
+
+/// Returns call(policy), which is a count.
+template <typename Call>
+Id CountWithThrust(Context& context, Call call)
+{
+  Id count = 0;
+  WithThrust(context, [&](auto policy) { count = call(policy); });
+  return count;
 }
 
 #ifdef __CUDACC__

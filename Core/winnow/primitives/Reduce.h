@@ -6,9 +6,9 @@
 #include <winnow/Ranges.h>
 #include <winnow/primitives/Schedule.h>
 
-#include <thrust/reduce.h>
 #ifdef __CUDACC__
 #include <cub/device/device_run_length_encode.cuh>
+#include <thrust/reduce.h>
 #endif
 
 #include <numeric>
@@ -19,6 +19,31 @@ WINNOW_NAMESPACE_BEGIN
 #ifndef __CUDACC__
 namespace detail
 {
+
+/// Thrust's promises no order. The blocks depend on the count alone, so a sum rounds alike on any
+/// number of threads.
+template <typename T, typename In, typename Operator>
+T CpuReduce(Id count, In input, T total, Operator combine)
+{
+  const Id blockSize = std::max(CpuGrain, DivideUp(count, 4096));
+  std::vector<std::optional<T>> parts(DivideUp(count, blockSize));
+  ForEachSpan(count, blockSize,
+    [&](Span items)
+    {
+      const In local = input;
+      T part = static_cast<T>(local[items.Begin]);
+      for (Id index = items.Begin + 1; index < items.End; ++index)
+      {
+        part = combine(part, static_cast<T>(local[index]));
+      }
+      parts[items.Begin / blockSize] = part;
+    });
+  for (const std::optional<T>& part : parts)
+  {
+    total = combine(total, *part);
+  }
+  return total;
+}
 
 /// Thrust's TBB version combines the parts of a run out of order, which is wrong for an operator
 /// that does not commute.
@@ -31,10 +56,7 @@ Id CpuReduceByKey(
   const Id blocks = DivideUp(count, blockSize);
   const auto isHead = [&](Id index) { return index == 0 || !(keys[index - 1] == keys[index]); };
   const auto forEachBlock = [&](const auto& body)
-  {
-    tbb::parallel_for(Id{ 0 }, blocks, [&](Id block)
-      { body(block, Span{ block * blockSize, std::min(count, (block + 1) * blockSize) }); });
-  };
+  { ForEachSpan(count, blockSize, [&](Span items) { body(items.Begin / blockSize, items); }); };
 
   std::vector<Id> firstRun(blocks + 1, 0);
   forEachBlock(
@@ -102,7 +124,8 @@ Id ReduceByKey(Context& context, const Keys& keys, const Values& values, const O
 template <typename Input, typename T, typename Operator = Plus>
 T Reduce(Context& context, const Input& input, T initial, Operator combine = {})
 {
-  if constexpr (CompiledBackend == Backend::CUDA && !std::is_base_of_v<Commutative, Operator>)
+#ifdef __CUDACC__
+  if constexpr (!std::is_base_of_v<Commutative, Operator>)
   {
     // CUB's plain reduction reorders the values; its keyed one does not.
     Buffer<T> total(context, 1);
@@ -112,13 +135,19 @@ T Reduce(Context& context, const Input& input, T initial, Operator combine = {})
   }
   else
   {
-    return detail::WithThrust(context,
-      [&](auto policy) -> T
+    T total = initial;
+    detail::WithThrust(context,
+      [&](auto policy)
       {
-        return thrust::reduce(
-          policy, input.begin(), input.begin() + input.size(), initial, combine);
+        total =
+          thrust::reduce(policy, input.begin(), input.begin() + input.size(), initial, combine);
       });
+    return total;
   }
+#else
+  const DeviceScope scope = detail::EnterBackend(context);
+  return detail::CpuReduce(input.size(), input.begin(), initial, combine);
+#endif
 }
 
 namespace detail
@@ -156,7 +185,7 @@ Id ReduceByKey(Context& context, const Keys& keys, const Values& values, const O
       outKeys.size(), detail::CountRuns(context, keys), "the output of ReduceByKey");
   }
 #ifdef __CUDACC__
-  return detail::WithThrust(context,
+  return detail::CountWithThrust(context,
     [&](auto policy) -> Id
     {
       return thrust::reduce_by_key(policy, keys.begin(), keys.begin() + keys.size(), values.begin(),

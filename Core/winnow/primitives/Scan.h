@@ -126,8 +126,11 @@ T Scan(Context& /*context*/, Id count, In input, Out output, T initial, Operator
     }
     return Prefix(running);
   };
-  return tbb::parallel_scan(tbb::blocked_range<Id>(0, count, CpuGrain), Prefix(), scanPart, join)
-    .value_or(initial);
+  const tbb::blocked_range<Id> all(0, count, CpuGrain);
+  Prefix total;
+  WithTbb([&] { total = tbb::parallel_scan(all, Prefix(), scanPart, join); },
+    [&] { total = scanPart(all, Prefix(), true); });
+  return total.value_or(initial);
 }
 
 #endif

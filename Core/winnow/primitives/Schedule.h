@@ -5,10 +5,6 @@
 
 #ifdef __CUDACC__
 #include <cub/device/device_for.cuh>
-#else
-#include <tbb/blocked_range.h>
-#include <tbb/blocked_range3d.h>
-#include <tbb/parallel_for.h>
 #endif
 
 WINNOW_NAMESPACE_BEGIN
@@ -51,21 +47,6 @@ void Schedule3D(Context& context, Id3 size, Functor functor)
     "Schedule");
 }
 
-#else
-
-/// Calls body(span) for parts of 0..count, with no task at all for a short range.
-template <typename Body>
-void CpuFor(Id count, Id grain, const Body& body)
-{
-  if (count <= grain)
-  {
-    body(Span{ 0, count });
-    return;
-  }
-  tbb::parallel_for(tbb::blocked_range<Id>(0, count, static_cast<std::size_t>(grain)),
-    [&body](const tbb::blocked_range<Id>& part) { body(Span{ part.begin(), part.end() }); });
-}
-
 #endif
 }
 
@@ -81,7 +62,7 @@ void Schedule(Context& context, Id count, Functor functor)
 #ifdef __CUDACC__
   CheckCuda(cub::DeviceFor::Bulk(count, functor, context.GetStream()), "Schedule");
 #else
-  detail::CpuFor(count, detail::CpuGrain,
+  ForEachLongSpan(count, detail::CpuGrain,
     [&functor](Span part)
     {
       // A local copy cannot alias what it writes, so its captures stay in registers.
@@ -104,23 +85,27 @@ void Schedule(Context& context, Id3 size, Functor functor)
     return;
   }
 #ifdef __CUDACC__
-  size.X* size.Y* size.Z <= INT32_MAX ? detail::Schedule3D<std::uint32_t>(context, size, functor)
-                                      : detail::Schedule3D<Word>(context, size, functor);
+  if (size.X * size.Y * size.Z <= INT32_MAX)
+  {
+    detail::Schedule3D<std::uint32_t>(context, size, functor);
+  }
+  else
+  {
+    detail::Schedule3D<Word>(context, size, functor);
+  }
 #else
-  const auto rows = static_cast<std::size_t>(DivideUp(detail::CpuGrain, size.X));
-  const auto layers = static_cast<std::size_t>(DivideUp(detail::CpuGrain, size.X * size.Y));
-  tbb::parallel_for(
-    tbb::blocked_range3d<Id>(0, size.Z, layers, 0, size.Y, rows, 0, size.X, detail::CpuGrain),
-    [&functor](const tbb::blocked_range3d<Id>& part)
+  ForEachLongSpan(size.X * size.Y * size.Z, detail::CpuGrain,
+    [&](Span part)
     {
-      for (Id z = part.pages().begin(); z < part.pages().end(); ++z)
+      const Functor local = functor;
+      for (Id row = part.Begin / size.X; row * size.X < part.End; ++row)
       {
-        for (Id y = part.rows().begin(); y < part.rows().end(); ++y)
+        const Id y = row % size.Y;
+        const Id z = row / size.Y;
+        const Id end = std::min(size.X, part.End - row * size.X);
+        for (Id x = std::max<Id>(part.Begin - row * size.X, 0); x < end; ++x)
         {
-          for (Id x = part.cols().begin(); x < part.cols().end(); ++x)
-          {
-            functor(x, y, z);
-          }
+          local(x, y, z);
         }
       }
     });

@@ -22,6 +22,7 @@ set(core_sources
   Runtime/HostPool.cxx
   Runtime/Link.cxx
   Runtime/Machine.cxx
+  Runtime/Mapping.cxx
   Runtime/NoCuda.cxx
   Runtime/Runtime.cxx
   Transfer/IdLoops.cxx
