@@ -25,13 +25,13 @@ struct LinearBins
 
   WINNOW_HD int operator()(double value) const
   {
-    // A product finds the nearest edge, and that edge decides. Clamping keeps the cast defined.
-    const double place = (value - this->Start) * this->PerUnit + 0.5;
+    // A product finds the nearest edge, and that edge decides. This way to round vectorises.
+    constexpr double rounder = 0x1.8p+52;
+    const double edge = ((value - this->Start) * this->PerUnit + rounder) - rounder;
+    const double bin = edge - (value < this->Start + edge * this->Step ? 1.0 : 0.0);
     const double last = this->Count - 1;
-    const double above = place > 0 ? place : 0;
-    const double edge = static_cast<int>(above < last ? above : last);
-    double key = edge - (value < this->Start + edge * this->Step ? 1.0 : 0.0);
-    key = key > 0 ? key : 0;
+    const double above = bin > 0 ? bin : 0;
+    double key = above < last ? above : last;
     const double outside = this->Count + AsOutOfRange;
     const double notFinite = this->Count + AsNonFinite;
     const Interval accepted = this->Accepted;
