@@ -11,7 +11,7 @@ from model import DUPLICATE, GHOSTS, Array, explicit, ghost_flags, leaves, look
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkCommonCore import VTK_ID_TYPE
 
-from laws.cases import copy_of, update
+from laws.cases import update
 from laws.hidden import extracted
 from laws.inputs import sound_mesh
 from laws.routes import filters_before, has_arrays
@@ -34,6 +34,26 @@ def _flags(is_duplicate):
     return is_duplicate.astype(np.uint8).ravel() * np.uint8(DUPLICATE)
 
 
+def _crop(data, extent):
+    """VTK's own Crop loses the cell data of a flat grid."""
+    whole, mesh = np.reshape(data.GetExtent(), (3, 2)), look(data)
+    spans = [slice(low, high + 1) for low, high in extent - whole[:, :1]]
+    sides = np.diff(whole)[::-1, 0]
+    points = np.arange((sides + 1).prod()).reshape(sides + 1)[tuple(spans[::-1])].ravel()
+    inner = tuple(slice(span.start, max(span.stop - 1, 1)) for span in spans[::-1])
+    cells = np.arange(data.GetNumberOfCells()).reshape(np.maximum(sides, 1))[inner].ravel()
+    piece = data.NewInstance()
+    piece.CopyStructure(data)
+    if "axes" in mesh.layout:
+        axes = zip(mesh.layout["axes"], spans, strict=True)
+        piece = create.rectilinear(*(axis[span] for axis, span in axes))
+    elif mesh.points is not None:
+        piece.SetPoints(create.points(mesh.points.values[points]))
+    piece.SetExtent(extent.ravel().tolist())
+    point = {array.name: array.values[points] for array in mesh.point_data}
+    return create.attach(piece, point, {a.name: a.values[cells] for a in mesh.cell_data})
+
+
 def _cut_lattice(draw, data, layers):
     whole = np.reshape(data.GetExtent(), (3, 2))
 
@@ -44,8 +64,7 @@ def _cut_lattice(draw, data, layers):
     pieces = []
     for own in map(np.array, product(*(spans(*ends) for ends in whole.tolist()))):
         extent = np.clip(own + np.array([-layers, layers]), whole[:, :1], whole[:, 1:])
-        piece = copy_of(data)
-        piece.Crop(extent.ravel().tolist())
+        piece = _crop(data, extent)
         if layers:
             # A piece owns the points of its lower sides, and of the upper ones at the border.
             axes = list(zip(extent, own, whole[:, 1], strict=True))[::-1]
