@@ -1,7 +1,9 @@
 // The filters when allocations fail, on several threads, over many updates, and at exit.
+#include <vtkWinnowConnectivity.h>
 #include <vtkWinnowGroupStatistics.h>
 #include <vtkWinnowHistogram.h>
 #include <vtkWinnowMergePoints.h>
+#include <vtkWinnowSurface.h>
 #include <vtkWinnowThreshold.h>
 #include <vtkWinnowThresholdPoints.h>
 
@@ -22,6 +24,9 @@
 #include <gtest/gtest.h>
 
 #include <malloc.h>
+#include <sys/wait.h>
+#include <tbb/task_group.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -359,6 +364,72 @@ TEST_P(Faults, FiltersOnSeveralThreadsShareAnInput)
     thread.join();
   }
   EXPECT_EQ(wrong, 0);
+}
+
+TEST_P(Faults, ACallersCancelledGroupChangesNoResult)
+{
+  const auto image = Image(44);
+  std::vector<Filter> filters = MakeFilters(image, Soup(30), GetParam());
+  for (const Filter& filter :
+    { Filter::Take(vtkWinnowSurface::New()), Filter::Take(vtkWinnowConnectivity::New()) })
+  {
+    filter->SetInputConnection(filters.front()->GetOutputPort());
+    filter->SetBackend(GetParam());
+    filters.push_back(filter);
+  }
+  for (const Filter& filter : filters)
+  {
+    // This run is first, so that the pool holds no right answer.
+    winnow::ReleaseMemory();
+    std::vector<double> cancelled;
+    tbb::task_group group;
+    group.run_and_wait(
+      [&]
+      {
+        group.cancel();
+        cancelled = Rerun(filter);
+      });
+    EXPECT_FALSE(cancelled.empty()) << filter->GetClassName();
+    EXPECT_TRUE(cancelled == Rerun(filter)) << filter->GetClassName();
+  }
+}
+
+TEST_P(Faults, AChildThatIsForkedInMidRunWorks)
+{
+  const auto runAll = [](int side, int backend)
+  {
+    std::vector<std::vector<double>> results;
+    for (const Filter& filter : MakeFilters(Image(side), Soup(side), backend))
+    {
+      filter->KeepOnDeviceOn();
+      results.push_back(Rerun(filter));
+    }
+    return results;
+  };
+  const auto expected = runAll(8, GetParam());
+  std::atomic<bool> done{ false };
+  std::thread other(
+    [&]
+    {
+      for (int round = 0; !done; ++round)
+      {
+        runAll(round % 8 == 7 ? 24 : 3, GetParam());
+      }
+    });
+  for (int round = 0; round < 40 && !HasFailure(); ++round)
+  {
+    const pid_t child = fork();
+    if (child == 0)
+    {
+      alarm(60);
+      _exit(runAll(8, vtkWinnowFilter::AUTO) == expected ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0) << round;
+  }
+  done = true;
+  other.join();
 }
 
 TEST_P(Faults, AThousandUpdatesLeaveMemoryFlat)
