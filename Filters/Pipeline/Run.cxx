@@ -21,6 +21,14 @@ namespace vtkwinnow
 namespace
 {
 
+/// A piece past the last is none of several: the rank that has all the data waits for no other.
+bool AsksForOnePiece(vtkInformation* port)
+{
+  using Keys = vtkStreamingDemandDrivenPipeline;
+  const int pieces = port->Get(Keys::UPDATE_NUMBER_OF_PIECES());
+  return pieces > 1 && port->Get(Keys::UPDATE_PIECE_NUMBER()) < pieces;
+}
+
 /// Filters downstream chose their outputs' types before this one ran. Those that followed the old
 /// type choose again.
 void TellConsumers(vtkInformation* port, int oldType)
@@ -51,7 +59,7 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
   , Input(vtkDataObject::GetData(inputInfo))
   , InputInfo(inputInfo)
   , Ranks(std::make_shared<ControllerCollective>(filter.GetController()))
-  , IsOnePiece(outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) > 1)
+  , IsOnePiece(AsksForOnePiece(outputInfo))
   , IsInParaView(filter.GetPostFilter() != nullptr)
   , Monitor(filter)
   , OutputInfo(outputInfo)
