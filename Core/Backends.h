@@ -53,7 +53,14 @@
     Adjacency adjacency), (cells, roles, adjacency)) \
   X(Array, FirstUsers, (const IdLists& lists), (lists)) \
   X(Array, MeasureCells, (const CellGeometry& geometry), (geometry)) \
-  X(Array, MeanOverCorners, (const CellSet& cells, const Array& values), (cells, values)) \
+  X(Array, MeanOverCorners, (const CellSet& cells, const Array& values, bool magnitude), \
+    (cells, values, magnitude)) \
+  X(Array, MeanOverCells, (const CellGeometry& geometry, const Array& values, bool magnitude), \
+    (geometry, values, magnitude)) \
+  X(GroupRows, SumBySize, (const SampleSet& samples, const CellGeometry& geometry, \
+    const SampleSet& onPoints, bool unsignedLabels), (samples, geometry, onPoints, unsignedLabels)) \
+  X(GroupRows, FindExtremes, (const SampleSet& samples, const CellSet& cells, \
+    const SampleSet& onPoints, bool unsignedLabels), (samples, cells, onPoints, unsignedLabels)) \
   X(GroupRows, SumWeighted, (const SampleSet& samples, bool unsignedLabels), \
     (samples, unsignedLabels)) \
   X(GroupRows, SumGeometry, (const SampleSet& samples, const CellGeometry& geometry, \

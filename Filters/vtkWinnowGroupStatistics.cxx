@@ -2,7 +2,6 @@
 
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Summariser.h"
-#include "Read/GroupLabels.h"
 
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
@@ -58,6 +57,15 @@ std::optional<ArrayChoice> ChooseValues(Run& run, bool areOptional)
   std::vector<Leaf> leaves;
   run.Ranks.Together([&] { leaves = LeavesOf(run.Input, Tables::Taken); });
   return FirstMissing(run.Ranks, leaves, { values }) ? std::nullopt : std::optional(values);
+}
+
+template <typename Row>
+winnow::Id CountUnused(const winnow::GroupRows& rows)
+{
+  const Row* first = rows.Rows.Data<Row>();
+  return std::accumulate(first, first + rows.Rows.Tuples, winnow::Id{ 0 },
+    [](winnow::Id sum, const Row& row)
+    { return sum + static_cast<winnow::Id>(row.Samples - row.Used); });
 }
 
 }
@@ -145,50 +153,61 @@ vtkSmartPointer<vtkDataObject> vtkWinnowGroupStatistics::NewOutput(vtkDataObject
 void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataObject* output)
 {
   const winnow::Ranks& ranks = run.Ranks;
-  winnow::StatisticsOptions options;
-  options.WantSortedKeys = ranks.Count() > 1;
+  std::vector<double> fractions;
   StatisticsTable table;
-  table.Quantiles = NameQuantiles(this->Percentiles, options.Fractions);
+  table.Quantiles = NameQuantiles(this->Percentiles, fractions);
   const SampleRequest request{ ChooseValues(run, this->ComputeGeometry),
     this->GroupByBlock ? std::nullopt : ArrayChoice::Optional(*this, 1),
     ArrayChoice::Optional(ArrayChoice::AsTheValues, this->WeightArray),
-    this->WeightByCellSize || this->ComputeGeometry };
+    this->WeightByCellSize || this->ComputeGeometry, true };
   table.HasValues = request.Values.has_value();
   table.IsWeighted = request.Weights || this->WeightByCellSize;
+  table.IsWeightedBySize = this->WeightByCellSize;
   table.IsOfSample = this->SampleDeviation;
 
-  const std::vector<SampledLeaf> leaves = FindSampledLeaves(ranks, input, request);
+  const SampledLeaves leaves = FindSampledLeaves(ranks, input, request);
   const GroupLabels labels(ranks, input, leaves, this->GroupByBlock,
     { { this->Labels.begin(), this->Labels.end() },
       { this->LabelNames.begin(), this->LabelNames.end() } });
   const OtherArrays further =
     this->Arrays.empty() ? OtherArrays{} : FindOtherArrays(ranks, leaves, this->Arrays);
   SampledInput blocks(run, winnow::Job::GroupStatistics, leaves, request.Measures);
-  const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component, this->WeightByCellSize,
-    [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
-    {
-      samples.Labels = labels.Read(block, leaf);
-      samples.Summed = ReadOtherArrays(block, leaf, further, true);
-    });
-  request.Weights ? blocks.RequireSoundWeights(pieces) : void();
-  table.UnsignedLabels = options.UnsignedLabels =
-    ranks.Total(std::count_if(pieces.begin(), pieces.end(),
-      [](const auto& piece) { return piece.Labels.Type == winnow::ValueType::UInt64; })) > 0;
+  Summariser summariser(ranks, blocks, request, labels, this->Component, further, fractions);
+  table.UnsignedLabels = summariser.HasUnsignedLabels();
   table.LabelNames = labels.Names;
   table.LabelKeys = labels.WantedKeys(table.UnsignedLabels);
 
-  const Summariser summariser{ ranks, blocks, pieces, options, table.IsWeighted };
-  table.Main = summariser.OfValues({}, table.HasValues);
-  table.Geometry = this->ComputeGeometry ? std::optional(summariser.OfGeometry()) : std::nullopt;
   std::size_t column = 0;
+  const auto summariseNext = [&]
+  {
+    ValueSummary summary;
+    if (column > 0 || table.HasValues)
+    {
+      summariser.AddPlain(column, summary);
+    }
+    if (table.IsWeighted)
+    {
+      summariser.AddWeighted(column, this->WeightByCellSize, summary);
+    }
+    ++column;
+    return summary;
+  };
+  table.Main = summariseNext();
+  table.Geometry = this->ComputeGeometry ? std::optional(summariser.OfGeometry()) : std::nullopt;
   for (const auto& [name, components] : further)
   {
     std::vector<ValueSummary>& parts = table.Further.emplace_back(name, components).second;
-    std::generate(parts.begin(), parts.end(), [&] { return summariser.OfValues(column++, true); });
+    std::generate(parts.begin(), parts.end(), summariseNext);
   }
   if (!table.LabelKeys)
   {
-    table.LabelKeys = table.Geometry ? table.Geometry->LabelKeys : table.Main.Plain.LabelKeys;
+    table.LabelKeys = table.HasValues ? table.Main.Plain.LabelKeys : table.Geometry->LabelKeys;
+  }
+  blocks.Note(table.Main.Plain.NonFinite, "value", "not finite or not labelled");
+  blocks.Note(CountUnused<winnow::WeightedSums>(table.Main.Weighted), "value", "not weighed");
+  if (table.Geometry)
+  {
+    blocks.Note(CountUnused<winnow::GroupGeometry>(*table.Geometry), "cell", "not measured");
   }
   run.Outcome = table.HasValues ? SortedInto(table.Main.Plain.Counts, "group")
                                 : "measured " + Counted(table.LabelKeys.Tuples, "group");

@@ -5,8 +5,8 @@
  * Input array 0 holds the values, and input array 1, if set, labels: whole numbers or text. The
  * output is one table over all blocks and ranks, on rank 0, with a row for each label, ascending:
  * label, count, sum, mean, stddev, min, max, median, and a column such as p25 for each percentile.
- * Ghosts are skipped. Values that are not finite, or whose label is NaN, are left out, and counted
- * in the field array NonFiniteCount.
+ * Ghosts are skipped. Values that are not finite, or whose label is NaN or missing, are left out,
+ * and counted in the field array NonFiniteCount.
  */
 #ifndef vtkWinnowGroupStatistics_h
 #define vtkWinnowGroupStatistics_h
@@ -48,7 +48,9 @@ public:
   ///@{
   /**
    * Weigh each value by an array, by its cell's size, or by their product. That adds the columns
-   * weight, weighted_sum, weighted_mean and weighted_stddev.
+   * weight, weighted_sum, weighted_mean and weighted_stddev, and changes no other. By size they are
+   * integrals over the cells of the highest dimension in the group, which the column dimension
+   * gives.
    */
   vtkSetStringMacro(WeightArray);
   vtkGetStringMacro(WeightArray);
@@ -59,7 +61,8 @@ public:
 
   ///@{
   /**
-   * Add the columns size, centroid and bounds. The values are then optional. Off by default.
+   * Add the columns size, centroid, bounds and dimension. The values are then optional. Off by
+   * default.
    */
   vtkSetMacro(ComputeGeometry, bool);
   vtkGetMacro(ComputeGeometry, bool);

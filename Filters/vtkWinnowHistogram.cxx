@@ -146,7 +146,7 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component, this->WeightByCellSize,
     [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {
-      samples.Summed = ReadOtherArrays(block, leaf, columns.Averaged, false);
+      samples.Summed = ReadOtherArrays(block, leaf, columns.Averaged);
       samples.WeighsSummed = columns.WeighsAverages;
     });
   // A plain sum of weights may have negative terms.

@@ -76,8 +76,9 @@ OwnGroup FindGroup(const GroupTable& own, Word label)
 }
 
 /// For each group, for each fraction. `counts` are those of all ranks.
-std::vector<double> QuantilesOverRanks(const Ranks& ranks, const std::vector<OwnGroup>& groups,
-  const std::vector<Id>& counts, const std::vector<double>& fractions)
+std::vector<CompensatedSum> QuantilesOverRanks(const Ranks& ranks,
+  const std::vector<OwnGroup>& groups, const std::vector<Id>& counts,
+  const std::vector<double>& fractions, KeyKind kind)
 {
   std::vector<QuantilePlace> places;
   std::vector<Search> searches;
@@ -92,21 +93,27 @@ std::vector<double> QuantilesOverRanks(const Ranks& ranks, const std::vector<Own
     }
   }
   FindKeys(ranks, searches);
-  std::vector<double> quantiles(places.size(), NAN);
+  std::vector<CompensatedSum> quantiles(places.size(), { NAN, 0 });
   for (std::size_t index = 0; index < places.size(); ++index)
   {
     if (counts[index / fractions.size()] > 0)
     {
-      quantiles[index] = places[index].Interpolate(
-        FromOrderedKey(searches[2 * index].Key), FromOrderedKey(searches[2 * index + 1].Key));
+      quantiles[index] =
+        places[index].Interpolate(searches[2 * index].Key, searches[2 * index + 1].Key, kind);
     }
   }
   return quantiles;
 }
 
-/// A group's Sums, Deviations and SquaredDeviations about another centre, and at another scale.
-std::array<double, 3> Restate(
-  const GroupTable& own, const OwnGroup& group, double center, double scale)
+struct Sums
+{
+  CompensatedSum Values;
+  double Deviations;
+  double Squares;
+};
+
+/// A group's sums about another centre, and at another scale.
+Sums Restate(const GroupTable& own, const OwnGroup& group, CompensatedSum center, double scale)
 {
   if (group.Count == 0)
   {
@@ -115,9 +122,10 @@ std::array<double, 3> Restate(
   const double ratio = scale / own.Scales.Get<double>(group.Row);
   const double deviations = own.Deviations.Get<double>(group.Row) * ratio;
   const double squares = own.SquaredDeviations.Get<double>(group.Row) * ratio * ratio;
-  const double shift = own.Centers.Get<double>(group.Row) * scale - center * scale;
+  const double shift =
+    own.Centers.Data<CompensatedSum>()[group.Row].Scaled(scale).Minus(center.Scaled(scale));
   const double shifts = static_cast<double>(group.Count) * shift;
-  return { own.Sums.Get<double>(group.Row) * ratio, deviations + shifts,
+  return { own.Sums.Data<CompensatedSum>()[group.Row].Scaled(ratio), deviations + shifts,
     squares + shift * (2 * deviations + shifts) };
 }
 
@@ -126,8 +134,9 @@ GroupTable AllocateTable(Id rows, Id fractions)
   GroupTable table;
   table.LabelKeys = Array::Allocate(ValueType::UInt64, rows);
   table.Counts = Array::Allocate(ValueType::Int64, rows);
-  for (Array* column :
-    { &table.Centers, &table.Scales, &table.Sums, &table.Deviations, &table.SquaredDeviations })
+  table.Centers = Array::Allocate(ValueType::Float64, rows, 2);
+  table.Sums = Array::Allocate(ValueType::Float64, rows, 2);
+  for (Array* column : { &table.Scales, &table.Deviations, &table.SquaredDeviations })
   {
     *column = Array::Allocate(ValueType::Float64, rows);
   }
@@ -146,42 +155,37 @@ void TotalRows(const Ranks& ranks, const GroupTable& own, const std::vector<doub
     counts.push_back(groups.emplace_back(FindGroup(own, labels[row])).Count);
   }
   ranks.Sum(counts);
-  const std::vector<double> quantiles = QuantilesOverRanks(ranks, groups, counts, fractions);
+  const auto quantiles = QuantilesOverRanks(ranks, groups, counts, fractions, own.Keys);
 
-  std::vector<double> centers;
   std::vector<double> scales;
-  std::array<std::vector<double>, 3> sums;
-  for (std::size_t row = 0; row < groups.size(); ++row)
+  std::vector<Sums> sums;
+  for (std::size_t index = 0; index < groups.size(); ++index)
   {
-    const double* minMaxMedian = &quantiles[row * fractions.size()];
-    centers.push_back(minMaxMedian[2]);
-    scales.push_back(ScaleOfGroup(minMaxMedian[0], minMaxMedian[1]));
-    const std::array<double, 3> restated = Restate(own, groups[row], centers[row], scales[row]);
-    for (std::size_t column = 0; column < sums.size(); ++column)
+    const CompensatedSum* minMaxMedian = &quantiles[index * fractions.size()];
+    scales.push_back(ScaleOfGroup(minMaxMedian[0].Sum, minMaxMedian[1].Sum));
+    sums.push_back(Restate(own, groups[index], minMaxMedian[2], scales[index]));
+  }
+  // The root adds them up, since a sum over the ranks would round.
+  sums = ranks.Gather(sums, 0);
+  for (std::size_t index = 0; ranks.IsRoot() && index < groups.size(); ++index)
+  {
+    Sums total{};
+    for (std::size_t part = index; part < sums.size(); part += groups.size())
     {
-      sums[column].push_back(restated[column]);
+      total = { total.Values + sums[part].Values, total.Deviations + sums[part].Deviations,
+        total.Squares + sums[part].Squares };
     }
-  }
-  for (const std::vector<double>& column : sums)
-  {
-    ranks.Sum(Array::Of(column.data(), rows.Size()));
-  }
-  if (ranks.IsRoot())
-  {
-    const auto store = [rows](const auto& values, const Array& column)
-    {
-      using T = std::decay_t<decltype(values[0])>;
-      const Id width = static_cast<Id>(values.size()) / rows.Size();
-      std::copy(values.begin(), values.end(), column.Data<T>() + rows.Begin * width);
-    };
-    std::copy_n(&labels[rows.Begin], rows.Size(), table.LabelKeys.Data<Word>() + rows.Begin);
-    store(counts, table.Counts);
-    store(centers, table.Centers);
-    store(scales, table.Scales);
-    store(sums[0], table.Sums);
-    store(sums[1], table.Deviations);
-    store(sums[2], table.SquaredDeviations);
-    store(quantiles, table.Quantiles);
+    const Id row = rows.Begin + static_cast<Id>(index);
+    const CompensatedSum* first = &quantiles[index * fractions.size()];
+    table.LabelKeys.Data<Word>()[row] = labels[row];
+    table.Counts.Data<Id>()[row] = counts[index];
+    table.Centers.Data<CompensatedSum>()[row] = first[2];
+    table.Scales.Data<double>()[row] = scales[index];
+    table.Sums.Data<CompensatedSum>()[row] = total.Values;
+    table.Deviations.Data<double>()[row] = total.Deviations;
+    table.SquaredDeviations.Data<double>()[row] = total.Squares;
+    std::transform(first, first + fractions.size(),
+      table.Quantiles.Data<double>() + row * fractions.size(), std::mem_fn(&CompensatedSum::Value));
   }
 }
 
@@ -194,7 +198,25 @@ Interval EncloseOverRanks(const Ranks& ranks, Interval range)
 
 void SumOverRanks(const Ranks& ranks, BinTotals& totals)
 {
-  for (const Array& column : { totals.Counts, totals.Sums, totals.HugeSums, totals.Terms })
+  if (ranks.Count() == 1)
+  {
+    return;
+  }
+  // The sums are cut to a grid on which they add up exactly. The rest goes with the errors.
+  double* sums = totals.Sums.Data<double>();
+  double* errors = totals.Errors.Data<double>();
+  std::vector<double> sizes(totals.Sums.Tuples);
+  std::transform(
+    sums, sums + sizes.size(), sizes.begin(), [](double sum) { return 4 * std::fabs(sum); });
+  ranks.Sum(Array::Of(sizes.data(), totals.Sums.Tuples));
+  for (std::size_t slot = 0; slot < sizes.size(); ++slot)
+  {
+    const double coarse = (sizes[slot] + sums[slot]) - sizes[slot];
+    errors[slot] += sums[slot] - coarse;
+    sums[slot] = coarse;
+  }
+  for (const Array& column :
+    { totals.Counts, totals.Sums, totals.Errors, totals.HugeSums, totals.Terms })
   {
     ranks.Sum(column);
   }

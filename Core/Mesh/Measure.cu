@@ -1,49 +1,112 @@
 #include "../Backends.h"
-#include "CellMeasurer.h"
-#include "Lattice.h"
+#include "CellIntegrator.h"
+#include "CellPoints.h"
 
 WINNOW_NAMESPACE_BEGIN
+namespace
+{
+
+struct PointValues
+{
+  WINNOW_HD double Get(Id point, int component = 0) const
+  {
+    return this->Magnitude ? this->Values.Magnitude(point)
+                           : this->Values.AsDouble(point, component);
+  }
+
+  /// Rounding never takes it beyond the points' values.
+  WINNOW_HD double MeanOver(Id cell, int component = 0) const
+  {
+    double sum = 0;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    const Id count = this->Cells.ForEach(cell,
+      [&](Id point)
+      {
+        const double value = this->Get(point, component);
+        sum += value;
+        low = Minimum{}(low, value);
+        high = Maximum{}(high, value);
+      });
+    const double mean = sum / static_cast<double>(count);
+    return std::isfinite(mean) ? Maximum{}(low, Minimum{}(mean, high)) : mean;
+  }
+
+  CellPoints Cells;
+  ArrayPortal Values;
+  bool Magnitude;
+};
+
+WINNOW_HD bool WeighsCornersAlike(CellType type)
+{
+  return type == CellType::Tetrahedron || type == CellType::Voxel || type == CellType::Pixel;
+}
+
+}
 
 Array Compiled::MeasureCells(Context& context, const CellGeometry& geometry)
 {
-  RequireShape(geometry.Points, geometry.Cells.PointCount(), 3, "the point array");
-  CellGeometry listed = geometry;
-  listed.Cells.Corners = CornersOf(context, geometry.Cells);
-  const CellMeasurer measure(context, listed);
+  const CellGeometry listed = Listed(context, geometry);
+  const CellIntegrator cells(context, listed);
   Buffer<double> sizes(context, listed.Cells.Count());
   const auto output = sizes.Writer();
-  Schedule(context, sizes.size(), [=] WINNOW_HD(Id cell) { output.Set(cell, measure(cell).Size); });
+  Schedule(
+    context, sizes.size(), [=] WINNOW_HD(Id cell) { output.Set(cell, cells.Measure(cell).Size); });
   return ArrayOf(context, sizes);
 }
 
-Array Compiled::MeanOverCorners(Context& context, const CellSet& cells, const Array& values)
+Array Compiled::MeanOverCorners(
+  Context& context, const CellSet& cells, const Array& values, bool magnitude)
 {
-  const int components = values.Components;
-  RequireShape(values, cells.PointCount(), components, "the point array");
-  const bool isLattice = cells.Lattice.has_value();
-  const Lattice lattice(cells.Lattice.value_or(LatticeCells{}));
-  const IdListPortal corners(context, cells.Corners);
-  const ArrayPortal input(context, values);
+  RequireShape(values, cells.PointCount(), values.Components, "the point array");
+  const int components = magnitude ? 1 : values.Components;
+  const PointValues input{ { context, cells }, { context, values }, magnitude };
   Buffer<double> means(context, cells.Count() * components);
   const auto output = means.Writer();
   Schedule(context, cells.Count(),
     [=] WINNOW_HD(Id cell)
     {
-      const Span entries = corners.Entries(cell);
-      const Id first = isLattice ? lattice.Points.IndexOf(lattice.Cells.PlaceOf(cell)) : 0;
       for (int component = 0; component < components; ++component)
       {
-        double sum = 0;
-        for (Id corner = 0; corner < entries.Size(); ++corner)
-        {
-          sum += input.AsDouble(isLattice ? first + lattice.CornerOffset(static_cast<int>(corner))
-                                          : corners.Ids.Get(entries.Begin + corner),
-            component);
-        }
-        output.Set(cell * components + component, sum / static_cast<double>(entries.Size()));
+        output.Set(cell * components + component, input.MeanOver(cell, component));
       }
     });
   return ArrayOf(context, means, components);
+}
+
+Array Compiled::MeanOverCells(
+  Context& context, const CellGeometry& geometry, const Array& values, bool magnitude)
+{
+  RequireShape(
+    values, geometry.Cells.PointCount(), magnitude ? values.Components : 1, "the point array");
+  const CellGeometry listed = Listed(context, geometry);
+  const CellIntegrator cells(context, listed);
+  const PointValues input{ { context, listed.Cells }, { context, values }, magnitude };
+  Buffer<double> means(context, listed.Cells.Count());
+  const auto output = means.Writer();
+  Schedule(context, means.size(),
+    [=] WINNOW_HD(Id cell)
+    {
+      const Id first = WeighsCornersAlike(cells.TypeOf(cell)) ? -1 : cells.FirstPointOf(cell);
+      double mean = NAN;
+      if (first >= 0)
+      {
+        const double base = input.Get(first);
+        double total = 0;
+        double sum = 0;
+        cells.Integrate<4>(
+          cell, 1, [&](Id point, Node<4>& node) { node.Part[3] = input.Get(point) - base; },
+          [&](double size, const Node<4>& node)
+          {
+            total += size;
+            sum += size * node.Part[3];
+          });
+        mean = base + sum / total;
+      }
+      // A cell without a size still has a value.
+      output.Set(cell, std::isfinite(mean) ? mean : input.MeanOver(cell));
+    });
+  return ArrayOf(context, means);
 }
 
 WINNOW_NAMESPACE_END

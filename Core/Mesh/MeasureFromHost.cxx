@@ -2,8 +2,11 @@
 #include "CellShapes.h"
 #include "Vectors.h"
 
+#include <winnow/HostParallel.h>
 #include <winnow/Transfer.h>
 #include <winnow/operations/Measure.h>
+
+#include <atomic>
 
 namespace winnow
 {
@@ -40,30 +43,8 @@ CellSet UploadIfRoom(Context& context, CellSet cells, Id otherBytes)
   return Upload(context, std::move(cells));
 }
 
-}
-
-int HighestDimension(const CellSet& cells, const Array& ghosts)
-{
-  const auto dimensionOf = [](CellType type) { return ShapeOf(type).Dimension; };
-  int bound = -1;
-  for (const CellType type : DistinctTypes(cells))
-  {
-    bound = std::max(bound, dimensionOf(type));
-  }
-  // Mostly one of the first cells settles it.
-  int highest = -1;
-  for (Id cell = 0; ghosts && highest < bound && cell < cells.Count(); ++cell)
-  {
-    if ((ghosts.Get<std::uint8_t>(cell) & HiddenOrRefinedCell) == 0)
-    {
-      highest =
-        std::max(highest, cells.Types ? dimensionOf(cells.Types.Get<CellType>(cell)) : bound);
-    }
-  }
-  return ghosts ? highest : bound;
-}
-
-CellSizes SizesOfLattice(const LatticePoints& lattice, int dimension)
+/// With no array as long as the cells.
+CellSizes SizesOfLattice(const LatticePoints& lattice, int leastDimension)
 {
   const auto spanned = std::count_if(
     lattice.Axes.begin(), lattice.Axes.end(), [](const Array& axis) { return axis.Tuples > 1; });
@@ -71,7 +52,7 @@ CellSizes SizesOfLattice(const LatticePoints& lattice, int dimension)
   for (int axis = 0; axis < 3; ++axis)
   {
     const Array& at = lattice.Axes[axis];
-    const double factor = axis > 0 ? 1 : (spanned == dimension ? StretchOf(lattice) : 0);
+    const double factor = axis > 0 ? 1 : (spanned >= leastDimension ? StretchOf(lattice) : 0);
     const Array& widths = sizes.Widths[axis] =
       Array::Allocate(ValueType::Float64, std::max<Id>(at.Tuples - 1, 1));
     for (Id step = 0; step < widths.Tuples; ++step)
@@ -83,7 +64,54 @@ CellSizes SizesOfLattice(const LatticePoints& lattice, int dimension)
   return sizes;
 }
 
-CellGeometry Upload(Context& context, CellGeometry geometry)
+}
+
+DimensionCounts CountByDimension(
+  const CellSet& cells, const Array& ghosts, std::uint8_t skippedBits)
+{
+  // From -1, for the cells that have no shape.
+  std::array<std::atomic<Id>, 5> counts{};
+  const int only = ShapeOf(cells.OnlyType).Dimension;
+  const bool differ = ghosts || cells.Types;
+  counts[only + 1] = differ ? 0 : cells.Count();
+  ForEachSpan(differ ? cells.Count() : 0, LightGrain,
+    [&](Span span)
+    {
+      std::array<Id, 5> own{};
+      for (Id cell = span.Begin; cell < span.End; ++cell)
+      {
+        const int dimension =
+          cells.Types ? ShapeOf(cells.Types.Get<CellType>(cell)).Dimension : only;
+        own[dimension + 1] += !ghosts || (ghosts.Get<std::uint8_t>(cell) & skippedBits) == 0;
+      }
+      for (std::size_t index = 0; index < own.size(); ++index)
+      {
+        counts[index] += own[index];
+      }
+    });
+  return { counts[1], counts[2], counts[3], counts[4] };
+}
+
+void AddSharesOfSizes(const CellGeometry& geometry, const Array& ghosts, double* shares)
+{
+  Context host(Location::Host);
+  const CellGeometry checked = Upload(host, geometry);
+  const Array sizes = MeasureCells(host, checked);
+  const IdLists corners = CornersOf(host, checked.Cells);
+  // In cell order, so that the rounding does not depend on the threads.
+  for (Id cell = 0; cell < corners.Count; ++cell)
+  {
+    const auto size = sizes.Get<double>(cell);
+    const bool isHidden = ghosts && (ghosts.Get<std::uint8_t>(cell) & HiddenOrRefinedCell) != 0;
+    const Span entries{ corners.OffsetOf(cell), corners.OffsetOf(cell + 1) };
+    for (Id entry = entries.Begin; !isHidden && std::isfinite(size) && entry < entries.End; ++entry)
+    {
+      shares[corners.Ids.IdAt(entry)] += size / static_cast<double>(entries.Size());
+    }
+  }
+}
+
+CellGeometry Upload(Context& context, CellGeometry geometry, Id otherBytes)
 {
   if (geometry.Lattice)
   {
@@ -96,8 +124,18 @@ CellGeometry Upload(Context& context, CellGeometry geometry)
   const CellSet& cells = geometry.Cells;
   const Id perCell =
     sizeof(double) + (cells.Lattice ? cells.Corners.Size * BytesOfId(cells.PointCount()) : 0);
-  geometry.Cells = UploadIfRoom(context, cells, geometry.Points.Bytes() + cells.Count() * perCell);
-  geometry.Points = Upload(context, geometry.Points);
+  CurvedCells& curved = geometry.Curved;
+  const auto arrays = { &geometry.Points, &curved.ShapeOfCell, &curved.Shapes, &curved.Tables,
+    &curved.Weights };
+  for (const Array* array : arrays)
+  {
+    otherBytes += array->Bytes();
+  }
+  geometry.Cells = UploadIfRoom(context, cells, otherBytes + cells.Count() * perCell);
+  for (Array* array : arrays)
+  {
+    *array = Upload(context, *array);
+  }
   return geometry;
 }
 
@@ -105,17 +143,31 @@ CellSizes MeasureCellsFromHost(Context& context, const CellGeometry& geometry)
 {
   if (geometry.Lattice)
   {
-    return SizesOfLattice(*geometry.Lattice, geometry.Dimension);
+    return SizesOfLattice(*geometry.Lattice, geometry.LeastDimension);
   }
   return { Download(context, MeasureCells(context, Upload(context, geometry)), true), {} };
 }
 
-Array MeanOverCornersFromHost(Context& context, const CellSet& cells, const Array& values)
+Array MeanOverCornersFromHost(
+  Context& context, const CellSet& cells, const Array& values, bool magnitude)
 {
-  const Id bytes = cells.Count() * values.Components * Id{ sizeof(double) };
+  const Id bytes = cells.Count() * (magnitude ? 1 : values.Components) * Id{ sizeof(double) };
   RequireHostBytes(bytes, "the means over the cells");
   const CellSet there = UploadIfRoom(context, cells.Bare(), values.Bytes() + bytes);
-  return Download(context, MeanOverCorners(context, there, Upload(context, values)), true);
+  return Download(
+    context, MeanOverCorners(context, there, Upload(context, values), magnitude), true);
+}
+
+Array MeanOverCellsFromHost(
+  Context& context, const CellGeometry& geometry, const Array& values, bool magnitude)
+{
+  if (geometry.Lattice)
+  {
+    return MeanOverCornersFromHost(context, geometry.Cells, values, magnitude);
+  }
+  RequireHostBytes(geometry.Cells.Count() * Id{ sizeof(double) }, "the means over the cells");
+  const CellGeometry there = Upload(context, geometry, values.Bytes());
+  return Download(context, MeanOverCells(context, there, Upload(context, values), magnitude), true);
 }
 
 }

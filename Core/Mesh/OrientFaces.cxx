@@ -1,12 +1,15 @@
 // Files do not always wind a polyhedron's faces alike. Two that share an edge must pass it in
 // opposite directions, so one face decides for all that it reaches.
 #include "../Runtime/Hash.h"
+#include "Vectors.h"
 
+#include <winnow/ArrayPortal.h>
 #include <winnow/HostParallel.h>
 #include <winnow/Transfer.h>
 #include <winnow/operations/Measure.h>
 
 #include <atomic>
+#include <tuple>
 
 namespace winnow
 {
@@ -39,37 +42,103 @@ bool WindsAlike(const Polyhedra& faces, Id cell)
   return sum == 0;
 }
 
-/// The cell must have faces of its own, in order, with 64-bit ids.
-void TurnFaces(const Polyhedra& faces, Id cell)
+/// A face's side, seen from one of its two ends.
+struct Spoke
 {
-  const Id first = faces.FacesOfCells.OffsetOf(cell);
-  // The two ends, the face, and whether it passes the edge upwards.
-  std::vector<std::array<Id, 4>> sides;
+  std::array<double, 3> From;
+  std::array<double, 3> To;
+  Id Face;
+  /// Whether the face passes it in this direction.
+  bool Leaves;
+  Position Direction;
+};
+
+/// By position, since faces need not share their ids. Those from one place come together.
+std::vector<Spoke> ListSpokes(const Polyhedra& faces, const ArrayPortal& points, Id cell)
+{
+  std::vector<Spoke> spokes;
   ForEachSide(faces, cell,
-    [&](Id entry, Id from, Id to)
+    [&, first = faces.FacesOfCells.OffsetOf(cell)](Id entry, Id from, Id to)
     {
-      if (from != to)
+      const Position a = points.AsPosition(from);
+      const Position b = points.AsPosition(to);
+      if (const double length = Length(b - a); length > 0 && std::isfinite(length))
       {
-        sides.push_back({ std::min(from, to), std::max(from, to), entry - first, from < to });
+        const Position along = 1 / length * (b - a);
+        spokes.push_back({ { a.X, a.Y, a.Z }, { b.X, b.Y, b.Z }, entry - first, true, along });
+        spokes.push_back(
+          { { b.X, b.Y, b.Z }, { a.X, a.Y, a.Z }, entry - first, false, -1 * along });
       }
     });
-  std::sort(sides.begin(), sides.end());
+  std::sort(spokes.begin(), spokes.end(), [](const Spoke& a, const Spoke& b)
+    { return std::tie(a.From, a.To, a.Face) < std::tie(b.From, b.To, b.Face); });
+  return spokes;
+}
+
+/// Calls link(a, b) for the spokes from one place that lie on one edge. Where only one of two faces
+/// has nodes in their edge, the spokes end apart, but each has the other's direction.
+template <typename Link>
+void PairSpokes(const Spoke* begin, const Spoke* end, const Link& link)
+{
+  std::vector<const Spoke*> single;
+  while (begin != end)
+  {
+    const Spoke* next =
+      std::find_if(begin, end, [&](const Spoke& other) { return other.To != begin->To; });
+    // An edge of more than two faces says nothing.
+    if (next - begin == 2)
+    {
+      link(begin[0], begin[1]);
+    }
+    else if (next - begin == 1)
+    {
+      single.push_back(begin);
+    }
+    begin = next;
+  }
+  const auto closestTo = [&](const Spoke* spoke)
+  {
+    const Spoke* closest = nullptr;
+    // The nodes may lie well off the straight edge.
+    double best = 0.7;
+    for (const Spoke* other : single)
+    {
+      if (const double cosine = Dot(spoke->Direction, other->Direction);
+        other->Face != spoke->Face && cosine > best)
+      {
+        best = cosine;
+        closest = other;
+      }
+    }
+    return closest;
+  };
+  for (const Spoke* spoke : single)
+  {
+    if (const Spoke* other = closestTo(spoke); other && closestTo(other) == spoke)
+    {
+      link(*spoke, *other);
+    }
+  }
+}
+
+/// The cell must have faces of its own, in order, with 64-bit ids.
+void TurnFaces(const Polyhedra& faces, const ArrayPortal& points, Id cell)
+{
+  const Id first = faces.FacesOfCells.OffsetOf(cell);
   const Id count = faces.FacesOfCells.OffsetOf(cell + 1) - first;
   std::vector<std::vector<std::pair<Id, bool>>> neighbours(count);
-  const auto isSameEdge = [&](std::size_t a, std::size_t b)
+  const std::vector<Spoke> spokes = ListSpokes(faces, points, cell);
+  for (const Spoke *begin = spokes.data(), *end = begin + spokes.size(); begin != end;)
   {
-    return a < sides.size() && b < sides.size() && sides[a][0] == sides[b][0] &&
-      sides[a][1] == sides[b][1];
-  };
-  for (std::size_t side = 0; side < sides.size(); ++side)
-  {
-    // An edge of more than two faces says nothing.
-    if (isSameEdge(side, side + 1) && !isSameEdge(side, side + 2) && !isSameEdge(side, side - 1))
-    {
-      const bool disagree = sides[side][3] == sides[side + 1][3];
-      neighbours[sides[side][2]].emplace_back(sides[side + 1][2], disagree);
-      neighbours[sides[side + 1][2]].emplace_back(sides[side][2], disagree);
-    }
+    const Spoke* next =
+      std::find_if(begin, end, [&](const Spoke& other) { return other.From != begin->From; });
+    PairSpokes(begin, next,
+      [&](const Spoke& a, const Spoke& b)
+      {
+        neighbours[a.Face].emplace_back(b.Face, a.Leaves == b.Leaves);
+        neighbours[b.Face].emplace_back(a.Face, a.Leaves == b.Leaves);
+      });
+    begin = next;
   }
 
   std::vector<bool> isSettled(count);
@@ -102,7 +171,7 @@ void TurnFaces(const Polyhedra& faces, Id cell)
 
 }
 
-CellSet OrientFaces(CellSet cells)
+CellSet OrientFaces(CellSet cells, const Array& points)
 {
   if (!cells.Faces)
   {
@@ -113,16 +182,30 @@ CellSet OrientFaces(CellSet cells)
   CheckIds(given.FacesOfCells, "face");
   std::atomic<bool> allDo{ true };
   ForEachIndex(cells.Count(),
-    [&](Id cell) { allDo && !WindsAlike(given, cell) ? allDo.store(false) : void(); });
+    [&](Id cell)
+    {
+      if (allDo && !WindsAlike(given, cell))
+      {
+        allDo = false;
+      }
+    });
   if (allDo)
   {
     return cells;
   }
+  CheckIds(given.PointsOfFaces);
   Context host(Location::Host);
+  const ArrayPortal positions(host, points);
   Polyhedra turned =
     GatherFaces(host, given, GatherMap::Identity(cells.Count()), Sequence(cells.PointCount(), 1));
-  ForEachIndex(
-    cells.Count(), [&](Id cell) { WindsAlike(turned, cell) ? void() : TurnFaces(turned, cell); });
+  ForEachIndex(cells.Count(),
+    [&](Id cell)
+    {
+      if (!WindsAlike(turned, cell))
+      {
+        TurnFaces(turned, positions, cell);
+      }
+    });
   cells.Faces = std::move(turned);
   return cells;
 }

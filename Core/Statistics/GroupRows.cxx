@@ -7,17 +7,33 @@ namespace winnow
 namespace
 {
 
-SampleSet UploadIfRoom(Context& context, const SampleSet& samples)
+SampleSet UploadIfRoom(Context& context, const SampleSet& samples, Id otherBytes = 0)
 {
   constexpr Id sortBytes = 4 * sizeof(Word);
-  RequireDeviceBytes(
-    context, samples.Count() * (samples.CheckedTupleBytes() + sortBytes), "computing statistics");
+  RequireDeviceBytes(context,
+    samples.Count() * (samples.CheckedTupleBytes() + sortBytes) + otherBytes,
+    "computing statistics");
   return Upload(context, samples, { 0, samples.Count() });
+}
+
+Id BytesOf(const SampleSet& onPoints)
+{
+  return onPoints.Values.Bytes() + onPoints.Weights.Bytes();
+}
+
+SampleSet UploadFields(Context& context, const SampleSet& onPoints)
+{
+  return Upload(context, onPoints, { 0, std::max(onPoints.Count(), onPoints.Weights.Tuples) });
 }
 
 GroupRows DownloadRows(Context& context, const GroupRows& rows)
 {
   return { Download(context, rows.LabelKeys), Download(context, rows.Rows) };
+}
+
+bool HasOrdinaryWeight(const WeightedSums& sums)
+{
+  return sums.Weight.Sum > 0x1p-400 && sums.Weight.Sum < 0x1p+400;
 }
 
 template <typename Row>
@@ -49,10 +65,61 @@ std::vector<LabelledRow<Row>> Combine(std::vector<LabelledRow<Row>> rows)
 
 }
 
+double WeightedSums::Total() const
+{
+  if (this->Weight.Sum == 0)
+  {
+    return 0;
+  }
+  // The scale suits the values, but not their products with extreme weights.
+  return HasOrdinaryWeight(*this) ? this->Sum.Value() / this->Scale
+                                  : this->Mean() * this->Weight.Value();
+}
+
+double WeightedSums::Mean() const
+{
+  const double mean =
+    HasOrdinaryWeight(*this) ? this->Sum.Over(this->Weight) : this->Center.Value();
+  return this->Weight.Sum > 0 ? mean / this->Scale : NAN;
+}
+
+double WeightedSums::StandardDeviation() const
+{
+  return this->Weight.Sum > 0 ? std::sqrt(this->Variance) / this->Scale : NAN;
+}
+
 GroupRows SumWeightedFromHost(Context& context, const SampleSet& samples, bool unsignedLabels)
 {
   return DownloadRows(
     context, SumWeighted(context, UploadIfRoom(context, samples), unsignedLabels));
+}
+
+GroupRows SumBySizeFromHost(Context& context, const SampleSet& samples,
+  const CellGeometry& geometry, const SampleSet& onPoints, bool unsignedLabels)
+{
+  SampleSet cells = samples;
+  CellGeometry there = geometry;
+  if (!geometry.Lattice && (onPoints.Values || onPoints.Weights))
+  {
+    there = Upload(context, geometry, BytesOf(onPoints));
+  }
+  else
+  {
+    cells.Sizes = cells.Sizes ? cells.Sizes : MeasureCellsFromHost(context, geometry);
+    there.Cells.Types = Upload(context, geometry.Cells.Types);
+  }
+  cells = UploadIfRoom(context, cells, BytesOf(onPoints));
+  return DownloadRows(
+    context, SumBySize(context, cells, there, UploadFields(context, onPoints), unsignedLabels));
+}
+
+GroupRows FindExtremesFromHost(Context& context, const SampleSet& samples, const CellSet& cells,
+  const SampleSet& onPoints, bool unsignedLabels)
+{
+  const SampleSet there = UploadIfRoom(context, samples, BytesOf(onPoints));
+  return DownloadRows(context,
+    FindExtremes(context, there, Upload(context, cells.Bare()), UploadFields(context, onPoints),
+      unsignedLabels));
 }
 
 GroupRows SumGeometryFromHost(
@@ -96,6 +163,7 @@ GroupRows AddUpRows(const Ranks& ranks, const std::vector<GroupRows>& pieces)
 }
 
 template GroupRows AddUpRows<WeightedSums>(const Ranks&, const std::vector<GroupRows>&);
+template GroupRows AddUpRows<Extremes>(const Ranks&, const std::vector<GroupRows>&);
 template GroupRows AddUpRows<GroupGeometry>(const Ranks&, const std::vector<GroupRows>&);
 
 }

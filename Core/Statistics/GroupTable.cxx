@@ -6,15 +6,13 @@ namespace winnow
 
 double GroupTable::Sum(Id row) const
 {
-  return this->Sums.Get<double>(row) / this->Scales.Get<double>(row);
+  return this->Sums.Data<CompensatedSum>()[row].Value() / this->Scales.Get<double>(row);
 }
 
 double GroupTable::Mean(Id row) const
 {
   const auto count = static_cast<double>(this->Counts.Get<Id>(row));
-  const auto scale = this->Scales.Get<double>(row);
-  return (this->Centers.Get<double>(row) * scale + this->Deviations.Get<double>(row) / count) /
-    scale;
+  return this->Sums.Data<CompensatedSum>()[row].Over({ count, 0 }) / this->Scales.Get<double>(row);
 }
 
 double GroupTable::StandardDeviation(Id row) const

@@ -1,4 +1,4 @@
-// Reading labels as keys, and sorting by them.
+// Reading labels as keys, and sorting and summing by them.
 #pragma once
 
 #include "../Runtime/SortPairs.h"
@@ -6,6 +6,8 @@
 #include <winnow/ArrayPortal.h>
 #include <winnow/Ranges.h>
 #include <winnow/operations/GroupStatistics.h>
+#include <winnow/operations/GroupSums.h>
+#include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Reduce.h>
 
 WINNOW_NAMESPACE_BEGIN
@@ -60,6 +62,35 @@ inline void SortByVaryingBits(Context& context, WritePortal<Word> keys, WritePor
   {
     SortPairs(context, keys, payload, LowestBit(varying), BitWidth(varying));
   }
+}
+
+/// Adds up rowOf(tuple) for each label.
+template <typename Row, typename RowOf>
+GroupRows SumByLabel(Context& context, const SampleSet& piece, bool unsignedLabels, RowOf rowOf)
+{
+  piece.CheckedTupleBytes();
+  const SamplePortal samples(context, piece);
+  const LabelReader reader{ { context, piece.Labels }, unsignedLabels, context.GetErrorSink() };
+  const GatherMap counted = CompactIf(context, piece.Count(),
+    [=] WINNOW_HD(Id tuple) { return !samples.IsSkipped(tuple) && !reader.IsNaN(tuple); });
+  Buffer<Word> keyBuffer(context, counted.Count);
+  Buffer<Word> tupleBuffer(context, counted.Count);
+  const auto keys = keyBuffer.Writer();
+  const auto tuples = tupleBuffer.Writer();
+  ForEachMapped(context, counted,
+    [=] WINNOW_HD(Id from, Id to)
+    {
+      keys.Set(to, reader.KeyOf(from));
+      tuples.Set(to, from);
+    });
+  SortByVaryingBits(context, keys, tuples);
+
+  const Id count = detail::CountRuns(context, keys);
+  const GroupRows rows{ Array::Allocate(context, ValueType::UInt64, count),
+    Array::Allocate(context, ValueType::Float64, count, sizeof(Row) / sizeof(double)) };
+  ReduceByKey(context, keys, Transformed(tuples, rowOf), WriterOf<Word>(context, rows.LabelKeys),
+    WritePortal<Row>(rows.Rows.Data<Row>(), count), Plus{});
+  return rows;
 }
 
 WINNOW_NAMESPACE_END

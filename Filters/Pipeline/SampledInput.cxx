@@ -2,6 +2,7 @@
 
 #include "../Read/Geometry.h"
 #include "../Read/SharedPoints.h"
+#include "Outcome.h"
 
 #include <winnow/operations/Histogram.h>
 
@@ -25,54 +26,95 @@ Workload WorkloadOf(winnow::Job job, const std::vector<SampledLeaf>& leaves)
 
 }
 
-SampledInput::SampledInput(
-  Run& run, winnow::Job job, std::vector<SampledLeaf> leaves, bool measures)
+SampledInput::SampledInput(Run& run, winnow::Job job, SampledLeaves leaves, bool measures)
   : Owner(run)
   , Leaves(std::move(leaves))
   , Measures(measures)
   , Worker(run, WorkloadOf(measures ? winnow::Job::GroupStatistics : job, this->Leaves), true)
 {
+  this->Note(this->Leaves.WithoutValues, "block", "without the values");
+  this->Note(this->Leaves.WithoutLabels, "block", "without the labels");
+  this->Note(this->Leaves.WithoutWeights, "block", "without the weights");
+}
+
+std::vector<SampleSet> SampledInput::ReadEach(
+  const std::function<SampleSet(Block&, const SampledLeaf&, std::size_t)>& read)
+{
+  std::vector<SampleSet> pieces(this->Leaves.size());
+  this->Compute(
+    [&](winnow::Context& context)
+    {
+      for (std::size_t index = 0; index < pieces.size(); ++index)
+      {
+        SampledLeaf& leaf = this->Leaves[index];
+        Block block = this->Owner.OpenBlock(context, leaf.Data);
+        if (this->Measures)
+        {
+          leaf.Geometry = ReadGeometry(block);
+        }
+        pieces[index] = read(block, leaf, index);
+      }
+    });
+  const winnow::Ranks& ranks = this->Owner.Ranks;
+  FlagSharedPoints(ranks, this->Leaves, pieces, ranks.Count() > 1 || !this->Owner.IsOnePiece);
+  return pieces;
 }
 
 std::vector<SampleSet> SampledInput::Read(int component, bool weighsBySize,
   const std::function<void(Block&, const SampledLeaf&, SampleSet&)>& more)
 {
-  std::vector<SampleSet> pieces;
-  int dimension = -1;
+  std::vector<SampleSet> pieces = this->ReadEach(
+    [&](Block& block, const SampledLeaf& leaf, std::size_t /*index*/)
+    {
+      SampleSet samples = ReadSamples(block, leaf, component);
+      more(block, leaf, samples);
+      return samples;
+    });
+  const winnow::Ranks& ranks = this->Owner.Ranks;
+  const auto lacksAny = [](const SampleSet& piece)
+  {
+    return std::any_of(
+      piece.Summed.begin(), piece.Summed.end(), [](const winnow::Array& array) { return !array; });
+  };
+  this->Note(ranks.Total(std::count_if(pieces.begin(), pieces.end(), lacksAny)), "block",
+    "without some of the averaged arrays");
+  if (!weighsBySize)
+  {
+    return pieces;
+  }
+  winnow::DimensionCounts counts{};
+  this->Compute(
+    [&](winnow::Context& /*context*/)
+    {
+      for (std::size_t index = 0; index < pieces.size(); ++index)
+      {
+        const winnow::DimensionCounts own = CountByDimension(
+          this->Leaves[index].Geometry->Cells, pieces[index].Ghosts, pieces[index].SkippedBits);
+        std::transform(own.begin(), own.end(), counts.begin(), counts.begin(), std::plus{});
+      }
+    });
+  ranks.Sum(winnow::Array::Of(counts.data(), counts.size()));
+  const int highest = winnow::HighestDimension(counts);
+  this->Note(std::accumulate(counts.begin(), counts.begin() + highest, Id{ 0 }), "cell",
+    "of a lower dimension, and so of no weight");
   this->Compute(
     [&](winnow::Context& context)
     {
-      pieces.clear();
-      this->Geometry.clear();
-      for (const SampledLeaf& leaf : this->Leaves)
+      for (std::size_t index = 0; index < pieces.size(); ++index)
       {
-        Block block = this->Owner.OpenBlock(context, leaf.Data);
-        SampleSet& samples = pieces.emplace_back(ReadSamples(block, leaf, component));
-        more(block, leaf, samples);
-        if (this->Measures)
-        {
-          const winnow::CellSet& cells = this->Geometry.emplace_back(ReadGeometry(block)).Cells;
-          dimension = std::max(dimension, HighestDimension(cells, samples.Ghosts));
-        }
+        this->Leaves[index].Geometry->LeastDimension = highest;
+        pieces[index].Sizes = MeasureCellsFromHost(context, *this->Leaves[index].Geometry);
       }
     });
-  const winnow::Ranks& ranks = this->Owner.Ranks;
-  FlagSharedPoints(ranks, this->Leaves, pieces, ranks.Count() > 1 || !this->Owner.IsOnePiece);
-  if (this->Measures)
-  {
-    dimension = -static_cast<int>(ranks.Least(-dimension));
-    this->Compute(
-      [&](winnow::Context& context)
-      {
-        for (std::size_t index = 0; index < pieces.size(); ++index)
-        {
-          this->Geometry[index].Dimension = dimension;
-          pieces[index].Sizes = weighsBySize ? MeasureCellsFromHost(context, this->Geometry[index])
-                                             : winnow::CellSizes{};
-        }
-      });
-  }
   return pieces;
+}
+
+void SampledInput::Note(Id count, const std::string& noun, const std::string& words)
+{
+  if (count > 0)
+  {
+    this->Notes += "; " + Counted(count, noun) + " " + words;
+  }
 }
 
 void SampledInput::RequireSoundWeights(const std::vector<SampleSet>& pieces)
@@ -111,10 +153,14 @@ void SampledInput::Compute(const std::function<void(winnow::Context&)>& work)
 
 void SampledInput::Write(const std::function<void()>& write)
 {
+  this->Owner.Outcome += this->Notes;
   this->Owner.Ranks.Together(
     [&]
     {
-      this->Owner.Ranks.IsRoot() ? write() : void();
+      if (this->Owner.Ranks.IsRoot())
+      {
+        write();
+      }
       this->Owner.Monitor.Progress(1);
     });
 }

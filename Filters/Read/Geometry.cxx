@@ -3,14 +3,20 @@
 #include "../Bridge/CellArrays.h"
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "CurvedCells.h"
 #include "Faces.h"
 #include "PolyCells.h"
+#include "Visibility.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/Transfer.h>
 
+#include <vtkImageData.h>
+#include <vtkMatrix4x4.h>
 #include <vtkPolyData.h>
 #include <vtkUnstructuredGrid.h>
+
+#include <numeric>
 
 using winnow::CellSet, winnow::CellType, winnow::Id;
 
@@ -62,6 +68,30 @@ void WindPixels(CellSet& cells, const CellType* types)
         std::swap(cells.Corners.Ids.Data<Id>()[first + 2], cells.Corners.Ids.Data<Id>()[first + 3]);
       }
     });
+}
+
+/// An image goes by its indices, so that a far origin costs its sizes no digits.
+winnow::LatticePoints AxesOf(vtkDataSet* grid)
+{
+  winnow::LatticePoints lattice = LatticePointsOf(grid);
+  if (auto* image = vtkImageData::SafeDownCast(grid))
+  {
+    std::copy_n(image->GetIndexToPhysicalMatrix()->GetData(), 12, lattice.Turn.emplace().begin());
+    for (Id axis = 0; axis < 3; ++axis)
+    {
+      double* indices = lattice.Axes[axis].Data<double>();
+      std::iota(indices, indices + lattice.Axes[axis].Tuples, image->GetExtent()[2 * axis]);
+    }
+  }
+  return lattice;
+}
+
+winnow::CellGeometry WithPoints(Block& block, const CellSet& cells)
+{
+  const std::vector<CellType> types = DistinctTypes(cells);
+  const winnow::Array points = ReadPoints(block);
+  const CellSet faced = OrientFaces(WithFaces(block, cells, types), points);
+  return { faced, points, {}, ReadCurvedCells(block, faced, types) };
 }
 
 }
@@ -146,9 +176,37 @@ winnow::CellGeometry ReadGeometry(Block& block)
   const CellSet cells = ReadCells(block);
   if (cells.Lattice && cells.Count() > 0 && !StoredPoints(block.Input))
   {
-    return { cells, {}, LatticePointsOf(block.Input) };
+    return { cells, {}, AxesOf(block.Input) };
   }
-  return { OrientFaces(WithFaces(block, cells, DistinctTypes(cells))), ReadPoints(block), {} };
+  return WithPoints(block, cells);
+}
+
+winnow::Array ShareCellSizes(const std::vector<vtkDataSet*>& blocks)
+{
+  winnow::Context host(winnow::Location::Host);
+  std::vector<std::pair<winnow::CellGeometry, winnow::Array>> parts;
+  Id points = 0;
+  int highest = 0;
+  for (vtkDataSet* data : blocks)
+  {
+    Block block = Block::OnItsOwn(host, data);
+    const auto& [geometry, ghosts] = parts.emplace_back(
+      WithPoints(block, ReadCells(block)), ReadShownGhosts(block, vtkDataObject::CELL));
+    points += geometry.Points.Tuples;
+    const auto counts = CountByDimension(geometry.Cells, ghosts, winnow::HiddenOrRefinedCell);
+    highest = std::max(highest, winnow::HighestDimension(counts));
+  }
+  winnow::Array shares = winnow::Array::Allocate(winnow::ValueType::Float64, points);
+  double* next = shares.Data<double>();
+  std::fill_n(next, points, 0);
+  for (auto& [geometry, ghosts] : parts)
+  {
+    geometry.LeastDimension = highest;
+    geometry.RefusesFaults = false;
+    AddSharesOfSizes(geometry, ghosts, next);
+    next += geometry.Points.Tuples;
+  }
+  return shares;
 }
 
 }

@@ -56,7 +56,10 @@ void GroupLabels::NameBlocks(
   this->Blocks = ranks.Gather(labels);
   for (const Leaf& leaf : leaves)
   {
-    leaf.Mesh == 0 ? add(leaf) : void();
+    if (leaf.Mesh == 0)
+    {
+      add(leaf);
+    }
   }
   labels = ranks.Gather(labels);
   names = ranks.GatherText(names);
@@ -95,7 +98,10 @@ void GroupLabels::NumberTexts(const winnow::Ranks& ranks, const std::vector<Samp
   {
     const auto label = static_cast<Id>(this->Names->size());
     this->Names->emplace(label, text);
-    wanted.empty() ? void() : void(this->Wanted.Numbers.insert(label));
+    if (!wanted.empty())
+    {
+      this->Wanted.Numbers.insert(label);
+    }
   }
 }
 
@@ -105,21 +111,25 @@ Id GroupLabels::LabelOfBlock(const Leaf& leaf) const
   return isKnown ? this->Blocks[leaf.Mesh - 1] : leaf.FlatIndex;
 }
 
-Array GroupLabels::Read(Block& block, const SampledLeaf& leaf) const
+Array GroupLabels::Read(Block& block, const SampledLeaf& leaf, Id count) const
 {
+  if (leaf.LacksLabels)
+  {
+    return winnow::Blank(winnow::ValueType::Float64, count, 1);
+  }
   if (this->ByBlock)
   {
-    Array same = winnow::Blank(winnow::ValueType::Int64, leaf.Count, 1);
+    Array same = winnow::Blank(winnow::ValueType::Int64, count, 1);
     *same.Data<Id>() = this->LabelOfBlock(leaf);
     return same;
   }
   if (!leaf.Texts)
   {
-    return leaf.Labels ? block.Read(leaf.Labels.Array, leaf.Count) : Array{};
+    return leaf.Labels ? block.Read(leaf.Labels.Array, count) : Array{};
   }
-  RequireTuples(leaf.Texts, leaf.Count);
-  Array labels = Array::Allocate(winnow::ValueType::Int64, leaf.Count);
-  winnow::ForEachIndex(leaf.Count,
+  RequireTuples(leaf.Texts, count);
+  Array labels = Array::Allocate(winnow::ValueType::Int64, count);
+  winnow::ForEachIndex(count,
     [&](Id tuple)
     {
       // As it travels between ranks, a text ends at its first zero byte.

@@ -26,8 +26,8 @@ public:
   GroupLabels(const winnow::Ranks& ranks, vtkDataObject* input,
     const std::vector<SampledLeaf>& leaves, bool byBlock, WantedLabels wanted);
 
-  /// No array if there are no labels.
-  winnow::Array Read(Block& block, const SampledLeaf& leaf) const;
+  /// No array if there are no labels, and NaN where only this block has none.
+  winnow::Array Read(Block& block, const SampledLeaf& leaf, winnow::Id count) const;
   /// The LabelKeys of the fixed rows; no array if none are fixed.
   winnow::Array WantedKeys(bool unsignedLabels) const;
 

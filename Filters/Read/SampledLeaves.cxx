@@ -92,6 +92,7 @@ SampledLeaf StartLeaf(const Leaf& leaf, const SampleRequest& request)
     sampled.Association = OnCells;
     sampled.Count = leaf.Data->GetNumberOfElements(OnCells);
   }
+  sampled.UsesCells = sampled.Association == OnCells;
   return sampled;
 }
 
@@ -110,6 +111,21 @@ void FindCompanions(SampledLeaf& leaf, const SampleRequest& request)
     throw winnow::InvalidInput(request.Labels->Describe() +
       ", the label array, is on the points, but sizes and cell weights need labels on the cells");
   }
+  leaf.LacksLabels = request.Labels && !leaf.Labels && !leaf.Texts;
+  leaf.LacksWeights = request.Weights && !leaf.Weights;
+  leaf.UsesCells = leaf.Association == OnCells;
+  if (request.KeepsPoints && leaf.Values && leaf.Values.Association == OnPoints &&
+    leaf.Labels.Association != OnCells)
+  {
+    leaf.Association = OnPoints;
+    leaf.Count = leaf.Values.Tuples;
+  }
+}
+
+bool HoldsData(const Leaf& leaf)
+{
+  return leaf.Data->GetNumberOfElements(vtkDataObject::POINT) > 0 ||
+    leaf.Data->GetNumberOfElements(vtkDataObject::ROW) > 0;
 }
 
 bool HasPointFlags(const Leaf& leaf)
@@ -139,7 +155,7 @@ std::vector<Leaf> FindLeaves(
 
 }
 
-std::vector<SampledLeaf> FindSampledLeaves(
+SampledLeaves FindSampledLeaves(
   const winnow::Ranks& ranks, vtkDataObject* input, const SampleRequest& request)
 {
   const std::vector<Leaf> leaves = FindLeaves(ranks, input, request.Values);
@@ -147,10 +163,10 @@ std::vector<SampledLeaf> FindSampledLeaves(
     leaves.size() > 1 && std::any_of(leaves.begin(), leaves.end(), HasPointFlags);
   const auto meshOf = [&](std::size_t index)
   { return index < leaves.size() ? leaves[index].Mesh : -1; };
-  std::vector<SampledLeaf> sampled;
-  std::vector<SampledLeaf> empty;
-  // The blocks with values; of those, the ones with labels; and of those, the ones with weights.
-  std::vector<Id> passed(3);
+  SampledLeaves sampled;
+  SampledLeaves empty;
+  // The blocks with values; of those, the ones without labels and without weights; and the others.
+  std::vector<Id> blocks(4);
   ranks.Together(
     [&]
     {
@@ -159,27 +175,37 @@ std::vector<SampledLeaf> FindSampledLeaves(
         SampledLeaf leaf = StartLeaf(leaves[index], request);
         if (leaf.Values ? leaf.Values.Array->GetNumberOfTuples() == 0 : leaf.Count == 0)
         {
-          empty.insert(empty.end(), leaf.Values && leaf.Values.Tuples == 0 ? 1 : 0, leaf);
+          if (leaf.Values && leaf.Values.Tuples == 0)
+          {
+            empty.push_back(leaf);
+          }
+          else if (request.Values && HoldsData(leaf))
+          {
+            ++blocks[3];
+          }
           continue;
         }
         FindCompanions(leaf, request);
         leaf.IsPiece = ranks.Count() > 1 || meshOf(index - 1) == leaf.Mesh ||
           meshOf(index + 1) == leaf.Mesh || flagsSpanBlocks;
-        const bool hasLabels = !request.Labels || leaf.Labels || leaf.Texts;
-        const bool hasAll = hasLabels && (!request.Weights || leaf.Weights);
-        passed = { passed[0] + 1, passed[1] + hasLabels, passed[2] + hasAll };
-        sampled.insert(sampled.end(), hasAll ? 1 : 0, leaf);
+        ++blocks[0];
+        blocks[1] += leaf.LacksLabels;
+        blocks[2] += leaf.LacksWeights;
+        sampled.push_back(leaf);
       }
     });
-  ranks.Sum(passed);
-  if (passed[0] > 0 && passed[2] == 0)
+  ranks.Sum(blocks);
+  if (blocks[0] > 0 && (blocks[1] == blocks[0] || blocks[2] == blocks[0]))
   {
-    const bool isLabel = passed[1] == 0;
+    const bool isLabel = blocks[1] == blocks[0];
     throw MissingArray((isLabel ? request.Labels : request.Weights)->Describe() + ", the " +
       (isLabel ? "label" : "weight") + " array, is missing, or has another association than " +
       (request.Values ? request.Values->Describe() : "the cells"));
   }
-  return passed[0] > 0 ? sampled : empty;
+  sampled.WithoutLabels = blocks[1];
+  sampled.WithoutWeights = blocks[2];
+  sampled.WithoutValues = blocks[3];
+  return blocks[0] > 0 ? sampled : empty;
 }
 
 }

@@ -25,7 +25,7 @@ namespace
 std::map<std::string, FoundArray> ArraysFor(const SampledLeaf& leaf, bool anywhere)
 {
   std::vector<int> associations{ leaf.Values ? leaf.Values.Association : OnCells };
-  if (anywhere && leaf.Association == OnCells)
+  if (anywhere && leaf.UsesCells)
   {
     associations.push_back(associations[0] == OnCells ? OnPoints : OnCells);
   }
@@ -83,38 +83,87 @@ std::map<std::string, int> ListArrays(const winnow::Ranks& ranks,
   return arrays;
 }
 
-winnow::Array ReadForSamples(
-  Block& block, const SampledLeaf& leaf, const FoundArray& found, int component)
+Field Read(Block& block, const FoundArray& found, int component)
 {
-  winnow::Array own = block.Read(found.Array, found.Tuples, component);
-  return found.Association == leaf.Association
-    ? own
-    : MeanOverCornersFromHost(block.Context, ReadCells(block), own);
+  return { block.Read(found.Array, found.Tuples, component), component == WholeArray,
+    found.Association };
 }
 
+/// A point array counts for a cell by its mean: with sizes, that of its integral.
+Field OnSamples(Block& block, const SampledLeaf& leaf, const Field& field)
+{
+  if (!field.Values || field.Association == leaf.Association)
+  {
+    return field;
+  }
+  return { leaf.Geometry
+      ? MeanOverCellsFromHost(block.Context, *leaf.Geometry, field.Values, field.Magnitude)
+      : MeanOverCornersFromHost(block.Context, ReadCells(block), field.Values, field.Magnitude),
+    false, leaf.Association };
+}
+
+/// Each of the others, or nothing where the block lacks it.
+std::vector<FoundArray> FindEach(const SampledLeaf& leaf, const OtherArrays& others, bool anywhere)
+{
+  auto byName = others.empty() ? std::map<std::string, FoundArray>{} : ArraysFor(leaf, anywhere);
+  std::vector<FoundArray> arrays;
+  for (const auto& [name, components] : others)
+  {
+    const FoundArray& found = arrays.emplace_back(byName[name]);
+    // This block's active scalars may be another's other array.
+    if (found && found.Array->GetNumberOfComponents() != components)
+    {
+      RefuseToAverage(name);
+    }
+  }
+  return arrays;
+}
+
+}
+
+Field Unknown(int association, Id count)
+{
+  return { winnow::Blank(winnow::ValueType::Float64, count, 1), false, association };
+}
+
+Field ReadValues(Block& block, const SampledLeaf& leaf, int component)
+{
+  return leaf.Values
+    ? Read(block, leaf.Values, ChooseComponent(leaf.Values.Array, component))
+    : Field{ winnow::Blank(winnow::ValueType::UInt8, leaf.Count, 1), false, leaf.Association };
+}
+
+Field ReadWeights(Block& block, const SampledLeaf& leaf)
+{
+  if (leaf.LacksWeights)
+  {
+    return Unknown(leaf.Association, leaf.Count);
+  }
+  return leaf.Weights ? Read(block, leaf.Weights, 0) : Field{ {}, false, leaf.Association };
+}
+
+winnow::SampleSet ReadItems(Block& block, int association, Id count)
+{
+  auto items = winnow::SampleSet::Of(winnow::Blank(winnow::ValueType::UInt8, count, 1));
+  items.Ghosts = ReadShownGhosts(block, association);
+  items.SkippedBits = association == OnPoints ? winnow::DuplicatePoint | winnow::HiddenPoint
+                                              : winnow::DuplicateCell | winnow::HiddenOrRefinedCell;
+  return items;
 }
 
 winnow::SampleSet ReadSamples(Block& block, const SampledLeaf& leaf, int component)
 {
-  auto samples = winnow::SampleSet::Of(winnow::Blank(winnow::ValueType::UInt8, leaf.Count, 1));
-  if (leaf.Values)
+  const Field values = OnSamples(block, leaf, ReadValues(block, leaf, component));
+  winnow::SampleSet samples = ReadItems(block, leaf.Association, leaf.Count);
+  samples.Values = values.Values;
+  samples.Magnitude = values.Magnitude;
+  // Tuples that stay on the device serve other filters and components too.
+  const auto& entry = samples.Values.Entry;
+  if (samples.Values.TupleBytes() > Id{ sizeof(double) } && entry && entry->Lasts == entry->OneRun)
   {
-    const int chosen = ChooseComponent(leaf.Values.Array, component);
-    samples.Values = ReadForSamples(block, leaf, leaf.Values, chosen);
-    samples.Magnitude = chosen == WholeArray;
-    // Tuples that stay on the device serve other filters and components too.
-    const auto& entry = samples.Values.Entry;
-    if (samples.Values.TupleBytes() > Id{ sizeof(double) } && entry &&
-      entry->Lasts == entry->OneRun)
-    {
-      samples.MagnitudeEntry = std::make_shared<winnow::CacheEntry>(entry->OneRun);
-    }
+    samples.MagnitudeEntry = std::make_shared<winnow::CacheEntry>(entry->OneRun);
   }
-  samples.Weights = leaf.Weights ? ReadForSamples(block, leaf, leaf.Weights, 0) : winnow::Array{};
-  samples.Ghosts = ReadShownGhosts(block, leaf.Association);
-  samples.SkippedBits = leaf.Association == OnPoints
-    ? winnow::DuplicatePoint | winnow::HiddenPoint
-    : winnow::DuplicateCell | winnow::HiddenOrRefinedCell;
+  samples.Weights = OnSamples(block, leaf, ReadWeights(block, leaf)).Values;
   return samples;
 }
 
@@ -150,29 +199,41 @@ OtherArrays FindOtherArrays(const winnow::Ranks& ranks, const std::vector<Sample
   return others;
 }
 
-std::vector<winnow::Array> ReadOtherArrays(
-  Block& block, const SampledLeaf& leaf, const OtherArrays& others, bool anywhere)
+std::vector<Field> ReadFurtherArrays(
+  Block& block, const SampledLeaf& leaf, const OtherArrays& others)
 {
-  auto byName = others.empty() ? std::map<std::string, FoundArray>{} : ArraysFor(leaf, anywhere);
-  std::vector<winnow::Array> columns;
-  for (const auto& [name, components] : others)
+  const std::vector<FoundArray> arrays = FindEach(leaf, others, true);
+  std::vector<Field> columns;
+  for (std::size_t index = 0; index < others.size(); ++index)
   {
-    const FoundArray& found = byName[name];
-    // This block's active scalars may be another's other array.
-    if (found && found.Array->GetNumberOfComponents() != components)
+    for (int component = 0; component < others[index].second; ++component)
     {
-      RefuseToAverage(name);
+      columns.push_back(arrays[index] ? Read(block, arrays[index], component) : Field{});
     }
+  }
+  return columns;
+}
+
+std::vector<winnow::Array> ReadOtherArrays(
+  Block& block, const SampledLeaf& leaf, const OtherArrays& others)
+{
+  const std::vector<FoundArray> arrays = FindEach(leaf, others, false);
+  std::vector<winnow::Array> columns;
+  for (std::size_t index = 0; index < others.size(); ++index)
+  {
+    const FoundArray& found = arrays[index];
+    const int components = others[index].second;
     // A histogram takes vectors and tensors whole, so that it reads their memory once.
     constexpr int mostTogether = 64;
-    if (!anywhere && found && found.Association == leaf.Association && components <= mostTogether)
+    if (found && found.Association == leaf.Association && components <= mostTogether)
     {
       columns.push_back(block.Read(found.Array, found.Tuples));
       continue;
     }
     for (int component = 0; component < components; ++component)
     {
-      columns.push_back(found ? ReadForSamples(block, leaf, found, component) : winnow::Array{});
+      columns.push_back(
+        found ? OnSamples(block, leaf, Read(block, found, component)).Values : winnow::Array{});
     }
   }
   return columns;

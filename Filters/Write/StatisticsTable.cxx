@@ -44,8 +44,14 @@ public:
   {
     const auto key = [this](Id row) { return this->Rows.Get<Word>(row); };
     const auto label = [&](Id row) { return static_cast<Id>(key(row) ^ winnow::SignBit); };
-    this->Statistics.UnsignedLabels ? this->Output.Add("label", key)
-                                    : this->Output.Add("label", label);
+    if (this->Statistics.UnsignedLabels)
+    {
+      this->Output.Add("label", key);
+    }
+    else
+    {
+      this->Output.Add("label", label);
+    }
     if (const auto& names = this->Statistics.LabelNames)
     {
       const vtkNew<vtkStringArray> column;
@@ -82,11 +88,12 @@ public:
         const double ofSample = count > 1 ? std::sqrt(count / (count - 1)) : unknown;
         return groups.StandardDeviation(row) * (this->Statistics.IsOfSample ? ofSample : 1);
       });
-    const auto count = static_cast<Id>(this->Statistics.Quantiles.size());
-    for (Id column = 0; column < count; ++column)
+    for (std::size_t column = 0; column < this->Statistics.Quantiles.size(); ++column)
     {
-      add(this->Statistics.Quantiles[column], unknown, [&](const GroupTable& groups, Id row)
-        { return groups.Quantiles.Get<double>(row * count + column); });
+      const auto width = static_cast<int>(parts.size());
+      this->Output.Add(
+        prefix + this->Statistics.Quantiles[column], [&](Id index)
+        { return this->Quantile(parts[index % width], index / width, column); }, width);
     }
   }
 
@@ -103,21 +110,33 @@ public:
       };
       this->Output.Add(prefix + name, valueAt, width);
     };
-    add("weight", &WeightedSums::Weight);
+    add("weight", [](const WeightedSums& sums) { return sums.Weight.Value(); });
     if (hasValues)
     {
-      add("weighted_sum", &WeightedSums::Sum);
-      add("weighted_mean",
-        [](const WeightedSums& sums) { return sums.Weight > 0 ? sums.Mean : NAN; });
-      add("weighted_stddev", [](const WeightedSums& sums)
-        { return sums.Weight > 0 ? std::sqrt(sums.Squares / sums.Weight) : NAN; });
+      add("weighted_sum", &WeightedSums::Total);
+      add("weighted_mean", &WeightedSums::Mean);
+      add("weighted_stddev", &WeightedSums::StandardDeviation);
     }
+  }
+
+  void AddDimensions()
+  {
+    this->Output.Add("dimension",
+      [&](Id row)
+      {
+        const auto& geometry = this->Statistics.Geometry;
+        WeightedSums nothing{};
+        nothing.Dimension = -1;
+        return static_cast<Id>(geometry
+            ? this->At(*geometry, row).Dimension
+            : RowOf(this->Rows, row, this->Statistics.Main.Weighted, nothing).Dimension);
+      });
   }
 
   void AddCellCounts(const winnow::GroupRows& geometry)
   {
     this->Output.Add(
-      "count", [&](Id row) { return static_cast<Id>(this->At(geometry, row).Cells); });
+      "count", [&](Id row) { return static_cast<Id>(this->At(geometry, row).Samples); });
   }
 
   void AddGeometry(const winnow::GroupRows& geometry)
@@ -140,6 +159,21 @@ public:
   }
 
 private:
+  double Quantile(const ValueSummary& summary, Id row, std::size_t column) const
+  {
+    const Id place = PlaceOf(this->Rows, row, summary.Plain.LabelKeys);
+    const auto count = static_cast<Id>(this->Statistics.Quantiles.size());
+    const double plain = place >= 0
+      ? summary.Plain.Quantiles.Get<double>(place * count + static_cast<Id>(column))
+      : NAN;
+    const auto points = RowOf(this->Rows, row, summary.Extremes, winnow::Extremes::OfNothing());
+    if (column > 1 || points.Low > points.High)
+    {
+      return plain;
+    }
+    return column == 0 ? std::fmin(plain, points.Low) : std::fmax(plain, points.High);
+  }
+
   const GroupGeometry& At(const winnow::GroupRows& geometry, Id row) const
   {
     return RowOf(this->Rows, row, geometry, this->Nothing);
@@ -157,8 +191,14 @@ void WriteStatistics(vtkTable* table, const StatisticsTable& statistics)
 {
   StatisticsWriter writer(table, statistics);
   writer.AddLabels();
-  statistics.HasValues ? writer.AddPlain("", { statistics.Main })
-                       : writer.AddCellCounts(statistics.Geometry.value());
+  if (statistics.HasValues)
+  {
+    writer.AddPlain("", { statistics.Main });
+  }
+  else
+  {
+    writer.AddCellCounts(statistics.Geometry.value());
+  }
   if (statistics.IsWeighted)
   {
     writer.AddWeighted("", { statistics.Main }, statistics.HasValues);
@@ -167,10 +207,17 @@ void WriteStatistics(vtkTable* table, const StatisticsTable& statistics)
   {
     writer.AddGeometry(*statistics.Geometry);
   }
+  if (statistics.Geometry || statistics.IsWeightedBySize)
+  {
+    writer.AddDimensions();
+  }
   for (const auto& [name, components] : statistics.Further)
   {
     writer.AddPlain(name + "_", components);
-    statistics.IsWeighted ? writer.AddWeighted(name + "_", components, true) : void();
+    if (statistics.IsWeighted)
+    {
+      writer.AddWeighted(name + "_", components, true);
+    }
   }
   AddCount(table, "NonFiniteCount", statistics.Main.Plain.NonFinite);
 }

@@ -16,6 +16,8 @@ namespace vtkwinnow
 struct ValueSummary
 {
   winnow::GroupTable Plain;
+  /// Of the points, where Plain is of their cells' means.
+  winnow::GroupRows Extremes;
   winnow::GroupRows Weighted;
 };
 
@@ -25,9 +27,10 @@ struct StatisticsTable
   winnow::Array LabelKeys;
   bool UnsignedLabels = false;
   std::optional<std::map<winnow::Id, std::string>> LabelNames;
-  /// The names of the groups' fractions.
+  /// The names of the groups' fractions, of which the first two are 0 and 1.
   std::vector<std::string> Quantiles;
   bool IsWeighted = false;
+  bool IsWeightedBySize = false;
   bool IsOfSample = false;
   /// Without values, Main has only its weights.
   bool HasValues = true;

@@ -93,6 +93,7 @@ def test_a_block_without_values_or_labels_is_skipped(statistics):
     data = create.blocks(create.samples([1]), create.samples([2], label=[5]), unvalued)
     table = statistics(data, Labels=LABEL)
     assert (table["label"], table["sum"]) == ([5], [2])
+    assert table["NonFiniteCount"] == [1]
 
 
 def test_a_nan_label_is_left_out_and_counted(winnow):

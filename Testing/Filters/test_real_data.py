@@ -368,3 +368,16 @@ def test_a_point_array_by_the_mug_s_blocks(winnow):
     np.testing.assert_allclose(by_label["mean"], means, 1e-12)
     by_block = winnow.run("GroupStatistics", load("mug.e"), GroupByBlock=True, **values)
     assert by_block["label_name"] == read(load("mug.e")).names[: len(blocks)]
+
+
+def test_the_volume_of_curved_hexahedra(winnow):
+    options = {"ComputeGeometry": True, "Array": (CELLS, "")}
+    table = winnow.run("GroupStatistics", load("fichera-q2.vtk"), **options)
+    assert table["size"] == [pytest.approx(6.7628, abs=5e-5)]
+
+
+def test_weighing_by_size_keeps_the_peak(winnow):
+    table = winnow.run(
+        "GroupStatistics", load("kitchen.vtk"), Array=(POINTS, "ke"), WeightByCellSize=True
+    )
+    assert table["max"] == [max(read(load("kitchen.vtk")).point("ke"))]

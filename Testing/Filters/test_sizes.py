@@ -85,17 +85,29 @@ def test_cells_of_fewer_dimensions(measure):
         assert_allclose([*size, *centroid], whole)
 
 
-def test_only_the_highest_dimension_that_shows_has_a_size(measure):
+def test_a_group_has_the_highest_dimension_that_shows_in_it(winnow, measure):
     cells = [(dm.VTK_TETRA, [0, 1, 3, 4]), (dm.VTK_PIXEL, [0, 1, 3, 2])]
-    data = create.grid(np.array(solids.CUBE, float), cells, cell={"label": [0, 1]})
+    data = create.grid(np.array(solids.CUBE, float), cells, cell={"label": [0, 1], "v": [5, 7]})
     size, centroid, _ = measure(data, Labels=(CELLS, "label"))
-    assert_allclose([*size, *centroid], [1 / 6, 0, 0.25, 0.25, 0.25, nan, nan, nan])
+    assert_allclose([*size, *centroid], [1 / 6, 1, 0.25, 0.25, 0.25, 0.5, 0.5, 0])
+    options = {"Array": (CELLS, "v"), "WeightByCellSize": True}
+    table = winnow.run("GroupStatistics", data, Labels=(CELLS, "label"), Rows=range(3), **options)
+    assert_allclose([table["dimension"], table["weighted_mean"]], [[3, 2, -1], [5, 7, nan]])
+    algorithm = winnow.make("GroupStatistics", data, **options)
+    assert winnow.update(algorithm)["weighted_mean"] == [5]
+    assert "1 value not weighed" in algorithm.GetExecutionSummary()
+    algorithm = winnow.make("Histogram", data, BinCount=2, **options)
+    assert_allclose(winnow.update(algorithm)["bin_values"], [1 / 6, 0])
+    assert "1 cell of a lower dimension" in algorithm.GetExecutionSummary()
+
     assert next(measure(create.attach(data, cell={GHOSTS: create.flags(32, 0)}))) == [1]
-    assert next(measure(create.blocks(create.image((3, 3, 1)), create.image((2, 2, 2))))) == [1]
+    blocks = create.blocks(create.image((3, 3, 1)), create.image((2, 2, 2)))
+    assert next(measure(blocks)) == [1]
+    assert next(measure(blocks, GroupByBlock=True)).tolist() == [4, 1]
 
 
 @pytest.mark.parametrize("cell_type", [dm.VTK_QUADRATIC_TETRA, dm.VTK_LAGRANGE_HEXAHEDRON])
-def test_curved_cells_count_by_their_corners(measure, cell_type):
+def test_a_box_of_curved_cells(measure, cell_type):
     assert_allclose(next(measure(solids.curved_box(cell_type, 2), Array=(CELLS, ""))), 4)
 
 
@@ -111,7 +123,7 @@ def test_a_lattice_measures_as_its_listed_cells_do(winnow, draw):
     )
     options = {"Labels": (CELLS, "label"), "ComputeGeometry": True, "WeightByCellSize": True}
     ours, theirs = (winnow.run("GroupStatistics", each, **options) for each in (data, listed))
-    assert ours.names == ["label", "count", "weight", "size", "centroid", "bounds"]
+    assert ours.names == ["label", "count", "weight", "size", "centroid", "bounds", "dimension"]
     for name in ours.names:
         assert_allclose(ours[name], theirs[name], rtol=1e-12, atol=1e-12, err_msg=name)
     assert_allclose(ours["weight"], ours["size"], rtol=1e-12)

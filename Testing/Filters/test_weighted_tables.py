@@ -1,7 +1,8 @@
 """Weights, blocks, texts, further arrays and fixed rows in the two tables, against NumPy."""
 
+from fractions import Fraction
 from functools import partial
-from math import nan
+from math import nan, sqrt
 
 import create
 import numpy as np
@@ -44,6 +45,7 @@ def dress(draw, data, corners):
     draw.sprinkle(v, [nan], 0.03)
     create.attach(data, cell=cell)
     create.attach(data, **{"point" if on_points else "cell": {"v": v}})
+    cell["corners"] = v[corners] if on_points else v[:, None].repeat(8, 1)
     cell["v"] = v[corners].mean(axis=1) if on_points else v
     return cell, {"Array": (POINTS if on_points else CELLS, "v")}
 
@@ -61,11 +63,15 @@ def test_weighted_statistics(winnow, draw):
     )
 
     assert table["label"] == list(range(5))
+    # Within a box, the variance of a trilinear field is a quadratic form of its corners.
+    edge = np.array([[2, 1], [1, 2]]) / 6
+    about = cell["corners"] - cell["v"][:, None]
+    within = by_size * np.einsum("ci,ij,cj->c", about, np.kron(edge, np.kron(edge, edge)), about)
     for label in range(5):
         own = (cell["label"] == label) & (cell[GHOSTS] == 0)
         assert_allclose(table["size"][label], sizes[own].sum())
         for prefix, values, at in ("", cell["v"], label), ("u_", cell["u"][:, 1], 2 * label + 1):
-            v, w = (a[own & np.isfinite(values)] for a in (values, weights))
+            v, w, spread = (a[own & np.isfinite(values)] for a in (values, weights, within))
             mean = np.average(v, weights=w) if w.sum() else nan
             right = {
                 "count": len(v),
@@ -75,7 +81,10 @@ def test_weighted_statistics(winnow, draw):
                 "weight": w.sum(),
                 "weighted_sum": w @ v,
                 "weighted_mean": mean,
-                "weighted_stddev": np.average((v - mean) ** 2, weights=w) ** 0.5
+                "weighted_stddev": np.average(
+                    (v - mean) ** 2 + (0 if prefix else spread), weights=w
+                )
+                ** 0.5
                 if w.sum()
                 else nan,
             }
@@ -112,7 +121,94 @@ def test_a_point_array_counts_by_its_cell_means_under_a_cell_label(statistics):
     data = create.image((3, 1, 1), point={"v": [0.0, 2, 6], "id": [0, 0, 1]}, cell={"id": [5, 7]})
     table = statistics(data, Array=(POINTS, "v"), Labels=(CELLS, "id"))
     assert (table["label"], table["count"], table["mean"]) == ([5, 7], [1, 1], [1, 4])
+    assert (table["min"], table["max"]) == ([0, 2], [2, 6])
     assert statistics(data, Array=(POINTS, "v"), Labels=(POINTS, "id"))["mean"] == [1, 6]
+
+
+@pytest.mark.parametrize("labels", [{}, {"Labels": (CELLS, "id")}, {"GroupByBlock": True}])
+@pytest.mark.parametrize("values", [(POINTS, "v"), (CELLS, "c")])
+def test_weights_and_geometry_only_add_columns(statistics, labels, values):
+    rng = np.random.default_rng(0)
+    point = {"v": rng.random((36, 3)), "u": rng.random(36), "p": rng.random(36)}
+    cell = {"c": rng.random((12, 3)), "id": np.arange(12) % 2, "w": rng.random(12)}
+    data = create.rectilinear([0, 1, 5, 6], [0, 2, 3], [0, 1, 9], point=point, cell=cell)
+    options = {"Array": values, "Component": 3, "Arrays": ["u"], "Percentiles": [10], **labels}
+    steps = [{"WeightByCellSize": True}, {"ComputeGeometry": True}, {"WeightArray": "w"}]
+    pairs = [({}, step) for step in steps] + [(steps[0], steps[1]), (steps[2], steps[1])]
+    pairs += [({"WeightArray": "p"}, steps[1])] if values[0] == POINTS else []
+    for before, added in pairs:
+        less, more = (statistics(data, **options, **before, **own) for own in ({}, added))
+        assert len(more.names) > len(less.names)
+        assert {name: more[name] for name in less.names} == {n: less[n] for n in less.names}
+        assert (min(more["u_min"]), max(more["u_max"])) == (point["u"].min(), point["u"].max())
+
+
+@pytest.mark.parametrize("cut", [False, True])
+@pytest.mark.parametrize(
+    ("values", "weights"),
+    [
+        ([1, 1e17, -1e17], [1, 1, 1]),
+        ([1e17, 1, -1e17 / 4], [0.1, 0.3, 0.4]),
+        ([1e12, 1e-3], [1e-18, 1]),
+        ([1e200, -1e200, 0], [1, 3, 1]),
+        ([1e308, -1e308], [0.25, 0.5]),
+        ([1e-200, 0, 3e-200], [1, 2, 3]),
+        ([1e100, 3e100], [1e-300, 3e-300]),
+        ([1e-30, 3e-30], [1e300, 3e300]),
+        ([0.1] * 7, [0.3] * 7),
+        (np.int64([0, 2, 3]) + 2**62 + 511, [1, 1, 5]),
+        (np.int64([0, 2]) - 2**63, [1, 1]),
+        (np.uint64([2**64 - 1, 2**64 - 3]), [2, 1]),
+        (np.int64([2**62, 1, -(2**62)]), [1, 1, 1]),
+    ],
+)
+def test_hard_numbers_against_fractions(statistics, values, weights, cut):
+    values, weights = np.array(values), np.array(weights, float)
+    parts = np.split(np.arange(len(values)), len(values) if cut else 1)
+    data = create.blocks(*(create.samples(values[part], w=weights[part]) for part in parts))
+    table = statistics(data, WeightArray="w", **V)
+    for prefix, own in ("", np.ones(len(values))), ("weighted_", weights):
+        v, w = (np.array([Fraction(x) for x in a.tolist()]) for a in (values, own))
+        mean, unit = v @ w / w.sum(), np.abs(v).max()
+        deviation = sqrt(((v - mean) / unit) ** 2 @ w / w.sum()) * unit
+        ours = [table[prefix + name][0] for name in ("sum", "mean", "stddev")]
+        assert_allclose(ours, [float(v @ w), float(mean), deviation], 1e-15)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "deviation"),
+    [
+        (np.int64([2**62]), np.uint64([2**62 + 2]), 1),
+        (np.int8([-1]), np.uint64([3]), 2),
+        (np.int64([-(2**63)]), np.uint64([2**63]), 2.0**63),
+        (np.int64([3]), np.float32([0.5]), 1.25),
+        (np.int64([2**63 - 1]), np.uint64([2**63 + 1]), 1),
+    ],
+)
+def test_blocks_whose_values_differ_in_type(statistics, first, second, deviation):
+    data = create.blocks(create.samples(first), create.samples(second))
+    assert statistics(data, **V)["stddev"] == [deviation]
+
+
+def test_what_a_block_lacks_is_counted_and_said(winnow):
+    data = create.blocks(
+        create.samples([1], id=[1], w=[2], u=[5]),
+        create.samples([2, 3], w=[1, 1], u=[5, 5]),
+        create.samples([4], id=[1]),
+        create.cloud([0]),
+    )
+    options = {"Labels": (CELLS, "id"), "WeightArray": "w", "Arrays": ["u"]}
+    algorithm = winnow.make("GroupStatistics", data, **options, **V)
+    table = winnow.update(algorithm)
+    assert [table[n] for n in ("sum", "weighted_sum", "NonFiniteCount")] == [[5], [2], [2]]
+    for what in "the values", "the labels", "the weights", "'u'":
+        assert f"1 block without {what}" in algorithm.GetExecutionSummary()
+    algorithm = winnow.make("Histogram", data, WeightArray="w", BinCount=1, **V)
+    table = winnow.update(algorithm)
+    assert (table["bin_values"], table["NonFiniteCount"]) == ([4], [1])
+    assert (
+        "1 block without the values; 1 block without the weights" in algorithm.GetExecutionSummary()
+    )
 
 
 def test_text_labels_stay_text(statistics):

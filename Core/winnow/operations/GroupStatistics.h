@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/Bits.h>
+#include <winnow/CompensatedSum.h>
 #include <winnow/SampleSet.h>
 
 namespace winnow
@@ -22,6 +23,24 @@ WINNOW_HD inline double FromOrderedKey(Word key)
   return BitCast<double>(key < SignBit ? (SignBit - key) | SignBit : key - SignBit);
 }
 
+/// How values become keys. As integers, those beyond 2^53 stay exact.
+enum class KeyKind : std::uint8_t
+{
+  Double,
+  Signed,
+  Unsigned
+};
+
+WINNOW_HD inline CompensatedSum ValueOfKey(Word key, KeyKind kind)
+{
+  if (kind == KeyKind::Double)
+  {
+    return { FromOrderedKey(key), 0 };
+  }
+  return kind == KeyKind::Unsigned ? CompensatedSum::Of(key)
+                                   : CompensatedSum::Of(static_cast<Id>(key ^ SignBit));
+}
+
 /// Where a quantile of `count` sorted values lies, by NumPy's default rule.
 struct QuantilePlace
 {
@@ -36,12 +55,15 @@ struct QuantilePlace
   {
   }
 
-  WINNOW_HD double Interpolate(double below, double above) const
+  WINNOW_HD CompensatedSum Interpolate(Word belowKey, Word aboveKey, KeyKind kind) const
   {
+    const CompensatedSum below = ValueOfKey(belowKey, kind);
+    const CompensatedSum above = ValueOfKey(aboveKey, kind);
     // Halving first keeps the gap finite, and changes no rounding.
-    const double halfGap = above / 2 - below / 2;
-    return this->Weight < 0.5 ? below + halfGap * (2 * this->Weight)
-                              : above - halfGap * (2 * (1 - this->Weight));
+    const double halfGap = above.Scaled(0.5).Minus(below.Scaled(0.5));
+    CompensatedSum between = this->Weight < 0.5 ? below : above;
+    between.Add(halfGap * (2 * (this->Weight < 0.5 ? this->Weight : this->Weight - 1)));
+    return kind == KeyKind::Double ? CompensatedSum{ between.Sum, 0 } : between;
   }
 };
 
@@ -60,6 +82,8 @@ struct StatisticsOptions
   /// From 0 to 1.
   std::vector<double> Fractions;
   bool WantSortedKeys = false;
+  /// Other than Double, all values must be integers that fit, and no magnitudes.
+  KeyKind Keys = KeyKind::Double;
 };
 
 /// A row for each label, ascending, about its finite values.
@@ -77,17 +101,19 @@ struct WINNOW_CORE_EXPORT GroupTable
   /// Ids: where a group's values begin in SortedKeys, and their number.
   Array Firsts;
   Array Counts;
-  /// Doubles: the median, and the ScaleOfGroup.
+  /// The median, as a CompensatedSum of two components; and the ScaleOfGroup.
   Array Centers;
   Array Scales;
-  /// Doubles, of the scaled values. Deviations are taken from the median, so they do not cancel.
+  /// Of the scaled values: a CompensatedSum, and two doubles. Deviations are taken from the median,
+  /// so they do not cancel.
   Array Sums;
   Array Deviations;
   Array SquaredDeviations;
   /// Doubles: for each row, for each fraction. NaN for a group with no finite value.
   Array Quantiles;
-  /// If asked for: the OrderedKey of every value, by label and then ascending.
+  /// If asked for: the key of every value, by label and then ascending.
   Array SortedKeys;
+  KeyKind Keys = KeyKind::Double;
   /// The tuples left out because their value is not finite, or their label is NaN.
   Id NonFinite = 0;
 };

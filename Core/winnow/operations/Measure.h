@@ -8,6 +8,30 @@
 namespace winnow
 {
 
+/// Where the shape functions of one type and order are in CurvedCells::Tables.
+struct ShapeTable
+{
+  Id First;
+  /// 0 for cells whose points do not fit their type.
+  Id Samples;
+  Id Nodes;
+  Id IsRational;
+};
+
+/// The shape functions of curved cells. A cell without any counts by its corners.
+struct CurvedCells
+{
+  /// An Int32 for each cell: its place in Shapes, or -1.
+  Array ShapeOfCell;
+  /// ShapeTables, as tuples of Ids.
+  Array Shapes;
+  /// Doubles. For each sample of a quadrature rule: its weight, and then for each node the
+  /// function's value and its three derivatives.
+  Array Tables;
+  /// Optional: a weight for each point, for the rational shapes.
+  Array Weights;
+};
+
 struct CellGeometry
 {
   /// The faces of each polyhedron must wind alike: see OrientFaces.
@@ -15,31 +39,54 @@ struct CellGeometry
   /// Or, for an image or a rectilinear grid, its axes.
   Array Points;
   std::optional<LatticePoints> Lattice;
-  /// Cells of any other have the size 0.
-  int Dimension = 3;
-  /// Otherwise a cell that lacks corners or faces has the size 0.
+  CurvedCells Curved{};
+  /// Cells of a lower one have the size 0.
+  int LeastDimension = 0;
+  /// Otherwise a cell that lacks points or faces has the size 0.
   bool RefusesFaults = true;
 };
 
-/// For host cells: the highest dimension of those that are not hidden, or -1.
-WINNOW_CORE_EXPORT int HighestDimension(const CellSet& cells, const Array& ghosts = {});
+using DimensionCounts = std::array<Id, 4>;
+/// 0 if there are no cells.
+inline int HighestDimension(const DimensionCounts& counts)
+{
+  int highest = 3;
+  while (highest > 0 && counts[highest] == 0)
+  {
+    --highest;
+  }
+  return highest;
+}
+
+/// For host cells: how many have each dimension, but for those with any of these ghost bits.
+WINNOW_CORE_EXPORT DimensionCounts CountByDimension(
+  const CellSet& cells, const Array& ghosts, std::uint8_t skippedBits);
 /// For host cells: the same, but that the faces of each polyhedron all wind one way.
-WINNOW_CORE_EXPORT CellSet OrientFaces(CellSet cells);
-/// On the host, with no array as long as the cells. They are 0 unless it has that dimension.
-WINNOW_CORE_EXPORT CellSizes SizesOfLattice(const LatticePoints& lattice, int dimension);
+WINNOW_CORE_EXPORT CellSet OrientFaces(CellSet cells, const Array& points);
+/// On the host, for cells with Points: adds to each point its even share of the size of each shown
+/// cell that uses it.
+WINNOW_CORE_EXPORT void AddSharesOfSizes(
+  const CellGeometry& geometry, const Array& ghosts, double* shares);
 
-/// For cells with Points: a double for each, never negative. A quadrilateral face of a solid is
-/// bilinear, a polygon is a fan from its first corner, and a curved cell counts by its corners.
+/// For cells with Points: a double for each, never negative. A quadrilateral is bilinear, and a
+/// larger polygon a fan about its middle.
 WINNOW_CORE_EXPORT Array MeasureCells(Context& context, const CellGeometry& geometry);
-/// For each cell and component, a double.
+/// For each cell and component, or for the magnitude, a double: the plain mean of its points.
 WINNOW_CORE_EXPORT Array MeanOverCorners(
-  Context& context, const CellSet& cells, const Array& values);
+  Context& context, const CellSet& cells, const Array& values, bool magnitude = false);
+/// For cells with Points, and one component or the magnitude: the integral over each, divided by
+/// its size.
+WINNOW_CORE_EXPORT Array MeanOverCells(
+  Context& context, const CellGeometry& geometry, const Array& values, bool magnitude = false);
 
-/// Needs it all in device memory; otherwise throws OutOfMemory with the bytes needed.
-WINNOW_CORE_EXPORT CellGeometry Upload(Context& context, CellGeometry geometry);
+/// Needs it all in device memory, with room for `otherBytes`; otherwise throws OutOfMemory with
+/// the bytes needed.
+WINNOW_CORE_EXPORT CellGeometry Upload(Context& context, CellGeometry geometry, Id otherBytes = 0);
 /// From host arrays to host arrays, which stay on the device too.
 WINNOW_CORE_EXPORT CellSizes MeasureCellsFromHost(Context& context, const CellGeometry& geometry);
 WINNOW_CORE_EXPORT Array MeanOverCornersFromHost(
-  Context& context, const CellSet& cells, const Array& values);
+  Context& context, const CellSet& cells, const Array& values, bool magnitude = false);
+WINNOW_CORE_EXPORT Array MeanOverCellsFromHost(
+  Context& context, const CellGeometry& geometry, const Array& values, bool magnitude = false);
 
 }
