@@ -46,6 +46,12 @@ def test_l6_hidden_is_absent(winnow, row):
     holds(hidden.hidden_is_absent, winnow, row, 2 * COUNT)
 
 
+# Regions join the levels, whose extracted cells no longer show that they touch.
+@each([row for row in FILTERS if not row.polydata_only and row.gives != "regions"])
+def test_l6_refined_is_absent(winnow, row):
+    holds(hidden.refined_is_absent, winnow, row, (COUNT + 1) // 2)
+
+
 @every_filter
 @pytest.mark.parametrize("law", [pieces.cut_up_is_whole, pieces.cut_up_is_whole_after_another])
 def test_l7_cut_up_is_whole(winnow, law, row):

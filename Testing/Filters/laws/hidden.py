@@ -14,6 +14,7 @@ from model import (
     HIDDEN_POINT,
     POINTS,
     REFINED_CELL,
+    Array,
     Cells,
     explicit,
     ghost_flags,
@@ -23,7 +24,7 @@ from model import (
 from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, VTK_POLY_VERTEX, VTK_VERTEX
 
 from laws.cases import noise_of, run, update
-from laws.inputs import any_leaf, sound_mesh
+from laws.inputs import any_leaf, nested_boxes, sound_mesh
 
 
 def extracted(mesh, keeps_unused=True):
@@ -36,8 +37,6 @@ def extracted(mesh, keeps_unused=True):
     present &= (cells.types != VTK_EMPTY_CELL) & (corners > 0)
     present &= (corners == cells.sizes) | (cells.types == VTK_POLY_VERTEX)
     kept = np.flatnonzero(present)
-    if mesh.kind == "vtkPolyData":
-        kept = np.array(sorted(kept, key=lambda cell: GROUP_OF_TYPE[cells.types[cell]]), int)
     left = cells.take(kept)
     offsets = np.append(0, np.cumsum(corners[kept]))
     left = Cells(left.types, offsets, left.ids[shown[left.ids]], left.faces)
@@ -63,6 +62,16 @@ def _without_flags(mesh):
     return replace(mesh, point_data=point_data, cell_data=cell_data)
 
 
+def _shown(mesh, row):
+    mesh = _without_flags(extracted(mesh, row.gives == "points"))
+    if mesh.kind != "vtkPolyData":
+        return mesh
+    # Polydata that is passed on whole keeps a mixed order of its kinds.
+    order = np.argsort([GROUP_OF_TYPE[kind] for kind in mesh.cells.types.tolist()], kind="stable")
+    cell_data = [array.take(order) for array in mesh.cell_data]
+    return replace(mesh, cells=mesh.cells.take(order), cell_data=cell_data)
+
+
 def _hide(winnow, draw, data):
     """By flags, as readers and AMR do, or by one of Winnow's masks."""
     for attributes in data.GetPointData(), data.GetCellData():
@@ -81,31 +90,41 @@ def _hide(winnow, draw, data):
     return mask.GetOutputDataObject(0)
 
 
-def hidden_is_absent(winnow, row, draw):
-    draw.tame, draw.large_share = True, 0
-    data = _hide(winnow, draw, draw.choice([any_leaf, sound_mesh])(draw, row))
-    left = _without_flags(extracted(look(data)))
-    if not 0 < len(left.cells.types) < data.GetNumberOfCells():
-        return False
-    plain = create.listed(left)
+def _gives_the_same(winnow, row, draw, data, plain):
     # A lattice's points are floats by default, and those that were extracted here are doubles.
     precision = {"OutputPointsPrecision": None if row.gives == "table" else 1}
     options = row.options(draw, plain, row.by_ids, precision)
-    if draw.chance(0.2):
-        data, plain = create.blocks(data), create.blocks(plain)
     found, wanted = run(winnow, row, data, options), run(winnow, row, plain, options)
     assert found.error == wanted.error, f"says {found.said}, not {wanted.said}"
     if row.gives == "table":
         found.output.columns = [c for c in found.output.columns if GHOSTS not in c.name]
-        same(found.output, rounded(wanted.output, "", absolute=noise_of(left)))
+        same(found.output, rounded(wanted.output, "", absolute=noise_of(look(plain))))
         return wanted.has_output
     # Hidden cells may go or stay, so the removed ones can differ.
     for name in found.report.keys() - {"GetNumberOfRemovedCells"}:
         assert found.report[name] == wanted.report[name], f"{found.report}, not {wanted.report}"
     shows = False
     for pair in zip(leaves(found.output), leaves(wanted.output), strict=True):
-        ours, theirs = (_without_flags(extracted(mesh, row.gives == "points")) for mesh in pair)
+        ours, theirs = (_shown(mesh, row) for mesh in pair)
         if len(ours.points.values) or len(theirs.points.values):
             same(ours, theirs)
             shows = True
     return shows
+
+
+def hidden_is_absent(winnow, row, draw):
+    draw.tame, draw.large_share = draw.chance(0.5), 0
+    data = _hide(winnow, draw, draw.choice([any_leaf, sound_mesh])(draw, row))
+    left = _without_flags(extracted(look(data)))
+    if not 0 < len(left.cells.types) < data.GetNumberOfCells():
+        return False
+    wrap = draw.choice([create.blocks, *[lambda alone: alone] * 4])
+    return _gives_the_same(winnow, row, draw, wrap(data), wrap(create.listed(left)))
+
+
+def refined_is_absent(winnow, row, draw):
+    data, covered = nested_boxes(draw)
+    coarse, fine = leaves(look(data))
+    coarse.cell_data.append(Array(GHOSTS, covered[:, None] * np.uint8(REFINED_CELL)))
+    plain = (create.listed(_without_flags(extracted(level))) for level in (coarse, fine))
+    return _gives_the_same(winnow, row, draw, data, create.blocks(*plain))

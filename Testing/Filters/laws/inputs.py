@@ -3,8 +3,10 @@
 import create
 import numpy as np
 import solids
-from model import explicit, look
+from model import explicit, look, view
 from vtkmodules import vtkCommonDataModel as dm
+
+from laws.cases import copy_of
 
 CURVED = [dm.VTK_QUADRATIC_TETRA, dm.VTK_QUADRATIC_HEXAHEDRON, dm.VTK_LAGRANGE_HEXAHEDRON]
 
@@ -84,5 +86,44 @@ def sound_shape(draw):
     return draw.choice([lattice, lattice, lattice, solid, solid, sheet])(draw)
 
 
+def elsewhere(draw, data):
+    """A copy somewhere else, and what was done to it."""
+    signs = np.array(draw.choices([1, -1], k=3))
+    turn = np.linalg.qr(draw.bulk.randn(3, 3))[0] if draw.chance(0.4) else np.eye(3)
+    shift = np.array(draw.choice([(0, 0, 0), (684_000, 5_613_000, 100)]))
+    moved = copy_of(data)
+    if data.IsA("vtkImageData"):
+        moved.SetSpacing(signs * data.GetSpacing())
+        moved.SetDirectionMatrix(turn.ravel())
+        moved.SetOrigin(shift + data.GetOrigin())
+    elif data.IsA("vtkRectilinearGrid"):
+        for axis, sign, step in zip("XYZ", signs, shift, strict=True):
+            values = view(getattr(data, f"Get{axis}Coordinates")())
+            getattr(moved, f"Set{axis}Coordinates")(create.array(values * sign + step))
+    else:
+        moved.SetPoints(create.points(look(data).points.values * signs @ turn + shift))
+    return moved, f"{data.GetClassName()} times {signs}, turn {np.linalg.det(turn):.0f}, at {shift}"
+
+
 def sound_mesh(draw, row):
-    return dress_plainly(draw, sheet(draw) if row.polydata_only else sound_shape(draw))
+    data = sheet(draw) if row.polydata_only else sound_shape(draw)
+    return dress_plainly(draw, elsewhere(draw, data)[0] if draw.chance(0.25) else data)
+
+
+def nested_boxes(draw):
+    """Overlapping AMR of two levels with no flags, and which of the coarse cells are covered."""
+    sides = draw.choices([3, 4], k=3)
+    low = np.array([draw.randrange(side) for side in sides])
+    high = np.minimum(low + draw.choices([1, 2], k=3), sides)
+    data = create.amr([[None], [None]], dm.vtkOverlappingAMR)
+    data.SetOrigin([0, 0, 0])
+    for level, (first, last) in enumerate([(low * 0, np.array(sides)), (2 * low, 2 * high)]):
+        step = 0.5**level
+        grid = create.image(last - first + 1, (first * step).tolist(), cls=dm.vtkUniformGrid)
+        grid.SetSpacing([step] * 3)
+        data.SetSpacing(level, [step] * 3)
+        data.SetAMRBox(level, 0, dm.vtkAMRBox(first.tolist(), (last - 1).tolist()))
+        data.SetDataSet(level, 0, dress_plainly(draw, grid))
+    covered = np.zeros(sides[::-1], bool)
+    covered[tuple(map(slice, low, high))[::-1]] = True
+    return data, covered.ravel()

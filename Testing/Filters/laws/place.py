@@ -1,32 +1,12 @@
 """L8: mirroring, turning or a far origin changes no count and no size."""
 
-import create
 import numpy as np
 from compare import rounded, same, same_arrays
-from model import explicit, look, view
+from model import explicit
 from vtkmodules.vtkCommonDataModel import VTK_3D_EXTENT
 
-from laws.cases import copy_of, update
-from laws.inputs import sound_mesh
-
-
-def _moved(draw, data):
-    """A copy somewhere else, and what was done to it."""
-    signs = np.array(draw.choices([1, -1], k=3))
-    turn = np.linalg.qr(draw.bulk.randn(3, 3))[0] if draw.chance(0.4) else np.eye(3)
-    shift = np.array(draw.choice([(0, 0, 0), (684_000, 5_613_000, 100)]))
-    moved = copy_of(data)
-    if data.IsA("vtkImageData"):
-        moved.SetSpacing(signs * data.GetSpacing())
-        moved.SetDirectionMatrix(turn.ravel())
-        moved.SetOrigin(shift + data.GetOrigin())
-    elif data.IsA("vtkRectilinearGrid"):
-        for axis, sign, step in zip("XYZ", signs, shift, strict=True):
-            values = view(getattr(data, f"Get{axis}Coordinates")())
-            getattr(moved, f"Set{axis}Coordinates")(create.array(values * sign + step))
-    else:
-        moved.SetPoints(create.points(look(data).points.values * signs @ turn + shift))
-    return moved, f"{data.GetClassName()} times {signs}, turn {np.linalg.det(turn):.0f}, at {shift}"
+from laws.cases import update
+from laws.inputs import elsewhere, sound_mesh
 
 
 def _enclosed(surface):
@@ -49,7 +29,7 @@ def _size(winnow, algorithm):
 
 def place_does_not_matter(winnow, row, draw):
     data = sound_mesh(draw, row)
-    moved, how = _moved(draw, data)
+    moved, how = elsewhere(draw, data)
     precision = {"OutputPointsPrecision": None if row.gives == "table" else draw.choice([1, 2])}
     options = row.options(draw, data, row.by_order, precision)
     here, there = (winnow.make(row.kind, each, **options) for each in (data, moved))
