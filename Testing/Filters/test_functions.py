@@ -299,7 +299,7 @@ def test_a_repair_reports_in_field_data(call):
 def test_warnings_are_pythons_and_summaries_are_logged(call, caplog):
     data = create.blocks(create.cloud([0], point={"v": [1.0]}), create.cloud([1]))
     with (
-        pytest.warns(RuntimeWarning, match="^Filled with NaN") as heard,
+        pytest.warns(RuntimeWarning, match="^Filled .*with NaN") as heard,
         caplog.at_level(logging.INFO),
     ):
         call("merge_points", data, merge_blocks=True)
