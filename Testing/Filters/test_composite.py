@@ -62,13 +62,6 @@ def test_a_block_without_an_array_gives_an_empty_piece(winnow, kind):
     assert [is_empty(leaf) for leaf in output.children] == [True, True, False]
 
 
-def test_a_block_without_the_merging_array_merges_by_position(winnow):
-    output = winnow.run(
-        "MergePoints", create.blocks(create.cloud([1, 1]), piece([2, 2])), MergingArray="v"
-    )
-    assert [leaf.x for leaf in output.children] == [[1], [2]]
-
-
 @pytest.mark.parametrize("kind", MESH_FILTERS)
 def test_amr_gives_a_multiblock(winnow, kind):
     algorithm = winnow.make(

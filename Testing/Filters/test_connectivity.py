@@ -8,7 +8,7 @@ import pytest
 import solids
 from compare import same
 from harness import between, expected, output_of, stock
-from model import CELLS, GHOSTS, POINTS, leaves, look, read
+from model import CELLS, GHOSTS, POINTS, leaves, look, poly_type, read
 from random_data import seeded
 from reference_regions import (
     ALL,
@@ -77,6 +77,23 @@ def check(winnow, data, options):
 @seeded
 def test_random_data(winnow, draw):
     check(winnow, draw.data(), random_options(draw))
+
+
+@seeded
+def test_random_pieces(winnow, draw):
+    """Their points lie on a few places, so that many meet."""
+
+    def leaf():
+        count = draw.randint(3, 12)
+        lists = [draw.sample(range(count), draw.randint(1, 3)) for _ in range(draw.randint(1, 6))]
+        cells = [(poly_type(len(ids) - 1, len(ids)), ids) for ids in lists]
+        data = create.grid(draw.bulk.randint(0, (4, 2, 1), (count, 3)) * 0.1, cells)
+        if draw.chance(0.5):
+            data.GetPointData().SetGlobalIds(create.array(draw.bulk.randint(0, 2, count), "ids"))
+        return create.attach(data, point={"w": draw.bulk.randint(0, 3, count) * 0.75})
+
+    more = {"AcrossBlocks": draw.chance(0.5), "Adjacency": draw.randint(POINT, FACE)}
+    check(winnow, draw.tree(leaf), random_options(draw) | more)
 
 
 @seeded

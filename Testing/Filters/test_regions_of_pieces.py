@@ -270,3 +270,12 @@ def test_a_solid_box_of_amr(winnow, levels):
     assert (table["size"], table["max"]) == (pytest.approx([50 / 3]), [(levels or 4) - 1])
     for adjacency in POINT, FACE:
         assert set(labels(winnow, data, Adjacency=adjacency)) - {-1} == {0}
+
+
+def test_a_streamed_piece_of_amr_goes_by_the_boxes_of_its_levels(winnow):
+    data, _, _ = nested(missing=[(4, 4), (1, 8)])
+    _, cells, _ = nested(missing=[(1, 8)])
+    kept = winnow.make("Threshold", data, Array=(CELLS, "v"))
+    kept.UpdatePiece(0, 2, 0)
+    here = np.unique(cells[cells < 4**3 + 2**3])
+    assert joined(read(kept.GetOutputDataObject(0)), "cell") == here.tolist()
