@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 namespace winnow
 {
@@ -13,17 +14,17 @@ namespace
 {
 
 /// Lattices that nothing has told apart so far.
-using Class = std::vector<Id>;
+using Alike = std::vector<Id>;
 
-constexpr double Rounding = 1e-6;
+constexpr double FloatRounding = 1e-6;
 
 /// Sorts each class by key, and starts a new one at a member that is not near the first of the
 /// last.
 template <typename IsNear>
-void Split(std::vector<Class>& classes, const std::vector<double>& keys, const IsNear& isNear)
+void SplitAlike(std::vector<Alike>& classes, const std::vector<double>& keys, const IsNear& isNear)
 {
-  std::vector<Class> parts;
-  for (Class& members : classes)
+  std::vector<Alike> parts;
+  for (Alike& members : classes)
   {
     std::stable_sort(members.begin(), members.end(), [&](Id a, Id b) { return keys[a] < keys[b]; });
     for (const Id member : members)
@@ -50,11 +51,11 @@ bool IsSound(const LatticeShape& shape)
   return sound && shape.Group >= 0;
 }
 
-void SplitByStep(std::vector<Class>& classes, const std::vector<LatticeShape>& shapes, int axis,
+void SplitByStep(std::vector<Alike>& classes, const std::vector<LatticeShape>& shapes, int axis,
   std::vector<LatticePlace>& places)
 {
   std::vector<double> units(shapes.size());
-  for (const Class& members : classes)
+  for (const Alike& members : classes)
   {
     const LatticeShape& finest = shapes[*std::min_element(members.begin(), members.end(),
       [&](Id a, Id b) { return std::abs(shapes[a].Step[axis]) < std::abs(shapes[b].Step[axis]); })];
@@ -70,16 +71,16 @@ void SplitByStep(std::vector<Class>& classes, const std::vector<LatticeShape>& s
       units[member] = shape.Step[axis] / static_cast<double>(places[member].Stride[axis]);
     }
   }
-  Split(classes, units, [&](Id a, Id b)
+  SplitAlike(classes, units, [&](Id a, Id b)
     { return std::abs(units[a] / units[b] - 1) <= shapes[a].Doubt + shapes[b].Doubt; });
 }
 
-void SplitByStart(std::vector<Class>& classes, const std::vector<LatticeShape>& shapes, int axis,
+void SplitByStart(std::vector<Alike>& classes, const std::vector<LatticeShape>& shapes, int axis,
   std::vector<LatticePlace>& places)
 {
   std::vector<double> phases(shapes.size());
   std::vector<double> slack(shapes.size());
-  for (const Class& members : classes)
+  for (const Alike& members : classes)
   {
     const Id best = *std::min_element(members.begin(), members.end(),
       [&](Id a, Id b) { return std::tie(shapes[a].Doubt, a) < std::tie(shapes[b].Doubt, b); });
@@ -95,17 +96,17 @@ void SplitByStart(std::vector<Class>& classes, const std::vector<LatticeShape>& 
       const auto [x, y, z] = shapes[member].Step;
       const double shortest = std::min({ std::abs(x), std::abs(y), std::abs(z) });
       slack[member] =
-        Rounding * (shortest + std::abs(shapes[member].Start[axis])) / std::abs(unit) +
+        FloatRounding * (shortest + std::abs(shapes[member].Start[axis])) / std::abs(unit) +
         shapes[best].Doubt * std::abs(steps);
     }
   }
   constexpr double mostSlack = 0.01;
-  Split(classes, phases,
+  SplitAlike(classes, phases,
     [&](Id a, Id b) { return phases[b] - phases[a] <= std::min(slack[a] + slack[b], mostSlack); });
 }
 
 /// Of its cells, with the level as the fourth axis.
-IndexBox BoxOf(const AmrBlock& block)
+IndexBox CellBoxOf(const AmrBlock& block)
 {
   IndexBox box{ { 0, 0, 0, block.Level }, { 0, 0, 0, block.Level } };
   for (int axis = 0; axis < 3; ++axis)
@@ -157,7 +158,7 @@ Array FlagCovered(const AmrBlock& block, const Array& ghosts, const std::vector<
 std::vector<LatticePlace> PlaceInFrames(const Ranks& ranks, const std::vector<LatticeShape>& own)
 {
   const std::vector<LatticeShape> shapes = ranks.Gather(own);
-  std::vector<Class> classes(1);
+  std::vector<Alike> classes(1);
   for (Id index = 0; index < static_cast<Id>(shapes.size()); ++index)
   {
     if (IsSound(shapes[index]))
@@ -169,7 +170,7 @@ std::vector<LatticePlace> PlaceInFrames(const Ranks& ranks, const std::vector<La
   {
     std::vector<double> keys(shapes.size());
     std::transform(shapes.begin(), shapes.end(), keys.begin(), keyOf);
-    Split(classes, keys, [&](Id a, Id b) { return keys[b] - keys[a] <= Rounding; });
+    SplitAlike(classes, keys, [&](Id a, Id b) { return keys[b] - keys[a] <= FloatRounding; });
   };
   splitBy([](const LatticeShape& shape) { return static_cast<double>(shape.Group); });
   for (int entry = 0; entry < 9; ++entry)
@@ -199,13 +200,13 @@ std::vector<Array> FlagRefined(const std::vector<AmrBlock>& blocks,
   const std::vector<Array>& ghosts, const std::vector<AmrBlock>& covers)
 {
   std::vector<IndexBox> boxes(covers.size());
-  std::transform(covers.begin(), covers.end(), boxes.begin(), BoxOf);
+  std::transform(covers.begin(), covers.end(), boxes.begin(), CellBoxOf);
   const BoxTree tree(std::move(boxes));
   std::vector<Array> flags(blocks.size());
   ForEachToTheEnd(static_cast<Id>(blocks.size()),
     [&](Id index)
     {
-      IndexBox finer = BoxOf(blocks[index]);
+      IndexBox finer = CellBoxOf(blocks[index]);
       finer.Low[3] = blocks[index].Level + 1;
       finer.High[3] = INT32_MAX;
       std::vector<IndexBox> parts;

@@ -3,7 +3,9 @@
 #include "Overlaps.h"
 #include "RegionLinks.h"
 
+#include <algorithm>
 #include <mutex>
+#include <tuple>
 
 namespace winnow
 {
@@ -11,7 +13,7 @@ namespace
 {
 
 /// Cells of one component, in a row.
-struct Run
+struct CellRun
 {
   /// Of their points. The Owner is the piece that they touch.
   IndexBox Box;
@@ -20,7 +22,7 @@ struct Run
 };
 
 /// The frame's indices of the points of a lattice's cells.
-IndexBox PointsOf(const PieceSummary& piece, const IndexBox& cells)
+IndexBox PointsOfCells(const PieceSummary& piece, const IndexBox& cells)
 {
   IndexBox points{ { 0, 0, 0, piece.Space() }, { 0, 0, 0, piece.Space() } };
   for (int axis = 0; axis < 3; ++axis)
@@ -32,10 +34,11 @@ IndexBox PointsOf(const PieceSummary& piece, const IndexBox& cells)
   return points;
 }
 
-IndexBox BoxOf(const Pieces& pieces, Id number)
+IndexBox PointBoxOf(const AllPieces& pieces, Id number)
 {
   const Index3 size = CellsAlongAxes(pieces.All[number].Lattice);
-  IndexBox box = PointsOf(pieces.All[number], { {}, { size[0] - 1, size[1] - 1, size[2] - 1, 0 } });
+  IndexBox box =
+    PointsOfCells(pieces.All[number], { {}, { size[0] - 1, size[1] - 1, size[2] - 1, 0 } });
   box.Owner = number;
   return box;
 }
@@ -70,7 +73,7 @@ void ForEachTouching(
         if ((flags[cell / WordBits] >> cell % WordBits & 1) != 0)
         {
           at[0] = (listed ? sites[cell] : cell) - line * size[0];
-          visit(PointsOf(summary, { at, at }), ComponentOf(piece.Found, cell));
+          visit(PointsOfCells(summary, { at, at }), ComponentOf(piece.Found, cell));
         }
       }
     });
@@ -89,10 +92,11 @@ bool AreAligned(const LatticePlace& a, const LatticePlace& b)
 }
 
 /// The boxes of the pieces that one must send to; nothing if it is in a pile.
-std::optional<std::vector<IndexBox>> FindFiner(const Pieces& pieces, const BoxTree& tree, Id number)
+std::optional<std::vector<IndexBox>> FindFiner(
+  const AllPieces& pieces, const BoxTree& tree, Id number)
 {
   constexpr double mostLayers = 64;
-  const IndexBox own = BoxOf(pieces, number);
+  const IndexBox own = PointBoxOf(pieces, number);
   const LatticePlace& place = pieces.All[number].Place;
   double room = mostLayers * own.Volume();
   std::vector<IndexBox> finer;
@@ -111,10 +115,10 @@ std::optional<std::vector<IndexBox>> FindFiner(const Pieces& pieces, const BoxTr
   return room > 0 ? std::optional(finer) : std::nullopt;
 }
 
-std::vector<Run> ListRuns(
+std::vector<CellRun> ListRuns(
   const RegionPiece& piece, const PieceSummary& summary, const IndexBox& other)
 {
-  std::vector<Run> runs;
+  std::vector<CellRun> runs;
   ForEachTouching(piece, summary, other,
     [&](IndexBox cell, Id own)
     {
@@ -135,7 +139,8 @@ std::vector<Run> ListRuns(
   return runs;
 }
 
-void LinkRun(const Pieces& pieces, const Run& run, Adjacency adjacency, std::vector<Link>& links)
+void LinkRun(
+  const AllPieces& pieces, const CellRun& run, Adjacency adjacency, std::vector<Link>& links)
 {
   const PieceSummary& summary = pieces.All[run.Box.Owner];
   const RegionPiece& piece = pieces.Own[run.Box.Owner - pieces.First];
@@ -156,7 +161,7 @@ void LinkRun(const Pieces& pieces, const Run& run, Adjacency adjacency, std::vec
 
 }
 
-std::vector<Link> LinkByIndex(const Pieces& pieces, Adjacency adjacency, std::set<Id>& piled)
+std::vector<Link> LinkByIndex(const AllPieces& pieces, Adjacency adjacency, std::set<Id>& piled)
 {
   const auto takesPart = [&](Id number)
   { return pieces.All[number].Space() >= 0 && pieces.All[number].Components.Size() > 0; };
@@ -165,7 +170,7 @@ std::vector<Link> LinkByIndex(const Pieces& pieces, Adjacency adjacency, std::se
   {
     if (takesPart(number))
     {
-      boxes.push_back(BoxOf(pieces, number));
+      boxes.push_back(PointBoxOf(pieces, number));
     }
   }
   if (boxes.size() < 2)
@@ -173,7 +178,7 @@ std::vector<Link> LinkByIndex(const Pieces& pieces, Adjacency adjacency, std::se
     return {};
   }
   const BoxTree tree(std::move(boxes));
-  std::vector<std::vector<Run>> outgoing(pieces.Over.Count());
+  std::vector<std::vector<CellRun>> outgoing(pieces.Over.Count());
   std::vector<Id> piles;
   std::mutex mutex;
   pieces.ForEachOwn(
@@ -189,16 +194,16 @@ std::vector<Link> LinkByIndex(const Pieces& pieces, Adjacency adjacency, std::se
       }
       for (const IndexBox& other : *finer)
       {
-        const std::vector<Run> runs = ListRuns(piece, pieces.All[number], other);
+        const std::vector<CellRun> runs = ListRuns(piece, pieces.All[number], other);
         const std::lock_guard lock(mutex);
-        std::vector<Run>& target = outgoing[pieces.All[other.Owner].Rank];
+        std::vector<CellRun>& target = outgoing[pieces.All[other.Owner].Rank];
         target.insert(target.end(), runs.begin(), runs.end());
       }
     });
   piles = pieces.Over.Gather(piles);
   piled.insert(piles.begin(), piles.end());
 
-  const std::vector<Run> runs = pieces.Over.Exchange(std::move(outgoing));
+  const std::vector<CellRun> runs = pieces.Over.Exchange(std::move(outgoing));
   std::vector<Link> links;
   const auto linkSome = [&](Span some)
   {

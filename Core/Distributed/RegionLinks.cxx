@@ -8,6 +8,7 @@
 
 #include <winnow/Transfer.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -38,30 +39,30 @@ struct Borders
 };
 
 /// Keeps the order of the coordinates, in a range whose lengths fit an Id.
-Id IndexOf(double coordinate)
+Id IndexOfCoordinate(double coordinate)
 {
   const auto size = static_cast<Id>(KeyOf(std::abs(coordinate)) / 4);
   return coordinate < 0 ? -size : size;
 }
 
-IndexBox BoxOf(const Bounds& bounds, Id group, Id piece)
+IndexBox BoxOfBounds(const Bounds& bounds, Id group, Id piece)
 {
   IndexBox box{ { 0, 0, 0, group }, { 0, 0, 0, group }, piece };
   for (int axis = 0; axis < 3; ++axis)
   {
-    box.Low[axis] = IndexOf(bounds.Axes[axis].Lower);
-    box.High[axis] = IndexOf(bounds.Axes[axis].Upper);
+    box.Low[axis] = IndexOfCoordinate(bounds.Axes[axis].Lower);
+    box.High[axis] = IndexOfCoordinate(bounds.Axes[axis].Upper);
   }
   return box;
 }
 
 /// The bounds of the others that a piece meets or, if those are many, its own.
-std::vector<Bounds> FindNeighbours(
+std::vector<Bounds> FindNearBounds(
   const BoxTree& tree, const std::vector<Bounds>& bounds, Id group, Id piece)
 {
   constexpr std::size_t many = 64;
   std::vector<Bounds> others;
-  tree.ForEachMeeting(BoxOf(bounds[piece], group, piece),
+  tree.ForEachMeeting(BoxOfBounds(bounds[piece], group, piece),
     [&](const IndexBox& other)
     {
       if (other.Owner != piece)
@@ -252,7 +253,7 @@ std::vector<Link> FindLinks(const std::vector<PieceSummary>& all,
 }
 
 std::vector<Link> LinkByPosition(
-  const Pieces& pieces, Adjacency adjacency, const std::set<Id>& groups)
+  const AllPieces& pieces, Adjacency adjacency, const std::set<Id>& groups)
 {
   const Ranks& ranks = pieces.Over;
   const auto takesPart = [&](Id number)
@@ -274,7 +275,7 @@ std::vector<Link> LinkByPosition(
   std::vector<IndexBox> boxes;
   for (Id number = 0; number < static_cast<Id>(bounds.size()); ++number)
   {
-    if (const IndexBox box = BoxOf(bounds[number], pieces.All[number].Group, number);
+    if (const IndexBox box = BoxOfBounds(bounds[number], pieces.All[number].Group, number);
       box.Volume() > 0)
     {
       boxes.push_back(box);
@@ -288,7 +289,7 @@ std::vector<Link> LinkByPosition(
   pieces.ForEachOwn(
     [&](const RegionPiece& piece, Id number)
     {
-      if (const auto near = FindNeighbours(tree, bounds, piece.Group, number); !near.empty())
+      if (const auto near = FindNearBounds(tree, bounds, piece.Group, number); !near.empty())
       {
         ListBorder(piece, near, adjacency, number, pieces.All[number].Components.Begin, borders);
       }

@@ -35,7 +35,7 @@ struct PieceSummary
 };
 
 /// A piece's number is its place in All.
-struct Pieces
+struct AllPieces
 {
   /// In parallel: work(piece, number).
   void ForEachOwn(const std::function<void(const RegionPiece&, Id)>& work) const
@@ -80,8 +80,8 @@ inline void AddLink(std::vector<Link>& links, const Link& link)
 // Each gives this rank's share of the links, with repeats.
 
 /// Adds the groups with so many lattices in one place that pairs of them would take too long.
-std::vector<Link> LinkByIndex(const Pieces& pieces, Adjacency adjacency, std::set<Id>& piled);
+std::vector<Link> LinkByIndex(const AllPieces& pieces, Adjacency adjacency, std::set<Id>& piled);
 std::vector<Link> LinkByPosition(
-  const Pieces& pieces, Adjacency adjacency, const std::set<Id>& groups);
+  const AllPieces& pieces, Adjacency adjacency, const std::set<Id>& groups);
 
 }

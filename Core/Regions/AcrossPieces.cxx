@@ -3,6 +3,7 @@
 #include "../Distributed/RegionLinks.h"
 #include "Forest.h"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 
@@ -12,7 +13,7 @@ namespace
 {
 
 /// The numbers of the pieces that have components, by the value of one member.
-std::map<Id, std::vector<Id>> SetsBy(const Pieces& pieces, Id PieceSummary::* member)
+std::map<Id, std::vector<Id>> SetsBy(const AllPieces& pieces, Id PieceSummary::* member)
 {
   std::map<Id, std::vector<Id>> sets;
   for (Id number = 0; number < static_cast<Id>(pieces.All.size()); ++number)
@@ -25,7 +26,7 @@ std::map<Id, std::vector<Id>> SetsBy(const Pieces& pieces, Id PieceSummary::* me
   return sets;
 }
 
-Pieces Summarise(const Ranks& ranks, const std::vector<RegionPiece>& own)
+AllPieces Summarise(const Ranks& ranks, const std::vector<RegionPiece>& own)
 {
   std::vector<PieceSummary> all;
   for (const RegionPiece& piece : own)
@@ -46,7 +47,7 @@ Pieces Summarise(const Ranks& ranks, const std::vector<RegionPiece>& own)
   return { ranks, own, first, std::move(all) };
 }
 
-std::vector<Link> FindLinks(const Pieces& pieces, Adjacency adjacency)
+std::vector<Link> GatherLinks(const AllPieces& pieces, Adjacency adjacency)
 {
   std::set<Id> byPosition;
   std::vector<Link> links = LinkByIndex(pieces, adjacency, byPosition);
@@ -70,14 +71,14 @@ std::vector<Link> FindLinks(const Pieces& pieces, Adjacency adjacency)
 }
 
 /// What tells the order of a mesh's cells.
-enum class Order
+enum class CellOrder
 {
   Pieces,
   Indices,
   GlobalIds
 };
 
-Order OrderOf(const Pieces& pieces, const std::vector<Id>& members)
+CellOrder OrderOf(const AllPieces& pieces, const std::vector<Id>& members)
 {
   const LatticePlace& first = pieces.All[members.front()].Place;
   bool haveIds = members.size() > 1;
@@ -94,16 +95,16 @@ Order OrderOf(const Pieces& pieces, const std::vector<Id>& members)
   }
   if (haveIds)
   {
-    return Order::GlobalIds;
+    return CellOrder::GlobalIds;
   }
-  return haveIndices ? Order::Indices : Order::Pieces;
+  return haveIndices ? CellOrder::Indices : CellOrder::Pieces;
 }
 
 /// For each component, a key that sorts as its lowest cell does in the whole.
-void FindLowestCells(const RegionPiece& piece, Order order, Index3* keys)
+void FindLowestCells(const RegionPiece& piece, CellOrder order, Index3* keys)
 {
   const Components& found = piece.Found;
-  const Array names = order == Order::GlobalIds ? piece.CellIds : piece.OnLattice->Sites;
+  const Array names = order == CellOrder::GlobalIds ? piece.CellIds : piece.OnLattice->Sites;
   std::vector<Id> lowest(found.Count(), INT64_MAX);
   ForEachBlockOfWords(found.Cells,
     [&](Span words, Id node)
@@ -118,7 +119,7 @@ void FindLowestCells(const RegionPiece& piece, Order order, Index3* keys)
     [&](Id component)
     {
       keys[component] = { 0, 0, lowest[component] };
-      for (Id axis = 0, rest = lowest[component]; axis < 3 && order == Order::Indices; ++axis)
+      for (Id axis = 0, rest = lowest[component]; axis < 3 && order == CellOrder::Indices; ++axis)
       {
         const Id size = CellsAlongAxes(piece.OnLattice->Lattice)[axis];
         const LatticePlace& place = piece.OnLattice->Place;
@@ -129,15 +130,15 @@ void FindLowestCells(const RegionPiece& piece, Order order, Index3* keys)
 }
 
 /// The components of all pieces, in the order in which they count.
-std::vector<Id> SortComponents(const Pieces& pieces)
+std::vector<Id> SortComponents(const AllPieces& pieces)
 {
   const auto meshes = SetsBy(pieces, &PieceSummary::Mesh);
-  std::vector<Order> orders(pieces.All.size(), Order::Pieces);
+  std::vector<CellOrder> orders(pieces.All.size(), CellOrder::Pieces);
   bool needsKeys = false;
   for (const auto& [mesh, members] : meshes)
   {
-    const Order order = OrderOf(pieces, members);
-    needsKeys = needsKeys || order != Order::Pieces;
+    const CellOrder order = OrderOf(pieces, members);
+    needsKeys = needsKeys || order != CellOrder::Pieces;
     for (const Id member : members)
     {
       orders[member] = order;
@@ -155,7 +156,7 @@ std::vector<Id> SortComponents(const Pieces& pieces)
     pieces.ForEachOwn(
       [&](const RegionPiece& piece, Id number)
       {
-        if (orders[number] != Order::Pieces)
+        if (orders[number] != CellOrder::Pieces)
         {
           FindLowestCells(piece, orders[number], &keys[own.ItemsOf(number - pieces.First).Begin]);
         }
@@ -172,7 +173,7 @@ std::vector<Id> SortComponents(const Pieces& pieces)
       sorted.resize(sorted.size() + components.Size());
       std::iota(sorted.end() - components.Size(), sorted.end(), components.Begin);
     }
-    if (orders[members.front()] != Order::Pieces)
+    if (orders[members.front()] != CellOrder::Pieces)
     {
       std::stable_sort(
         sorted.begin() + first, sorted.end(), [&](Id a, Id b) { return keys[a] < keys[b]; });
@@ -181,16 +182,16 @@ std::vector<Id> SortComponents(const Pieces& pieces)
   return sorted;
 }
 
-struct Component
+struct PieceComponent
 {
   RegionTotal Total;
   /// As Components::Takers, among all.
   Id Taker;
 };
 
-std::vector<Component> GatherComponents(const Pieces& pieces)
+std::vector<PieceComponent> GatherComponents(const AllPieces& pieces)
 {
-  std::vector<Component> own;
+  std::vector<PieceComponent> own;
   Id number = pieces.First;
   for (const RegionPiece& piece : pieces.Own)
   {
@@ -207,7 +208,7 @@ std::vector<Component> GatherComponents(const Pieces& pieces)
 }
 
 /// The forest's nodes are the components' places in the order.
-void JoinLinked(const Forest& forest, const std::vector<Component>& components,
+void JoinLinked(const Forest& forest, const std::vector<PieceComponent>& components,
   const std::vector<Id>& places, const std::vector<Link>& links)
 {
   std::vector<Link> takings;
@@ -241,7 +242,7 @@ void JoinLinked(const Forest& forest, const std::vector<Component>& components,
   }
 }
 
-Numbering NumberLinked(const std::vector<Component>& components, const std::vector<Id>& sorted,
+Numbering NumberLinked(const std::vector<PieceComponent>& components, const std::vector<Id>& sorted,
   const std::vector<Link>& links, const RegionChoice& choice)
 {
   const auto count = static_cast<Id>(components.size());
@@ -273,8 +274,8 @@ Numbering NumberLinked(const std::vector<Component>& components, const std::vect
 std::vector<Numbering> NumberAcrossPieces(const Ranks& ranks, const std::vector<RegionPiece>& own,
   Adjacency adjacency, const RegionChoice& choice)
 {
-  const Pieces pieces = Summarise(ranks, own);
-  const std::vector<Link> links = FindLinks(pieces, adjacency);
+  const AllPieces pieces = Summarise(ranks, own);
+  const std::vector<Link> links = GatherLinks(pieces, adjacency);
   const std::vector<Id> sorted = SortComponents(pieces);
   const Numbering all = NumberLinked(GatherComponents(pieces), sorted, links, choice);
   std::vector<Numbering> numberings(own.size() + 1, { {}, all.Count });

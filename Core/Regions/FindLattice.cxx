@@ -4,6 +4,7 @@
 #include <winnow/ArrayPortal.h>
 #include <winnow/operations/Merge.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cfloat>
 

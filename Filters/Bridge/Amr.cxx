@@ -15,6 +15,8 @@
 #include <vtkOverlappingAMRMetaData.h>
 #endif
 
+#include <algorithm>
+
 using winnow::AmrBlock, winnow::Array, winnow::Id, winnow::Index3;
 
 namespace vtkwinnow

@@ -6,6 +6,7 @@
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
 
+#include <algorithm>
 #include <map>
 
 using winnow::LatticePlace, winnow::LatticeShape;

@@ -10,6 +10,8 @@
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 
+#include <algorithm>
+
 using winnow::Array, winnow::Id, winnow::LatticeShape, winnow::RegionPiece;
 
 namespace vtkwinnow

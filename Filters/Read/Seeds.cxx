@@ -9,6 +9,7 @@
 
 #include <vtkDataSet.h>
 
+#include <algorithm>
 #include <mutex>
 #include <tuple>
 
