@@ -6,7 +6,7 @@ import create
 import numpy as np
 from compare import rounded, same, same_values
 from harness import runtime
-from model import find, leaves, look
+from model import GHOSTS, HIDDEN_POINT, find, leaves, look, view
 
 from laws.cases import noise_of, run, shallow_copy_of
 from laws.inputs import any_leaf, dress_plainly
@@ -20,6 +20,10 @@ def _unlike_blocks(draw, row):
     blocks = [dress_plainly(draw, draw.choice(shapes)()) for _ in range(3)]
     if draw.chance(0.6):
         blocks += [any_leaf(draw, row) for _ in range(2)]
+    for block in blocks * (row.gives == "table"):
+        # Whether a duplicate point counts depends, as it should, on the block that owns it.
+        if (flags := block.GetPointData().GetArray(GHOSTS)) is not None:
+            view(flags)[:] &= HIDDEN_POINT
     places = [*range(len(blocks)), *draw.choices(range(draw.randint(1, len(blocks))), k=14)]
     if draw.chance(0.5):
         draw.shuffle(places)

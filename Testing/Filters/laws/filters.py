@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import random_options
+from harness import bin_range
 from model import CELLS, POINTS, ROWS
 from random_options import switches
 from reference_regions import ALL
@@ -159,7 +160,8 @@ HISTOGRAM = Row(
     streams=True,
     shares_launches=True,
     adds={"CalculateAverages": True, "Accumulation": True},
-    by_blocks={"UseCustomBinRanges": True, "CustomBinRanges": (0.5, 5), "Normalize": None},
+    # Only the highest dimension of all blocks has a size: volumes and areas do not add up.
+    by_blocks=bin_range(0.5, 5) | _without("Normalize", "WeightByCellSize"),
 )
 STATISTICS = Row(
     "GroupStatistics",
