@@ -2,16 +2,14 @@
 
 #include "Bridge/DataSets.h"
 #include "Pipeline/ExtractSurface.h"
-#include "Pipeline/MapBlocks.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Run.h"
 #include "Read/Geometry.h"
-#include "Write/BlockWriter.h"
+#include "Read/Visibility.h"
 #include "Write/Outputs.h"
 
 #include <winnow/Bits.h>
 
-#include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -19,7 +17,7 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 using namespace vtkwinnow;
-using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Rule;
+using winnow::Array, winnow::Id, winnow::Rule;
 
 namespace
 {
@@ -37,19 +35,19 @@ Rule IdsBetween(Id count, Id least, Id greatest)
   return Rule::Flagged(flags);
 }
 
-Rule ReadClipping(Block& block, const winnow::CellSet& cells, vtkWinnowSurface& options)
+Rule ReadClipping(Block& block, vtkWinnowSurface& options)
 {
   Rule onCells;
   Rule onPoints;
   if (options.GetCellClipping())
   {
-    onCells.Parts.push_back(
-      IdsBetween(cells.Count(), options.GetCellMinimum(), options.GetCellMaximum()));
+    onCells.Parts.push_back(IdsBetween(
+      block.Input->GetNumberOfCells(), options.GetCellMinimum(), options.GetCellMaximum()));
   }
   if (options.GetPointClipping())
   {
-    onPoints.Parts.push_back(
-      IdsBetween(cells.PointCount(), options.GetPointMinimum(), options.GetPointMaximum()));
+    onPoints.Parts.push_back(IdsBetween(
+      block.Input->GetNumberOfPoints(), options.GetPointMinimum(), options.GetPointMaximum()));
   }
   if (options.GetExtentClipping())
   {
@@ -85,52 +83,20 @@ std::array<bool, 6> OpenSides(Block& block, const int* wholeExtent)
   return open;
 }
 
-bool HasHiddenCells(Block& block)
-{
-  const Array ghosts = block.ReadGhosts(vtkDataObject::CELL);
-  const auto* flags = ghosts.Data<std::uint8_t>();
-  return std::any_of(flags, flags + ghosts.Tuples,
-    [](std::uint8_t bits)
-    {
-      return (bits & (vtkDataSetAttributes::HIDDENCELL | vtkDataSetAttributes::REFINEDCELL)) != 0;
-    });
-}
-
-/// Polydata is its own surface, with its ghost cells and unused points.
-void PassPolyData(Block& block, const SurfaceRequest& request)
-{
-  BlockWriter output(block);
-  output.ShareAll();
-  if (request.PointIdsName)
-  {
-    output.AddOriginalIds(vtkDataObject::POINT,
-      GatherMap::Identity(block.Input->GetNumberOfPoints()), request.PointIdsName);
-  }
-  if (request.CellIdsName)
-  {
-    output.AddOriginalIds(vtkDataObject::CELL, GatherMap::Identity(block.Input->GetNumberOfCells()),
-      request.CellIdsName);
-  }
-}
-
-void MakeSurface(
+SurfaceRequest ReadRequest(
   Block& block, SurfaceRequest request, const int* wholeExtent, vtkWinnowSurface& options)
 {
   const bool clips =
     options.GetCellClipping() || options.GetPointClipping() || options.GetExtentClipping();
   request.Clips = clips || request.Excluded;
-  const bool keepsPoints = block.Input->IsA("vtkPolyData") && !HasHiddenCells(block);
-  if (keepsPoints && !request.Clips)
-  {
-    PassPolyData(block, request);
-    return;
-  }
-  const winnow::CellSet cells = ReadCells(block);
-  request.Keeps = ReadClipping(block, cells, options);
+  const bool keepsPoints = block.Input->IsA("vtkPolyData") &&
+    !HasAnyBits(ReadShownGhosts(block, vtkDataObject::CELL), winnow::HiddenOrRefinedCell);
+  request.PassesWhole = keepsPoints && !request.Clips;
+  request.Keeps = ReadClipping(block, options);
   request.Options.RemoveUnused =
     !keepsPoints && (options.GetMerging() || !StoredPoints(block.Input));
   request.Options.OpenSides = OpenSides(block, clips ? nullptr : wholeExtent);
-  ExtractSurface(block, cells, request);
+  return request;
 }
 
 }
@@ -218,12 +184,15 @@ int vtkWinnowSurface::FillInputPortInformation(int port, vtkInformation* info)
 int vtkWinnowSurface::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
 {
+  vtkInformation* inputInfo = inputs[0]->GetInformationObject(0);
+  vtkDataObject* input = vtkDataObject::GetData(inputInfo);
+  const std::vector<vtkAlgorithm*> chain = Upstream(inputInfo);
   // A lattice knows from its extent where it goes on, unless it has been masked.
-  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  if (this->PieceInvariant && !vtkPolyData::SafeDownCast(input) &&
-    (!ExtentOf(vtkDataSet::SafeDownCast(input)) || this->GetWinnowProducer()))
+  if (ExtentOf(vtkDataSet::SafeDownCast(input))
+      ? std::any_of(chain.begin(), chain.end(), vtkWinnowFilter::SafeDownCast)
+      : this->PieceInvariant && !vtkPolyData::SafeDownCast(input))
   {
-    RequestGhostLayer(inputs[0]->GetInformationObject(0), outputs->GetInformationObject(0));
+    RequestGhostLayer(inputInfo, outputs->GetInformationObject(0));
   }
   return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
 }
@@ -237,18 +206,21 @@ void vtkWinnowSurface::Execute(Run& run, vtkDataObject* input, vtkDataObject* ou
 {
   SurfaceRequest request;
   request.RemovesGhostInterfaces = this->RemoveGhostInterfaces;
-  request.IgnoresCellOrder = this->MatchBoundariesIgnoringCellOrder != 0;
+  request.Options.TakesShortCells = this->TakesShortCells;
   request.SubdivisionLevel = this->NonlinearSubdivisionLevel;
   request.Precision = this->OutputPointsPrecision;
   request.PointIdsName = this->PassThroughPointIds ? this->GetOriginalPointIdsName() : nullptr;
   request.CellIdsName = this->PassThroughCellIds ? this->GetOriginalCellIdsName() : nullptr;
   request.Excluded = this->GetExcludedFaces();
-  const int* wholeExtent = vtkDataSet::SafeDownCast(input)
+  const Pieces pieces(run, RanksToAsk(run, true));
+  const int* wholeExtent = vtkDataSet::SafeDownCast(input) && pieces.GetRanks().Count() == 1
     ? run.InputInfo->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT())
     : nullptr;
+  const bool curvedApart =
+    this->NonlinearSubdivisionLevel > 0 && !this->MatchBoundariesIgnoringCellOrder;
 
-  MapBlocks(run, output, SurfaceWorkload,
-    [&](Block& block) { MakeSurface(block, request, wholeExtent, *this); });
+  MapSurfaces(run, output, pieces, curvedApart,
+    [&](Block& block) { return ReadRequest(block, request, wholeExtent, *this); });
   run.Outcome = FacesFrom(output->GetNumberOfElements(vtkDataObject::CELL),
     input->GetNumberOfElements(vtkDataObject::CELL));
 }

@@ -166,6 +166,11 @@ protected:
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
 
+  /**
+   * For a view, which must draw a line of one point, or a polygon of two, and not fail.
+   */
+  bool TakesShortCells = false;
+
 private:
   vtkWinnowSurface(const vtkWinnowSurface&) = delete;
   void operator=(const vtkWinnowSurface&) = delete;

@@ -9,6 +9,7 @@
 #include "Pipeline/Run.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
+#include "Read/SampledLeaves.h"
 #include "Read/Visibility.h"
 #include "Read/Voxels.h"
 #include "Write/BlockWriter.h"
@@ -18,6 +19,7 @@
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
+#include <vtkMultiProcessController.h>
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnstructuredGrid.h>
@@ -56,9 +58,10 @@ Rule ReadRule(
     Rule::Kind::AllOf, { ReadTests(block, criteria, options), IsPresentCell(block, cells) });
 }
 
-// Each of these three returns the number of cells that show.
+// Each of these two returns the number of cells that show.
 
-winnow::Id ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+winnow::Id ExtractCells(
+  Block& block, const Criteria& criteria, const Pieces& pieces, vtkWinnowThreshold& options)
 {
   const winnow::CellSet cells = ReadCells(block);
 
@@ -68,6 +71,7 @@ winnow::Id ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThresho
     : winnow::ThresholdFromHost(
         block.Context, cells, ReadRule(block, cells, criteria, options), block.CachesOutput());
 
+  pieces.Align(block);
   BlockWriter output(block);
   // Both as in vtkThreshold: a mesh that passes whole is shared, and no points are float.
   if (kept.Cells.IsIdentity())
@@ -81,6 +85,7 @@ winnow::Id ExtractCells(Block& block, const Criteria& criteria, vtkWinnowThresho
                  : output.SetCells(kept.NewCells, kept.Cells, kept.Points);
   output.CarryArrays(vtkDataObject::POINT, kept.Points);
   output.CarryArrays(vtkDataObject::CELL, kept.Cells);
+  pieces.FlagDuplicates(block, kept.Points);
   if (options.GetPassOriginalIds())
   {
     output.AddOriginalIds(vtkDataObject::POINT, kept.Points);
@@ -108,7 +113,7 @@ winnow::Id MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold&
   return Compact(host, kept, cells.Count()).Count;
 }
 
-winnow::Id SurfaceOfCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
+SurfaceRequest RequestSurface(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   SurfaceRequest request;
   request.Keeps = ReadTests(block, criteria, options);
@@ -118,8 +123,7 @@ winnow::Id SurfaceOfCells(Block& block, const Criteria& criteria, vtkWinnowThres
     request.PointIdsName = "vtkOriginalPointIds";
     request.CellIdsName = "vtkOriginalCellIds";
   }
-  ExtractSurface(block, ReadCells(block), request);
-  return block.Output->GetNumberOfCells();
+  return request;
 }
 
 /// Makes the voxels the block's input, and returns the criteria for them.
@@ -127,12 +131,14 @@ Criteria OnVoxels(Block& block, const Voxels& voxels, Criteria criteria)
 {
   for (Criterion& criterion : criteria.Tests)
   {
-    if (criterion.Array.Find(block.Input).Association != vtkDataObject::FIELD_ASSOCIATION_POINTS)
+    if (const FoundArray found = criterion.Array.Find(block.Input);
+      found && found.Association != OnPoints)
     {
       throw winnow::InvalidInput(criterion.Array.Describe() +
         " cannot be tested when the samples are voxels: only point arrays can");
     }
-    criterion.Array.Association = vtkDataObject::FIELD_ASSOCIATION_CELLS;
+    // The voxels have no point arrays, so a cell array that is missing stays missing.
+    criterion.Array.Association = criterion.Array.Association == OnCells ? OnPoints : OnCells;
   }
   block.Data = block.Input = voxels.Image;
   // The image's cache knows arrays by their address, which new flags must not be taken for.
@@ -163,11 +169,33 @@ const char* vtkWinnowThreshold::GetComponentModeAsString()
   return names[this->ComponentMode];
 }
 
-bool vtkWinnowThreshold::GrowsImage(vtkInformation* inputInfo)
+bool vtkWinnowThreshold::WillGrowImage(vtkInformation* inputInfo)
 {
-  return this->SamplesAsVoxels && this->GetOutputMode() == OUTPUT_MASK &&
-    vtkImageData::GetData(inputInfo) && inputInfo->Has(Keys::WHOLE_EXTENT()) &&
-    ArrayChoice::Of(*this, 0).Association != vtkDataObject::FIELD_ASSOCIATION_CELLS;
+  if (!this->SamplesAsVoxels || this->GetOutputMode() != OUTPUT_MASK ||
+    !vtkImageData::GetData(inputInfo) || !inputInfo->Has(Keys::WHOLE_EXTENT()))
+  {
+    return false;
+  }
+  const ArrayChoice tested = ArrayChoice::Of(*this, 0);
+  int port = 0;
+  vtkAlgorithm* producer = this->GetInputAlgorithm(0, 0, port);
+  auto* executive = vtkDemandDrivenPipeline::SafeDownCast(producer->GetExecutive());
+  // Only the data can tell where an array is that may be on the points or on the cells.
+  if (tested.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS && executive &&
+    !producer->IsA("vtkTrivialProducer") &&
+    vtkDataObject::GetData(inputInfo)->GetUpdateTime() < executive->GetPipelineMTime())
+  {
+    const vtkNew<vtkInformationVector> requests;
+    requests->SetNumberOfInformationObjects(port + 1);
+    if (vtkMultiProcessController* ranks = this->GetController())
+    {
+      vtkInformation* request = requests->GetInformationObject(port);
+      request->Set(Keys::UPDATE_PIECE_NUMBER(), ranks->GetLocalProcessId());
+      request->Set(Keys::UPDATE_NUMBER_OF_PIECES(), ranks->GetNumberOfProcesses());
+    }
+    producer->Update(port, requests);
+  }
+  return BecomesVoxels(vtkDataObject::GetData(inputInfo), tested);
 }
 
 int vtkWinnowThreshold::RequestInformation(
@@ -175,7 +203,8 @@ int vtkWinnowThreshold::RequestInformation(
 {
   vtkInformation* input = inputs[0]->GetInformationObject(0);
   vtkInformation* output = outputs->GetInformationObject(0);
-  if (!this->GrowsImage(input))
+  this->GrowsImage = this->WillGrowImage(input);
+  if (!this->GrowsImage)
   {
     return 1;
   }
@@ -202,7 +231,7 @@ int vtkWinnowThreshold::RequestUpdateExtent(
     RequestGhostLayer(inputs[0]->GetInformationObject(0), outputs->GetInformationObject(0));
   }
   if (vtkInformation* input = inputs[0]->GetInformationObject(0);
-    this->GrowsImage(input) && input->Has(Keys::UPDATE_EXTENT()))
+    this->GrowsImage && input->Has(Keys::UPDATE_EXTENT()))
   {
     int extent[6];
     outputs->GetInformationObject(0)->Get(Keys::UPDATE_EXTENT(), extent);
@@ -229,51 +258,84 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   Criteria criteria = this->GetCriteria();
   criteria.Tests.front().Component = this->SelectedComponent;
   criteria.Tests.front().Mode = static_cast<Criterion::Components>(this->ComponentMode);
-  // Only voxels need to hear of the other pieces.
-  const winnow::Ranks ranks = this->SamplesAsVoxels && run.IsOnePiece ? run.Ranks : winnow::Ranks();
+  const int mode = this->GetOutputMode();
+  const winnow::Ranks toAsk =
+    mode == OUTPUT_MASK ? winnow::Ranks() : RanksToAsk(run, mode == OUTPUT_SURFACE);
+  const winnow::Ranks ranks = this->SamplesAsVoxels && run.IsOnePiece ? run.Ranks : toAsk;
   ranks.Together([&] { RequireArrays(run, TestedArrays(input, criteria)); });
-  std::map<vtkDataObject*, Voxels> voxels;
-  winnow::Id cells = input->GetNumberOfElements(vtkDataObject::CELL);
+
+  std::vector<Voxels> voxels;
   if (this->SamplesAsVoxels)
   {
     voxels =
       VoxelsOf(ranks, input, criteria.Tests.front().Array, ranks.Count() > 1 || !run.IsOnePiece);
-    if (!voxels.empty() && IsAmr(output))
+  }
+  std::vector<vtkDataSet*> standIns;
+  winnow::Id cells = 0;
+  winnow::Id lacking = 0;
+  for (vtkDataSet* leaf : DataSetsOf(input))
+  {
+    vtkDataSet* image = voxels.empty() ? nullptr : voxels[standIns.size()].Image.Get();
+    if (image && IsAmr(output))
     {
       throw winnow::InvalidInput(
         "the samples of AMR data can be voxels only in Extract or Surface mode");
     }
-    for (const auto& [image, own] : voxels)
-    {
-      cells += own.Image->GetNumberOfCells() - image->GetNumberOfElements(vtkDataObject::CELL);
-    }
+    standIns.push_back(image);
+    cells += (image ? image : leaf)->GetNumberOfCells();
+    lacking += leaf->GetNumberOfCells() > 0 && !HasArrays(leaf, criteria) ? 1 : 0;
   }
-
-  const auto work = std::array{ ExtractCells, MaskCells, SurfaceOfCells }[this->GetOutputMode()];
-  const auto readJob = [&](Block& block) -> winnow::ThresholdJob
+  // Nothing for a block that stays empty.
+  const auto prepare = [&](Block& block) -> std::optional<Criteria>
   {
     if (!HasArrays(block.Input, criteria))
     {
-      return {};
+      return std::nullopt;
     }
-    const winnow::CellSet own = ReadCells(block);
-    return { own, ReadRule(block, own, criteria, *this) };
+    return standIns[block.Index] ? OnVoxels(block, voxels[block.Index], criteria) : criteria;
   };
-  std::atomic<winnow::Id> shown{ 0 };
-  MapBlocks(
-    run, output, work == SurfaceOfCells ? SurfaceWorkload : ThresholdWorkload,
-    [&](Block& block)
-    {
-      if (HasArrays(block.Input, criteria))
+
+  if (mode == OUTPUT_SURFACE)
+  {
+    MapSurfaces(run, output, Pieces(run, toAsk, standIns), true,
+      [&](Block& block)
       {
-        const auto found = voxels.find(block.Data);
-        shown += work(block,
-          found != voxels.end() ? OnVoxels(block, found->second, criteria) : criteria, *this);
+        const std::optional<Criteria> own = prepare(block);
+        return own ? std::optional(RequestSurface(block, *own, *this)) : std::nullopt;
+      });
+    run.Outcome = FacesFrom(output->GetNumberOfElements(vtkDataObject::CELL), cells);
+  }
+  else
+  {
+    const auto pieces =
+      mode == OUTPUT_MASK ? std::nullopt : std::make_optional<Pieces>(run, toAsk, standIns);
+    const auto readJob = [&](Block& block) -> winnow::ThresholdJob
+    {
+      if (!HasArrays(block.Input, criteria))
+      {
+        return {};
       }
-    },
-    work == ExtractCells ? ShareLaunch(winnow::ThresholdTogether, readJob) : nullptr);
-  run.Outcome =
-    work == SurfaceOfCells ? FacesFrom(shown, cells) : "kept " + PartOf(shown, cells, "cell");
+      const winnow::CellSet own = ReadCells(block);
+      return { own, ReadRule(block, own, criteria, *this) };
+    };
+    std::atomic<winnow::Id> shown{ 0 };
+    MapBlocks(
+      run, output, ThresholdWorkload,
+      [&](Block& block)
+      {
+        if (const std::optional<Criteria> own = prepare(block))
+        {
+          shown +=
+            pieces ? ExtractCells(block, *own, *pieces, *this) : MaskCells(block, *own, *this);
+        }
+      },
+      pieces ? ShareLaunch(winnow::ThresholdTogether, readJob) : nullptr);
+    run.Outcome = "kept " + PartOf(shown, cells, "cell");
+  }
+  if (lacking > 0)
+  {
+    run.Outcome += ", left out " + Counted(lacking, "block") + " for lack of an array";
+  }
 }
 
 void vtkWinnowThreshold::PrintSelf(ostream& os, vtkIndent indent)

@@ -146,7 +146,8 @@ private:
   void operator=(const vtkWinnowThreshold&) = delete;
 
   /// Whether the output is an image with one more point along each axis.
-  bool GrowsImage(vtkInformation* inputInfo);
+  bool WillGrowImage(vtkInformation* inputInfo);
+  bool GrowsImage = false;
 
   int ComponentMode = VTK_COMPONENT_MODE_USE_SELECTED;
   int SelectedComponent = 0;

@@ -88,6 +88,7 @@ vtkStandardNewMacro(SurfaceForView);
 
 SurfaceForView::SurfaceForView()
 {
+  this->TakesShortCells = true;
   this->PassThroughPointIdsOn();
   this->PassThroughCellIdsOn();
   this->SetOriginalPointIdsName(PointIds);

@@ -1,4 +1,4 @@
-// A lattice's candidates are where extents overlap; any other piece's are all points with an id.
+// A lattice's candidates are where extents overlap, or flagged; another piece's have an id.
 // Each then marks a slot in a table of bits, first by its id alone and then with its position. One
 // whose slot nobody else has marked, on any rank, has no copy.
 #include "Candidates.h"
@@ -38,22 +38,31 @@ Word IdOf(const PointsOfPiece& piece, Id point)
   return piece.Extent ? PlaceInLattice(BoxOf(piece), point) : piece.GlobalIds.IdAt(point);
 }
 
+Word Fold(Word hash, const std::array<Word, 3>& place)
+{
+  return std::accumulate(place.begin(), place.end(), hash, Mix);
 }
 
-PointKey::PointKey(const PointsOfPiece& piece, Id point)
+bool IsDuplicate(const PointsOfPiece& piece, Id point)
+{
+  return (GhostFlagsOf(piece, point) & DuplicatePoint) != 0;
+}
+
+}
+
+PointKey::PointKey(const PointsOfPiece& piece, Id point, Identity identity)
 {
   const auto key = [](double coordinate) { return std::isnan(coordinate) ? 1 : KeyOf(coordinate); };
   const Position at = piece.PositionOf(point);
-  this->Name = IdOf(piece, point);
-  this->Mesh = MeshOf(piece);
   this->Place = { key(at.X), key(at.Y), key(at.Z) };
+  const bool isNamed = identity == Identity::Name;
+  this->Name = isNamed ? IdOf(piece, point) : TopBits(Fold(0, this->Place), 63);
+  this->Mesh = isNamed ? MeshOf(piece) : 0;
 }
 
 Word PointKey::Hash() const
 {
-  return TopBits(std::accumulate(this->Place.begin(), this->Place.end(),
-                   Mix(Mix(0, this->Name), this->Mesh), Mix),
-    63);
+  return TopBits(Fold(Mix(Mix(0, this->Name), this->Mesh), this->Place), 63);
 }
 
 template <typename Test>
@@ -74,10 +83,11 @@ void Candidates::KeepIf(const Test& test)
 }
 
 template <typename NameOf, typename Test>
-SlotTable Candidates::Mark(const Ranks& ranks, const NameOf& nameOf, const Test& test) const
+SlotTable Candidates::Mark(
+  const Ranks& ranks, Id room, const NameOf& nameOf, const Test& test) const
 {
   SlotTable table;
-  ranks.Together([&, total = ranks.Total(this->Count())] { table = SlotTable(total); });
+  ranks.Together([&] { table = SlotTable(room); });
   this->ForEachStretch(
     [&](const Stretch& stretch)
     {
@@ -85,56 +95,114 @@ SlotTable Candidates::Mark(const Ranks& ranks, const NameOf& nameOf, const Test&
       table.Mark(
         [&](const auto& mark)
         {
-          this->ForEachPoint(
-            stretch, [&](Id point) { test(piece, point) ? mark(nameOf(piece, point)) : void(); });
+          this->ForEachPoint(stretch,
+            [&](Id point)
+            {
+              if (test(piece, point))
+              {
+                mark(nameOf(piece, point));
+              }
+            });
         });
     });
   table.AddOverRanks(ranks);
   return table;
 }
 
-Candidates::Candidates(const Ranks& ranks, const std::vector<PointsOfPiece>& pieces)
+Candidates::Candidates(const Ranks& ranks, const std::vector<PointsOfPiece>& pieces,
+  Identity identity, const std::vector<Array>& among)
   : Pieces(pieces)
 {
-  ranks.Together(
-    [&]
-    {
-      constexpr Id stretchWords = LightGrain / WordBits;
-      for (int piece = 0; piece < static_cast<int>(pieces.size()); ++piece)
-      {
-        const Id words = WordCount(pieces[piece].Count);
-        this->Flags.emplace_back(words);
-        this->Add(piece, { 0, pieces[piece].Extent ? 0 : pieces[piece].Count });
-        for (Id first = 0; first < words; first += stretchWords)
-        {
-          this->Stretches.push_back({ piece, { first, std::min(words, first + stretchWords) } });
-        }
-      }
-    });
-  this->KeepIf([](const PointsOfPiece& piece, Id point)
-    { return piece.GlobalIds.Type == ValueType::UInt64 || piece.GlobalIds.IdAt(point) >= 0; });
-  this->AddOverlapsOfLattices(ranks);
-
-  // Every rank has whole tables, so from some number on, it is cheaper to send the points.
-  constexpr int mostRanks = 32;
-  if (ranks.Count() > mostRanks)
+  ranks.Together([&] { this->Start(identity); });
+  if (identity == Identity::Position)
   {
+    this->KeepAmong(among);
+    this->KeepFlaggedPositions(ranks);
     return;
   }
-  const auto id = [](const PointsOfPiece& piece, Id point) { return IdOf(piece, point); };
-  const auto isFlagged = [](const PointsOfPiece& piece, Id point)
-  { return !piece.Extent && (GhostFlagsOf(piece, point) & DuplicatePoint) != 0; };
-  const Id withFlags = ranks.Total(std::count_if(pieces.begin(), pieces.end(),
-    [](const PointsOfPiece& piece) { return piece.Ghosts && !piece.Extent; }));
-  const SlotTable flagged = withFlags > 0 ? this->Mark(ranks, id, isFlagged) : SlotTable();
+  this->AddOverlapsOfLattices(ranks);
+  this->KeepAmong(among);
+  this->KeepIf(
+    [](const PointsOfPiece& piece, Id point) { return piece.Extent || HasGlobalId(piece, point); });
+  // Every rank has whole tables, so from some number on, it is cheaper to send the points.
+  if (constexpr int mostRanks = 32; ranks.Count() <= mostRanks)
+  {
+    this->KeepRepeatedNames(ranks);
+  }
+}
+
+void Candidates::Start(Identity identity)
+{
+  constexpr Id stretchWords = LightGrain / WordBits;
+  for (int index = 0; index < static_cast<int>(this->Pieces.size()); ++index)
+  {
+    const PointsOfPiece& piece = this->Pieces[index];
+    const Id words = WordCount(piece.Count);
+    std::vector<Word>& flags = this->Flags.emplace_back(words);
+    if (identity == Identity::Position || (piece.GlobalIds && !piece.Extent))
+    {
+      this->Add(index, { 0, piece.Count });
+    }
+    else if (piece.Extent && HasAnyBits(piece.Ghosts, DuplicatePoint))
+    {
+      const Array flagged =
+        FlagsOf(piece.Count, [&](Id point) { return IsDuplicate(piece, point); });
+      std::copy_n(flagged.Data<Word>(), words, flags.begin());
+    }
+    for (Id first = 0; first < words; first += stretchWords)
+    {
+      this->Stretches.push_back({ index, { first, std::min(words, first + stretchWords) } });
+    }
+  }
+}
+
+void Candidates::KeepAmong(const std::vector<Array>& among)
+{
+  for (std::size_t piece = 0; piece < among.size(); ++piece)
+  {
+    std::vector<Word>& flags = this->Flags[piece];
+    std::transform(
+      flags.begin(), flags.end(), among[piece].Data<Word>(), flags.begin(), std::bit_and<>());
+  }
+}
+
+void Candidates::KeepRepeatedNames(const Ranks& ranks)
+{
+  const Id withFlags = ranks.Total(std::count_if(this->Pieces.begin(), this->Pieces.end(),
+    [](const PointsOfPiece& piece) { return static_cast<bool>(piece.Ghosts); }));
+  const SlotTable flagged =
+    withFlags > 0 ? this->Mark(ranks, ranks.Total(this->Count()), IdOf, IsDuplicate) : SlotTable();
   const auto keepRepeated = [&](const auto& nameOf)
   {
-    const SlotTable all = this->Mark(ranks, nameOf, [](const PointsOfPiece&, Id) { return true; });
+    const SlotTable all = this->Mark(
+      ranks, ranks.Total(this->Count()), nameOf, [](const PointsOfPiece&, Id) { return true; });
     this->KeepIf([&](const PointsOfPiece& piece, Id point)
-      { return all.MayRepeat(nameOf(piece, point)) || flagged.MayOccur(id(piece, point)); });
+      { return all.MayRepeat(nameOf(piece, point)) || flagged.MayOccur(IdOf(piece, point)); });
   };
-  keepRepeated(id);
-  keepRepeated([](const PointsOfPiece& piece, Id point) { return PointKey(piece, point).Hash(); });
+  keepRepeated(IdOf);
+  keepRepeated([](const PointsOfPiece& piece, Id point)
+    { return PointKey(piece, point, Identity::Name).Hash(); });
+}
+
+void Candidates::KeepFlaggedPositions(const Ranks& ranks)
+{
+  std::atomic<Id> duplicates{ 0 };
+  this->ForEachStretch(
+    [&](const Stretch& stretch)
+    {
+      Id count = 0;
+      this->ForEachPoint(
+        stretch, [&](Id point) { count += IsDuplicate(this->Pieces[stretch.Piece], point); });
+      duplicates += count;
+    });
+  const auto place = [](const PointsOfPiece& piece, Id point)
+  { return PointKey(piece, point, Identity::Position).Name; };
+  // Far more points are looked up than marked, so the table must be sparse.
+  constexpr Id sparseness = 8;
+  const SlotTable flagged =
+    this->Mark(ranks, sparseness * ranks.Total(duplicates), place, IsDuplicate);
+  this->KeepIf(
+    [&](const PointsOfPiece& piece, Id point) { return flagged.MayOccur(place(piece, point)); });
 }
 
 void Candidates::Add(int piece, Span points)

@@ -6,22 +6,32 @@
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Distributed.h>
 
+#include <algorithm>
 #include <tuple>
 
 namespace winnow
 {
 
+/// What makes points copies of each other.
+enum class Identity
+{
+  /// Their mesh, their position, and their global id or place in a lattice.
+  Name,
+  /// Their position alone.
+  Position
+};
+
 /// All that the copies of a point have in common.
 struct PointKey
 {
   PointKey() = default;
-  PointKey(const PointsOfPiece& piece, Id point);
+  PointKey(const PointsOfPiece& piece, Id point, Identity identity);
 
   auto Tie() const { return std::tie(this->Name, this->Mesh, this->Place); }
   bool IsInLattice() const { return this->Mesh % 2 != 0; }
   Word Hash() const;
 
-  /// The global id, or a hash of the place in the lattice.
+  /// The global id, or a hash of the place in the lattice or of the position.
   Word Name;
   /// Odd for a lattice, which shares no points with a piece that has ids.
   Word Mesh;
@@ -31,6 +41,38 @@ struct PointKey
 inline std::uint8_t GhostFlagsOf(const PointsOfPiece& piece, Id point)
 {
   return piece.Ghosts ? piece.Ghosts.Get<std::uint8_t>(point) : 0;
+}
+
+inline bool HasNames(const PointsOfPiece& piece)
+{
+  return piece.Extent || piece.GlobalIds;
+}
+
+inline bool HasGlobalId(const PointsOfPiece& piece, Id point)
+{
+  return piece.GlobalIds &&
+    (piece.GlobalIds.Type == ValueType::UInt64 || piece.GlobalIds.IdAt(point) >= 0);
+}
+
+/// On the host: the flags of the items that pass.
+template <typename Test>
+Array FlagsOf(Id count, const Test& test)
+{
+  Array flags = Array::Allocate(ValueType::UInt64, WordCount(count));
+  ForEachSpan(count, LightGrain,
+    [&](Span span)
+    {
+      for (Id first = span.Begin; first < span.End; first += WordBits)
+      {
+        Word bits = 0;
+        for (Id item = first; item < std::min(span.End, first + WordBits); ++item)
+        {
+          bits |= Word{ test(item) } << (item - first);
+        }
+        flags.Data<Word>()[first / WordBits] = bits;
+      }
+    });
+  return flags;
 }
 
 class Candidates
@@ -43,9 +85,16 @@ public:
     Span Words;
   };
 
-  /// Collective. Has every point with a copy, every one whose id is that of a flagged duplicate,
-  /// and few others.
-  Candidates(const Ranks& ranks, const std::vector<PointsOfPiece>& pieces);
+  /// Collective. Has every point whose name, or position, is that of a flagged duplicate; by name,
+  /// every point with a copy too; and few others. `among`, if given, has for each piece the flags
+  /// of the only points to look at.
+  Candidates(const Ranks& ranks, const std::vector<PointsOfPiece>& pieces, Identity identity,
+    const std::vector<Array>& among = {});
+
+  bool Has(int piece, Id point) const
+  {
+    return (this->Flags[piece][point / WordBits] >> point % WordBits & 1) != 0;
+  }
 
   /// This rank's.
   Id Count() const;
@@ -66,12 +115,16 @@ public:
   }
 
 private:
+  void Start(Identity identity);
+  void KeepAmong(const std::vector<Array>& among);
+  void KeepRepeatedNames(const Ranks& ranks);
+  void KeepFlaggedPositions(const Ranks& ranks);
   void Add(int piece, Span points);
   void AddOverlapsOfLattices(const Ranks& ranks);
   template <typename Test>
   void KeepIf(const Test& test);
   template <typename NameOf, typename Test>
-  SlotTable Mark(const Ranks& ranks, const NameOf& nameOf, const Test& test) const;
+  SlotTable Mark(const Ranks& ranks, Id room, const NameOf& nameOf, const Test& test) const;
 
   const std::vector<PointsOfPiece>& Pieces;
   std::vector<std::vector<Word>> Flags;

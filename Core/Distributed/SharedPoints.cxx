@@ -1,13 +1,15 @@
 // Each candidate claims its point at a rank, and in a round, that its id picks. So all copies
 // meet, and no rank holds more than a share of the claims.
 #include "Candidates.h"
+#include "Overlaps.h"
 
 #include <winnow/Cache.h>
 
-#include <tbb/parallel_sort.h>
+#include <winnow/HostSort.h>
 
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 #include <set>
 
 namespace winnow
@@ -34,12 +36,16 @@ struct Claim
   std::uint8_t Flags;
 };
 
-/// A point whose DuplicatePoint must flip.
+/// A point whose DuplicatePoint must flip, unless it is only lost.
 struct Verdict
 {
-  Id Piece;
   Id Point;
+  int Piece;
+  /// It is flagged, and its lattice's indices show no owner.
+  int IsLost;
 };
+
+using Verdicts = std::vector<std::vector<Verdict>>;
 
 Word LotOf(const PointKey& key)
 {
@@ -47,7 +53,8 @@ Word LotOf(const PointKey& key)
 }
 
 std::vector<std::vector<Claim>> MakeClaims(const Ranks& ranks,
-  const std::vector<PointsOfPiece>& pieces, const Candidates& candidates, Word round, Word rounds)
+  const std::vector<PointsOfPiece>& pieces, const Candidates& candidates, Identity identity,
+  Word round, Word rounds)
 {
   std::vector<std::vector<Claim>> byRank(ranks.Count());
   std::mutex mutex;
@@ -59,7 +66,7 @@ std::vector<std::vector<Claim>> MakeClaims(const Ranks& ranks,
       candidates.ForEachPoint(stretch,
         [&](Id point)
         {
-          if (const PointKey key(piece, point); LotOf(key) % rounds == round)
+          if (const PointKey key(piece, point, identity); LotOf(key) % rounds == round)
           {
             const std::uint8_t flags = GhostFlagsOf(piece, point) & (DuplicatePoint | HiddenPoint);
             claims.push_back({ key, point, stretch.Piece, rank, flags });
@@ -103,12 +110,12 @@ std::vector<const Claim*> FindOrphans(const std::vector<const Claim*>& firsts)
   return orphans;
 }
 
-std::vector<std::vector<Verdict>> Judge(std::vector<Claim> claims, int ranks, bool hasAllPieces)
+/// Both take sorted claims.
+Verdicts JudgeByName(const std::vector<Claim>& claims, int ranks, bool hasAllPieces)
 {
-  tbb::parallel_sort(claims.begin(), claims.end());
-  std::vector<std::vector<Verdict>> byRank(ranks);
+  Verdicts byRank(ranks);
   const auto flip = [&](const Claim* claim)
-  { byRank[claim->Rank].push_back({ claim->Piece, claim->Point }); };
+  { byRank[claim->Rank].push_back({ claim->Point, claim->Piece, false }); };
   std::vector<const Claim*> firstsWithOneId;
   const Claim* const end = claims.data() + claims.size();
   for (const Claim *first = claims.data(), *next = first; first != end; first = next)
@@ -124,10 +131,9 @@ std::vector<std::vector<Verdict>> Judge(std::vector<Claim> claims, int ranks, bo
     {
       firstsWithOneId.push_back(first);
     }
-    // A lattice loses no points, so its owner is gone only if it is there and hidden.
-    else if (hasAllPieces && first->Flags == DuplicatePoint && next[-1].Flags >= HiddenPoint)
+    else if (hasAllPieces && first->Flags == DuplicatePoint)
     {
-      flip(first);
+      byRank[first->Rank].push_back({ first->Point, first->Piece, true });
     }
     if (next == end || next->Key.Name != first->Key.Name)
     {
@@ -139,14 +145,185 @@ std::vector<std::vector<Verdict>> Judge(std::vector<Claim> claims, int ranks, bo
   return byRank;
 }
 
-void MakeOwnGhosts(PointsOfPiece& piece)
+Verdicts JudgeByPosition(const std::vector<Claim>& claims, int ranks)
+{
+  Verdicts byRank(ranks);
+  for (std::size_t index = 0; index < claims.size(); ++index)
+  {
+    const Claim& claim = claims[index];
+    if (claim.Flags == DuplicatePoint &&
+      (index == 0 || claims[index - 1].Key.Tie() != claim.Key.Tie()))
+    {
+      byRank[claim.Rank].push_back({ claim.Point, claim.Piece, false });
+    }
+  }
+  return byRank;
+}
+
+Array CopyGhosts(const PointsOfPiece& piece)
 {
   Array ghosts = Array::Allocate(ValueType::UInt8, piece.Count);
   ForEachIndex(piece.Count, [&, bytes = ghosts.Data<std::uint8_t>()](Id point)
     { bytes[point] = GhostFlagsOf(piece, point); });
   ghosts.Entry = std::make_shared<CacheEntry>(CacheEntry::OneRun);
-  piece.Ghosts = ghosts;
+  return ghosts;
 }
+
+bool IsPlainTile(const PointsOfPiece& piece)
+{
+  return piece.Extent && piece.Frame >= 0 && !piece.Ghosts;
+}
+
+/// Their boxes alone tell which points an earlier one has, so no point is claimed.
+void FlagPlainTiles(const Ranks& ranks, std::vector<PointsOfPiece>& tiles)
+{
+  const std::vector<Id> counts = ranks.Gather(std::vector{ static_cast<Id>(tiles.size()) });
+  Id number = std::accumulate(counts.begin(), counts.begin() + ranks.Own(), Id{ 0 });
+  std::vector<IndexBox> boxes;
+  for (const PointsOfPiece& tile : tiles)
+  {
+    const std::array<Id, 6>& extent = *tile.Extent;
+    boxes.push_back({ { extent[0], extent[2], extent[4], tile.Frame },
+      { extent[1], extent[3], extent[5], tile.Frame }, number++ });
+  }
+  const BoxTree tree(ranks.Gather(boxes));
+  const auto flagTile = [&](Id index)
+  {
+    const IndexBox& own = boxes[index];
+    PointsOfPiece& tile = tiles[index];
+    tree.ForEachMeeting(own,
+      [&](const IndexBox& other)
+      {
+        if (other.Owner >= own.Owner)
+        {
+          return true;
+        }
+        IndexBox both = own.Intersect(other);
+        for (int axis = 0; axis < 3; ++axis)
+        {
+          both.Low[axis] -= own.Low[axis];
+          both.High[axis] -= own.Low[axis];
+        }
+        tile.Ghosts = tile.Ghosts ? tile.Ghosts : CopyGhosts(tile);
+        both.ForEachRow({ own.Length(0), own.Length(1), own.Length(2) },
+          [&](Span row)
+          {
+            std::fill_n(tile.Ghosts.Data<std::uint8_t>() + row.Begin, row.Size(), DuplicatePoint);
+          });
+        return both.Volume() < own.Volume();
+      });
+  };
+  ranks.Together([&] { ForEachToTheEnd(static_cast<Id>(tiles.size()), flagTile); });
+}
+
+class Flagging
+{
+public:
+  Flagging(const Ranks& ranks, std::vector<PointsOfPiece>& pieces, bool hasAllPieces)
+    : Over(ranks)
+    , Pieces(pieces)
+    , HasAllPieces(hasAllPieces)
+    , HasOwnGhosts(pieces.size())
+    , Lost(pieces.size())
+  {
+  }
+
+  void Settle(Identity identity, const std::vector<Array>& among = {})
+  {
+    const Ranks& ranks = this->Over;
+    const Candidates candidates(ranks, this->Pieces, identity, among);
+    // Each round reads all candidates, so there are only so many.
+    constexpr double claimsInARound = 1 << 19;
+    constexpr double mostRounds = 16;
+    const double most = -ranks.Least(-static_cast<double>(candidates.Count()));
+    const auto rounds = static_cast<Word>(std::min(std::ceil(most / claimsInARound), mostRounds));
+    for (Word round = 0; round < rounds; ++round)
+    {
+      std::vector<std::vector<Claim>> claims;
+      ranks.Together(
+        [&] { claims = MakeClaims(ranks, this->Pieces, candidates, identity, round, rounds); });
+      std::vector<Claim> toJudge = ranks.Exchange(std::move(claims));
+      Verdicts verdicts;
+      ranks.Together(
+        [&]
+        {
+          SortOnHost(toJudge.begin(), toJudge.end());
+          verdicts = identity == Identity::Name
+            ? JudgeByName(toJudge, ranks.Count(), this->HasAllPieces)
+            : JudgeByPosition(toJudge, ranks.Count());
+        });
+      const std::vector<Verdict> toApply = ranks.Exchange(std::move(verdicts));
+      ranks.Together([&] { this->Apply(toApply); });
+    }
+  }
+
+  /// Whether the piece has flagged points for which no name has found an owner.
+  bool HasStrays(std::size_t index) const
+  {
+    const PointsOfPiece& piece = this->Pieces[index];
+    if (piece.Extent || !HasAnyBits(piece.Ghosts, DuplicatePoint))
+    {
+      return !this->Lost[index].empty();
+    }
+    const Array strays = FlagsOf(piece.Count, [&](Id point) { return IsNameless(piece, point); });
+    return std::any_of(strays.Data<Word>(), strays.Data<Word>() + strays.Tuples,
+      [](Word word) { return word != 0; });
+  }
+
+  /// For each piece, the flags of those points, and of the points that could own them.
+  std::vector<Array> StraysAndOwners() const
+  {
+    std::vector<Array> all(this->Pieces.size());
+    ForEachToTheEnd(static_cast<Id>(all.size()),
+      [&](Id index)
+      {
+        const PointsOfPiece& piece = this->Pieces[index];
+        all[index] = FlagsOf(piece.Count,
+          [&](Id point)
+          {
+            return (GhostFlagsOf(piece, point) & (DuplicatePoint | HiddenPoint)) == 0 ||
+              IsNameless(piece, point);
+          });
+        for (const Id point : this->Lost[index])
+        {
+          all[index].Data<Word>()[point / WordBits] |= Word{ 1 } << point % WordBits;
+        }
+      });
+    return all;
+  }
+
+private:
+  static bool IsNameless(const PointsOfPiece& piece, Id point)
+  {
+    return (GhostFlagsOf(piece, point) & (DuplicatePoint | HiddenPoint)) == DuplicatePoint &&
+      !piece.Extent && !HasGlobalId(piece, point);
+  }
+
+  void Apply(const std::vector<Verdict>& verdicts)
+  {
+    for (const Verdict& verdict : verdicts)
+    {
+      if (verdict.IsLost)
+      {
+        this->Lost[verdict.Piece].push_back(verdict.Point);
+        continue;
+      }
+      PointsOfPiece& piece = this->Pieces[verdict.Piece];
+      if (!this->HasOwnGhosts[verdict.Piece])
+      {
+        this->HasOwnGhosts[verdict.Piece] = true;
+        piece.Ghosts = CopyGhosts(piece);
+      }
+      piece.Ghosts.Data<std::uint8_t>()[verdict.Point] ^= DuplicatePoint;
+    }
+  }
+
+  const Ranks& Over;
+  std::vector<PointsOfPiece>& Pieces;
+  bool HasAllPieces;
+  std::vector<bool> HasOwnGhosts;
+  std::vector<std::vector<Id>> Lost;
+};
 
 }
 
@@ -156,35 +333,30 @@ void FlagSharedPoints(const Ranks& ranks, std::vector<PointsOfPiece>& pieces, bo
   {
     return;
   }
-  const Candidates candidates(ranks, pieces);
-  // Each round reads all candidates, so there are only so many.
-  constexpr double claimsInARound = 1 << 19;
-  constexpr double mostRounds = 16;
-  const double most = -ranks.Least(-static_cast<double>(candidates.Count()));
-  const auto rounds = static_cast<Word>(std::min(std::ceil(most / claimsInARound), mostRounds));
-
-  std::vector<bool> hasOwnGhosts(pieces.size());
-  for (Word round = 0; round < rounds; ++round)
+  if (ranks.Total(std::all_of(pieces.begin(), pieces.end(), IsPlainTile) ? 0 : 1) == 0)
   {
-    std::vector<std::vector<Claim>> claims;
-    ranks.Together([&] { claims = MakeClaims(ranks, pieces, candidates, round, rounds); });
-    std::vector<Claim> toJudge = ranks.Exchange(std::move(claims));
-    std::vector<std::vector<Verdict>> verdicts;
-    ranks.Together([&] { verdicts = Judge(std::move(toJudge), ranks.Count(), hasAllPieces); });
-    const std::vector<Verdict> toApply = ranks.Exchange(std::move(verdicts));
-    ranks.Together(
-      [&]
+    FlagPlainTiles(ranks, pieces);
+    return;
+  }
+  Flagging flagging(ranks, pieces, hasAllPieces);
+  if (ranks.Total(std::count_if(pieces.begin(), pieces.end(), HasNames)) > 0)
+  {
+    flagging.Settle(Identity::Name);
+  }
+  Id withStrays = 0;
+  ranks.Together(
+    [&]
+    {
+      for (std::size_t piece = 0; hasAllPieces && withStrays == 0 && piece < pieces.size(); ++piece)
       {
-        for (const Verdict& verdict : toApply)
-        {
-          if (!hasOwnGhosts[verdict.Piece])
-          {
-            hasOwnGhosts[verdict.Piece] = true;
-            MakeOwnGhosts(pieces[verdict.Piece]);
-          }
-          pieces[verdict.Piece].Ghosts.Data<std::uint8_t>()[verdict.Point] ^= DuplicatePoint;
-        }
-      });
+        withStrays += flagging.HasStrays(piece) ? 1 : 0;
+      }
+    });
+  if (ranks.Total(withStrays) > 0)
+  {
+    std::vector<Array> among;
+    ranks.Together([&] { among = flagging.StraysAndOwners(); });
+    flagging.Settle(Identity::Position, among);
   }
 }
 

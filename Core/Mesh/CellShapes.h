@@ -65,4 +65,17 @@ WINNOW_HD constexpr CellShape ShapeOf(CellType type)
   }
 }
 
+/// With the nodes of a quadratic or cubic cell.
+WINNOW_HD constexpr int FewestPoints(CellType type)
+{
+  constexpr int first = 21;
+  constexpr int nodes[] = { 3, 6, 8, 10, 20, 15, 13, 9, 27, 6, 12, 18, 24, 7, 4, 6, 19 };
+  if (type >= static_cast<CellType>(first) && type < static_cast<CellType>(first + 17))
+  {
+    return nodes[static_cast<int>(type) - first];
+  }
+  const CellShape shape = ShapeOf(type);
+  return shape.Corners > 0 || shape.Dimension == 3 ? shape.Corners : shape.Dimension + 1;
+}
+
 }

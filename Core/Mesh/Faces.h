@@ -117,6 +117,8 @@ public:
     return this->Types ? this->Types[cell] : this->OnlyType;
   }
 
+  WINNOW_HD Id SizeOf(Id cell) const { return this->Corners.Entries(cell).Size(); }
+
   /// 0 unless the cell is a solid with all its corners.
   WINNOW_HD Id CountOf(Id cell) const
   {

@@ -115,7 +115,7 @@ IdLists ListCorners(Context& context, const LatticeCells& cells, Id firstCell, c
       for (int corner = 0; corner + 1 < lattice.Corners; corner += 2)
       {
         const Id low = renumbered.NewId(first + lattice.CornerOffset(corner));
-        const Id reversed = winding ? (corner >> 1 & 1) ^ mirrored : 0;
+        const Id reversed = (winding ? corner >> 1 & 1 : 0) ^ mirrored;
         output.Set(start + corner, low + reversed);
         output.Set(start + corner + 1, low + 1 - reversed);
       }

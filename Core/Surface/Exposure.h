@@ -83,7 +83,7 @@ struct LatticeExposure
     for (int corner = 0; corner < 4; ++corner)
     {
       const int own = order != 0 ? static_cast<int>(order >> 4 * corner & 15) : corner;
-      const int reversed = this->Winding ? (own >> 1 & 1) ^ (this->Mirrored ? 1 : 0) : 0;
+      const int reversed = (this->Winding ? own >> 1 & 1 : 0) ^ (this->Mirrored ? 1 : 0);
       face.Ids[corner] = first + this->Grid.CornerOffset(own ^ reversed);
     }
     return face;

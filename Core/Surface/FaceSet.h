@@ -18,6 +18,11 @@ struct FaceSetPortal
   /// Sorted, and for each its list.
   ReadPortal<Word> Hashes;
   ReadPortal<Word> Indices;
+  /// Sorted: the MemberOf each id in each list.
+  ReadPortal<Word> Members;
+  Id Limit;
+
+  WINNOW_HD Word MemberOf(Id list, Id id) const { return Word(list) * this->Limit + id; }
 
   WINNOW_HD ListedFace operator[](Id list) const
   {
@@ -49,8 +54,8 @@ struct FaceSetPortal
     for (Id place = thrust::lower_bound(thrust::seq, first, this->Hashes.end(), hash) - first;
       place < this->Hashes.size() && first[place] == hash; ++place)
     {
-      const ListedFace other = (*this)[static_cast<Id>(this->Indices.Get(place))];
-      if (CountEdges(other) == CountEdges(face) && Covers(other, face) && Covers(face, other))
+      const auto list = static_cast<Id>(this->Indices.Get(place));
+      if (CountEdges((*this)[list]) == CountEdges(face) && this->Covers(list, face))
       {
         return true;
       }
@@ -58,17 +63,16 @@ struct FaceSetPortal
     return false;
   }
 
-  template <typename Other, typename Face>
-  WINNOW_HD static bool Covers(const Other& other, const Face& face)
+  template <typename Face>
+  WINNOW_HD bool Covers(Id list, const Face& face) const
   {
+    const Span entries = this->Lists.Entries(list);
+    const Word* const members = this->Members.begin();
     bool found = true;
     for (Id corner = 0; found && corner < face.Size; ++corner)
     {
-      found = false;
-      for (Id at = 0; !found && at < other.Size; ++at)
-      {
-        found = other[at] == face[corner];
-      }
+      found = thrust::binary_search(thrust::seq, members + entries.Begin, members + entries.End,
+        this->MemberOf(list, face[corner]));
     }
     return found;
   }
@@ -78,24 +82,38 @@ struct FaceSet
 {
   static FaceSet Of(Context& context, const IdLists& lists)
   {
-    FaceSet set{ { context, lists.Count }, { context, lists.Count },
-      { { context, lists }, {}, {} } };
+    const Id entries = lists.Size > 0 ? lists.Count * lists.Size : lists.Ids.Tuples;
+    FaceSet set{ { context, lists.Count }, { context, lists.Count }, { context, entries },
+      { { context, lists }, {}, {}, {}, lists.Limit } };
+    if (lists.Count == 0)
+    {
+      return set;
+    }
     const FaceSetPortal faces = set.Portal;
     const auto hashes = set.Hashes.Writer();
     const auto indices = set.Indices.Writer();
+    const auto members = set.Members.Writer();
     Schedule(context, lists.Count,
       [=] WINNOW_HD(Id list)
       {
-        hashes.Set(list, FaceSetPortal::HashOf(faces[list]));
+        const ListedFace face = faces[list];
+        hashes.Set(list, FaceSetPortal::HashOf(face));
         indices.Set(list, list);
+        for (Id corner = 0; corner < face.Size; ++corner)
+        {
+          members.Set(face.First + corner, faces.MemberOf(list, face[corner]));
+        }
       });
     SortPairs(context, hashes, indices, 0, WordBits);
-    set.Portal = { faces.Lists, set.Hashes.Reader(), set.Indices.Reader() };
+    SortKeys(context, members, BitWidth(Word(lists.Count) * lists.Limit));
+    set.Portal = { faces.Lists, set.Hashes.Reader(), set.Indices.Reader(), set.Members.Reader(),
+      lists.Limit };
     return set;
   }
 
   Buffer<Word> Hashes;
   Buffer<Word> Indices;
+  Buffer<Word> Members;
   FaceSetPortal Portal;
 };
 

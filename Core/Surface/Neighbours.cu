@@ -158,7 +158,14 @@ GatherMap LinkRuns(
           SetFlag(collided, place);
           continue;
         }
-        last == first ? void(second = name) : faces.Links.Set(last, name, true);
+        if (last == first)
+        {
+          second = name;
+        }
+        else
+        {
+          faces.Links.Set(last, name, true);
+        }
         last = name;
       }
       faces.Links.Set(first, second, last != second);

@@ -67,7 +67,6 @@ Buffer<PolyKind> FindKinds(
   Buffer<PolyKind> kinds(context, boundary.Cells.Count);
   const auto output = kinds.Writer();
   const FaceNames names(context, boundary);
-  const auto points = ReaderOf<Word>(context, visibility.Points);
   const FaceSet excludedSet = FaceSet::Of(context, visibility.Excluded);
   const FaceSetPortal excluded = excludedSet.Portal;
   Schedule(context, kinds.size(),
@@ -77,11 +76,7 @@ Buffer<PolyKind> FindKinds(
       const auto face = mesh.FaceOf(cell, names.Numbers.Get(index));
       const CellType type = mesh.TypeOf(cell);
       const auto dimension = FacesOf(type).Dimension;
-      bool stays = (dimension < 3 || CountEdges(face) >= 3) && !excluded.Has(face);
-      for (Id corner = 0; stays && points.size() > 0 && corner < face.Size; ++corner)
-      {
-        stays = IsFlagged(points, face[corner]);
-      }
+      const bool stays = (dimension < 3 || CountEdges(face) >= 3) && !excluded.Has(face);
       const PolyKind kind = dimension == 1 ? PolyKind::Line : KindOf(type);
       output.Set(index, stays ? kind : PolyKind::Deleted);
     });
@@ -199,7 +194,23 @@ Boundary SurfaceOf(Context& context, Exposure mesh, Array exposed, const CellSet
   return boundary;
 }
 
-Array FlagExposed(Context& context, ListedExposure mesh, ReadPortal<Word> shown, Id count)
+/// Why a cell cannot give its faces, or null.
+WINNOW_HD const char* FaultOf(const ListedFaces& faces, Id cell, const SurfaceOptions& options)
+{
+  if (const char* fault = faces.FaultOf(cell))
+  {
+    return fault;
+  }
+  const CellType type = faces.TypeOf(cell);
+  const bool isChecked =
+    IsCurved(type) ? options.NeedsNodes : !options.TakesShortCells || ShapeOf(type).Corners > 0;
+  return isChecked && faces.SizeOf(cell) < FewestPoints(type)
+    ? "a cell has too few points for its type"
+    : nullptr;
+}
+
+Array FlagExposed(
+  Context& context, ListedExposure mesh, ReadPortal<Word> shown, Id count, SurfaceOptions options)
 {
   const ErrorSink errors = context.GetErrorSink();
   Array flags = FlagsWhere(context, count,
@@ -208,12 +219,13 @@ Array FlagExposed(Context& context, ListedExposure mesh, ReadPortal<Word> shown,
       bool exposed = false;
       if (IsFlagged(shown, cell))
       {
-        if (const char* fault = mesh.Links.CountOf(cell) == 0 ? mesh.Faces.FaultOf(cell) : nullptr)
-        {
-          errors.Raise(fault);
-          return false;
-        }
         mesh.ForEachExternal(cell, [&](Id) { exposed = true; });
+      }
+      // A cell whose faces could not be matched counts as exposed.
+      if (const char* fault = exposed ? FaultOf(mesh.Faces, cell, options) : nullptr)
+      {
+        errors.Raise(fault);
+        return false;
       }
       return exposed;
     });
@@ -228,10 +240,6 @@ Boundary Compiled::Surface(Context& context, const CellSet& cells, const Neighbo
 {
   RequireShape(visibility.Present, WordCount(cells.Count()), 1, "the flags of present cells");
   RequireShape(visibility.Shown, WordCount(cells.Count()), 1, "the flags of shown cells");
-  if (visibility.Points)
-  {
-    RequireShape(visibility.Points, WordCount(cells.PointCount()), 1, "the flags of points");
-  }
   const auto present = ReaderOf<Word>(context, visibility.Present);
   const auto shown = ReaderOf<Word>(context, visibility.Shown);
   if (const auto& lattice = cells.Lattice)
@@ -249,8 +257,8 @@ Boundary Compiled::Surface(Context& context, const CellSet& cells, const Neighbo
   }
   detail::RequireSize(neighbours.Links.Count, cells.Count(), "the list of neighbours");
   const ListedExposure mesh{ { context, cells }, { context, neighbours }, present };
-  return SurfaceOf(
-    context, mesh, FlagExposed(context, mesh, shown, cells.Count()), cells, visibility, options);
+  return SurfaceOf(context, mesh, FlagExposed(context, mesh, shown, cells.Count(), options), cells,
+    visibility, options);
 }
 
 WINNOW_NAMESPACE_END

@@ -81,7 +81,7 @@ Neighbours FindOrReuseNeighbours(
 
 }
 
-Boundary SurfaceFromHost(Context& context, const SurfaceJob& job)
+Boundary SurfaceFromHost(Context& context, const SurfaceJob& job, Boundary* uncovered)
 {
   std::optional<Stage> stage(std::in_place, context, "classify", 0);
   CellSet cells = job.Cells;
@@ -95,7 +95,6 @@ Boundary SurfaceFromHost(Context& context, const SurfaceJob& job)
   const Rule present = values.Settle(job.Present, true);
   const Rule shown = values.Settle(job.Shown, true);
   Visibility visibility;
-  visibility.Points = job.Points ? values.SelectPoints(*job.Points) : Array{};
   visibility.Excluded = Upload(context, job.Excluded, { 0, job.Excluded.Count });
   cells = Upload(context, cells);
   visibility.Present = SelectCells(context, cells, present);
@@ -107,12 +106,33 @@ Boundary SurfaceFromHost(Context& context, const SurfaceJob& job)
     cells.Lattice ? Neighbours{} : FindOrReuseNeighbours(context, job, cells, visibility.Present);
 
   stage.emplace(context, "list faces", 0.6);
-  Boundary boundary = Surface(context, cells, neighbours, visibility, job.Options);
-  boundary.FaceNumbers = job.WantFaceNumbers ? Download(context, boundary.FaceNumbers) : Array{};
-  boundary.Cells = job.WantCells ? Download(context, boundary.Cells) : GatherMap{};
-  boundary.Points = Download(context, boundary.Points, job.Cache);
-  boundary.Corners = Download(context, boundary.Corners, job.Cache);
+  const auto listFaces = [&]
+  {
+    Boundary boundary = Surface(context, cells, neighbours, visibility, job.Options);
+    boundary.FaceNumbers = job.WantFaceNumbers ? Download(context, boundary.FaceNumbers) : Array{};
+    boundary.Cells = job.WantCells ? Download(context, boundary.Cells) : GatherMap{};
+    boundary.Points = Download(context, boundary.Points, job.Cache);
+    boundary.Corners = Download(context, boundary.Corners, job.Cache);
+    return boundary;
+  };
+  Boundary boundary = listFaces();
+  const auto count = [&](const Array& flags)
+  { return Compact(context, flags, cells.Count()).Count; };
+  if (uncovered && count(visibility.Shown) < count(visibility.Present))
+  {
+    visibility.Present = visibility.Shown;
+    *uncovered = listFaces();
+  }
   return boundary;
+}
+
+GatherMap DropUnusedPoints(IdLists& lists)
+{
+  Context host(Location::Host);
+  const Rule isUsed = Rule::Of(Rule::Kind::AnyCell, { Rule{} });
+  GatherMap points = Compact(host, SelectPoints(host, CellSet::Of(lists), isUsed), lists.Limit);
+  lists = GatherLists(host, lists, GatherMap::Identity(lists.Count), points);
+  return points;
 }
 
 }

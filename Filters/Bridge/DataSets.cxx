@@ -6,6 +6,7 @@
 #include <vtkExplicitStructuredGrid.h>
 #include <vtkFieldData.h>
 #include <vtkImageData.h>
+#include <vtkMath.h>
 #include <vtkMatrix3x3.h>
 #include <vtkMatrix4x4.h>
 #include <vtkPolyData.h>
@@ -57,6 +58,62 @@ Array ImageAxis(vtkImageData* image, int axis, Id size, bool turned)
   return values;
 }
 
+/// For a 3-D grid. Cells at its corners, edges, sides and middle vote, since some may be flat.
+bool IsLeftHanded(vtkDataArray* points, const std::array<Id, 3>& size)
+{
+  const std::array<Id, 3> strides{ 1, size[0], size[0] * size[1] };
+  int votes = 0;
+  for (int sample = 0; sample < 27; ++sample)
+  {
+    Id first = 0;
+    for (int axis = 0, rest = sample; axis < 3; ++axis, rest /= 3)
+    {
+      first += (size[axis] - 2) * (rest % 3) / 2 * strides[axis];
+    }
+    // The sums of the cell's four edges along each axis.
+    double edges[3][3] = {};
+    for (int corner = 0; corner < 8; ++corner)
+    {
+      double at[3];
+      points->GetTuple(
+        first + (corner & 1) + (corner >> 1 & 1) * strides[1] + (corner >> 2) * strides[2], at);
+      for (int entry = 0; entry < 9; ++entry)
+      {
+        edges[entry / 3][entry % 3] +=
+          (corner >> entry / 3 & 1) != 0 ? at[entry % 3] : -at[entry % 3];
+      }
+    }
+    const double volume = vtkMath::Determinant3x3(edges);
+    votes += static_cast<int>(volume < 0) - static_cast<int>(volume > 0);
+  }
+  return votes > 0;
+}
+
+bool IsLeftHanded(vtkDataSet* data, const winnow::LatticeCells& lattice)
+{
+  if (auto* image = vtkImageData::SafeDownCast(data))
+  {
+    const double* spacing = image->GetSpacing();
+    return (image->GetDirectionMatrix()->Determinant() < 0) !=
+      (std::count_if(spacing, spacing + 3, [](double step) { return step < 0; }) % 2 != 0);
+  }
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(data))
+  {
+    bool isLeftHanded = false;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      vtkDataArray* along = CoordinatesOf(grid)[axis];
+      const Id last = lattice.Dimensions[axis] - 1;
+      isLeftHanded ^= along && along->GetNumberOfTuples() > last &&
+        along->GetComponent(last, 0) < along->GetComponent(0, 0);
+    }
+    return isLeftHanded;
+  }
+  vtkDataArray* points = StoredPoints(data);
+  return points && points->GetNumberOfTuples() >= lattice.PointCount() &&
+    IsLeftHanded(points, lattice.Dimensions);
+}
+
 }
 
 const int* ExtentOf(vtkDataSet* data)
@@ -81,14 +138,10 @@ winnow::LatticeCells LatticeOf(vtkDataSet* data)
   {
     lattice.Dimensions[axis] = std::max<Id>(Id{ extent[2 * axis + 1] } - extent[2 * axis] + 1, 0);
   }
-  lattice.Winding = vtkStructuredGrid::SafeDownCast(data) != nullptr;
   // VTK takes a voxel's edges to lie along x, y and z.
-  if (auto* image = vtkImageData::SafeDownCast(data); IsTurned(image))
-  {
-    lattice.Winding = true;
-    lattice.Mirrored =
-      lattice.Dimension() == 3 && image->GetIndexToPhysicalMatrix()->Determinant() < 0;
-  }
+  lattice.Winding =
+    vtkStructuredGrid::SafeDownCast(data) || IsTurned(vtkImageData::SafeDownCast(data));
+  lattice.Mirrored = lattice.Dimension() == 3 && IsLeftHanded(data, lattice);
   return lattice;
 }
 
@@ -119,9 +172,10 @@ winnow::LatticePoints LatticePointsOf(vtkDataSet* grid)
   {
     std::copy_n(image->GetIndexToPhysicalMatrix()->GetData(), 12, points.Turn.emplace().begin());
   }
+  const winnow::LatticeCells lattice = LatticeOf(grid);
   for (int axis = 0; axis < 3; ++axis)
   {
-    const Id size = LatticeOf(grid).Dimensions[axis];
+    const Id size = lattice.Dimensions[axis];
     points.Axes[axis] = image ? ImageAxis(image, axis, size, points.Turn.has_value())
                               : RectilinearAxis(vtkRectilinearGrid::SafeDownCast(grid), axis, size);
   }

@@ -4,19 +4,25 @@
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
 #include "../Read/Faces.h"
+#include "../Read/Geometry.h"
 #include "../Read/Visibility.h"
 #include "../Write/BlockWriter.h"
 #include "../Write/CurvedFaces.h"
+#include "MapBlocks.h"
+#include "Run.h"
+
+#include <winnow/HostParallel.h>
 
 #include <vtkCellData.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
+#include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkQuadraticWedge.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkWedge.h>
 
-using winnow::Array, winnow::Rule;
+using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Rule;
 
 namespace vtkwinnow
 {
@@ -34,23 +40,113 @@ bool AreOfOnePolyKind(const std::vector<winnow::CellType>& types)
     });
 }
 
-void ReadVisibility(
-  Block& block, const SurfaceRequest& request, bool showsGhosts, winnow::SurfaceJob& job)
+/// A block's faces, before they are written.
+struct FoundFaces
 {
-  using Flags = vtkDataSetAttributes;
-  job.Present = Rule::Of(Rule::Kind::AllOf, { request.Keeps, IsPresentCell(block, job.Cells) });
-  if (const Array ghosts = showsGhosts ? Array{} : block.ReadGhosts(vtkDataObject::CELL))
+  SurfaceRequest Request;
+  winnow::FacesOfPiece Piece{};
+  /// They are written as cells with all their nodes.
+  bool AsCells = false;
+  /// Some may be walls. Until those are gone, they have the input's point ids.
+  bool MayHaveWalls = false;
+  /// The block's, which the request may have replaced.
+  vtkDataSet* Input = nullptr;
+  std::shared_ptr<DataSetCache> Cache{};
+};
+
+FoundFaces FindFaces(Block& block, SurfaceRequest request, bool curvedApart, bool isShared)
+{
+  FoundFaces found{ std::move(request) };
+  found.Input = block.Input;
+  found.Cache = block.Cache;
+  const SurfaceRequest& wanted = found.Request;
+  if (wanted.PassesWhole)
   {
-    job.Shown = Rule::On(ghosts, winnow::WithoutBits{ Flags::DUPLICATECELL });
+    return found;
   }
-  // In a lattice, a hidden point has hidden its cells.
-  if (const Array ghosts = job.Cells.Lattice ? Array{} : block.ReadGhosts(vtkDataObject::POINT))
+  const winnow::CellSet cells = ReadCells(block);
+  const std::vector<winnow::CellType> types = DistinctTypes(cells);
+  const bool curved =
+    wanted.SubdivisionLevel > 0 && std::any_of(types.begin(), types.end(), winnow::IsCurved);
+  found.AsCells = curved || block.Output->IsA("vtkUnstructuredGrid");
+
+  winnow::SurfaceJob job;
+  job.Cells = WithFaces(block, cells, types);
+  job.Present = Rule::Of(
+    Rule::Kind::AllOf, { std::exchange(found.Request.Keeps, {}), IsPresentCell(block, job.Cells) });
+  const bool isLikePolyData = !cells.Lattice && !wanted.Clips && AreOfOnePolyKind(types);
+  const bool showsGhosts = isLikePolyData || !wanted.RemovesGhostInterfaces;
+  const Array ghosts = block.ReadGhosts(vtkDataObject::CELL);
+  if (ghosts && !showsGhosts)
   {
-    job.Points = Rule::On(ghosts, winnow::WithoutBits{ Flags::HIDDENPOINT });
+    job.Shown = Rule::On(ghosts, winnow::WithoutBits{ winnow::DuplicateCell });
+  }
+  found.MayHaveWalls = isShared && !isLikePolyData && cells.Count() > 0 &&
+    !(showsGhosts && HasAnyBits(ghosts, winnow::DuplicateCell));
+  const bool keepsIds = found.AsCells || found.MayHaveWalls;
+  job.Excluded =
+    ViewLists(wanted.Excluded ? wanted.Excluded->GetPolys() : nullptr, cells.PointCount());
+  job.Options = wanted.Options;
+  job.Options.RemoveUnused = wanted.Options.RemoveUnused && !keepsIds;
+  job.Options.CurvedApart = curved && curvedApart;
+  // Where the nodes are read, they are counted too.
+  job.Options.NeedsNodes = !found.AsCells;
+  job.Options.MirroredWedges = vtkWedge::GetFaceArray(0)[1] == 1;
+  job.Options.MirroredQuadraticWedges = vtkQuadraticWedge::GetFaceArray(0)[1] == 1;
+  job.WantCells =
+    keepsIds || wanted.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
+  job.WantFaceNumbers = found.AsCells;
+  job.Cache = block.CachesOutput() && !keepsIds;
+  if (block.CachesOutput() && cells.Corners.Ids.Entry)
+  {
+    job.NeighboursEntry = block.Cache->EntryOf(
+      nullptr, job.Options.CurvedApart ? MeshNeighboursByOrder : MeshNeighbours);
+  }
+  found.Piece.Cells = job.Cells;
+  found.Piece.Faces = winnow::SurfaceFromHost(
+    block.Context, job, found.MayHaveWalls && ghosts ? &found.Piece.Uncovered : nullptr);
+  return found;
+}
+
+void RequireSizes(vtkCellArray* cells, Id fewest, Id points)
+{
+  const winnow::IdLists lists = winnow::CheckOffsets(ViewLists(cells, points));
+  winnow::ForEachIndex(lists.Size > 0 ? std::min<Id>(lists.Count, 1) : lists.Count,
+    [&](Id cell)
+    {
+      // One with no points is empty, which any cell may be.
+      if (const Id size = lists.OffsetOf(cell + 1) - lists.OffsetOf(cell);
+        size > 0 && size < fewest)
+      {
+        throw winnow::InvalidInput("a cell has too few points for its type");
+      }
+    });
+}
+
+void PassPolyData(Block& block, const SurfaceRequest& request)
+{
+  auto* poly = vtkPolyData::SafeDownCast(block.Input);
+  const Id points = poly->GetNumberOfPoints();
+  if (!request.Options.TakesShortCells)
+  {
+    RequireSizes(poly->GetLines(), 2, points);
+    RequireSizes(poly->GetPolys(), 3, points);
+    RequireSizes(poly->GetStrips(), 3, points);
+  }
+  BlockWriter output(block);
+  output.ShareAll();
+  if (request.PointIdsName)
+  {
+    output.AddOriginalIds(vtkDataObject::POINT, GatherMap::Identity(points), request.PointIdsName);
+  }
+  if (request.CellIdsName)
+  {
+    output.AddOriginalIds(
+      vtkDataObject::CELL, GatherMap::Identity(poly->GetNumberOfCells()), request.CellIdsName);
   }
 }
 
-void CarryData(BlockWriter& output, const winnow::GatherMap& points, const winnow::GatherMap& cells,
+void CarryData(BlockWriter& output, const GatherMap& points, const GatherMap& cells,
   const SurfaceRequest& request)
 {
   output.SetPoints(points, request.Precision);
@@ -84,6 +180,74 @@ void WriteCurved(Block& block, const winnow::Boundary& boundary, const SurfaceRe
   }
 }
 
+void WriteFaces(Block& block, const FoundFaces& found, const Pieces& pieces)
+{
+  const SurfaceRequest& request = found.Request;
+  if (request.PassesWhole)
+  {
+    PassPolyData(block, request);
+    return;
+  }
+  if (found.AsCells)
+  {
+    WriteCurved(block, found.Piece.Faces, request);
+    return;
+  }
+  winnow::Boundary faces = found.Piece.Faces;
+  if (found.MayHaveWalls && request.Options.RemoveUnused)
+  {
+    faces.Points = winnow::DropUnusedPoints(faces.Corners);
+  }
+  pieces.Align(block);
+  BlockWriter output(block);
+  if (!request.Options.RemoveUnused)
+  {
+    output.ShareUnchangedArrays();
+  }
+  output.SetPolyCells(faces.Corners, faces.KindCounts);
+  CarryData(output, faces.Points, faces.Cells, request);
+  pieces.FlagDuplicates(block, faces.Points);
+  block.UsesAllPoints = request.Options.RemoveUnused;
+}
+
+bool TellsWhatItShares(const Piece& piece)
+{
+  if (!piece.Data || piece.Data->IsA("vtkPolyData"))
+  {
+    return false;
+  }
+  vtkPointData* points = piece.Data->GetPointData();
+  return ExtentOf(piece.Data) || points->GetGlobalIds() ||
+    points->HasArray(vtkDataSetAttributes::GhostArrayName());
+}
+
+void RemoveWalls(
+  const Pieces& pieces, std::vector<std::optional<FoundFaces>>& blocks, bool curvedApart)
+{
+  std::vector<FoundFaces*> shared;
+  std::vector<winnow::FacesOfPiece> faces;
+  pieces.GetRanks().Together(
+    [&]
+    {
+      winnow::Context host(winnow::Location::Host);
+      for (std::size_t index = 0; index < blocks.size(); ++index)
+      {
+        if (std::optional<FoundFaces>& found = blocks[index]; found && found->MayHaveWalls)
+        {
+          const Piece& piece = pieces.OfLeaves()[index];
+          shared.push_back(&*found);
+          faces.emplace_back(std::move(found->Piece)).Points = DescribePoints(
+            piece, Block::OnItsOwn(host, piece.Data).ReadGhosts(vtkDataObject::POINT));
+        }
+      }
+    });
+  winnow::RemoveWalls(pieces.GetRanks(), faces, curvedApart);
+  for (std::size_t index = 0; index < faces.size(); ++index)
+  {
+    shared[index]->Piece.Faces = std::move(faces[index].Faces);
+  }
+}
+
 }
 
 Workload SurfaceWorkload(vtkDataSet* leaf)
@@ -92,49 +256,45 @@ Workload SurfaceWorkload(vtkDataSet* leaf)
     leaf->GetNumberOfCells() };
 }
 
-void ExtractSurface(Block& block, const winnow::CellSet& cells, const SurfaceRequest& request)
+void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool curvedApart,
+  const ReadSurfaceRequest& read)
 {
-  const std::vector<winnow::CellType> types = DistinctTypes(cells);
-  const bool curved =
-    request.SubdivisionLevel > 0 && std::any_of(types.begin(), types.end(), winnow::IsCurved);
-  const bool asCells = curved || block.Output->IsA("vtkUnstructuredGrid");
-
-  winnow::SurfaceJob job;
-  job.Cells = WithFaces(block, cells, types);
-  const bool isLikePolyData = !cells.Lattice && !request.Clips && AreOfOnePolyKind(types);
-  ReadVisibility(block, request, isLikePolyData || !request.RemovesGhostInterfaces, job);
-  job.Excluded =
-    ViewLists(request.Excluded ? request.Excluded->GetPolys() : nullptr, cells.PointCount());
-  job.Options = request.Options;
-  job.Options.RemoveUnused = request.Options.RemoveUnused && !asCells;
-  job.Options.CurvedApart = curved && !request.IgnoresCellOrder;
-  job.Options.MirroredWedges = vtkWedge::GetFaceArray(0)[1] == 1;
-  job.Options.MirroredQuadraticWedges = vtkQuadraticWedge::GetFaceArray(0)[1] == 1;
-  job.WantCells =
-    asCells || request.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
-  job.WantFaceNumbers = asCells;
-  job.Cache = block.CachesOutput() && !asCells;
-  if (block.CachesOutput() && cells.Corners.Ids.Entry)
+  const winnow::Ranks& ranks = pieces.GetRanks();
+  const std::vector<Piece>& leaves = pieces.OfLeaves();
+  if (ranks.Total(std::count_if(leaves.begin(), leaves.end(), TellsWhatItShares)) == 0)
   {
-    job.NeighboursEntry = block.Cache->EntryOf(
-      nullptr, job.Options.CurvedApart ? MeshNeighboursByOrder : MeshNeighbours);
-  }
-
-  const winnow::Boundary boundary = winnow::SurfaceFromHost(block.Context, job);
-
-  if (asCells)
-  {
-    WriteCurved(block, boundary, request);
+    MapBlocks(run, output, SurfaceWorkload,
+      [&](Block& block)
+      {
+        if (const std::optional<SurfaceRequest> request = read(block))
+        {
+          WriteFaces(block, FindFaces(block, *request, curvedApart, false), pieces);
+        }
+      });
     return;
   }
-  BlockWriter output(block);
-  if (!request.Options.RemoveUnused)
+
+  std::vector<std::optional<FoundFaces>> blocks(leaves.size());
+  const auto find = [&](Block& block)
   {
-    output.ShareUnchangedArrays();
-  }
-  output.SetPolyCells(boundary.Corners, boundary.KindCounts);
-  CarryData(output, boundary.Points, boundary.Cells, request);
-  block.UsesAllPoints = request.Options.RemoveUnused;
+    if (const std::optional<SurfaceRequest> request = read(block))
+    {
+      const bool isShared = leaves[block.Index].Data != nullptr;
+      blocks[block.Index] = FindFaces(block, *request, curvedApart, isShared);
+    }
+  };
+  ranks.Together([&] { MapBlocks(run, output, SurfaceWorkload, find); });
+  RemoveWalls(pieces, blocks, curvedApart);
+  MapBlocks(run, output, SurfaceWorkload,
+    [&](Block& block)
+    {
+      if (const std::optional<FoundFaces>& found = blocks[block.Index])
+      {
+        block.Data = block.Input = found->Input;
+        block.Cache = found->Cache;
+        WriteFaces(block, *found, pieces);
+      }
+    });
 }
 
 void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo)

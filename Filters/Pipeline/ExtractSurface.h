@@ -1,8 +1,8 @@
-// The surface of one block, for the two filters that make it.
+// The surfaces of an input's blocks, for the two filters that make them.
 #pragma once
 
-#include "../Bridge/Block.h"
 #include "Executor.h"
+#include "Pieces.h"
 
 #include <winnow/operations/Surface.h>
 
@@ -18,10 +18,11 @@ struct SurfaceRequest
   /// The cells that count, if they are not hidden.
   winnow::Rule Keeps;
   winnow::SurfaceOptions Options;
+  /// Polydata that is its own surface, with its ghost cells and unused points.
+  bool PassesWhole = false;
   /// Whether limits or excluded faces are set.
   bool Clips = false;
   bool RemovesGhostInterfaces = true;
-  bool IgnoresCellOrder = false;
   int SubdivisionLevel = 1;
   int Precision = vtkAlgorithm::DEFAULT_PRECISION;
   /// Each is optional.
@@ -32,8 +33,14 @@ struct SurfaceRequest
 
 Workload SurfaceWorkload(vtkDataSet* leaf);
 
-/// The block's output is polydata or, to take curved faces undivided, an unstructured grid.
-void ExtractSurface(Block& block, const winnow::CellSet& cells, const SurfaceRequest& request);
+/// Nothing for a block that stays empty. It may replace the block's input.
+using ReadSurfaceRequest = std::function<std::optional<SurfaceRequest>(Block&)>;
+
+/// MapBlocks, with no walls between the pieces. A block's output is polydata or, to take curved
+/// faces undivided, an unstructured grid. With `curvedApart`, the face of a curved cell does not
+/// cancel that of a linear one. Collective over their ranks.
+void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool curvedApart,
+  const ReadSurfaceRequest& read);
 
 /// Asks the input for a further layer of ghost cells, if a piece of it is wanted.
 void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo);

@@ -56,7 +56,8 @@ std::vector<SampleSet> SampledInput::ReadEach(
       }
     });
   const winnow::Ranks& ranks = this->Owner.Ranks;
-  FlagSharedPoints(ranks, this->Leaves, pieces, ranks.Count() > 1 || !this->Owner.IsOnePiece);
+  FlagSharedPoints(
+    ranks, this->Owner.Input, this->Leaves, pieces, ranks.Count() > 1 || !this->Owner.IsOnePiece);
   return pieces;
 }
 

@@ -3,13 +3,39 @@
 
 #include "SampledLeaves.h"
 
-#include <winnow/SampleSet.h>
+#include <winnow/operations/Distributed.h>
+
+#include <vtkDataSet.h>
+#include <vtkSmartPointer.h>
 
 namespace vtkwinnow
 {
 
-/// Has each shared point count in one piece, where extents or global ids show them. Collective.
-void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<SampledLeaf>& leaves,
-  std::vector<winnow::SampleSet>& samples, bool hasAllPieces);
+struct Piece
+{
+  vtkSmartPointer<vtkDataSet> Data;
+  /// As a Leaf's, but the blocks of one level of AMR have one number.
+  int Mesh;
+  /// Images with one number have one origin, spacing and direction.
+  int Frame = -1;
+};
+
+/// For these data sets of the input. An image whose origin is whole steps from that of an earlier
+/// piece is replaced by a shallow copy with that origin, so equal indices give equal coordinates.
+/// Collective.
+std::vector<Piece> AlignPieces(
+  const winnow::Ranks& ranks, vtkDataObject* input, const std::vector<Leaf>& leaves);
+
+/// By its global ids if it has any, and else by its extent.
+winnow::PointsOfPiece DescribePoints(const Piece& piece, winnow::Array ghosts);
+
+/// Replaces the point flags of those pieces in which a shared point does not count, or a flagged
+/// one must. Collective.
+void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<Piece>& pieces,
+  std::vector<winnow::Array>& ghosts, bool hasAllPieces);
+/// The same for the leaves of a table. Collective.
+void FlagSharedPoints(const winnow::Ranks& ranks, vtkDataObject* input,
+  const std::vector<SampledLeaf>& leaves, std::vector<winnow::SampleSet>& samples,
+  bool hasAllPieces);
 
 }

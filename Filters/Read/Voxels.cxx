@@ -4,36 +4,20 @@
 #include "../Bridge/DataSets.h"
 #include "../Bridge/Roles.h"
 #include "SharedPoints.h"
+#include "Visibility.h"
 
 #include <winnow/HostParallel.h>
-#include <winnow/operations/Threshold.h>
 
 #include <vtkCellData.h>
 #include <vtkMatrix3x3.h>
 #include <vtkPointData.h>
 
-using winnow::Array, winnow::Id, winnow::Rule;
+using winnow::Array, winnow::Id;
 
 namespace vtkwinnow
 {
 namespace
 {
-
-/// A sample that only hidden cells use is hidden.
-Array ReadSampleFlags(vtkDataObject* image)
-{
-  winnow::Context host(winnow::Location::Host);
-  Block block = Block::OnItsOwn(host, image);
-  Array flags = block.ReadGhosts(vtkDataObject::POINT);
-  if (const Array cells = block.ReadGhosts(vtkDataObject::CELL))
-  {
-    const Rule shown = Rule::Of(
-      Rule::Kind::AnyCell, { Rule::On(cells, winnow::WithoutBits{ winnow::HiddenOrRefinedCell }) });
-    flags = HideUnflagged(SelectPoints(host, winnow::CellSet::Of(LatticeOf(block.Input)), shown),
-      block.Input->GetNumberOfPoints(), flags, winnow::HiddenPoint);
-  }
-  return flags;
-}
 
 Array AsCellFlags(const Array& pointFlags)
 {
@@ -90,34 +74,46 @@ void ShiftToCorner(double origin[3], const double spacing[3], const double* dire
   }
 }
 
-std::map<vtkDataObject*, Voxels> VoxelsOf(
+bool BecomesVoxels(vtkDataObject* leaf, const ArrayChoice& tested)
+{
+  const auto has = [&](int association)
+  { return ArrayChoice{ association, tested.Name, tested.Attribute }.FindAny(leaf) != nullptr; };
+  return leaf->IsA("vtkImageData") && tested.Association != OnCells &&
+    (tested.Association == OnPoints || has(OnPoints) || !has(OnCells));
+}
+
+std::vector<Voxels> VoxelsOf(
   const winnow::Ranks& ranks, vtkDataObject* input, const ArrayChoice& tested, bool hasAllPieces)
 {
-  std::vector<SampledLeaf> images;
-  for (const SampledLeaf& leaf : FindSampledLeaves(ranks, input, { tested }))
-  {
-    if (leaf.Data->IsA("vtkImageData") && leaf.Association == vtkDataObject::POINT &&
-      leaf.Count > 0)
-    {
-      images.push_back(leaf);
-    }
-  }
-  std::vector<winnow::SampleSet> samples;
+  std::vector<Leaf> leaves;
+  std::vector<Leaf> images;
+  std::vector<std::size_t> indices;
+  std::vector<Array> flags;
   ranks.Together(
     [&]
     {
-      for (const SampledLeaf& leaf : images)
+      winnow::Context host(winnow::Location::Host);
+      leaves = LeavesOf(input, Tables::Refused);
+      for (std::size_t index = 0; index < leaves.size(); ++index)
       {
-        samples.emplace_back().Ghosts = ReadSampleFlags(leaf.Data);
+        vtkDataObject* data = leaves[index].Data;
+        if (BecomesVoxels(data, tested) && data->GetNumberOfElements(vtkDataObject::POINT) > 0)
+        {
+          Block block = Block::OnItsOwn(host, data);
+          flags.push_back(ReadShownGhosts(block, vtkDataObject::POINT));
+          images.push_back(leaves[index]);
+          indices.push_back(index);
+        }
       }
     });
-  FlagSharedPoints(ranks, images, samples, hasAllPieces);
-  std::map<vtkDataObject*, Voxels> voxels;
+  const std::vector<Piece> pieces = AlignPieces(ranks, input, images);
+  FlagSharedPoints(ranks, pieces, flags, hasAllPieces);
+  std::vector<Voxels> voxels(leaves.size());
   for (std::size_t index = 0; index < images.size(); ++index)
   {
-    const Array& flags = samples[index].Ghosts;
-    voxels[images[index].Data] = { NewVoxels(vtkImageData::SafeDownCast(images[index].Data), flags),
-      static_cast<bool>(flags) };
+    voxels[indices[index]] = { NewVoxels(
+                                 vtkImageData::SafeDownCast(images[index].Data), flags[index]),
+      static_cast<bool>(flags[index]) };
   }
   return voxels;
 }

@@ -6,22 +6,23 @@
 #include <vtkImageData.h>
 #include <vtkSmartPointer.h>
 
-#include <map>
-
 namespace vtkwinnow
 {
 
 struct Voxels
 {
-  /// Its cell arrays are the original's point arrays themselves.
+  /// Null if there are none. Its cell arrays are the original's point arrays themselves.
   vtkSmartPointer<vtkImageData> Image;
   /// But for the ghost flags, if it has any.
-  bool HasGhosts;
+  bool HasGhosts = false;
 };
 
-/// For each image that has `tested` on its points. A sample that pieces share is a duplicate in all
-/// but one. Collective.
-std::map<vtkDataObject*, Voxels> VoxelsOf(
+/// Whether it is an image that is not tested by a cell array.
+bool BecomesVoxels(vtkDataObject* leaf, const ArrayChoice& tested);
+
+/// For each leaf of the input. A sample that pieces share is a duplicate in all but one.
+/// Collective.
+std::vector<Voxels> VoxelsOf(
   const winnow::Ranks& ranks, vtkDataObject* input, const ArrayChoice& tested, bool hasAllPieces);
 
 /// Moves an image's origin back by half a sample. `direction` is null for none.

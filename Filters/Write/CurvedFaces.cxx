@@ -2,6 +2,7 @@
 
 #include "../Bridge/CellArrays.h"
 #include "../Bridge/ListBuilder.h"
+#include "../Bridge/Roles.h"
 
 #include <vtkCellData.h>
 #include <vtkCellTypes.h>
@@ -13,7 +14,7 @@
 #include <vtkUnstructuredGridGeometryFilter.h>
 #include <vtkVersionMacros.h>
 
-using winnow::Array, winnow::CellType, winnow::Id, winnow::Rule;
+using winnow::Array, winnow::CellType, winnow::Id;
 
 namespace vtkwinnow
 {
@@ -117,6 +118,79 @@ private:
   std::array<Id, VTK_POLYHEDRON> NodesOfType{};
 };
 
+/// VTK's subdivider drops ghost cells and some roles, and interpolates ids and flags. So it gets
+/// the arrays under their numbers for names, and none that is to be copied.
+class SubdividedArrays
+{
+public:
+  static constexpr const char* SourcesName = "sources";
+
+  SubdividedArrays(
+    vtkDataSetAttributes* own, vtkDataSetAttributes* bare, Id count, const char* idsName)
+    : Own(own)
+  {
+    for (int index = 0; index < own->GetNumberOfArrays(); ++index)
+    {
+      vtkAbstractArray* array = own->GetAbstractArray(index);
+      const char* name = array->GetName();
+      this->Names.push_back(name ? std::optional<std::string>(name) : std::nullopt);
+      if (!IsIdsOrFlags(array, RolesOf(own, index)) && !(idsName && this->Names.back() == idsName))
+      {
+        array->SetName(std::to_string(index).c_str());
+        AppendWithRoles(bare, array, RolesOf(own, index));
+      }
+    }
+    bare->AddArray(AdoptIds(winnow::Sequence(count, 1), SourcesName));
+  }
+
+  /// `sources` has the tuple that each came from, or -1 for a new point.
+  void Restore(vtkDataSetAttributes* divided, const std::vector<Id>& sources,
+    vtkDataSetAttributes* output) const
+  {
+    for (int index = 0; index < this->Own->GetNumberOfArrays(); ++index)
+    {
+      vtkSmartPointer<vtkAbstractArray> array =
+        divided->GetAbstractArray(std::to_string(index).c_str());
+      array = array ? array : Copy(this->Own->GetAbstractArray(index), sources);
+      const std::optional<std::string>& name = this->Names[index];
+      array->SetName(name ? name->c_str() : nullptr);
+      AppendWithRoles(output, array, RolesOf(this->Own, index));
+    }
+  }
+
+private:
+  /// A new point has no flag set, and the id -1 where the type holds that.
+  static vtkSmartPointer<vtkAbstractArray> Copy(
+    vtkAbstractArray* array, const std::vector<Id>& sources)
+  {
+    auto copy = vtk::TakeSmartPointer(array->NewInstance());
+    copy->SetNumberOfComponents(array->GetNumberOfComponents());
+    copy->CopyComponentNames(array);
+    copy->SetNumberOfTuples(static_cast<Id>(sources.size()));
+    if (auto* numbers = vtkDataArray::SafeDownCast(copy))
+    {
+      numbers->Fill(numbers->GetDataTypeMin() < 0 ? -1 : 0);
+    }
+    for (Id tuple = 0; tuple < copy->GetNumberOfTuples(); ++tuple)
+    {
+      if (sources[tuple] >= 0)
+      {
+        copy->SetTuple(tuple, sources[tuple], array);
+      }
+    }
+    return copy;
+  }
+
+  vtkDataSetAttributes* Own;
+  std::vector<std::optional<std::string>> Names;
+};
+
+std::vector<Id> IdsIn(vtkDataSetAttributes* attributes, const char* name)
+{
+  auto* ids = vtkIdTypeArray::SafeDownCast(attributes->GetArray(name));
+  return ids ? std::vector<Id>(ids->Begin(), ids->End()) : std::vector<Id>();
+}
+
 }
 
 CurvedFaces::CurvedFaces(vtkUnstructuredGrid* input, const winnow::Boundary& boundary)
@@ -141,12 +215,9 @@ CurvedFaces::CurvedFaces(vtkUnstructuredGrid* input, const winnow::Boundary& bou
       }
     }
   }
-  winnow::Context host(winnow::Location::Host);
-  const auto all = winnow::CellSet::Of(nodes.Finish(input->GetNumberOfPoints()));
-  this->Points =
-    Compact(host, SelectPoints(host, all, Rule::Of(Rule::Kind::AnyCell, { {} })), all.PointCount());
-  this->Cells = winnow::CellSet::Of(
-    GatherLists(host, all.Corners, winnow::GatherMap::Identity(all.Count()), this->Points));
+  winnow::IdLists lists = nodes.Finish(input->GetNumberOfPoints());
+  this->Points = DropUnusedPoints(lists);
+  this->Cells = winnow::CellSet::Of(lists);
   this->Cells.Types = types;
 }
 
@@ -174,34 +245,33 @@ void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, 
     }
   }
 #endif
-  const char* const faceIdsName = "vtkWinnowFacePointIds";
+  const vtkNew<vtkUnstructuredGrid> bare;
+  bare->CopyStructure(faces);
+  const SubdividedArrays onPoints(
+    faces->GetPointData(), bare->GetPointData(), faces->GetNumberOfPoints(), pointIdsName);
+  const SubdividedArrays onCells(
+    faces->GetCellData(), bare->GetCellData(), faces->GetNumberOfCells(), nullptr);
   // The subdivider runs this too, and reports ids of its output. A second run renumbers nothing.
   const vtkNew<vtkUnstructuredGridGeometryFilter> renumberer;
-  renumberer->SetInputData(faces);
+  renumberer->SetInputData(bare);
   renumberer->MergingOff();
   const vtkNew<vtkDataSetSurfaceFilter> subdivider;
   subdivider->SetInputConnection(renumberer->GetOutputPort());
   subdivider->SetNonlinearSubdivisionLevel(level);
-  subdivider->SetPassThroughPointIds(pointIdsName != nullptr);
-  subdivider->SetOriginalPointIdsName(faceIdsName);
+  subdivider->PassThroughPointIdsOn();
   subdivider->Update();
-  output->CopyStructure(subdivider->GetOutput());
-  output->GetCellData()->ShallowCopy(subdivider->GetOutput()->GetCellData());
-  vtkPointData* pointData = output->GetPointData();
-  pointData->ShallowCopy(subdivider->GetOutput()->GetPointData());
+  vtkPolyData* divided = subdivider->GetOutput();
+  output->CopyStructure(divided);
 
-  const vtkSmartPointer<vtkIdTypeArray> ids =
-    vtkIdTypeArray::SafeDownCast(pointData->GetArray(faceIdsName));
-  if (ids && pointIdsName)
-  {
-    auto* originals =
-      vtkIdTypeArray::SafeDownCast(renumberer->GetOutput()->GetPointData()->GetArray(pointIdsName));
-    std::transform(ids->Begin(), ids->End(), ids->Begin(),
-      [originals](vtkIdType id) { return id < 0 ? id : originals->GetValue(id); });
-    pointData->RemoveArray(faceIdsName);
-    ids->SetName(pointIdsName);
-    pointData->AddArray(ids);
-  }
+  const char* const sourcesName = SubdividedArrays::SourcesName;
+  const std::vector<Id> nodes = IdsIn(renumberer->GetOutput()->GetPointData(), sourcesName);
+  std::vector<Id> points = IdsIn(divided->GetPointData(), subdivider->GetOriginalPointIdsName());
+  std::transform(points.begin(), points.end(), points.begin(),
+    [&nodes](Id node) { return node < 0 ? node : nodes[node]; });
+  points.resize(divided->GetNumberOfPoints(), -1);
+  onPoints.Restore(divided->GetPointData(), points, output->GetPointData());
+  onCells.Restore(
+    divided->GetCellData(), IdsIn(divided->GetCellData(), sourcesName), output->GetCellData());
 }
 
 }

@@ -29,7 +29,8 @@ private:
   std::vector<std::array<winnow::Id, 3>> Degrees;
 };
 
-/// In the array `pointIdsName`, if that is not null, a new point gets -1.
+/// A new point gets -1 in arrays of ids, and in `pointIdsName` if that is not null. The arrays of
+/// `faces` must be its own, and lose their names.
 void Subdivide(
   vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output);
 

@@ -80,7 +80,7 @@ Boundary SurfaceBy(Route route, Context& context, const CellSet& onHost, const R
   const Neighbours neighbours = cells.Lattice
     ? Neighbours{}
     : FindNeighbours(context, cells, GatherMap::Identity(cells.Count()), {});
-  const Boundary found = Surface(context, cells, neighbours, { flags, flags, {}, {} }, {});
+  const Boundary found = Surface(context, cells, neighbours, { flags, flags, {} }, {});
   return { Download(context, found.Cells), {}, Download(context, found.Points),
     Download(context, found.Corners), found.KindCounts };
 }

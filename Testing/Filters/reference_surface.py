@@ -113,10 +113,20 @@ def _cuts(options):
     return clips or "Excluded" in options
 
 
+class ShortCellError(UnspecifiedError):
+    """A cell has too few points, so the run must fail."""
+
+
+def _require_sizes(cells, among):
+    fewest = [(1, 2, 3, 3)[GROUP_OF_TYPE.get(kind, 0)] for kind in cells.types.tolist()]
+    if (among & (cells.sizes > 0) & (cells.sizes < fewest)).any():
+        raise ShortCellError
+
+
 def _surface(source, kept, keeps_points, options):
     mesh = explicit(source)
     ghosts = ghost_flags(mesh.cell_data, len(kept))
-    present = kept & visible(mesh) & (ghosts & REFINED_CELL == 0)
+    present = kept & visible(mesh)
     curved = np.isin(mesh.cells.types, list(LINEAR_TYPES))
     if curved.any() and options.get("NonlinearSubdivisionLevel", 1) > 0:
         raise UnspecifiedError
@@ -124,15 +134,15 @@ def _surface(source, kept, keeps_points, options):
     as_polydata = source.cells and len(groups) == 1 and None not in groups and not _cuts(options)
     removes = options.get("RemoveGhostInterfaces", True) and not as_polydata
     shown = ghosts & (DUPLICATE if removes else 0) == 0
-    hidden = ghost_flags(mesh.point_data, len(mesh.points.values)) & HIDDEN_POINT != 0
+    _require_sizes(mesh.cells, present & shown)
     excluded = set(map(_points_of, options.get("Excluded", ())))
     faces = [
         (group, cell, ids)
         for group, cell, _, ids in _external_faces(mesh.cells, present)
-        if shown[cell] and not hidden[ids].any() and _points_of(ids) not in excluded
+        if shown[cell] and _points_of(ids) not in excluded
     ]
     cells = Cells.from_lists([poly_type(g, len(f)) for g, _, f in faces], [f for *_, f in faces])
-    used = np.full(len(hidden), keeps_points)
+    used = np.full(len(mesh.points.values), keeps_points)
     used[cells.ids] = True
     return Mesh(
         "vtkPolyData",
@@ -149,8 +159,11 @@ def surface(source, options):
     mesh = explicit(source)
     count = len(mesh.cells.types)
     hides = (ghost_flags(mesh.cell_data, count) & (HIDDEN_CELL | REFINED_CELL)).any()
+    if (ghost_flags(mesh.point_data, len(mesh.points.values)) & HIDDEN_POINT).any():
+        hides |= not visible(mesh).all()
     whole = source.kind == "vtkPolyData" and not hides
     if whole and not _cuts(options):
+        _require_sizes(mesh.cells, True)
         points = np.arange(len(mesh.points.values))
         return replace(
             source,

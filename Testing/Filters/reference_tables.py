@@ -21,8 +21,8 @@ from model import (
     ghost_flags,
     leaves,
 )
+from reference_pieces import counted_flags
 from reference_threshold import magnitude, visible, visible_points
-from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 
 SKIPPED = {POINTS: DUPLICATE | HIDDEN_POINT, CELLS: DUPLICATE | HIDDEN_CELL | REFINED_CELL}
 
@@ -38,20 +38,6 @@ def _column(name, values, slack=None):
     return Array(name, values, slack=slack)
 
 
-def _global_ids(leaf):
-    has_extent = leaf.layout and leaf.kind != "vtkExplicitStructuredGrid"
-    found = [a for a in leaf.point_data if vtkDataSetAttributes.GLOBALIDS in a.roles]
-    return found[0].values[:, 0] if found and not has_extent else None
-
-
-def _orphans(data, leaf):
-    """Which points have an id that no other leaf has, so that no duplicate has an owner."""
-    ids, others = _global_ids(leaf), [other for other in leaves(data) if other is not leaf]
-    if ids is None or not others:
-        return False
-    return ~np.isin(ids, [i for each in map(_global_ids, others) if each is not None for i in each])
-
-
 def _blocks(data, options, *also):
     """For each leaf with the arrays: its values as doubles, and all its arrays, less the ghosts."""
     association, name = options["Array"]
@@ -63,7 +49,9 @@ def _blocks(data, options, *also):
             if association in SKIPPED:
                 flags = ghost_flags(arrays, len(values))
                 if association == POINTS:
-                    flags = np.where(_orphans(data, leaf), flags & HIDDEN_POINT, flags)
+                    flags = counted_flags(
+                        [m for m in leaves(data) if find(m.point_data, name)], leaf
+                    )
                 owned = flags & SKIPPED[association] == 0
                 if find(leaf.point_data + leaf.cell_data, GHOSTS) is not None:
                     owned &= (visible if association == CELLS else visible_points)(explicit(leaf))

@@ -46,14 +46,27 @@ def test_a_point_that_one_piece_hides_counts_in_either_order(count):
     assert count(hidden, shown) == count(shown, hidden) == 1
     left = create.image((2, 1, 1), point={"v": [0, 0], GHOSTS: create.flags(0, HIDDEN_POINT)})
     right = create.image((2, 1, 1), first=(1, 0, 0), point={"v": [0, 0]})
-    assert count(left, right) == count(right, left) == 3
+    # It hides the left cell, and with that the first point.
+    assert count(left, right) == count(right, left) == 2
 
 
 def test_a_duplicate_counts_if_its_owner_is_gone(count):
     copy = piece([0, 1], [0, 1], [DUPLICATE] * 2)
     assert count(copy, piece([0], [0]), copy) == 2
     assert count(copy, dm.vtkUnstructuredGrid()) == 2
-    assert count(copy) == 0
+    assert count(copy) == 2
+
+
+def test_without_ids_the_owner_is_any_point_at_that_place(winnow, count):
+    def cloud(x, *flags):
+        return create.cloud(x, point={"v": np.zeros(len(x)), GHOSTS: create.flags(*flags)})
+
+    alone = cloud([0, 0, 1, 1, 2, 2, 3, 3], 0, 1, 1, 1, 1, HIDDEN_POINT, 0, 0)
+    assert winnow.run("GroupStatistics", alone, Array=(POINTS, "v"))["count"] == [5]
+    plain = create.cloud([1, 9], point={"v": [0, 0]})
+    assert count(cloud([0, 1], 1, 1), plain, cloud([0], 1)) == 3
+    image = create.image((3, 1, 1), point={"v": [0, 0, 0], GHOSTS: create.flags(0, 1, 1)})
+    assert (count(image), count(image, plain)) == (3, 4)
 
 
 def test_a_duplicate_stays_skipped_while_its_owner_is_moved_or_in_another_block(winnow, count):

@@ -5,10 +5,11 @@ import math
 import create
 import random_options
 import solids
-from harness import within
+from harness import expected, within
+from model import read
 from random_data import seeded
 from reference_merge import THIN
-from reference_surface import SURFACE
+from reference_surface import SURFACE, ShortCellError
 
 
 def data_or_table(draw):
@@ -34,18 +35,27 @@ def data_or_solids(draw):
     return draw.data() if draw.chance(0.5) else draw.dress(solids.random_grid(draw, fillings))
 
 
+def check_faces(winnow, kind, data, **options):
+    try:
+        expected(kind, read(data), options)
+    except ShortCellError:
+        winnow.fails(kind, data, "too few points", **options)
+    else:
+        winnow.check(kind, data, **options)
+
+
 @seeded
 def test_surface(winnow, draw):
     data = data_or_solids(draw)
     options = random_options.surface(draw, data)
-    winnow.check("Surface", data, KeepOnDevice=draw.chance(0.5), **options)
+    check_faces(winnow, "Surface", data, KeepOnDevice=draw.chance(0.5), **options)
 
 
 @seeded
 def test_the_surface_of_a_threshold(winnow, draw):
     data = data_or_solids(draw)
     options = random_options.threshold(draw, data) | {"OutputMode": SURFACE}
-    winnow.check("Threshold", data, KeepOnDevice=draw.chance(0.5), **options)
+    check_faces(winnow, "Threshold", data, KeepOnDevice=draw.chance(0.5), **options)
 
 
 @seeded

@@ -1,5 +1,7 @@
 """vtkWinnowSurface and Threshold's Surface mode, on cases that are written out."""
 
+from itertools import product
+
 import create
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ import solids
 import workloads
 from compare import same
 from harness import between, messages, output_of, stock
-from model import CELLS, GHOSTS, POINTS, VTK_VERSION, is_empty, read
+from model import CELLS, GHOSTS, POINTS, VTK_VERSION, explicit, is_empty, read
 from parity import faces_of, same_faces
 from reference_surface import SURFACE
 from solids import CUBE, FILLINGS
@@ -103,10 +105,56 @@ def test_ghost_cells(winnow, kind, flag, removes, faces):
     assert len(winnow.check("Surface", data, **options).cells.types) == faces
 
 
-def test_a_hidden_point_takes_its_faces_from_a_grid_and_its_cells_from_a_lattice(winnow):
+def test_a_hidden_point_takes_its_cells(winnow):
     ghosts = {GHOSTS: create.flags(2, *[0] * 11)}
-    assert len(winnow.check("Surface", row_of(2, point=ghosts)).cells.types) == 7
-    assert len(winnow.check("Surface", create.image((3, 2, 2), point=ghosts)).cells.types) == 6
+    for data in row_of(2, point=ghosts), create.image((3, 2, 2), point=ghosts):
+        assert len(winnow.check("Surface", data).cells.types) == 6
+    triangles = create.poly(CUBE[:4], polys=[[0, 1, 2], [1, 2, 3]])
+    create.attach(triangles, point={GHOSTS: create.flags(2, 0, 0, 0)})
+    assert winnow.check("Surface", triangles).cells.lists() == [[0, 1, 2]]
+
+
+@pytest.mark.parametrize("level", [1, 2])
+def test_curved_faces_keep_ghost_cells_and_roles(winnow, level):
+    data = solids.curved_box(dm.VTK_QUADRATIC_HEXAHEDRON, 2, (2, 1, 1))
+    points = 2**60 + np.arange(data.GetNumberOfPoints())
+    create.attach(data, point={GHOSTS: np.uint8(points % 2)}, cell={GHOSTS: create.flags(0, 1)})
+    data.GetPointData().SetGlobalIds(create.array(points, "ids"))
+    data.GetCellData().SetGlobalIds(create.array([70, 71], "ids"))
+    data.GetCellData().SetPedigreeIds(create.array([5, 6], "pedigree"))
+    options = {"RemoveGhostInterfaces": False, "NonlinearSubdivisionLevel": level, **IDS}
+    ours = winnow.run("Surface", data, **options)
+    cells = np.repeat([0, 1], 5 * 6 * 4 ** (level - 1))
+    assert ours.cell(GHOSTS) == cells.tolist()
+    assert (ours.cell("ids"), ours.cell("pedigree")) == ((70 + cells).tolist(), list(5 + cells))
+    nodes = np.array(ours.point("vtkOriginalPointIds"))
+    assert ours.point("ids") == np.where(nodes < 0, -1, points[nodes]).tolist()
+    assert ours.point(GHOSTS) == np.where(nodes < 0, 0, nodes % 2).tolist()
+    given = read(data)
+    for before, after in (given.point_data, ours.point_data), (given.cell_data, ours.cell_data):
+        assert [(a.name, a.roles) for a in before] == [(a.name, a.roles) for a in after[:-1]]
+
+
+@pytest.mark.parametrize("signs", list(product([1, -1], repeat=3)))
+@pytest.mark.parametrize("kind", ["image", "rectilinear", "structured"])
+def test_the_faces_of_a_mirrored_lattice_point_outward(winnow, kind, signs):
+    data = create.image((4, 3, 3))
+    data.SetSpacing(signs)
+    if kind == "rectilinear":
+        data = create.rectilinear(
+            *(np.arange(n) * s for n, s in zip((4.0, 3.0, 3.0), signs, strict=True))
+        )
+    if kind == "structured":
+        points = create.points(explicit(read(data)).points.values)
+        data = dm.vtkStructuredGrid()
+        data.SetDimensions(4, 3, 3)
+        data.SetPoints(points)
+    create.attach(data, cell={"c": range(12)})
+    assert volume(winnow.check("Surface", data)) == pytest.approx(12)
+    threshold = winnow.make("Threshold", data, Array=(CELLS, "c"), **between(0, 8))
+    threshold.Update()
+    assert volume(winnow.run("Surface", threshold.GetOutput())) == pytest.approx(9)
+    assert volume(output_of(stock(vtkGeometryFilter, threshold.GetOutput()))) == pytest.approx(9)
 
 
 @pytest.mark.parametrize("x", [1, -1])
@@ -125,11 +173,19 @@ def test_excluded_faces(winnow):
     )
 
 
+def test_a_huge_polygon_is_excluded(winnow):
+    """Comparing each corner with each would take minutes."""
+    corners = np.arange(300_000)
+    data = create.poly(np.zeros((len(corners), 3)), polys=[corners, [0, 1, 2]])
+    ours = winnow.run("Surface", data, Excluded=[corners[::-1]])
+    assert ours.cells.lists() == [[0, 1, 2]]
+
+
 @pytest.mark.parametrize("mode", ["Surface", "Threshold", "Mask"])
 def test_pieces_have_no_walls_between_them(winnow, mode):
     def faces(pieces):
         source = vtkRTAnalyticSource()
-        last = winnow.make("Surface", PieceInvariant=True)
+        last = winnow.make("Surface")
         first = winnow.make("Threshold", OutputMode=1 if mode == "Mask" else 2, **between(150, 300))
         first.SetInputConnection(source.GetOutputPort())
         last.SetInputConnection((first if mode == "Mask" else source).GetOutputPort())
@@ -212,12 +268,28 @@ def test_a_curved_cell_beside_a_linear_one(winnow, ignores, faces):
         ((dm.VTK_PIXEL, range(3)), "fewer points than its type has corners"),
         ((dm.VTK_QUADRATIC_HEXAHEDRON, range(8)), "8 points, which does not fit its type, 25"),
         ((dm.VTK_LAGRANGE_TETRAHEDRON, range(7)), "7 points, which does not fit its type, 71"),
+        ((dm.VTK_TRIANGLE, range(2)), "too few points for its type"),
+        ((dm.VTK_QUAD, range(3)), "too few points for its type"),
+        ((dm.VTK_LINE, range(1)), "too few points for its type"),
+        ((dm.VTK_POLYGON, range(2)), "too few points for its type"),
         ((20, range(4)), "type whose shape is not known"),
         ((dm.VTK_TETRA, [0, 1, 2, 99]), "point id 99"),
     ],
 )
 def test_a_broken_cell_is_named_as_the_cause(winnow, cell, cause):
     winnow.fails("Surface", create.grid(CUBE, [(dm.VTK_TETRA, range(4)), cell]), cause)
+
+
+@pytest.mark.parametrize("clips", [False, True])
+@pytest.mark.parametrize("cells", [{"lines": [[0]]}, {"polys": [[0, 1]]}, {"strips": [[0, 1]]}])
+def test_short_cells_of_polydata_are_an_error(winnow, cells, clips):
+    data = create.poly(CUBE, **{"polys": [[0, 1, 2]]} | cells)
+    winnow.fails("Surface", data, "too few points for its type", CellClipping=clips)
+
+
+def test_a_curved_cell_needs_its_nodes_even_if_they_are_not_drawn(winnow):
+    data = create.grid(CUBE, [(dm.VTK_QUADRATIC_TETRA, range(8))])
+    winnow.fails("Surface", data, "too few points for its type", NonlinearSubdivisionLevel=0)
 
 
 @pytest.mark.parametrize("make", [workloads.image, workloads.voxels])
@@ -237,10 +309,13 @@ def test_the_three_modes_give_one_surface(winnow, make):
 
 def test_a_threshold_of_curved_cells(winnow):
     data = solids.curved_box(dm.VTK_QUADRATIC_TETRA, 2)
-    test = {"Array": (CELLS, "c"), **between(3, 30)}
+    cells = read(data).cell("c")
+    test = {"Array": (CELLS, "c"), **between(cells[3], cells[-3])}
     threshold = winnow.make("Threshold", data, **test)
     threshold.Update()
     theirs = output_of(stock(vtkGeometryFilter, threshold.GetOutput()))
+    assert 0 < threshold.GetOutput().GetNumberOfCells() < len(cells)
+    assert not is_empty(theirs)
     same_faces(winnow.run("Threshold", data, OutputMode=SURFACE, **test), theirs)
 
 

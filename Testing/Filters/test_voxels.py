@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 from compare import same
 from harness import between
-from model import CELLS, GHOSTS, POINTS, find, leaves, look
+from model import CELLS, GHOSTS, POINTS, explicit, find, leaves, look
+from reference_threshold import visible_points
 from scipy import ndimage
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkFiltersCore import vtkPointDataToCellData
 from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
 
 VOXELS = {"SamplesAsVoxels": True, "Array": (POINTS, "v"), **between(0.6, 1)}
@@ -26,7 +29,7 @@ def scan(**more):
 def test_it_is_a_threshold_of_cells_centred_on_the_samples(winnow, mode, is_turned):
     flags = np.arange(120, dtype=np.uint8) % 7 // 5 * 2
     data = create.attach(scan(**{GHOSTS: flags}), cell={"dropped": range(60)})
-    cells = {"v": VALUES.ravel(), GHOSTS: flags * 16}
+    cells = {"v": VALUES.ravel(), GHOSTS: np.uint8(32 * ~visible_points(explicit(look(data))))}
     origin = (11, 19.5, 28) if is_turned else (9.5, 19, 28)
     voxels = create.image((7, 6, 5), origin, (2, 0, -1), cell=cells)
     voxels.SetSpacing(1, 2, 4)
@@ -52,6 +55,37 @@ def test_other_data_sets_are_tested_as_ever_and_cell_criteria_are_refused(winnow
     winnow.check("Threshold", create.cloud(range(3), point={"v": [0, 0.7, 1]}), **VOXELS)
     data = create.attach(scan(), cell={"c": range(60)})
     winnow.fails("Threshold", data, "only point arrays", Criteria=[(CELLS, "c", 0, 0, 1)], **VOXELS)
+
+
+@pytest.mark.parametrize("is_handed_in", [False, True])
+@pytest.mark.parametrize("on_cells", [False, True])
+def test_a_mask_of_active_scalars_announces_what_it_gives(winnow, on_cells, is_handed_in):
+    source = vtkRTAnalyticSource()
+    to_cells = vtkPointDataToCellData()
+    to_cells.SetInputConnection(source.GetOutputPort())
+    last = to_cells if on_cells else source
+    algorithm = winnow.make("Threshold", SamplesAsVoxels=True, OutputMode=1, **between(100, 200))
+    if is_handed_in:
+        last.Update()
+        algorithm.SetInputDataObject(last.GetOutput())
+    else:
+        algorithm.SetInputConnection(last.GetOutputPort())
+    algorithm.UpdateInformation()
+    info = algorithm.GetOutputInformation(0)
+    announced = info.Get(algorithm.GetExecutive().WHOLE_EXTENT()), info.Get(vtkDataObject.ORIGIN())
+    winnow.update(algorithm)
+    output = algorithm.GetOutputDataObject(0)
+    assert announced == (output.GetExtent(), output.GetOrigin())
+    assert output.GetNumberOfCells() == (20 if on_cells else 21) ** 3
+
+
+@pytest.mark.parametrize("main", ["v", "absent"])
+def test_one_criterion_of_any_is_enough(winnow, main):
+    other = "absent" if main == "v" else "v"
+    options = {"Array": (POINTS, main), "Criteria": [(POINTS, other, 0, 0.6, 1)], "CriteriaMode": 1}
+    data = create.blocks(scan(), scan(absent=VALUES.ravel()))
+    output = winnow.run("Threshold", data, **VOXELS | options)
+    assert [len(leaf.cells.types) for leaf in leaves(output)] == [(VALUES >= 0.6).sum()] * 2
 
 
 def test_a_sample_that_partitions_share_counts_once(winnow):

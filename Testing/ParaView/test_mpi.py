@@ -30,6 +30,7 @@ from vtkmodules.vtkParallelCore import vtkMultiProcessController
 from vtkwinnow import (
     vtkWinnowHistogram,
     vtkWinnowMergePoints,
+    vtkWinnowSurface,
     vtkWinnowThreshold,
     vtkWinnowThresholdPoints,
 )
@@ -138,6 +139,11 @@ class Pieces(Parallel):
         assert_equal(masked.get(GHOSTS, []), share(flags) | np.where(passes, 0, HIDDEN_CELL))
 
     def test_one_rank_can_update_alone(self):
+        source, surface = vtkRTAnalyticSource(), vtkWinnowSurface()
+        surface.SetInputConnection(source.GetOutputPort())
+        if RANK == LAST:
+            surface.UpdatePiece(RANK, RANKS, 0)
+            self.assertGreater(surface.GetOutput().GetNumberOfCells(), 0)
         for cls in vtkWinnowThreshold, vtkWinnowThresholdPoints, vtkWinnowMergePoints:
             source, algorithm = vtkRTAnalyticSource(), cls()
             algorithm.SetInputConnection(source.GetOutputPort())
@@ -169,7 +175,62 @@ class Pieces(Parallel):
         assert_equal(point_data(proxy)["RTData"], own[(own >= 100) & (own <= 200)])
 
 
+class Faces(Parallel):
+    def assert_faces(self, proxy, count):
+        own = output(proxy).GetNumberOfCells()
+        counts = self.statistics(source_of(vertices(v=[own])))
+        self.assert_table(counts, sum=[count])
+
+    def surface(self, source):
+        return self.winnow("WinnowSurface", source, PieceInvariant=0)
+
+    def test_no_walls_after_a_merge_with_global_ids(self):
+        merged = self.winnow("WinnowMergePoints", pv.Wavelet(), GenerateGlobalIds=1)
+        self.assert_faces(self.surface(merged), 6 * 20**2)
+
+    def test_nor_if_no_piece_is_asked_for(self):
+        merge, surface = vtkWinnowMergePoints(), vtkWinnowSurface()
+        merge.SetInputDataObject(create.image((2, 2, 2), (RANK, 0, 0)))
+        merge.GenerateGlobalIdsOn()
+        surface.SetInputConnection(merge.GetOutputPort())
+        surface.Update()
+        self.assertEqual(surface.GetOutput().GetNumberOfCells(), 4 + (RANK == 0) + (RANK == LAST))
+
+    def test_no_walls_after_a_threshold(self):
+        test = {"Scalars": ["POINTS", "RTData"], "LowerThreshold": 150, "UpperThreshold": 300}
+        source, whole = vtkRTAnalyticSource(), vtkWinnowThreshold()
+        whole.SetInputConnection(source.GetOutputPort())
+        whole.SetOutputModeToSurface()
+        whole.ThresholdBetween(150, 300)
+        whole.Update()
+        faces = whole.GetOutputDataObject(0)
+        for mode in "Extract", "Mask", "Surface":
+            kept = self.winnow("WinnowThreshold", pv.Wavelet(), OutputMode=mode, **test)
+            surface = self.surface(kept)
+            self.assert_faces(surface, faces.GetNumberOfCells())
+            table = self.statistics(surface, ["POINTS", "RTData"])
+            self.assert_table(table, count=[faces.GetNumberOfPoints()])
+
+    def test_tiles_that_were_handed_in_on_each_rank(self):
+        tile = create.image((4, 2, 2), (0.3 * RANK - 0.3, 0, 0), point={"v": np.ones(16)})
+        tile.SetSpacing(0.1, 0.1, 0.1)
+        test = {"Scalars": ["POINTS", "v"], "LowerThreshold": 0, "UpperThreshold": 2}
+        for data in tile, create.partitions(tile):
+            kept = self.winnow("WinnowThreshold", source_of(data), **test)
+            self.assert_table(self.statistics(kept, ["POINTS", "v"]), count=[12 * RANKS + 4])
+            for source in source_of(data), kept:
+                self.assert_faces(self.surface(source), 12 * RANKS + 2)
+
+
 class Tables(Parallel):
+    def test_a_threshold_of_a_lattice_counts_as_the_whole(self):
+        for lower, upper, count in (0, 300, 21**3), (100, 200, 6239):
+            test = {"LowerThreshold": lower, "UpperThreshold": upper}
+            kept = self.winnow(
+                "WinnowThreshold", pv.Wavelet(), Scalars=["POINTS", "RTData"], **test
+            )
+            self.assert_table(self.statistics(kept, ["POINTS", "RTData"]), count=[count])
+
     def test_an_empty_rank(self):
         pieces = [[0, 1, 2, 3]] if RANKS == 1 else [[0, 1], *[[]] * (RANKS - 2), [2, 3]]
         source = source_of(vertices(v=np.array(pieces[RANK], float)))

@@ -160,11 +160,30 @@ def explicit(mesh):
                 m[0] * xyz[0] + m[1] * xyz[1] + m[2] * xyz[2] + m[3] for m in mesh.layout["matrix"]
             ]
         points = Array(None, np.stack(xyz, axis=1))
-    turned = mesh.layout.get("turned", False)
-    mirrored = turned and np.linalg.det(np.array(mesh.layout["matrix"])[:, :3]) < 0
-    wound = turned or mesh.kind == "vtkStructuredGrid"
-    cells = grid_cells([len(r) for r in ranges], wound, mirrored)
-    return replace(mesh, points=points, cells=cells)
+    dims = [len(r) for r in ranges]
+    wound = mesh.layout.get("turned", False) or mesh.kind == "vtkStructuredGrid"
+    mirrored = min(dims) > 1 and _is_left_handed(mesh, points.values.reshape(*dims[::-1], 3))
+    return replace(mesh, points=points, cells=grid_cells(dims, wound, mirrored))
+
+
+def _is_left_handed(mesh, xyz):
+    """A structured grid is if most of 27 cells, spread through it, are inverted."""
+    if "matrix" in mesh.layout:
+        return np.linalg.det(np.array(mesh.layout["matrix"])[:, :3]) < 0
+    if mesh.points is None:
+        return (xyz[-1, -1, -1] < xyz[0, 0, 0]).sum() % 2 == 1
+    votes = 0
+    signs = 2 * np.array(list(np.ndindex(2, 2, 2)))[:, ::-1] - 1
+    with np.errstate(all="ignore"):
+        for sample in np.ndindex(3, 3, 3):
+            k, j, i = (np.array(xyz.shape[:3]) - 2) * sample // 2
+            corners = xyz[k : k + 2, j : j + 2, i : i + 2].reshape(8, 3).astype(float)
+            a, b, c = sum(map(np.outer, signs, corners))
+            # In the order of vtkMath's sum, since a flat cell's sign is rounding's.
+            volume = a[0] * b[1] * c[2] + b[0] * c[1] * a[2] + c[0] * a[1] * b[2]
+            volume = volume - a[0] * c[1] * b[2] - b[0] * a[1] * c[2] - c[0] * b[1] * a[2]
+            votes += int(volume < 0) - int(volume > 0)
+    return votes > 0
 
 
 def grid_cells(dims, wound, mirrored=False):
@@ -175,10 +194,11 @@ def grid_cells(dims, wound, mirrored=False):
         if size > 1:
             corners = np.append(corners, corners + stride)
     types = {1: dm.VTK_VERTEX, 2: dm.VTK_LINE, 4: dm.VTK_PIXEL, 8: dm.VTK_VOXEL}
+    order = np.arange(len(corners))
     if wound and len(corners) > 2:
         types = {4: dm.VTK_QUAD, 8: dm.VTK_HEXAHEDRON}
         order = np.array([0, 1, 3, 2, 4, 5, 7, 6][: len(corners)])
-        corners = corners[order ^ int(mirrored and len(corners) == 8)]
+    corners = corners[order ^ int(mirrored)]
     inner = tuple(slice(max(size - 1, 1)) for size in dims[::-1])
     first = np.arange(np.prod(dims)).reshape(dims[::-1])[inner].reshape(-1, 1)
     offsets = np.arange(len(first) + 1) * len(corners)

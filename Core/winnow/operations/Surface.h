@@ -16,6 +16,10 @@ struct SurfaceOptions
   bool MirroredQuadraticWedges = false;
   /// The sides of a lattice, in the order -x, +x, -y, ..., where other pieces go on.
   std::array<bool, 6> OpenSides{};
+  /// Whether a curved cell must have all its nodes, and not just its corners.
+  bool NeedsNodes = false;
+  /// Whether a polyline, polygon or strip may have too few points to be one.
+  bool TakesShortCells = false;
 };
 
 /// Which faces are the same. It depends on the mesh alone, so it serves every threshold of it.
@@ -33,8 +37,6 @@ struct Visibility
   Array Present;
   /// Some of the present cells.
   Array Shown;
-  /// Optional: faces with other points go.
-  Array Points;
   /// Optional: faces with the points of one of these go.
   IdLists Excluded;
 };
@@ -66,7 +68,6 @@ struct SurfaceJob
   /// Visibility, as rules.
   Rule Present;
   Rule Shown;
-  std::optional<Rule> Points;
   IdLists Excluded;
   SurfaceOptions Options;
   /// Without it, the result does not say which cell a face is of.
@@ -79,6 +80,11 @@ struct SurfaceJob
 };
 
 /// From host arrays to host arrays. Values are streamed, but the cells must fit in device memory.
-WINNOW_CORE_EXPORT Boundary SurfaceFromHost(Context& context, const SurfaceJob& job);
+/// If some present cells are not shown, `uncovered` gets the faces that there are without those.
+WINNOW_CORE_EXPORT Boundary SurfaceFromHost(
+  Context& context, const SurfaceJob& job, Boundary* uncovered = nullptr);
+
+/// For host lists: renumbers them, and returns the points that they use.
+WINNOW_CORE_EXPORT GatherMap DropUnusedPoints(IdLists& lists);
 
 }
