@@ -3,6 +3,7 @@
 #include "Pipeline/MapBlocks.h"
 #include "Pipeline/Merging.h"
 #include "Pipeline/Outcome.h"
+#include "Pipeline/Pieces.h"
 #include "Pipeline/Run.h"
 #include "Write/Outputs.h"
 
@@ -190,7 +191,8 @@ void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* input, vtkDataObject
 {
   this->LastCounts = {};
   MergeRequest request = this->GetRequest();
-  // A plain merge asks nothing of the other ranks, which need not be running it.
+  const Pieces pieces(run, this->PieceInvariant ? winnow::Ranks() : RanksToAsk(run, false));
+  // Beyond that, a plain merge asks nothing of the other ranks, which need not be running it.
   const bool isJoint = this->GenerateGlobalIds ||
     (run.IsOnePiece && (request.CountsEdges || request.Options.Repairs()));
   const winnow::Ranks ranks = isJoint ? run.Ranks : winnow::Ranks();
@@ -205,7 +207,7 @@ void vtkWinnowMergePoints::Execute(Run& run, vtkDataObject* input, vtkDataObject
       }
     });
   request.JoinsBlocks = this->MergeBlocks && vtkCompositeDataSet::SafeDownCast(input);
-  const MergeCounts counts = Merge(run, ranks, request);
+  const MergeCounts counts = Merge(run, ranks, pieces, request);
   this->LastCounts = { counts.MergedPoints, counts.RemovedCells,
     this->CountEdges ? counts.Edges.Open : -1, this->CountEdges ? counts.Edges.NonManifold : -1 };
   run.Outcome = Describe(counts, request);

@@ -1,4 +1,3 @@
-#include "../Mesh/CellShapes.h"
 #include "../Transfer/HostGather.h"
 
 #include <winnow/operations/Gaps.h>
@@ -12,46 +11,6 @@ namespace
 GatherMap MapOfNonZero(Context& host, const Array& bytes)
 {
   return Compact(host, Classify(host, bytes, Between{ 1, UINT8_MAX }), bytes.Tuples);
-}
-
-/// Of a Lagrange cell with these corners.
-Id NodeCount(CellType linear, Id degree)
-{
-  const Id side = degree + 1;
-  const Id triangle = side * (side + 1) / 2;
-  switch (linear)
-  {
-    case CellType::Line:
-      return side;
-    case CellType::Triangle:
-      return triangle;
-    case CellType::Quad:
-      return side * side;
-    case CellType::Tetrahedron:
-      return triangle * (side + 2) / 3;
-    case CellType::Wedge:
-      return triangle * side;
-    case CellType::Pyramid:
-      return triangle * (2 * side + 1) / 3;
-    default:
-      return side * side * side;
-  }
-}
-
-int DegreeOf(CellType type, Id points)
-{
-  const CellShape shape = ShapeOf(type);
-  if (!IsCurved(type) || points <= shape.Corners)
-  {
-    return 1;
-  }
-  // Some quadratic cells have fewer nodes than Lagrange's, and some have more.
-  int degree = 2;
-  while (shape.Corners > 0 && NodeCount(shape.Linear, degree + 1) <= points)
-  {
-    ++degree;
-  }
-  return degree;
 }
 
 }
@@ -104,24 +63,6 @@ Holders FindHolders(const GatherMap& survivors, const IdLists& groups, const Joi
       firsts.Data<Id>()[group] = first;
     });
   return { GatherMap::Of(firsts, holds.Count()), KeepIds(groups, MapOfNonZero(host, stayArray)) };
-}
-
-Array ImpliedDegrees(const CellSet& cells)
-{
-  const IdLists corners = CheckOffsets(cells.Corners);
-  const Array types = ListTypes(cells);
-  Array degrees = Array::Allocate(ValueType::Int32, cells.Count(), 3);
-  ForEachIndex(cells.Count(),
-    [&](Id cell)
-    {
-      const CellType type = types.Data<CellType>()[cell];
-      const int degree = DegreeOf(type, corners.OffsetOf(cell + 1) - corners.OffsetOf(cell));
-      for (int axis = 0; axis < 3; ++axis)
-      {
-        degrees.Data<std::int32_t>()[3 * cell + axis] = axis < ShapeOf(type).Dimension ? degree : 0;
-      }
-    });
-  return degrees;
 }
 
 }

@@ -2,6 +2,7 @@
 
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/RangeCaches.h"
+#include "../Read/Geometry.h"
 #include "../Read/JoinedGeometry.h"
 #include "../Write/BlockWriter.h"
 #include "../vtkWinnowFilter.h"
@@ -11,7 +12,6 @@
 #include "PresentBlocks.h"
 #include "Run.h"
 
-#include <winnow/Transfer.h>
 #include <winnow/operations/Together.h>
 
 #include <vtkCompositeDataSet.h>
@@ -34,12 +34,11 @@ bool IsCloud(const Blocks& blocks)
     { return block.Points.Count > 0 && block.Given->GetNumberOfCells() > 0; });
 }
 
-Array WeighPoints(const winnow::MergeJob& job)
+std::vector<vtkDataSet*> DataOf(const Blocks& blocks)
 {
-  winnow::Context host(winnow::Location::Host);
-  winnow::CellSet cells = UploadCorners(host, job.Cells, true);
-  cells.Faces = JoinFaces(job.Cells);
-  return winnow::ShareCellSizes(Upload(host, job.Points), cells);
+  std::vector<vtkDataSet*> data(blocks.size());
+  std::transform(blocks.begin(), blocks.end(), data.begin(), std::mem_fn(&PresentBlock::Data));
+  return data;
 }
 
 /// Makes the block's output from `inputs`, which are either `joined` or the block's own.
@@ -49,7 +48,7 @@ MergedPiece MergePiece(
   const winnow::MergeJob job = ReadJob(block, joined, IsCloud(inputs), request);
   const auto* decided = std::any_cast<winnow::MergeOutput>(&block.Decision);
   const winnow::MergeOutput merged = decided ? *decided : MergeFromHost(block.Context, job);
-  const Array weights = request.WeighsBySize ? WeighPoints(job) : Array{};
+  const Array weights = request.WeighsBySize ? ShareCellSizes(DataOf(inputs)) : Array{};
   const winnow::IdLists* groups = request.AveragesData ? &merged.Groups : nullptr;
   const winnow::IdLists* moving =
     request.AveragesPositions && merged.Tolerance > 0 ? &merged.Groups : nullptr;
@@ -101,24 +100,35 @@ MergedPiece MergePiece(
 
 std::vector<MergedPiece> MergeEachBlock(Run& run, const Blocks& blocks, const MergeRequest& request)
 {
+  // A data set that is in several places, and differs between them, shares no launch.
   std::unordered_map<vtkDataSet*, const PresentBlock*> presentOf;
   for (const PresentBlock& block : blocks)
   {
-    presentOf[block.Given] = &block;
+    const PresentBlock*& known = presentOf.try_emplace(block.Given, &block).first->second;
+    known = known && known->Data == block.Data ? known : nullptr;
   }
-  const auto open = [&](Block& block)
+  const auto read = [&](Block& block) -> winnow::MergeJob
   {
-    Blocks inputs{ *presentOf.at(block.Input) };
-    inputs.front().StandIn(block);
-    return inputs;
+    const PresentBlock* present = presentOf.at(block.Input);
+    if (!present)
+    {
+      return {};
+    }
+    present->StandIn(block);
+    return ReadJob(block, nullptr, IsCloud({ *present }), request);
   };
   const auto measure = [&](vtkDataSet* leaf)
-  { return Workload{ winnow::Job::Merge, presentOf.at(leaf)->Points.Count }; };
+  {
+    const PresentBlock* present = presentOf.at(leaf);
+    return Workload{ winnow::Job::Merge,
+      present ? present->Points.Count : leaf->GetNumberOfPoints() };
+  };
   std::vector<MergedPiece> pieces(blocks.size());
   const auto merge = [&](Block& block)
-  { pieces[block.Index] = MergePiece(block, open(block), nullptr, request); };
-  const auto read = [&](Block& block)
-  { return ReadJob(block, nullptr, IsCloud(open(block)), request); };
+  {
+    blocks[block.Index].StandIn(block);
+    pieces[block.Index] = MergePiece(block, { blocks[block.Index] }, nullptr, request);
+  };
   MapBlocks(run, run.GetOutput(), measure, merge, ShareLaunch(winnow::MergeTogether, read));
   return pieces;
 }
@@ -247,13 +257,17 @@ int JoinedType(const winnow::Ranks& ranks, vtkDataObject* input, int wanted)
   return polyAndOther[0] > 0 && polyAndOther[1] == 0 ? VTK_POLY_DATA : VTK_UNSTRUCTURED_GRID;
 }
 
-MergeCounts Merge(Run& run, const winnow::Ranks& ranks, MergeRequest request)
+MergeCounts Merge(Run& run, const winnow::Ranks& ranks, const Pieces& shared, MergeRequest request)
 {
-  Blocks blocks;
+  // Listed points have no extents to tell copies by, so those that will stay need flags.
+  const bool joinsAll = request.JoinsBlocks && shared.GetRanks().Count() == 1 &&
+    request.Options.By != winnow::MergeBy::Nothing;
+  const bool flagsCopies = !request.CrossesPieces && !joinsAll;
   const bool inDouble = request.Precision == vtkAlgorithm::DOUBLE_PRECISION;
-  ranks.Together([&] { blocks = PresentBlocksOf(DataSetsOf(run.Input), inDouble); });
-  std::vector<vtkDataSet*> data(blocks.size());
-  std::transform(blocks.begin(), blocks.end(), data.begin(), std::mem_fn(&PresentBlock::Data));
+  Blocks blocks;
+  ranks.Together(
+    [&] { blocks = PresentBlocksOf(DataSetsOf(run.Input), shared, flagsCopies, inDouble); });
+  const std::vector<vtkDataSet*> data = DataOf(blocks);
   if (request.CrossesPieces)
   {
     MakeToleranceAbsolute(ranks, data, request);

@@ -6,6 +6,7 @@
 namespace vtkwinnow
 {
 
+class Pieces;
 class Run;
 
 struct MergeCounts
@@ -22,7 +23,7 @@ struct MergeCounts
 
 /// Fills the run's output, which it may replace by one of another type. Returns the counts of all
 /// `ranks`. Collective.
-MergeCounts Merge(Run& run, const winnow::Ranks& ranks, MergeRequest request);
+MergeCounts Merge(Run& run, const winnow::Ranks& ranks, const Pieces& shared, MergeRequest request);
 
 /// The type of the one output of all blocks. Collective.
 int JoinedType(const winnow::Ranks& ranks, vtkDataObject* input, int wanted);

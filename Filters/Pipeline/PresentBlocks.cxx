@@ -11,6 +11,7 @@
 #include <winnow/operations/Gaps.h>
 
 #include <vtkAlgorithm.h>
+#include <vtkPointData.h>
 #include <vtkUnstructuredGrid.h>
 
 using winnow::Array, winnow::GatherMap, winnow::Id;
@@ -20,13 +21,25 @@ namespace vtkwinnow
 namespace
 {
 
-PresentBlock ExtractPresent(vtkDataSet* given, bool inDouble)
+vtkSmartPointer<vtkDataSet> WithPointGhosts(vtkDataSet* data, const Array& ghosts)
+{
+  if (!ghosts)
+  {
+    return data;
+  }
+  auto copy = vtk::TakeSmartPointer(data->NewInstance());
+  copy->ShallowCopy(data);
+  copy->GetPointData()->AddArray(Adopt(ghosts, vtkDataSetAttributes::GhostArrayName()));
+  return copy;
+}
+
+PresentBlock ExtractPresent(vtkDataSet* given, vtkDataSet* data, bool inDouble)
 {
   winnow::Context host(winnow::Location::Host);
-  Block block = Block::OnItsOwn(host, given);
+  Block block = Block::OnItsOwn(host, data);
   if (!HasHidden(block))
   {
-    return { given, given, GatherMap::Identity(given->GetNumberOfPoints()) };
+    return { given, data, GatherMap::Identity(given->GetNumberOfPoints()) };
   }
   winnow::CellSet cells = AsGrid(ReadCellsAndFaces(block));
   const GatherMap kept =
@@ -67,11 +80,18 @@ void PresentBlock::StandIn(Block& block) const
   }
 }
 
-std::vector<PresentBlock> PresentBlocksOf(const std::vector<vtkDataSet*>& blocks, bool inDouble)
+std::vector<PresentBlock> PresentBlocksOf(
+  const std::vector<vtkDataSet*>& blocks, const Pieces& pieces, bool flagsCopies, bool inDouble)
 {
   std::vector<PresentBlock> present(blocks.size());
   winnow::ForEachToTheEnd(static_cast<Id>(blocks.size()),
-    [&](Id block) { present[block] = ExtractPresent(blocks[block], inDouble); });
+    [&](Id index)
+    {
+      vtkDataSet* aligned = pieces.OfLeaves()[index].Data;
+      const vtkSmartPointer<vtkDataSet> data = WithPointGhosts(
+        aligned ? aligned : blocks[index], flagsCopies ? pieces.GhostsOf(index) : Array{});
+      present[index] = ExtractPresent(blocks[index], data, inDouble);
+    });
   return present;
 }
 

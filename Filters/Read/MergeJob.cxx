@@ -1,9 +1,13 @@
 #include "MergeJob.h"
 
+#include "../Bridge/CurvedDegrees.h"
 #include "../Bridge/DataSets.h"
 #include "Geometry.h"
 #include "JoinedGeometry.h"
 
+#include <winnow/HostParallel.h>
+
+#include <vtkCellType.h>
 #include <vtkDataSet.h>
 #include <vtkPointData.h>
 
@@ -13,6 +17,24 @@ namespace vtkwinnow
 {
 namespace
 {
+
+/// Those that follow from each cell's type and number of points.
+Array ImpliedDegrees(const winnow::CellSet& cells)
+{
+  const winnow::IdLists corners = CheckOffsets(cells.Corners);
+  const Array types = ListTypes(cells);
+  Array degrees = Array::Allocate(winnow::ValueType::Int32, cells.Count(), 3);
+  winnow::ForEachIndex(cells.Count(),
+    [&](Id cell)
+    {
+      const auto type = types.Get<std::uint8_t>(cell);
+      Degrees fixed{};
+      fixed.fill(type == VTK_CUBIC_LINE ? 3 : (IsCurved(winnow::CellType{ type }) ? 2 : 1));
+      const Id points = corners.OffsetOf(cell + 1) - corners.OffsetOf(cell);
+      degrees.Data<Degrees>()[cell] = DegreesOf(type, points, nullptr).value_or(fixed);
+    });
+  return degrees;
+}
 
 /// A block that lacks the array with this role may have it under another name. Degrees are
 /// otherwise those that its cells imply.

@@ -152,23 +152,23 @@ def test_curved_cells_keep_their_shape(winnow, removes):
         block.GetPointData().SetRationalWeights(create.array([0.5] * 6, name))
         block.GetCellData().SetHigherOrderDegrees(create.array([degrees], name))
     implied = {
-        (dm.VTK_LAGRANGE_HEXAHEDRON, 64): [3, 3, 3],
-        (dm.VTK_BEZIER_QUADRILATERAL, 9): [2, 2, 0],
-        (dm.VTK_LAGRANGE_WEDGE, 21): [2, 2, 2],
-        (dm.VTK_BEZIER_WEDGE, 40): [3, 3, 3],
-        (dm.VTK_LAGRANGE_TETRAHEDRON, 15): [2, 2, 2],
-        (dm.VTK_LAGRANGE_TRIANGLE, 15): [4, 4, 0],
-        (dm.VTK_LAGRANGE_QUADRILATERAL, 4): [1, 1, 0],
-        (dm.VTK_BEZIER_CURVE, 5): [4, 0, 0],
-        (dm.VTK_QUADRATIC_HEXAHEDRON, 20): [2, 2, 2],
-        (dm.VTK_TETRA, 4): [1, 1, 1],
+        (dm.VTK_LAGRANGE_HEXAHEDRON, 64): 3,
+        (dm.VTK_BEZIER_QUADRILATERAL, 9): 2,
+        (dm.VTK_LAGRANGE_WEDGE, 21): 2,
+        (dm.VTK_BEZIER_WEDGE, 40): 3,
+        (dm.VTK_LAGRANGE_TETRAHEDRON, 15): 2,
+        (dm.VTK_LAGRANGE_TRIANGLE, 15): 4,
+        (dm.VTK_LAGRANGE_QUADRILATERAL, 4): 1,
+        (dm.VTK_BEZIER_CURVE, 5): 4,
+        (dm.VTK_QUADRATIC_HEXAHEDRON, 20): 2,
+        (dm.VTK_TETRA, 4): 1,
     }
     data = create.blocks(curved(0, list(implied)), *given)
     output = winnow.run("MergePoints", data, MergeBlocks=True, RemovePartialArrays=removes)
     weights, degrees = output.point_data[0], output.cell_data[0]
     assert (weights.roles, degrees.roles) == ((ROLES.RATIONALWEIGHTS,), (ROLES.HIGHERORDERDEGREES,))
     assert output.point("a") == [1] * (len(output.x) - 12) + [0.5] * 12
-    assert degrees.values.tolist() == [*implied.values(), [2, 1, 0], [1, 2, 0]]
+    assert degrees.values.tolist() == [*([p] * 3 for p in implied.values()), [2, 1, 0], [1, 2, 0]]
 
 
 def test_a_piece_is_widened_if_its_type_cannot_hold_the_seam_s_value(winnow):

@@ -147,6 +147,17 @@ def test_random_composites(winnow, draw):
     same(read(data), before, "input")
 
 
+@pytest.mark.parametrize("options", [{}, {"MergeBlocks": True}, {"GenerateGlobalIds": True}])
+def test_the_points_that_tiles_share_count_once_after_a_merge(winnow, options):
+    tiles = [create.image((4, 2, 1), (x, 0, 0), point={"v": np.ones(8)}) for x in (-0.3, 0)]
+    for tile in tiles:
+        tile.SetSpacing(0.1, 0.1, 0.1)
+    merged = winnow.make("MergePoints", create.partitions(*tiles), **options)
+    histogram = winnow.make("Histogram", Array=(POINTS, "v"))
+    histogram.SetInputConnection(merged.GetOutputPort())
+    assert sum(winnow.update(histogram)["bin_values"]) == 14
+
+
 def with_ids(winnow, *pieces, **options):
     data = create.partitions(*pieces)
     return leaves(winnow.run("MergePoints", data, GenerateGlobalIds=True, **options))

@@ -22,8 +22,4 @@ struct Holders
 WINNOW_CORE_EXPORT Holders FindHolders(
   const GatherMap& survivors, const IdLists& groups, const JoinedArray& holds);
 
-/// Three integers for each cell: the degree that its type and its number of points imply, along
-/// each of its dimensions, and then 0.
-WINNOW_CORE_EXPORT Array ImpliedDegrees(const CellSet& cells);
-
 }
