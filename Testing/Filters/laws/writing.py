@@ -35,7 +35,7 @@ def _arrays(data):
 def _reached_through(output, data):
     """The parts of the input that change when all of the output is written to."""
     before = [(part, array, read_array(array).values.copy()) for part, array in _arrays(data)]
-    for array in {array for _, array in _arrays(output) if array.GetNumberOfValues()}:
+    for array in [array for _, array in _arrays(output) if array.GetNumberOfValues()]:
         array.SetComponent(0, 0, array.GetComponent(0, 0) + 1)
     return {part for part, array, old in before if (read_array(array).values != old).any()}
 
@@ -78,7 +78,7 @@ def an_output_is_its_own(winnow, row, draw):
 
 def _overwrite(data):
     """As NumPy would, with no word to VTK."""
-    for part, array in {array: (part, array) for part, array in _arrays(data)}.values():
+    for part, array in _arrays(data):
         values = view(array) if array.HasStandardMemoryLayout() else None
         if part != "cells" and values is not None and array.GetDataType() != VTK_BIT:
             if values.dtype.kind == "f":
