@@ -12,9 +12,9 @@ namespace winnow
 namespace
 {
 
-struct Claim
+struct FaceClaim
 {
-  bool operator<(const Claim& other) const
+  bool operator<(const FaceClaim& other) const
   {
     return std::tie(this->Key, this->Cell, this->Rank, this->Piece) <
       std::tie(other.Key, other.Cell, other.Rank, other.Piece);
@@ -39,7 +39,7 @@ struct Wall
   Id Face;
 };
 
-CellType TypeOf(const CellSet& cells, Id cell)
+CellType TypeOfCell(const CellSet& cells, Id cell)
 {
   return cells.Types ? cells.Types.Get<CellType>(cell) : cells.OnlyType;
 }
@@ -63,14 +63,14 @@ Word HashOfCell(const FacesOfPiece& piece, Id cell)
 }
 
 /// For the face of a solid, which repeats no point in a row.
-Claim ClaimOf(
+FaceClaim ClaimOf(
   const FacesOfPiece& piece, const Boundary& faces, Id face, Identity identity, bool curvedApart)
 {
   const Id cell = faces.Cells.Ids.IdAt(face);
   const Span entries{ faces.Corners.OffsetOf(face), faces.Corners.OffsetOf(face + 1) };
   const Word kind =
-    2 * Word(piece.Points.Mesh) + (curvedApart && IsCurved(TypeOf(piece.Cells, cell)) ? 1 : 0);
-  Claim claim{ { Mix(0, kind), ~Word{ 0 } }, HashOfCell(piece, cell), face, 0, 0,
+    2 * Word(piece.Points.Mesh) + (curvedApart && IsCurved(TypeOfCell(piece.Cells, cell)) ? 1 : 0);
+  FaceClaim claim{ { Mix(0, kind), ~Word{ 0 } }, HashOfCell(piece, cell), face, 0, 0,
     static_cast<int>(entries.Size()), 0 };
   Word before = PointKey(piece.Points, faces.Corners.Ids.IdAt(entries.End - 1), identity).Hash();
   for (Id entry = entries.Begin; entry < entries.End; ++entry)
@@ -86,17 +86,17 @@ Claim ClaimOf(
   return claim;
 }
 
-std::vector<std::vector<Claim>> MakeClaims(const Ranks& ranks,
+std::vector<std::vector<FaceClaim>> ClaimFaces(const Ranks& ranks,
   const std::vector<FacesOfPiece*>& pieces, const Candidates& candidates, Identity identity,
   bool curvedApart)
 {
-  std::vector<std::vector<Claim>> byRank(ranks.Count());
+  std::vector<std::vector<FaceClaim>> byRank(ranks.Count());
   std::mutex mutex;
-  const auto claimFaces = [&, rank = ranks.Own()](int index, const Boundary& faces, Span span)
+  const auto claimSpan = [&, rank = ranks.Own()](int index, const Boundary& faces, Span span)
   {
     const FacesOfPiece& piece = *pieces[index];
     const IdLists& corners = faces.Corners;
-    std::vector<Claim> claims;
+    std::vector<FaceClaim> claims;
     for (Id face = span.Begin; face < span.End; ++face)
     {
       Id entry = corners.OffsetOf(face);
@@ -105,16 +105,17 @@ std::vector<std::vector<Claim>> MakeClaims(const Ranks& ranks,
       {
         ++entry;
       }
-      if (entry == end && ShapeOf(TypeOf(piece.Cells, faces.Cells.Ids.IdAt(face))).Dimension == 3)
+      if (entry == end &&
+        ShapeOf(TypeOfCell(piece.Cells, faces.Cells.Ids.IdAt(face))).Dimension == 3)
       {
-        Claim& claim = claims.emplace_back(ClaimOf(piece, faces, face, identity, curvedApart));
+        FaceClaim& claim = claims.emplace_back(ClaimOf(piece, faces, face, identity, curvedApart));
         claim.Face = &faces == &piece.Faces ? face : -1;
         claim.Piece = index;
         claim.Rank = rank;
       }
     }
     const std::lock_guard lock(mutex);
-    for (const Claim& claim : claims)
+    for (const FaceClaim& claim : claims)
     {
       byRank[TopBits(claim.Key[0], 32) % byRank.size()].push_back(claim);
     }
@@ -125,7 +126,7 @@ std::vector<std::vector<Claim>> MakeClaims(const Ranks& ranks,
       for (const Boundary* faces : { &pieces[index]->Faces, &pieces[index]->Uncovered })
       {
         ForEachSpan(faces->Corners.Count, LightGrain / 16,
-          [&](Span span) { claimFaces(static_cast<int>(index), *faces, span); });
+          [&](Span span) { claimSpan(static_cast<int>(index), *faces, span); });
       }
     });
   return byRank;
@@ -133,7 +134,7 @@ std::vector<std::vector<Claim>> MakeClaims(const Ranks& ranks,
 
 /// As within a piece, the faces of different cells cancel in pairs, and of an odd number the last
 /// stays.
-std::vector<std::vector<Wall>> Judge(std::vector<Claim> claims, int ranks)
+std::vector<std::vector<Wall>> FindWalls(std::vector<FaceClaim> claims, int ranks)
 {
   SortOnHost(claims.begin(), claims.end());
   std::vector<std::vector<Wall>> byRank(ranks);
@@ -169,7 +170,7 @@ std::vector<std::vector<Wall>> Judge(std::vector<Claim> claims, int ranks)
   return byRank;
 }
 
-void Remove(Boundary& faces, const std::vector<Id>& walls)
+void RemoveFaces(Boundary& faces, const std::vector<Id>& walls)
 {
   const Id count = faces.Corners.Count;
   const Array stays = FlagsOf(count, [](Id) { return true; });
@@ -209,11 +210,11 @@ void RemoveWallsBy(
         });
     });
   const Candidates candidates(ranks, points, identity, among);
-  std::vector<std::vector<Claim>> claims;
-  ranks.Together([&] { claims = MakeClaims(ranks, pieces, candidates, identity, curvedApart); });
-  std::vector<Claim> toJudge = ranks.Exchange(std::move(claims));
+  std::vector<std::vector<FaceClaim>> claims;
+  ranks.Together([&] { claims = ClaimFaces(ranks, pieces, candidates, identity, curvedApart); });
+  std::vector<FaceClaim> toJudge = ranks.Exchange(std::move(claims));
   std::vector<std::vector<Wall>> verdicts;
-  ranks.Together([&] { verdicts = Judge(std::move(toJudge), ranks.Count()); });
+  ranks.Together([&] { verdicts = FindWalls(std::move(toJudge), ranks.Count()); });
   const std::vector<Wall> walls = ranks.Exchange(std::move(verdicts));
   ranks.Together(
     [&]
@@ -228,7 +229,7 @@ void RemoveWallsBy(
         {
           if (!byPiece[index].empty())
           {
-            Remove(pieces[index]->Faces, byPiece[index]);
+            RemoveFaces(pieces[index]->Faces, byPiece[index]);
           }
         });
     });

@@ -1,6 +1,7 @@
 #include "CurvedFaces.h"
 
 #include "../Bridge/CellArrays.h"
+#include "../Bridge/CurvedDegrees.h"
 #include "../Bridge/ListBuilder.h"
 #include "../Bridge/Roles.h"
 
@@ -21,28 +22,6 @@ namespace vtkwinnow
 namespace
 {
 
-/// For a Lagrange or Bezier cell of these degrees; 0 for any other.
-double NodeCount(int type, double p, double q, double r)
-{
-  switch (type >= VTK_BEZIER_CURVE ? type - VTK_BEZIER_CURVE + VTK_LAGRANGE_CURVE : type)
-  {
-    case VTK_LAGRANGE_CURVE:
-      return p + 1;
-    case VTK_LAGRANGE_TRIANGLE:
-      return (p + 1) * (p + 2) / 2;
-    case VTK_LAGRANGE_QUADRILATERAL:
-      return (p + 1) * (q + 1);
-    case VTK_LAGRANGE_TETRAHEDRON:
-      return (p + 1) * (p + 2) * (p + 3) / 6;
-    case VTK_LAGRANGE_HEXAHEDRON:
-      return (p + 1) * (q + 1) * (r + 1);
-    case VTK_LAGRANGE_WEDGE:
-      return (p + 1) * (p + 2) / 2 * (r + 1);
-    default:
-      return 0;
-  }
-}
-
 /// Reads curved cells. VTK would read past the end of one that lacks points.
 class CurvedReader
 {
@@ -62,7 +41,7 @@ public:
   {
     const int type = this->Grid->GetCellType(cell);
     if (!winnow::IsCurved(static_cast<CellType>(type)) ||
-      (type > VTK_POLYHEDRON && NodeCount(type, 1, 1, 1) == 0))
+      (type > VTK_POLYHEDRON && !HasAnyDegree(type)))
     {
       return nullptr;
     }
@@ -91,25 +70,12 @@ private:
         : vtk::TakeSmartPointer(vtkGenericCell::InstantiateCell(type))->GetNumberOfPoints();
       return size == nodes;
     }
-    const auto nodes = static_cast<double>(size);
-    const double quadratic = NodeCount(type, 2, 2, 2);
-    // Quadratic triangles, tetrahedra and wedges may have nodes in their triangles and middles too.
-    if ((quadratic == 6 && size == 7) || (quadratic == 10 && size == 15) ||
-      (quadratic == 18 && size == 21))
+    double given[3]{};
+    for (int axis = 0; this->Degrees && axis < 3; ++axis)
     {
-      return true;
+      given[axis] = this->Degrees->GetComponent(cell, axis);
     }
-    if (this->Degrees && NodeCount(type, 2, 1, 1) != quadratic)
-    {
-      const auto degree = [&](int axis) { return this->Degrees->GetComponent(cell, axis); };
-      return nodes == NodeCount(type, degree(0), degree(1), degree(2));
-    }
-    int degree = 1;
-    while (NodeCount(type, degree, degree, degree) < nodes)
-    {
-      ++degree;
-    }
-    return NodeCount(type, degree, degree, degree) == nodes;
+    return DegreesOf(type, size, this->Degrees ? given : nullptr).has_value();
   }
 
   vtkUnstructuredGrid* Grid;

@@ -235,7 +235,7 @@ def test_a_block_of_no_length_does_not_widen_the_range(histogram):
 
 def test_switching_from_points_to_cells_switches_ghosts_and_averages(winnow):
     point = {"v": [1, 2, 3], "p": [0, 0, 0], GHOSTS: create.flags(0, 1, 0)}
-    data = create.cloud(range(3), point=point, cell={"v": [1, 2, 3], "c": [4, 5, 6]})
+    data = create.cloud([0, 0, 2], point=point, cell={"v": [1, 2, 3], "c": [4, 5, 6]})
     algorithm = winnow.make(
         "Histogram", data, Array=(POINTS, "v"), BinCount=3, CalculateAverages=True
     )
