@@ -3,9 +3,12 @@
 #include "../Distributed/RegionLinks.h"
 #include "Forest.h"
 
+#include <winnow/HostSort.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <tuple>
 
 namespace winnow
 {
@@ -175,8 +178,8 @@ std::vector<Id> SortComponents(const AllPieces& pieces)
     }
     if (orders[members.front()] != CellOrder::Pieces)
     {
-      std::stable_sort(
-        sorted.begin() + first, sorted.end(), [&](Id a, Id b) { return keys[a] < keys[b]; });
+      SortOnHost(sorted.begin() + first, sorted.end(),
+        [&](Id a, Id b) { return std::tie(keys[a], a) < std::tie(keys[b], b); });
     }
   }
   return sorted;

@@ -8,6 +8,7 @@
 #include "../Write/BlockWriter.h"
 #include "ExtractSurface.h"
 #include "MapBlocks.h"
+#include "Pieces.h"
 #include "Run.h"
 
 #include <winnow/Transfer.h>
@@ -68,8 +69,7 @@ Id CountShown(Block& block)
   return ghosts ? Compact(host, Classify(host, ghosts, shown), count).Count : count;
 }
 
-void LabelRegions(Block& block, const winnow::Components& found, const Numbering& numbering,
-  const RegionRequest& /*request*/)
+void LabelRegions(Block& block, const winnow::Components& found, const Numbering& numbering)
 {
   BlockWriter output(block);
   const Array kept = FlagKept(found, numbering);
@@ -87,7 +87,7 @@ void LabelRegions(Block& block, const winnow::Components& found, const Numbering
 }
 
 void ExtractRegions(Block& block, const winnow::Components& found, const Numbering& numbering,
-  const RegionRequest& request)
+  const RegionRequest& request, const Pieces& shared)
 {
   winnow::Context& context = block.Context;
   const winnow::CellSet cells = ReadCells(block);
@@ -122,6 +122,7 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
     ? Download(context, FirstUsers(context, Upload(context, corners, { 0, corners.Count })))
     : Array{};
 
+  shared.Align(block);
   BlockWriter output(block);
   if (cells.IsPolyData)
   {
@@ -133,6 +134,7 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
   }
   output.SetPoints(kept.Points, request.Precision);
   output.CarryArrays(vtkDataObject::POINT, kept.Points);
+  shared.FlagDuplicates(block, kept.Points);
   output.CarryArrays(vtkDataObject::CELL, kept.Cells);
   if (request.Colors)
   {
@@ -160,7 +162,18 @@ Id WriteRegions(Run& run, const RegionRequest& request)
     const auto onBlock = [&](Block& block) { work(block, pieces[block.Index]); };
     ranks.Together([&] { MapBlocks(run, run.GetOutput(), SurfaceWorkload, onBlock); });
   };
-  const auto write = request.Labels ? LabelRegions : ExtractRegions;
+  const auto shared = request.Labels ? std::nullopt : std::make_optional<Pieces>(run, ranks);
+  const auto write = [&](Block& block, const RegionPiece& piece, const Numbering& numbering)
+  {
+    if (request.Labels)
+    {
+      LabelRegions(block, piece.Found, numbering);
+    }
+    else
+    {
+      ExtractRegions(block, piece.Found, numbering, request, *shared);
+    }
+  };
 
   if (ranks.Count() == 1 && leaves.size() == 1)
   {
@@ -171,7 +184,7 @@ Id WriteRegions(Run& run, const RegionRequest& request)
       {
         FindComponents(block, request, seeds.front(), false, piece);
         numbering = NumberRegions(piece.Found.Totals, request.Choice);
-        write(block, piece.Found, numbering, request);
+        write(block, piece, numbering);
       });
     return numbering.Count;
   }
@@ -180,8 +193,8 @@ Id WriteRegions(Run& run, const RegionRequest& request)
     { FindComponents(block, request, seeds[block.Index], true, piece); });
   const std::vector<Numbering> numberings =
     NumberAcrossPieces(ranks, pieces, request.Adjacency, request.Choice);
-  forEachBlock([&](Block& block, RegionPiece& piece)
-    { write(block, piece.Found, numberings[block.Index], request); });
+  forEachBlock(
+    [&](Block& block, RegionPiece& piece) { write(block, piece, numberings[block.Index]); });
   return numberings.back().Count;
 }
 

@@ -279,3 +279,13 @@ def test_a_streamed_piece_of_amr_goes_by_the_boxes_of_its_levels(winnow):
     kept.UpdatePiece(0, 2, 0)
     here = np.unique(cells[cells < 4**3 + 2**3])
     assert joined(read(kept.GetOutputDataObject(0)), "cell") == here.tolist()
+
+
+def test_the_points_of_extracted_tiles_count_once(winnow):
+    pieces = list(tiles(np.ones((5, 5, 5), bool), -0.3, (0.1, 0.1, 0.1)))
+    for tile in pieces:
+        create.attach(tile, point={"w": np.ones(tile.GetNumberOfPoints())})
+    regions = winnow.make("Connectivity", create.partitions(*pieces))
+    table = winnow.make("GroupStatistics", Array=(POINTS, "w"))
+    table.SetInputConnection(regions.GetOutputPort())
+    assert winnow.update(table)["count"] == [6**3]
