@@ -25,7 +25,13 @@ std::array<Coordinates, 2> EndsOf(const IdLists& corners, const ArrayPortal& poi
       point >= 0 && point < corners.Limit ? points.AsPosition(point) : Position{ NAN, NAN, NAN };
     return { x, y, z };
   };
-  return { at(cell * corners.Size), at((cell + 1) * corners.Size - 1) };
+  std::array ends{ at(cell * corners.Size), at((cell + 1) * corners.Size - 1) };
+  // The voxels of a left-handed lattice are listed against x, so they cannot tell its direction.
+  if (ends[0][0] > ends[1][0])
+  {
+    std::swap(ends[0][0], ends[1][0]);
+  }
+  return ends;
 }
 
 /// The lattice that fills the bounds with cells like one. `slack` gets what rounding may add to an
