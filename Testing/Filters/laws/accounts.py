@@ -36,7 +36,7 @@ def every_value_is_counted(winnow, row, draw):
     table = outcome.output
     counted = sum(table["count" if "count" in table.names else "bin_values"])
     left_out = {a.name: a.values.sum() for a in table.field_data if a.name.endswith("Count")}
-    present = sum(len(find(extracted(look(b)).arrays(association), "a").values) for b in blocks)
+    present = sum(block.GetNumberOfElements(association) for block in blocks)
     assert counted + sum(left_out.values()) == present, f"{counted} + {left_out} of {present}"
     return counted > 0
 

@@ -90,6 +90,13 @@ def _hide(winnow, draw, data):
     return mask.GetOutputDataObject(0)
 
 
+def _counts_empty_cells(mesh):
+    """As stock's do, the tables count an empty cell with no flag, unless a point is hidden."""
+    flags = ghost_flags(mesh.cell_data, len(mesh.cells.types))
+    empty = (mesh.cells.sizes == 0) & (flags & (HIDDEN_CELL | REFINED_CELL) == 0)
+    return empty.any() and not (ghost_flags(mesh.point_data, 0) & HIDDEN_POINT).any()
+
+
 def _gives_the_same(winnow, row, draw, data, plain):
     # A lattice's points are floats by default, and those that were extracted here are doubles.
     precision = {"OutputPointsPrecision": None if row.gives == "table" else 1}
@@ -117,6 +124,8 @@ def hidden_is_absent(winnow, row, draw):
     data = _hide(winnow, draw, draw.choice([any_leaf, sound_mesh])(draw, row))
     left = _without_flags(extracted(look(data)))
     if not 0 < len(left.cells.types) < data.GetNumberOfCells():
+        return False
+    if row.gives == "table" and _counts_empty_cells(explicit(look(data))):
         return False
     wrap = draw.choice([create.blocks, *[lambda alone: alone] * 4])
     return _gives_the_same(winnow, row, draw, wrap(data), wrap(create.listed(left)))
