@@ -140,11 +140,6 @@ WINNOW_CORE_EXPORT Array SharedBits(Context& context, const Merged& merged, cons
 /// the groups where they add up to more than 0.
 WINNOW_CORE_EXPORT Array Average(
   const Array& array, const IdLists& groups, const Array& weights = {});
-/// On the host: each group's sum of `weights` or, without those, its size, as doubles.
-WINNOW_CORE_EXPORT Array TotalWeights(const IdLists& groups, const Array& weights);
-/// On the host: for each point, its even share of the size of each cell that uses it. Only the
-/// cells of the highest dimension count.
-WINNOW_CORE_EXPORT Array ShareCellSizes(const Array& points, const CellSet& cells);
 
 struct MergeJob
 {
