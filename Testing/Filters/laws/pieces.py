@@ -161,9 +161,13 @@ def _same_shown(row, found, wanted):
     assert ours == theirs, f"{len(ours)} regions differ from the {len(theirs)} of the whole"
 
 
-def _share_out(draw, pieces, ranks):
+def _share_out(draw, pieces, ranks, stages):
     """This rank's data. Some ranks may have none."""
-    if len(pieces) <= ranks.count and draw.chance(0.7):
+    # The cleaners ask rank 0 for the whole extent, which no producer of one piece can give.
+    is_cropped = pieces[0].GetExtentType() == dm.VTK_3D_EXTENT and any(
+        "Clean" in stage.kind for stage in stages
+    )
+    if len(pieces) <= ranks.count and not is_cropped and draw.chance(0.7):
         padded = pieces + [pieces[0].NewInstance()] * ranks.count
         return padded[ranks.index]
     cls = draw.choice([dm.vtkPartitionedDataSet, dm.vtkMultiPieceDataSet])
@@ -189,7 +193,7 @@ def cut_up_is_whole(winnow, row, draw, ranks=None, after_another=False):
         if wanted.error:
             return False
         algorithm = winnow.make(
-            stage.kind, None if last else _share_out(draw, pieces, ranks), **options
+            stage.kind, None if last else _share_out(draw, pieces, ranks, stages), **options
         )
         if last:
             algorithm.SetInputConnection(last.GetOutputPort())
