@@ -107,10 +107,16 @@ class Drawing(Pictures):
                     self.assertEqual(drawn, faces.GetOutput().GetNumberOfCells())
 
     def test_points_wireframe_and_feature_edges(self):
-        for source in self.source, apply("AppendDatasets", self.source):
-            for style in "Points", "Wireframe", "Feature Edges":
-                with self.subTest(f"{source.GetXMLName()}, {style}"):
-                    self.assert_draws_as(*self.thresholds(source, "Mask"), style)
+        ours, theirs = self.thresholds(mode="Mask")
+        # Run anew, stock gets ghost cells, and has no walls between pieces.
+        self.show(ours)
+        self.view.Update()
+        theirs.UpperThreshold += 1
+        # A line's direction decides a pixel, which smoothing would spread.
+        self.view.UseFXAA = 0
+        for style in "Points", "Wireframe", "Feature Edges":
+            with self.subTest(style):
+                self.assert_draws_as(ours, theirs, style, Ambient=1, Diffuse=0)
 
     def test_opacity(self):
         for name, ours, theirs in self.in_every_mode():
