@@ -36,6 +36,8 @@ def wavelet():
 
 
 def between(source, lower, upper, **options):
+    # A symmetric pvbatch picks no array by itself.
+    options = {"Scalars": ["POINTS", "RTData"]} | options
     return apply("Threshold", source, LowerThreshold=lower, UpperThreshold=upper, **options)
 
 
@@ -128,6 +130,9 @@ def content(data):
         return described(data.field_data), [
             (*described([column]), np.round(column.values, 9).tolist()) for column in data.columns
         ]
+    if RANKS > 1:
+        # Winnow flags the points that the pieces of a lattice share, and stock does not.
+        data = replace(data, point_data=[a for a in data.point_data if a.name != "vtkGhostType"])
     arrays = data.point_data, data.cell_data, data.field_data, [replace(data.points, name="")]
     return data.kind, [described(each) for each in arrays], faces_of(data)
 
