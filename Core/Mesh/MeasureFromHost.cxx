@@ -92,7 +92,7 @@ DimensionCounts CountByDimension(
   return { counts[1], counts[2], counts[3], counts[4] };
 }
 
-void AddSharesOfSizes(const CellGeometry& geometry, const Array& ghosts, double* shares)
+void AddSharesOfSizes(const CellGeometry& geometry, double* shares)
 {
   Context host(Location::Host);
   const CellGeometry checked = Upload(host, geometry);
@@ -102,9 +102,8 @@ void AddSharesOfSizes(const CellGeometry& geometry, const Array& ghosts, double*
   for (Id cell = 0; cell < corners.Count; ++cell)
   {
     const auto size = sizes.Get<double>(cell);
-    const bool isHidden = ghosts && (ghosts.Get<std::uint8_t>(cell) & HiddenOrRefinedCell) != 0;
     const Span entries{ corners.OffsetOf(cell), corners.OffsetOf(cell + 1) };
-    for (Id entry = entries.Begin; !isHidden && std::isfinite(size) && entry < entries.End; ++entry)
+    for (Id entry = entries.Begin; std::isfinite(size) && entry < entries.End; ++entry)
     {
       shares[corners.Ids.IdAt(entry)] += size / static_cast<double>(entries.Size());
     }

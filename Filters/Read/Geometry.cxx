@@ -6,7 +6,6 @@
 #include "CurvedCells.h"
 #include "Faces.h"
 #include "PolyCells.h"
-#include "Visibility.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/Transfer.h>
@@ -184,26 +183,24 @@ winnow::CellGeometry ReadGeometry(Block& block)
 winnow::Array ShareCellSizes(const std::vector<vtkDataSet*>& blocks)
 {
   winnow::Context host(winnow::Location::Host);
-  std::vector<std::pair<winnow::CellGeometry, winnow::Array>> parts;
+  std::vector<winnow::CellGeometry> parts;
   Id points = 0;
   int highest = 0;
   for (vtkDataSet* data : blocks)
   {
     Block block = Block::OnItsOwn(host, data);
-    const auto& [geometry, ghosts] = parts.emplace_back(
-      WithPoints(block, ReadCells(block)), ReadShownGhosts(block, vtkDataObject::CELL));
+    const winnow::CellGeometry& geometry = parts.emplace_back(WithPoints(block, ReadCells(block)));
     points += geometry.Points.Tuples;
-    const auto counts = CountByDimension(geometry.Cells, ghosts, winnow::HiddenOrRefinedCell);
-    highest = std::max(highest, winnow::HighestDimension(counts));
+    highest = std::max(highest, winnow::HighestDimension(CountByDimension(geometry.Cells, {}, 0)));
   }
   winnow::Array shares = winnow::Array::Allocate(winnow::ValueType::Float64, points);
   double* next = shares.Data<double>();
   std::fill_n(next, points, 0);
-  for (auto& [geometry, ghosts] : parts)
+  for (winnow::CellGeometry& geometry : parts)
   {
     geometry.LeastDimension = highest;
     geometry.RefusesFaults = false;
-    AddSharesOfSizes(geometry, ghosts, next);
+    AddSharesOfSizes(geometry, next);
     next += geometry.Points.Tuples;
   }
   return shares;

@@ -21,7 +21,7 @@ winnow::CellSet AsGrid(winnow::CellSet cells);
 WINNOWFILTERS_EXPORT winnow::Array ReadPoints(Block& block);
 /// To measure the cells by.
 WINNOWFILTERS_EXPORT winnow::CellGeometry ReadGeometry(Block& block);
-/// For each point of each block in turn, its even share of the size of each shown cell that uses
+/// For each point of each block in turn, its even share of the size of each cell that uses
 /// it. Only the cells of the highest dimension count.
 winnow::Array ShareCellSizes(const std::vector<vtkDataSet*>& blocks);
 

@@ -295,3 +295,18 @@ def test_extreme_values_in_one_cell(winnow, size, first):
     table = winnow.run("GroupStatistics", data, **V, **BY_SIZE)
     assert_allclose(table["weighted_stddev"], size / sqrt(12) * (1 - first), 1e-14)
     assert_allclose(table["weighted_mean"], size / 2 * (1 + first), 0, size * 1e-15)
+
+
+@pytest.mark.parametrize("joins", [False, True])
+def test_a_merge_weighs_by_the_size_of_a_curved_cell(winnow, joins):
+    # Two triangles of area 1/2 that meet in a corner. A parabola adds 1/3 to the second.
+    straight = nodes_of(dm.VTK_QUADRATIC_TRIANGLE, 6)
+    bulging = -straight
+    bulging[3, 1] += 0.5
+    cells = [(dm.VTK_QUADRATIC_TRIANGLE, range(first, first + 6)) for first in (0, 6)]
+    data = create.grid([*straight, *bulging], cells, point={"v": [0.0] * 6 + [8.0] * 6})
+    if joins:
+        parts = (straight, 0.0), (bulging, 8.0)
+        data = create.blocks(*(create.grid(at, cells[:1], point={"v": [v] * 6}) for at, v in parts))
+    merged = winnow.run("MergePoints", data, PointDataWeighingStrategy=2, MergeBlocks=joins)
+    assert merged.point("v")[0] == pytest.approx(5)

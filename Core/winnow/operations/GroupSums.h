@@ -14,31 +14,34 @@ namespace winnow
 /// way to those of a higher one.
 struct WINNOW_CORE_EXPORT WeightedSums
 {
-  WINNOW_HD WeightedSums operator+(const WeightedSums& more) const
+  WINNOW_HD WeightedSums operator+(WeightedSums more) const
   {
-    const bool leads = this->Dimension != more.Dimension ? this->Dimension > more.Dimension
-                                                         : this->Weight.Sum >= more.Weight.Sum;
-    WeightedSums sum = leads ? *this : more;
-    WeightedSums other = leads ? more : *this;
-    sum.Samples += other.Samples;
-    sum.Used += other.Dimension == sum.Dimension ? other.Used : 0;
-    if (other.Dimension != sum.Dimension || other.Weight.Sum == 0)
+    WeightedSums sum = *this;
+    sum.Samples = more.Samples = sum.Samples + more.Samples;
+    if (sum.Dimension != more.Dimension)
     {
-      return sum;
+      return sum.Dimension > more.Dimension ? sum : more;
     }
-    if (other.Scale != sum.Scale)
+    sum.Used = more.Used = sum.Used + more.Used;
+    if (sum.Weight.Sum == 0 || more.Weight.Sum == 0)
     {
-      const double scale = Minimum{}(sum.Scale, other.Scale);
+      return sum.Weight.Sum == 0 ? more : sum;
+    }
+    if (sum.Scale != more.Scale)
+    {
+      const double scale = Minimum{}(sum.Scale, more.Scale);
       sum.Rescale(scale);
-      other.Rescale(scale);
+      more.Rescale(scale);
     }
-    sum.Weight = sum.Weight + other.Weight;
-    sum.Sum = sum.Sum + other.Sum;
-    // From the heavier side, so that a large offset or a light outlier does not cancel.
-    const double share = other.Weight.Sum / sum.Weight.Sum;
-    const double gap = other.Center.Minus(sum.Center);
-    sum.Center.Error += gap * share;
-    sum.Variance = (1 - share) * (sum.Variance + share * gap * gap) + share * other.Variance;
+    const double own = sum.Weight.Sum / (sum.Weight.Sum + more.Weight.Sum);
+    const double other = more.Weight.Sum / (sum.Weight.Sum + more.Weight.Sum);
+    const double gap = more.Center.Minus(sum.Center);
+    // From the heavier side, so that a light outlier does not cancel.
+    sum.Center = own < other ? CompensatedSum{ more.Center.Sum, more.Center.Error - gap * own }
+                             : CompensatedSum{ sum.Center.Sum, sum.Center.Error + gap * other };
+    sum.Variance = own * (sum.Variance + other * gap * gap) + other * more.Variance;
+    sum.Weight = sum.Weight + more.Weight;
+    sum.Sum = sum.Sum + more.Sum;
     return sum;
   }
 

@@ -63,10 +63,9 @@ WINNOW_CORE_EXPORT DimensionCounts CountByDimension(
   const CellSet& cells, const Array& ghosts, std::uint8_t skippedBits);
 /// For host cells: the same, but that the faces of each polyhedron all wind one way.
 WINNOW_CORE_EXPORT CellSet OrientFaces(CellSet cells, const Array& points);
-/// On the host, for cells with Points: adds to each point its even share of the size of each shown
-/// cell that uses it.
-WINNOW_CORE_EXPORT void AddSharesOfSizes(
-  const CellGeometry& geometry, const Array& ghosts, double* shares);
+/// On the host, for cells with Points: adds to each point its even share of the size of each cell
+/// that uses it.
+WINNOW_CORE_EXPORT void AddSharesOfSizes(const CellGeometry& geometry, double* shares);
 
 /// For cells with Points: a double for each, never negative. A quadrilateral is bilinear, and a
 /// larger polygon a fan about its middle.
