@@ -7,6 +7,13 @@
 
 #include <winnow/operations/Measure.h>
 
+// For what is large, and called from many places. nvcc would inline it in all, and take minutes.
+#ifdef __CUDACC__
+#define WINNOW_OUTLINED __noinline__ WINNOW_HD
+#else
+#define WINNOW_OUTLINED
+#endif
+
 WINNOW_NAMESPACE_BEGIN
 
 struct Mass
@@ -46,6 +53,8 @@ public:
   WINNOW_HD CellType TypeOf(Id cell) const { return this->Faces.TypeOf(cell); }
   WINNOW_HD int DimensionOf(Id cell) const { return FacesOf(this->TypeOf(cell)).Dimension; }
 
+  WINNOW_OUTLINED Position PositionOf(Id point) const { return this->Points.AsPosition(point); }
+
   /// -1 for a cell that has no size, and so cannot be integrated.
   WINNOW_HD Id FirstPointOf(Id cell) const
   {
@@ -72,10 +81,10 @@ public:
   {
     const Span entries = this->Corners.Entries(cell);
     const ListedFace all{ this->Corners.Ids, entries.Begin, entries.Size(), 0 };
-    const Position origin = this->Points.AsPosition(all[0]);
+    const Position origin = this->PositionOf(all[0]);
     const auto read = [&](Id point)
     {
-      const Position at = this->Points.AsPosition(point) - origin;
+      const Position at = this->PositionOf(point) - origin;
       Node<N> node{ { at.X, at.Y, at.Z } };
       fill(point, node);
       return node;
@@ -95,7 +104,7 @@ public:
     }
   }
 
-  WINNOW_HD Mass Measure(Id cell) const
+  WINNOW_OUTLINED Mass Measure(Id cell) const
   {
     const Id first = this->FirstPointOf(cell);
     if (first < 0)
@@ -111,11 +120,10 @@ public:
         mass.Moment = mass.Moment + size * node.At();
       });
     const double size = std::fabs(mass.Size);
-    return { size, (mass.Size < 0 ? -1 : 1) * mass.Moment + size * this->Points.AsPosition(first) };
+    return { size, (mass.Size < 0 ? -1 : 1) * mass.Moment + size * this->PositionOf(first) };
   }
 
   IdListPortal Corners;
-  ArrayPortal Points;
 
 private:
   WINNOW_HD const ShapeTable* TableOf(Id cell) const
@@ -288,8 +296,8 @@ private:
       const double weight = weighs ? this->Weights.AsDouble(all[node]) : 1;
       return { weight * read(all[node]), weight };
     };
-    // Every sample needs every node. This holds those of any cell up to a cubic hexahedron.
-    constexpr Id mostHeld = 64;
+    // Every sample needs every node. A GPU would set this room aside for all its threads.
+    constexpr Id mostHeld = CompiledBackend == Backend::CUDA ? 1 : 64;
     Weighted held[mostHeld];
     for (Id node = 0; node < shape.Nodes && node < mostHeld; ++node)
     {
@@ -322,6 +330,7 @@ private:
     }
   }
 
+  ArrayPortal Points;
   ListedFaces Faces;
   ReadPortal<std::int32_t> ShapeOfCell;
   const ShapeTable* Shapes;

@@ -8,7 +8,7 @@ namespace
 
 struct PointValues
 {
-  WINNOW_HD double Get(Id point, int component = 0) const
+  WINNOW_OUTLINED double Get(Id point, int component = 0) const
   {
     return this->Magnitude ? this->Values.Magnitude(point)
                            : this->Values.AsDouble(point, component);

@@ -27,7 +27,7 @@ struct DescribeListedCell
     const Span entries = this->Cells.Corners.Entries(cell);
     for (Id entry = entries.Begin; entry < entries.End; ++entry)
     {
-      const Position point = this->Cells.Points.AsPosition(this->Cells.Corners.Ids.Get(entry));
+      const Position point = this->Cells.PositionOf(this->Cells.Corners.Ids.Get(entry));
       const double at[] = { point.X, point.Y, point.Z };
       for (int axis = 0; axis < 3; ++axis)
       {

@@ -8,7 +8,7 @@ namespace
 {
 
 /// 64-bit integers keep all their digits.
-WINNOW_HD inline CompensatedSum ExactValue(const SamplePortal& samples, Id tuple)
+WINNOW_OUTLINED inline CompensatedSum ExactValue(const SamplePortal& samples, Id tuple)
 {
   if (samples.Magnitude)
   {
@@ -91,7 +91,7 @@ public:
         {
           parts[0] =
             this->HasPointValues ? ExactValue(this->Values, point).Scaled(scale).Minus(mean) : 0;
-          parts[1] = this->PointWeights.Exists() ? this->PointWeights.AsDouble(point) : 1;
+          parts[1] = this->PointWeights.Exists() ? this->WeightAt(point) : 1;
         },
         [&](double size, const double* parts)
         {
@@ -113,6 +113,8 @@ public:
   }
 
 private:
+  WINNOW_OUTLINED double WeightAt(Id point) const { return this->PointWeights.AsDouble(point); }
+
   bool HasPointValues;
   SamplePortal Values;
   ArrayPortal PointWeights;
@@ -122,7 +124,7 @@ private:
 
 struct IntegrateListedCell
 {
-  WINNOW_HD WeightedSums operator()(Id cell) const
+  WINNOW_OUTLINED WeightedSums operator()(Id cell) const
   {
     const int dimension = this->Cells.DimensionOf(cell);
     const Id first = this->Cells.FirstPointOf(cell);
@@ -145,7 +147,7 @@ struct IntegrateListedCell
 
 struct IntegrateLatticeCell
 {
-  WINNOW_HD WeightedSums operator()(Id cell) const
+  WINNOW_OUTLINED WeightedSums operator()(Id cell) const
   {
     Id points[8]{};
     int count = 0;
