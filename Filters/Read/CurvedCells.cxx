@@ -6,6 +6,7 @@
 #include <winnow/HostParallel.h>
 
 #include <vtkCellData.h>
+#include <vtkCellType.h>
 #include <vtkDataSet.h>
 #include <vtkPointData.h>
 

@@ -7,6 +7,7 @@
 #include <winnow/HostBuffer.h>
 
 #include <vtkCellData.h>
+#include <vtkCellType.h>
 #include <vtkGenericCell.h>
 #include <vtkIntArray.h>
 #include <vtkMath.h>

@@ -16,7 +16,7 @@ class Statistics(Parallel):
         stamps = stamps.astype(np.uint64) if RANK == LAST else stamps
         source = source_of(create.samples(stamps, w=np.ones(len(stamps))))
         self.assert_table(
-            self.statistics(source, WeightArray="w"), 1e-15, stddev=1, weighted_stddev=1
+            self.statistics(source, WeightArray="w"), 1e-13, stddev=1, weighted_stddev=1
         )
 
     def test_a_group_has_the_highest_dimension_of_any_rank(self):
