@@ -41,6 +41,8 @@ def include_flags(build: Path) -> list[str]:
         if entry["file"].endswith(".cxx"):
             found = re.findall(r"(?:-I|-isystem )(\S+)", entry["command"])
             flags |= {("-I" if path.startswith(str(ROOT)) else "-isystem") + path for path in found}
+    if nvcc := shutil.which("nvcc"):
+        flags.add(f"-isystem{Path(nvcc).resolve().parents[1]}/include")
     return sorted(flags)
 
 

@@ -2,6 +2,8 @@
 // of Compiled; the public function of the same name calls the one for its context.
 #pragma once
 
+#include "Transfer/Checksum.h"
+
 #include <winnow/Compilation.h>
 #include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/GroupSums.h>
@@ -17,6 +19,7 @@
   X(GatherMap, Compact, (const Array& flags, Id count), (flags, count)) \
   X(Array, JoinFlags, (const std::vector<Array>& chunks), (chunks)) \
   X(Array, Gather, (const Array& array, const GatherMap& map), (array, map)) \
+  X(Word, Checksum, (const Array& array, bool asIds), (array, asIds)) \
   X(Array, SourceIds, (const GatherMap& map), (map)) \
   X(Array, NewIds, (const GatherMap& map), (map)) \
   X(IdLists, GatherLists, (const IdLists& lists, const GatherMap& map, const GatherMap& ids), \

@@ -41,6 +41,6 @@ if(WINNOW_BUILT_FOR STREQUAL "ParaView")
   add_subdirectory(ParaView)
 endif()
 # A program that is not instrumented cannot link to libraries that are.
-if(NOT WINNOW_SANITIZE AND NOT WINNOW_CORE_LIBRARY)
+if(WINNOW_LONG_TESTS AND NOT WINNOW_SANITIZE AND NOT WINNOW_CORE_LIBRARY)
   add_subdirectory(Package)
 endif()

@@ -1,10 +1,11 @@
 #include "../Transfer/HostGather.h"
-#include "../Transfer/MeasuringWriter.h"
 
 #include <winnow/LatticePoints.h>
+#include <winnow/StreamWriter.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 namespace winnow
 {
@@ -52,16 +53,15 @@ private:
 };
 
 template <typename T>
-void WritePoints(
-  const LatticePoints& points, const GatherMap& map, const Array& output, SharedRanges* ranges)
+void WritePoints(const LatticePoints& points, const GatherMap& map, const Array& output)
 {
   const Word* flags = map.Flags.Data<Word>();
   ForEachSpan(map.Count > 0 ? WordCount(map.SourceCount) : 0, LightGrain / WordBits,
     [&](Span words)
     {
       PointCursor cursor(points);
-      MeasuringWriter writer(
-        output, flags ? map.Starts.Data<Id>()[words.Begin] : words.Begin * WordBits, ranges);
+      const Id first = flags ? map.Starts.Data<Id>()[words.Begin] : words.Begin * WordBits;
+      StreamWriter writer(output.Data<T>() + 3 * first, output.Bytes());
       for (Id word = words.Begin; word < words.End; ++word)
       {
         T* const room = reinterpret_cast<T*>(writer.Room());
@@ -71,9 +71,8 @@ void WritePoints(
         {
           cursor.Write(word * WordBits + LowestBit(bits), room + 3 * count++);
         }
-        writer.Advance(count);
+        writer.Advance(count * 3 * Id{ sizeof(T) });
       }
-      writer.Finish();
     });
 }
 
@@ -120,16 +119,11 @@ ValueType LatticePoints::NarrowestType() const
   return holds ? ValueType::Float32 : ValueType::Float64;
 }
 
-Array LatticePoints::Gather(const GatherMap& map, ValueType type, ValueRanges* ranges) const
+Array LatticePoints::Gather(const GatherMap& map, ValueType type) const
 {
   Array points = Array::Allocate(type, map.Count, 3);
-  SharedRanges shared;
   const auto write = type == ValueType::Float32 ? WritePoints<float> : WritePoints<double>;
-  write(*this, map, points, ranges ? &shared : nullptr);
-  if (ranges)
-  {
-    *ranges = shared.Total;
-  }
+  write(*this, map, points);
   return points;
 }
 

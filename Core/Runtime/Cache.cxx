@@ -1,3 +1,4 @@
+#include "../Transfer/Checksum.h"
 #include "DeviceMemory.h"
 
 namespace winnow
@@ -6,6 +7,11 @@ namespace winnow
 CacheEntry::~CacheEntry()
 {
   DeviceMemory::Get().Drop(*this);
+}
+
+void DoubtCopies()
+{
+  ++DeviceMemory::Get().Doubts;
 }
 
 DeviceCopy FindDeviceCopy(Context& context, const Array& host)
@@ -24,6 +30,7 @@ void StoreDeviceCopy(Context& context, const Array& host, DeviceCopy copy)
   if (host.Entry && !context.SharesHostMemory())
   {
     context.Synchronize();
+    host.Entry->TrustedAt = DeviceMemory::Get().Doubts.load();
     DeviceMemory::Get().Store(*host.Entry, std::move(copy), context.GetQueue());
   }
 }
@@ -32,7 +39,8 @@ Array FindCopy(Context& context, const Array& host)
 {
   const Array copy = FindDeviceCopy(context, host).Values;
   // Appending to an array is no modification in VTK.
-  return copy.Tuples == host.Tuples && copy.Bytes() == host.Bytes() ? copy : Array{};
+  const bool fits = copy && copy.Tuples == host.Tuples && copy.Bytes() == host.Bytes();
+  return fits && Confirm(context, host, copy) ? copy : Array{};
 }
 
 void StoreCopy(Context& context, const Array& host, const Array& copy)

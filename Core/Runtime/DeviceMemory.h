@@ -55,6 +55,8 @@ public:
   /// Below 0 until set: the environment's.
   std::atomic<Id> Limit{ -1 };
   std::atomic<Id> CacheBudget{ -1 };
+  /// The calls of DoubtCopies.
+  std::atomic<Word> Doubts{ 0 };
   std::atomic<Id> BytesUploaded{ 0 };
   std::atomic<Id> BytesDownloaded{ 0 };
 

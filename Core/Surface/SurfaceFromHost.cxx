@@ -2,6 +2,7 @@
 #include "../Runtime/DeviceMemory.h"
 #include "../Runtime/Environment.h"
 #include "../Threshold/CellChunks.h"
+#include "../Transfer/Checksum.h"
 
 #include <winnow/operations/Surface.h>
 
@@ -90,6 +91,10 @@ Boundary SurfaceFromHost(Context& context, const SurfaceJob& job, Boundary* unco
     cells.Corners = CheckOffsetsOnce(context, cells.Corners);
     RequireDeviceBytes(
       context, IsCached(context, cells.Corners) ? 0 : SurfaceNeed(cells).Cells, "the surface");
+  }
+  if (job.NeighboursEntry)
+  {
+    ConfirmSource(*job.NeighboursEntry, cells);
   }
   CellChunks values(context, cells);
   const Rule present = values.Settle(job.Present, true);

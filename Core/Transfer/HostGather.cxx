@@ -1,7 +1,8 @@
 #include "HostGather.h"
 
-#include "MeasuringWriter.h"
 #include "TupleCopy.h"
+
+#include <winnow/StreamWriter.h>
 
 namespace winnow
 {
@@ -10,7 +11,7 @@ namespace
 
 /// For tuples with no gaps between them, where a run of 64 is one copy.
 template <typename Copy>
-void GatherPacked(Copy copy, const Word* flags, Span words, MeasuringWriter& output)
+void GatherPacked(Copy copy, const Word* flags, Span words, StreamWriter& output)
 {
   for (Id word = words.Begin; word < words.End; ++word)
   {
@@ -25,14 +26,13 @@ void GatherPacked(Copy copy, const Word* flags, Span words, MeasuringWriter& out
     {
       ForEachInWord(flags, word, [&](Id tuple) { copy(tuple, count++); });
     }
-    output.Advance(count);
+    output.Advance(count * copy.Bytes);
   }
-  output.Finish();
 }
 
 /// For any map and layout.
-template <typename Copy, typename Done>
-void GatherEach(const Copy& copy, const GatherMap& map, const Done& done)
+template <typename Copy>
+void GatherEach(const Copy& copy, const GatherMap& map)
 {
   if (!map.Flags)
   {
@@ -43,45 +43,28 @@ void GatherEach(const Copy& copy, const GatherMap& map, const Done& done)
         {
           copy(map.Ids.IdAt(index), index);
         }
-        done(span);
       });
     return;
   }
   ForEachBlockOfWords(map,
-    [&, flags = map.Flags.Data<Word>()](Span words, Id first)
+    [&, flags = map.Flags.Data<Word>()](Span words, Id next)
     {
-      Id next = first;
       for (Id word = words.Begin; word < words.End; ++word)
       {
         ForEachInWord(flags, word, [&](Id tuple) { copy(tuple, next++); });
       }
-      done(Span{ first, next });
     });
 }
 
 }
 
-void GatherInto(
-  const Array& whole, Id first, const Array& array, const GatherMap& map, SharedRanges* ranges)
+void GatherInto(const Array& whole, Id first, const Array& array, const GatherMap& map)
 {
   const Array output = whole.Slice({ first, first + map.Count });
-  const auto measure = [&](Span span)
-  {
-    if (ranges)
-    {
-      ValueRanges own;
-      own.Add(output.Slice(span));
-      ranges->Add(own);
-    }
-  };
   if (map.IsIdentity())
   {
-    ForEachSpan(map.Count, LightGrain,
-      [&](Span span)
-      {
-        PackTuples(array.Slice(span), output.Data<char>() + span.Begin * array.TupleBytes());
-        measure(span);
-      });
+    ForEachSpan(map.Count, LightGrain, [&](Span span)
+      { PackTuples(array.Slice(span), output.Data<char>() + span.Begin * array.TupleBytes()); });
     return;
   }
   const bool packed = array.IsPacked() && WordBits * array.TupleBytes() <= StreamWriter::MostBytes;
@@ -90,14 +73,13 @@ void GatherInto(
     {
       if (!map.Flags || !packed)
       {
-        const bool isLastPart = copy.To + copy.Bytes == output.Data<char>() + copy.ToStep;
-        GatherEach(copy, map, [&](Span span) { isLastPart ? measure(span) : void(); });
+        GatherEach(copy, map);
         return;
       }
       ForEachBlockOfWords(map,
         [&](Span words, Id before)
         {
-          MeasuringWriter writer(whole, first + before, ranges);
+          StreamWriter writer(output.Data<char>() + before * copy.Bytes, whole.Bytes());
           GatherPacked(copy, map.Flags.Data<Word>(), words, writer);
         });
     });
@@ -106,21 +88,7 @@ void GatherInto(
 Array GatherOnHost(const Array& array, const GatherMap& map)
 {
   Array output = Array::Allocate(array.Type, map.Count, array.Components);
-  GatherInto(output, 0, array, map, nullptr);
-  return output;
-}
-
-Array GatherAndMeasure(const Array& array, const GatherMap& map, ValueRanges& ranges)
-{
-  RequireShape(array.Slice({ 0, std::min(array.Tuples, map.SourceCount) }), map.SourceCount,
-    array.Components, "the array to gather");
-  const Context host(Location::Host);
-  RequireOn(host, array);
-  RequireOn(host, map.Flags ? map.Flags : map.Ids);
-  SharedRanges shared;
-  Array output = Array::Allocate(array.Type, map.Count, array.Components);
-  GatherInto(output, 0, array, map, &shared);
-  ranges = shared.Total;
+  GatherInto(output, 0, array, map);
   return output;
 }
 

@@ -8,12 +8,9 @@
 namespace winnow
 {
 
-struct SharedRanges;
-
 Array GatherOnHost(const Array& array, const GatherMap& map);
-/// Fills the tuples of `whole` from `first` on. `ranges` may be null.
-void GatherInto(
-  const Array& whole, Id first, const Array& array, const GatherMap& map, SharedRanges* ranges);
+/// Fills the tuples of `whole` from `first` on.
+void GatherInto(const Array& whole, Id first, const Array& array, const GatherMap& map);
 
 /// For a host map with no Ids: how many mapped tuples come before this one.
 inline Id MappedBefore(const GatherMap& map, Id tuple)

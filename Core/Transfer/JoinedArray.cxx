@@ -1,5 +1,4 @@
 #include "../Runtime/Link.h"
-#include "MeasuringWriter.h"
 #include "Together.h"
 #include "TupleCopy.h"
 
@@ -88,34 +87,28 @@ Array Upload(Context& context, const JoinedArray& array)
   return copy;
 }
 
-Array GatherJoined(const JoinedArray& array, const GatherMap& map, ValueRanges* ranges)
+Array GatherJoined(const JoinedArray& array, const GatherMap& map)
 {
   Context host(Location::Host);
   // A map in any order would need a search for each tuple's part.
   if (array.Parts.size() == 1 || map.Ids)
   {
-    const Array whole = Upload(host, array);
-    return ranges ? GatherAndMeasure(whole, map, *ranges) : Gather(host, whole, map);
+    return Gather(host, Upload(host, array), map);
   }
   if (RequireOn(host, map.Flags); array.Count() != map.SourceCount)
   {
     throw InvalidInput("the joined array to gather is not as long as its map's input");
   }
   Array output = Array::Allocate(array.Type, map.Count, array.Components);
-  SharedRanges shared;
   ForEachSpan(static_cast<Id>(array.Parts.size()), 1,
     [&](Span part)
     {
       if (const Span tuples = array.Tuples.ItemsOf(part.Begin); tuples.Size() > 0)
       {
-        GatherInto(output, MappedBefore(map, tuples.Begin), array.Parts[part.Begin],
-          SliceOf(map, tuples), ranges ? &shared : nullptr);
+        GatherInto(
+          output, MappedBefore(map, tuples.Begin), array.Parts[part.Begin], SliceOf(map, tuples));
       }
     });
-  if (ranges)
-  {
-    *ranges = shared.Total;
-  }
   return output;
 }
 

@@ -1,6 +1,7 @@
 #include "../Runtime/DeviceMemory.h"
 #include "../Runtime/Environment.h"
 #include "../Runtime/Link.h"
+#include "Checksum.h"
 #include "IdLoops.h"
 #include "SampleBatch.h"
 #include "TupleCopy.h"
@@ -83,7 +84,8 @@ std::optional<IdLists> FindLists(Context& context, const IdLists& lists)
   {
     return std::nullopt;
   }
-  return IdLists{ count, copy.ListSize, lists.Limit, copy.Values, copy.Offsets, true };
+  const IdLists found{ count, copy.ListSize, lists.Limit, copy.Values, copy.Offsets, true };
+  return Confirm(context, lists, found) ? std::optional(found) : std::nullopt;
 }
 
 /// Unlike IdLists::Slice it reads no offsets, so they do not start from 0.

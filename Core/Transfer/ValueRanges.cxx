@@ -1,19 +1,19 @@
-#include "MeasuringWriter.h"
 #include "TupleCopy.h"
 
 #include <winnow/HostParallel.h>
+#include <winnow/ValueRanges.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <mutex>
 
 namespace winnow
 {
 namespace
 {
 
-using Limits = ValueRanges::Limits;
-
-void Widen(Limits& limits, double least, double greatest)
+void Widen(ValueRange& limits, double least, double greatest)
 {
   limits.Least = least < limits.Least ? least : limits.Least;
   limits.Greatest = greatest > limits.Greatest ? greatest : limits.Greatest;
@@ -22,7 +22,7 @@ void Widen(Limits& limits, double least, double greatest)
 /// A compiler would not vectorise this by itself, for fear of NaN. Three vectors hold whole tuples
 /// of the usual sizes, so each lane stays with one component.
 template <typename T>
-void AddValues(const T* values, Id count, int components, Limits* limits)
+void AddValues(const T* values, Id count, int components, ValueRange* limits)
 {
   typedef T Lanes __attribute__((vector_size(16))); // NOLINT(modernize-use-using): GCC needs it
   constexpr int lanes = sizeof(Lanes) / sizeof(T);
@@ -63,7 +63,7 @@ void AddValues(const T* values, Id count, int components, Limits* limits)
 }
 
 template <typename T, typename Size>
-void AddSquares(const T* values, Id tuples, Size components, Limits& limits)
+void AddSquares(const T* values, Id tuples, Size components, ValueRange& limits)
 {
   constexpr Id batch = 768;
   std::array<double, batch> squares;
@@ -84,74 +84,73 @@ void AddSquares(const T* values, Id tuples, Size components, Limits& limits)
   }
 }
 
-}
-
-void ValueRanges::Add(const Array& tuples)
+void AddTuples(const Array& packed, bool ofSquares, ValueRange* ranges)
 {
-  const int components = tuples.Components;
-  this->OfComponents.resize(components);
-  Dispatch(tuples.Type,
+  const int components = packed.Components;
+  Dispatch(packed.Type,
     [&](auto zero)
     {
-      const auto* values = tuples.Data<const decltype(zero)>();
-      AddValues(values, tuples.Tuples * components, components, this->OfComponents.data());
-      if (components == 3)
+      const auto* values = packed.Data<const decltype(zero)>();
+      if (!ofSquares)
       {
-        AddSquares(values, tuples.Tuples, std::integral_constant<int, 3>{}, this->OfSquares);
+        AddValues(values, packed.Tuples * components, components, ranges);
       }
-      else if (components > 1)
+      else if (components == 3)
       {
-        AddSquares(values, tuples.Tuples, components, this->OfSquares);
+        AddSquares(values, packed.Tuples, std::integral_constant<int, 3>{}, *ranges);
+      }
+      else
+      {
+        AddSquares(values, packed.Tuples, components, *ranges);
       }
     });
 }
 
-void ValueRanges::Add(const ValueRanges& others)
+/// Copies the tuples that are not skipped to the start of `room`.
+Array PackShown(const Array& tuples, const std::uint8_t* ghosts, std::uint8_t skipped, Array room)
 {
-  this->OfComponents.resize(std::max(this->OfComponents.size(), others.OfComponents.size()));
-  auto own = this->OfComponents.begin();
-  for (const Limits& other : others.OfComponents)
-  {
-    Widen(*own++, other.Least, other.Greatest);
-  }
-  Widen(this->OfSquares, others.OfSquares.Least, others.OfSquares.Greatest);
+  ForEachPart(tuples, room.Data<void>(),
+    [&](const auto& copy)
+    {
+      Id count = 0;
+      for (Id tuple = 0; tuple < tuples.Tuples; ++tuple)
+      {
+        copy(tuple, count);
+        count += ghosts && (ghosts[tuple] & skipped) != 0 ? 0 : 1;
+      }
+      room.Tuples = count;
+    });
+  return room;
 }
 
-ValueRanges FindRanges(const Array& array, const Array& ghosts, std::uint8_t skipped)
+}
+
+std::vector<ValueRange> FindRanges(
+  const Array& array, bool ofSquares, const Array& ghosts, std::uint8_t skipped)
 {
-  SharedRanges shared;
-  const Id bytes = array.TupleBytes();
-  const Id batch = DivideUp(StreamWriter::MostBytes, bytes);
+  std::vector<ValueRange> ranges(ofSquares ? 1 : array.Components);
+  std::mutex mutex;
   const auto* flags = ghosts.Data<const std::uint8_t>();
+  const bool packs = flags || !array.IsPacked();
+  const Id batch = packs ? DivideUp(8192, array.TupleBytes()) : LightGrain;
   ForEachSpan(array.Tuples, LightGrain,
     [&](Span span)
     {
-      ValueRanges own;
-      const Array kept = flags || !array.IsPacked()
-        ? Array::Allocate(array.Type, std::min(batch, span.Size()), array.Components)
-        : Array{};
+      std::vector<ValueRange> own(ranges.size());
+      const Array room = packs ? Array::Allocate(array.Type, batch, array.Components) : Array{};
       for (Id first = span.Begin; first < span.End; first += batch)
       {
         const Array part = array.Slice({ first, std::min(first + batch, span.End) });
-        Id count = 0;
-        if (kept)
-        {
-          ForEachPart(part, kept.Data<void>(),
-            [&](const auto& copy)
-            {
-              count = 0;
-              for (Id tuple = 0; tuple < part.Tuples; ++tuple)
-              {
-                copy(tuple, count);
-                count += flags && (flags[first + tuple] & skipped) != 0 ? 0 : 1;
-              }
-            });
-        }
-        own.Add(kept ? kept.Slice({ 0, count }) : part);
+        AddTuples(packs ? PackShown(part, flags ? flags + first : nullptr, skipped, room) : part,
+          ofSquares, own.data());
       }
-      shared.Add(own);
+      const std::lock_guard lock(mutex);
+      for (std::size_t index = 0; index < own.size(); ++index)
+      {
+        Widen(ranges[index], own[index].Least, own[index].Greatest);
+      }
     });
-  return shared.Total;
+  return ranges;
 }
 
 }

@@ -5,6 +5,8 @@
 
 #include <winnow/Array.h>
 
+#include <atomic>
+
 namespace winnow
 {
 
@@ -28,9 +30,18 @@ public:
   CacheEntry& operator=(const CacheEntry&) = delete;
 
   const Lifetime Lasts;
+  /// How often DoubtCopies had been called when the copy was last known to be right, and when the
+  /// host's values were last summed.
+  std::atomic<Word> TrustedAt{ 0 };
+  std::atomic<Word> SummedAt{ 0 };
+  std::atomic<Word> HostSum{ 0 };
 };
 
-/// The device copy in a host array's entry, or no array. It reads none of the host's values.
+/// For an owner who cannot know of every write: each copy that is there now is compared with the
+/// host's values, by a checksum, before it is next used.
+WINNOW_CORE_EXPORT void DoubtCopies();
+
+/// The device copy in a host array's entry, or no array.
 WINNOW_CORE_EXPORT Array FindCopy(Context& context, const Array& host);
 /// Waits for the work that makes the copy, and leaves it in the host array's entry.
 WINNOW_CORE_EXPORT void StoreCopy(Context& context, const Array& host, const Array& copy);

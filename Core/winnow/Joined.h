@@ -3,7 +3,6 @@
 #pragma once
 
 #include <winnow/CellSet.h>
-#include <winnow/ValueRanges.h>
 
 namespace winnow
 {
@@ -88,8 +87,7 @@ WINNOW_CORE_EXPORT CellSet UploadCorners(
 /// On the host: the faces of all parts, if any has some.
 WINNOW_CORE_EXPORT std::optional<Polyhedra> JoinFaces(const JoinedCells& cells);
 
-/// On the host. With `ranges`, it measures the result on the way.
-WINNOW_CORE_EXPORT Array GatherJoined(
-  const JoinedArray& array, const GatherMap& map, ValueRanges* ranges = nullptr);
+/// On the host.
+WINNOW_CORE_EXPORT Array GatherJoined(const JoinedArray& array, const GatherMap& map);
 
 }

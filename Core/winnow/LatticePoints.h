@@ -1,7 +1,7 @@
 // The points of an image or a rectilinear grid, which are computed on the host and never stored.
 #pragma once
 
-#include <winnow/ValueRanges.h>
+#include <winnow/GatherMap.h>
 
 #include <array>
 #include <optional>
@@ -12,7 +12,7 @@ namespace winnow
 struct WINNOW_CORE_EXPORT LatticePoints
 {
   /// The mapped points as Float32 or Float64. The map must not have Ids.
-  Array Gather(const GatherMap& map, ValueType type, ValueRanges* ranges = nullptr) const;
+  Array Gather(const GatherMap& map, ValueType type) const;
   Position At(Id point) const;
   /// Float32, unless rounding to it would change the step between two neighbours by over 1%.
   ValueType NarrowestType() const;

@@ -8,30 +8,16 @@
 namespace winnow
 {
 
-/// NaN is left out. A range with no values has its least above its greatest.
-struct WINNOW_CORE_EXPORT ValueRanges
+/// With no values, the least is above the greatest.
+struct ValueRange
 {
-  struct Limits
-  {
-    double Least = HUGE_VAL;
-    double Greatest = -HUGE_VAL;
-  };
-
-  /// Take in a packed array's tuples, on this thread, or what others have found.
-  void Add(const Array& tuples);
-  void Add(const ValueRanges& others);
-
-  std::vector<Limits> OfComponents;
-  /// Of the squared magnitudes, summed in double, if there are several components.
-  Limits OfSquares;
+  double Least = HUGE_VAL;
+  double Greatest = -HUGE_VAL;
 };
 
-/// Leaves out the tuples whose byte in the optional `ghosts` has one of the `skipped` bits.
-WINNOW_CORE_EXPORT ValueRanges FindRanges(
-  const Array& array, const Array& ghosts = {}, std::uint8_t skipped = 0);
-
-/// Gather on the host, which measures the tuples while they are in the cache.
-WINNOW_CORE_EXPORT Array GatherAndMeasure(
-  const Array& array, const GatherMap& map, ValueRanges& ranges);
+/// For each component or, with `ofSquares`, for the squared magnitudes, summed in double. It leaves
+/// out NaN, and the tuples whose byte in the optional `ghosts` has one of the `skipped` bits.
+WINNOW_CORE_EXPORT std::vector<ValueRange> FindRanges(
+  const Array& array, bool ofSquares, const Array& ghosts = {}, std::uint8_t skipped = 0);
 
 }

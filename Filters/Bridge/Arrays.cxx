@@ -1,5 +1,9 @@
 #include "Arrays.h"
 
+#include "QuickRanges.h"
+
+#include <winnow/Fork.h>
+
 #include <vtkFieldData.h>
 #include <vtkSOADataArrayTemplate.h>
 #include <vtkVariant.h>
@@ -95,8 +99,7 @@ struct Adopted
   /// Never destroyed: arrays may be deleted while the process exits.
   static Adopted& Get()
   {
-    static auto* adopted = new Adopted;
-    return *adopted;
+    return winnow::Once([] { return Adopted(); });
   }
 
   static void Free(void* values)
@@ -108,12 +111,19 @@ struct Adopted
     std::free(owner ? nullptr : values);
   }
 
-  std::mutex Mutex;
+  winnow::ForkSafeMutex Mutex;
   std::unordered_multimap<const void*, std::shared_ptr<const void>> Owners;
 };
 
 void Share(const Array& values, const char* name, vtkDataArray* array)
 {
+  if (values.Tuples > 0 &&
+    (!values.Owner || !values.IsPacked() || values.Where != winnow::Location::Host ||
+      SizeOf(values.Type) != array->GetDataTypeSize()))
+  {
+    throw winnow::InvalidInput(
+      "only a packed host array that owns its values, and has the right width, can be adopted");
+  }
   array->SetName(name);
   array->SetNumberOfComponents(values.Components);
   if (values.Tuples > 0)
@@ -158,28 +168,36 @@ Array ViewArray(vtkDataArray* array, Id tuples)
 
 vtkSmartPointer<vtkDataArray> Adopt(const Array& values, const char* name, vtkDataArray* like)
 {
-  if (values.Tuples > 0 &&
-    (!values.Owner || !values.IsPacked() || values.Where != winnow::Location::Host))
-  {
-    throw winnow::InvalidInput("only a packed host array that owns its values can be adopted");
-  }
   constexpr int types[] = { VTK_TYPE_INT8, VTK_TYPE_UINT8, VTK_TYPE_INT16, VTK_TYPE_UINT16,
     VTK_TYPE_INT32, VTK_TYPE_UINT32, VTK_TYPE_INT64, VTK_TYPE_UINT64, VTK_FLOAT, VTK_DOUBLE };
-  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(
+  const auto plain = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(
     like ? like->GetDataType() : types[static_cast<int>(values.Type)]));
-  if (like && like->GetArrayType() == array->GetArrayType())
-  {
-    array = vtk::TakeSmartPointer(like->NewInstance());
-  }
+  vtkSmartPointer<vtkDataArray> array =
+    NewWithQuickRanges(like && like->GetArrayType() == plain->GetArrayType() ? like : plain.Get());
   Share(values, name, array);
   return array;
 }
 
 vtkSmartPointer<vtkIdTypeArray> AdoptIds(const Array& ids, const char* name)
 {
-  auto array = vtkSmartPointer<vtkIdTypeArray>::New();
-  Share(ids, name, array);
-  return array;
+  const vtkNew<vtkIdTypeArray> like;
+  return vtkIdTypeArray::SafeDownCast(Adopt(winnow::Convert<Id>(ids), name, like));
+}
+
+void LabelAs(vtkAbstractArray* array, vtkAbstractArray* output)
+{
+  output->SetName(array->GetName());
+  output->CopyComponentNames(array);
+  if (auto* numbers = vtkDataArray::SafeDownCast(array))
+  {
+    vtkDataArray::SafeDownCast(output)->SetLookupTable(numbers->GetLookupTable());
+  }
+  if (array->HasInformation())
+  {
+    output->CopyInformation(array->GetInformation(), 1);
+  }
+  // This outdates any range that came with the information.
+  output->Modified();
 }
 
 void AppendArray(vtkFieldData* fields, vtkAbstractArray* array)

@@ -29,7 +29,11 @@ WINNOWFILTERS_EXPORT winnow::Array ViewArray(vtkDataArray* array, winnow::Id tup
 /// `like`, it is of that array's class or, if that is not interleaved, of its value type.
 WINNOWFILTERS_EXPORT vtkSmartPointer<vtkDataArray> Adopt(
   const winnow::Array& values, const char* name = nullptr, vtkDataArray* like = nullptr);
+/// Ids of 32 bits are widened.
 vtkSmartPointer<vtkIdTypeArray> AdoptIds(const winnow::Array& ids, const char* name = nullptr);
+
+/// Gives the output the array's name, component names, lookup table and information.
+void LabelAs(vtkAbstractArray* array, vtkAbstractArray* output);
 
 /// AddArray, for a name that `fields` does not have yet. Looking for it would take quadratic time.
 void AppendArray(vtkFieldData* fields, vtkAbstractArray* array);

@@ -4,7 +4,6 @@
 #include "Arrays.h"
 
 #include <winnow/Cache.h>
-#include <winnow/ValueRanges.h>
 
 #include <any>
 #include <map>
@@ -45,10 +44,6 @@ struct WINNOWFILTERS_EXPORT Block
   std::shared_ptr<DataSetCache> Cache;
   std::shared_ptr<DataSetCache> OutputCache;
   std::map<vtkDataArray*, winnow::Array> Views;
-  /// Of the output's arrays that were measured as they were written.
-  std::map<vtkSmartPointer<vtkDataArray>, winnow::ValueRanges> Ranges{};
-  /// Whether the output is known to have no point that its cells do not use.
-  bool UsesAllPoints = false;
   /// Among the leaves of the input, if the filter maps blocks.
   std::size_t Index = 0;
   /// What Core has found for it in a SharedLaunch, if anything.

@@ -13,7 +13,7 @@ namespace vtkwinnow
 
 /// `cells` may be null. The offsets and ids are not checked.
 winnow::IdLists ViewLists(vtkCellArray* cells, winnow::Id limit);
-/// The lists must have 64-bit arrays that own their values.
+/// The lists must have arrays that own their values.
 vtkSmartPointer<vtkCellArray> AdoptLists(const winnow::IdLists& lists);
 
 inline auto* GetCellTypes(vtkUnstructuredGrid* grid)

@@ -4,6 +4,7 @@
 #include "CellArrays.h"
 #include "DataSets.h"
 
+#include <winnow/Fork.h>
 #include <winnow/Transfer.h>
 
 #include <vtkCommand.h>
@@ -30,12 +31,11 @@ struct Registry
   /// Never destroyed: data sets may be deleted while the process exits.
   static Registry& Get()
   {
-    static auto* registry = new Registry;
-    return *registry;
+    return winnow::Once([] { return Registry(); });
   }
 
   /// Guards every cache too.
-  std::mutex Mutex;
+  winnow::ForkSafeMutex Mutex;
   std::unordered_map<vtkObject*, std::shared_ptr<DataSetCache>> Caches;
 };
 
@@ -105,12 +105,11 @@ void DataSetCache::Register(vtkDataObject* block, vtkDataObject* root)
   registered = this->shared_from_this();
 }
 
-std::shared_ptr<DataSetCache> DataSetCache::Current(
-  vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
+std::shared_ptr<DataSetCache> DataSetCache::Current(vtkDataObject* block, vtkDataObject* root)
 {
   const auto found = Registry::Get().Caches.find(block);
   auto cache = found != Registry::Get().Caches.end() ? found->second : nullptr;
-  if (!cache || !cache->IsValid() || std::max(root->GetMTime(), since) > cache->Made)
+  if (!cache || !cache->IsValid() || root->GetMTime() > cache->Made)
   {
     cache = std::make_shared<DataSetCache>(CacheEntry::BetweenRuns);
     cache->Register(block, root);
@@ -119,11 +118,10 @@ std::shared_ptr<DataSetCache> DataSetCache::Current(
   return cache;
 }
 
-std::shared_ptr<DataSetCache> DataSetCache::Of(
-  vtkDataObject* block, vtkDataObject* root, vtkMTimeType since)
+std::shared_ptr<DataSetCache> DataSetCache::Of(vtkDataObject* block, vtkDataObject* root)
 {
   const std::lock_guard lock(Registry::Get().Mutex);
-  return Current(block, root, since);
+  return Current(block, root);
 }
 
 void DataSetCache::Assign(vtkDataObject* block, vtkDataObject* root)
@@ -192,6 +190,8 @@ bool DataSetCache::GatherOnDevice(
   winnow::StoreCopy(context, view,
     winnow::Gather(
       context, winnow::Upload(context, whole), winnow::Compact(context, flags, count)));
+  // Either array may have been written to since the one was gathered from the other.
+  view.Entry->TrustedAt = 0;
   return static_cast<bool>(winnow::FindCopy(context, view));
 }
 

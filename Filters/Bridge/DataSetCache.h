@@ -36,10 +36,8 @@ enum Part : int
 class DataSetCache : public std::enable_shared_from_this<DataSetCache>
 {
 public:
-  /// The one that is still valid, or a new one. `root` is the composite, or the block itself. One
-  /// that was made before `since` is not valid.
-  static std::shared_ptr<DataSetCache> Of(
-    vtkDataObject* block, vtkDataObject* root, vtkMTimeType since = 0);
+  /// The one that is still valid, or a new one. `root` is the composite, or the block itself.
+  static std::shared_ptr<DataSetCache> Of(vtkDataObject* block, vtkDataObject* root);
 
   /// One that no data set has yet: for a single run, or for an output.
   explicit DataSetCache(winnow::CacheEntry::Lifetime lasts)
@@ -85,8 +83,7 @@ private:
   };
   class Watcher;
 
-  static std::shared_ptr<DataSetCache> Current(
-    vtkDataObject* block, vtkDataObject* root, vtkMTimeType since = 0);
+  static std::shared_ptr<DataSetCache> Current(vtkDataObject* block, vtkDataObject* root);
   void Register(vtkDataObject* block, vtkDataObject* root);
   bool IsValid() const;
   Home Resolve(vtkDataArray* array);

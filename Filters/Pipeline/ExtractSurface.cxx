@@ -207,7 +207,6 @@ void WriteFaces(Block& block, const FoundFaces& found, const Pieces& pieces)
   output.SetPolyCells(faces.Corners, faces.KindCounts);
   CarryData(output, faces.Points, faces.Cells, request);
   pieces.FlagDuplicates(block, faces.Points);
-  block.UsesAllPoints = request.Options.RemoveUnused;
 }
 
 bool TellsWhatItShares(const Piece& piece)

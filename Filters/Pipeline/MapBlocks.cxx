@@ -2,8 +2,8 @@
 
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/MissingArray.h"
-#include "../Bridge/RangeCaches.h"
 #include "../Write/Outputs.h"
+#include "../Write/SharedArrays.h"
 #include "../vtkWinnowFilter.h"
 #include "Batches.h"
 #include "Run.h"
@@ -79,7 +79,10 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
     block.Output->Initialize();
     block.Output->GetFieldData()->PassData(block.Input->GetFieldData());
     work(block);
-    CacheRanges(block, run.IsInParaView);
+    if (run.IsInParaView)
+    {
+      QuickenSharedArrays(block);
+    }
     caches[index] = block.OutputCache;
   };
 

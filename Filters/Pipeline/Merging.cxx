@@ -1,7 +1,6 @@
 #include "Merging.h"
 
 #include "../Bridge/DataSetCache.h"
-#include "../Bridge/RangeCaches.h"
 #include "../Read/Geometry.h"
 #include "../Read/JoinedGeometry.h"
 #include "../Write/BlockWriter.h"
@@ -170,7 +169,6 @@ MergedPiece MergeAllBlocks(
     output->Initialize();
     JoinFieldData(run.Input, blocks, output->GetFieldData());
     piece = MergePiece(whole, blocks, &joined, request);
-    CacheRanges(whole, run.IsInParaView);
     if (cache)
     {
       cache->Assign(output, output);

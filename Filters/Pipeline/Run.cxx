@@ -65,11 +65,10 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
   , OutputInfo(outputInfo)
   , Original(this->IsInParaView ? filter.GetPostFilter()->GetInputDataObject(0, 0) : nullptr)
 {
-  // Another source may have rewritten its arrays in place, without a word to them.
-  if (this->Original && !filter.GetWinnowProducer())
+  // There KeepOnDevice is on unasked, so nobody has promised to announce a write in place.
+  if (this->IsInParaView)
   {
-    this->OriginalMade = std::max(
-      this->Original->GetUpdateTime(), filter.GetPostFilter()->GetInputAlgorithm()->GetMTime());
+    winnow::DoubtCopies();
   }
 }
 
@@ -101,7 +100,7 @@ std::shared_ptr<DataSetCache> Run::CacheOf(vtkDataObject* leaf)
   {
     return DataSetCache::Of(leaf, this->Input);
   }
-  auto original = DataSetCache::Of(found->second, this->Original, this->OriginalMade);
+  auto original = DataSetCache::Of(found->second, this->Original);
   if (found->second == leaf)
   {
     return original;

@@ -65,7 +65,6 @@ private:
   /// If the input is ParaView's shallow copy of an output, which it makes anew for every run: that
   /// output, and its leaf for each of the input's.
   vtkDataObject* Original;
-  vtkMTimeType OriginalMade = 0;
   std::unordered_map<vtkDataObject*, vtkDataObject*> OriginalLeaves;
   std::once_flag LeavesPaired;
 

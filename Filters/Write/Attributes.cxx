@@ -46,30 +46,7 @@ vtkSmartPointer<vtkDataArray> BlockWriter::CarryNumbers(const winnow::JoinedArra
   {
     return Adopt(winnow::Average(Upload(this->Host, values), *groups, weights), nullptr, like);
   }
-  winnow::ValueRanges ranges;
-  vtkSmartPointer<vtkDataArray> output =
-    Adopt(gathered ? gathered : GatherJoined(values, map, &ranges), nullptr, like);
-  if (!ranges.OfComponents.empty())
-  {
-    this->Work.Ranges[output] = std::move(ranges);
-  }
-  return output;
-}
-
-void BlockWriter::LabelAs(vtkAbstractArray* array, vtkAbstractArray* output)
-{
-  output->SetName(array->GetName());
-  output->CopyComponentNames(array);
-  if (auto* numbers = vtkDataArray::SafeDownCast(array))
-  {
-    vtkDataArray::SafeDownCast(output)->SetLookupTable(numbers->GetLookupTable());
-  }
-  if (array->HasInformation())
-  {
-    output->CopyInformation(array->GetInformation(), 1);
-  }
-  // This outdates any range that came with the information.
-  output->Modified();
+  return Adopt(gathered ? gathered : GatherJoined(values, map), nullptr, like);
 }
 
 vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* array,

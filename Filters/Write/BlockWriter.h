@@ -69,8 +69,6 @@ private:
   vtkSmartPointer<vtkDataArray> CarryNumbers(const winnow::JoinedArray& values,
     const winnow::GatherMap& map, const winnow::IdLists* groups, const winnow::Array& weights,
     const winnow::Array& gathered, vtkDataArray* like);
-  /// Gives the output the array's name, component names, lookup table and information.
-  static void LabelAs(vtkAbstractArray* array, vtkAbstractArray* output);
   void SetCoordinates(vtkSmartPointer<vtkDataArray> coordinates, int precision);
   void Hide(int association, const winnow::Array& flags);
 

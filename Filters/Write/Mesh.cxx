@@ -41,10 +41,7 @@ void BlockWriter::SetPoints(
   }
   else
   {
-    winnow::ValueRanges ranges;
-    coordinates =
-      Adopt(lattice.Gather(map, isDouble ? ValueType::Float64 : ValueType::Float32, &ranges));
-    this->Work.Ranges[coordinates] = ranges;
+    coordinates = Adopt(lattice.Gather(map, isDouble ? ValueType::Float64 : ValueType::Float32));
   }
   this->SetCoordinates(
     coordinates, isDouble ? vtkAlgorithm::DOUBLE_PRECISION : vtkAlgorithm::SINGLE_PRECISION);
@@ -56,7 +53,6 @@ void BlockWriter::SetCoordinates(vtkSmartPointer<vtkDataArray> coordinates, int 
   if (precision != vtkAlgorithm::DEFAULT_PRECISION &&
     coordinates->GetDataType() != (isDouble ? VTK_DOUBLE : VTK_FLOAT))
   {
-    this->Work.Ranges.erase(coordinates);
     const Array values = ViewArray(coordinates, coordinates->GetNumberOfTuples());
     coordinates =
       Adopt(isDouble ? winnow::Convert<double>(values) : winnow::Convert<float>(values));

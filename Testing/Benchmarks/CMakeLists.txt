@@ -12,6 +12,9 @@ if (WINNOW_HAS_CUDA)
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
 endif ()
 
+if(NOT WINNOW_LONG_TESTS)
+  return()
+endif()
 # Tiny inputs: this checks the results and the benchmark itself, and no time.
 winnow_add_python_test(NAME Benchmarks.Tiny LABEL benchmarks
   ARGS "${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py"

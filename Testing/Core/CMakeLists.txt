@@ -67,6 +67,6 @@ add_test(NAME Core.Portal.WritingToAReadOnlyOneDoesNotCompile
 set_tests_properties(Core.Portal.WritingToAReadOnlyOneDoesNotCompile PROPERTIES LABELS core)
 
 # ThreadSanitizer cannot be combined with the other sanitizers.
-if(NOT WINNOW_SANITIZE)
+if(WINNOW_LONG_TESTS AND NOT WINNOW_SANITIZE)
   add_subdirectory(ThreadSanitizer)
 endif()

@@ -17,6 +17,12 @@ foreach(name connectivity merge_blocks random repair shortcuts)
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1 WINNOW_WIDE_IDS=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endforeach()
+foreach(wide 0 1)
+  winnow_add_python_test(NAME Filters.laws_of_routes.StagedOnCpu.${wide} LABEL filters
+    ENVIRONMENT WINNOW_STAGE_ON_CPU=1 WINNOW_WIDE_IDS=${wide}
+    ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_laws_of_routes.py"
+      -k "streaming or shared or cache")
+endforeach()
 
 find_package(GTest 1.11 QUIET)
 if(GTest_FOUND)

@@ -85,6 +85,10 @@ def _at_most(values, bound):
 def _passes(values, test):
     """`test` is a pair of bounds or a set of values; Python compares int and float exactly."""
     if isinstance(test, set):
+        if values.dtype == np.float32:
+            with np.errstate(over="ignore"):
+                nearest = {float(np.float32(v)) for v in test if float(v) == v}
+            test = test | {v for v in nearest if v != 0 and not math.isinf(v)}
         return np.array([v in test for v in values.tolist()], bool)
     return _at_least(values, test[0]) & _at_most(values, test[1])
 
@@ -94,6 +98,13 @@ def _main_test(options):
     upper = options.get("UpperThreshold", math.inf)
     tests = (lower, upper), (-math.inf, lower), (upper, math.inf), set(options.get("Values", ()))
     return tests[options.get("ThresholdFunction", BETWEEN)]
+
+
+def _for_test(column, values, test):
+    """A list finds the magnitudes of floats as floats."""
+    with np.errstate(over="ignore"):
+        is_rounded = isinstance(test, set) and values.dtype == np.float32
+        return column.astype(np.float32) if is_rounded else column
 
 
 def _component(values, index):
@@ -204,6 +215,7 @@ def threshold(source, options):
         mode = options.get("ComponentMode", 0)
         columns = values.T if mode else [_component(values, options.get("SelectedComponent", 0))]
         join, test = np.any if mode == 2 else np.all, _main_test(options)
+        columns = [_for_test(column, values, test) for column in columns]
         verdicts = [_cell_verdict(mesh.cells, association, columns, join, test, options)]
         tested = [(association, column) for column in columns]
     for association, name, component, *bounds in _criteria(mesh, options):
@@ -240,7 +252,7 @@ def threshold_points(source, options):
         values = find(mesh.point_data, options["Array"][1]).values
         component = options.get("InputArrayComponent", 0)
         column = magnitude(values) if component >= values.shape[1] else values[:, component]
-        verdicts = [_passes(column, _main_test(options))]
+        verdicts = [_passes(_for_test(column, values, _main_test(options)), _main_test(options))]
     for association, name, component, *bounds in _criteria(mesh, options):
         passing = _passes(
             _component(find(mesh.arrays(association), name).values, component), bounds

@@ -1,4 +1,4 @@
-"""The ranges and bounds that an output comes with are those that VTK would find."""
+"""An output's ranges and bounds are those that VTK finds for a copy of it, whenever it is asked."""
 
 import create
 import numpy as np
@@ -6,31 +6,21 @@ import pytest
 import random_options
 import workloads
 from harness import between
-from model import POINTS, view
+from model import GHOSTS, POINTS, blocks_of, view
 from random_data import seeded
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkFiltersCore import vtkThreshold
 
 
-def blocks_of(data):
-    if not data.IsA("vtkCompositeDataSet"):
-        return [data]
-    found, iterator = [], data.NewIterator()
-    iterator.InitTraversal()
-    while not iterator.IsDoneWithTraversal():
-        found.append(iterator.GetCurrentDataObject())
-        iterator.GoToNextItem()
-    return found
-
-
 def arrays_of(block):
-    """Each numeric array, with the field data that has it and its index there."""
+    """Each interleaved array, with the field data that has it and its index there."""
     if block.IsA("vtkPointSet") and block.GetPoints():
         yield block.GetPoints().GetData(), None, None
     for fields in block.GetPointData(), block.GetCellData():
         for index in range(fields.GetNumberOfArrays()):
-            if fields.GetArray(index) is not None:
-                yield fields.GetArray(index), fields, index
+            array = fields.GetArray(index)
+            if array is not None and array.HasStandardMemoryLayout():
+                yield array, fields, index
 
 
 def answers(block):
@@ -44,24 +34,30 @@ def answers(block):
             for ask in (fields.GetRange, fields.GetFiniteRange) if fields else ():
                 found.append([0.0, 0.0])
                 ask(index, found[-1], component)
-    return found
+    # Which of two zeros ends a range depends on the threads, in VTK too.
+    return [[end + 0.0 for end in ends] for ends in found]
 
 
-def forget(block):
-    for array, _, _ in arrays_of(block):
+def plain_copy(block):
+    """With arrays of VTK's own classes, which have no range yet."""
+    copy = block.NewInstance()
+    copy.DeepCopy(block)
+    for array, _, _ in arrays_of(copy):
         array.Modified()
+    return copy
 
 
-def assert_caches_are_right(algorithm):
+def assert_ranges_are_right(algorithm):
+    """Returns the number of points in the output."""
     algorithm.Update()
-    for block in blocks_of(algorithm.GetOutputDataObject(0)):
-        cached = answers(block)
-        forget(block)
-        np.testing.assert_equal(cached, answers(block))
+    assert algorithm.GetErrorCode() == 0
+    blocks = [b for b in blocks_of(algorithm.GetOutputDataObject(0)) if b.GetNumberOfPoints()]
+    for block in blocks:
+        np.testing.assert_equal(answers(block), answers(plain_copy(block)))
+    return sum(block.GetNumberOfPoints() for block in blocks)
 
 
-@seeded
-def test_random_outputs(winnow, draw):
+def random_filter(winnow, draw):
     data = draw.data()
     kind, options = draw.choice(
         [
@@ -74,12 +70,17 @@ def test_random_outputs(winnow, draw):
             ("Surface", {"NonlinearSubdivisionLevel": 0}),
         ]
     )
-    assert_caches_are_right(winnow.make(kind, data, **options))
+    return winnow.make(kind, data, **options)
+
+
+@seeded
+def test_random_outputs(winnow, draw):
+    assert any(assert_ranges_are_right(random_filter(winnow, draw)) > 0 for _ in range(30))
 
 
 @pytest.mark.parametrize("mode", [0, 2])
 @pytest.mark.parametrize("make", [workloads.image, workloads.voxels])
-def test_they_are_there_before_anyone_asks(winnow, make, mode):
+def test_a_write_before_anyone_asks_is_seen(winnow, make, mode):
     data = make(70)
     vectors = np.random.RandomState(1).randn(70**3, 3)
     vectors[::97, 1] = np.nan
@@ -87,20 +88,32 @@ def test_they_are_there_before_anyone_asks(winnow, make, mode):
     threshold = winnow.make(
         "Threshold", data, Array=(POINTS, "v"), OutputMode=mode, **between(0, 1)
     )
-    assert_caches_are_right(threshold)
+    assert assert_ranges_are_right(threshold) > 50_000
 
     threshold.Modified()
     threshold.Update()
     output = threshold.GetOutputDataObject(0)
-    copy = output.NewInstance()
-    copy.DeepCopy(output)
-    forget(copy)
     for array, _, _ in arrays_of(output):
-        # Outside of ParaView, this one is left to VTK.
-        array.GetFiniteRange(-1)
-        # VTK notices this only if it has to read the values.
-        view(array)[:] = 0
-    np.testing.assert_equal(answers(output), answers(copy))
+        view(array)[:] += 100
+    np.testing.assert_equal(answers(output), answers(plain_copy(output)))
+    assert output.GetPointData().GetArray("v").GetRange()[0] >= 100
+    assert output.GetBounds()[0] >= 100
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint16, np.int64, np.float32, np.float64])
+def test_hidden_tuples_and_extreme_values(winnow, dtype):
+    values = np.random.RandomState(2).randint(1, 99, (70_000, 2)).astype(dtype)
+    values[5] = np.inf if values.dtype.kind == "f" else np.iinfo(dtype).max
+    flags = np.zeros(len(values), np.uint8)
+    data = create.poly(range(len(values)), point={"u": values, GHOSTS: flags})
+    kept = winnow.make("ThresholdPoints", data, Array=(POINTS, GHOSTS), UpperThreshold=0)
+    assert assert_ranges_are_right(kept) == len(values)
+    output = kept.GetOutput()
+    view(output.GetPointData().GetArray(GHOSTS))[5] = 2
+    output.GetPointData().GetArray(GHOSTS).Modified()
+    np.testing.assert_equal(answers(output), answers(plain_copy(output)))
+    array = output.GetPointData().GetArray("u")
+    assert array.GetClassName() == data.GetPointData().GetArray("u").GetClassName()
 
 
 def test_a_stock_filter_downstream_inherits_none(winnow):
@@ -110,5 +123,5 @@ def test_a_stock_filter_downstream_inherits_none(winnow):
     second.SetInputConnection(first.GetOutputPort())
     second.SetInputArrayToProcess(0, 0, 0, dm.vtkDataObject.FIELD_ASSOCIATION_POINTS, "v")
     second.SetUpperThreshold(2)
-    assert_caches_are_right(second)
+    assert assert_ranges_are_right(second) == 1
     assert second.GetOutput().GetPointData().GetArray("u").GetFiniteRange(-1) == (2, 2)

@@ -9,11 +9,22 @@ import random_options
 import solids
 from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
-from model import POINTS, VTK_VERSION, explicit, find, read, view
+from model import (
+    GHOSTS,
+    HIDDEN_POINT,
+    POINTS,
+    VTK_VERSION,
+    blocks_of,
+    explicit,
+    find,
+    ghost_flags,
+    read,
+    view,
+)
 from parity import same_as_stock, same_faces
 from random_data import seeded
 from reference_tables import UnspecifiedError
-from reference_threshold import BETWEEN
+from reference_threshold import BETWEEN, visible_points
 from vtkmodules import vtkFiltersCore as filters
 from vtkmodules import vtkFiltersGeneral as general
 from vtkmodules.vtkCommonDataModel import VTK_TETRA, VTK_TRIANGLE_STRIP
@@ -125,10 +136,37 @@ def test_collapsed_cells_equal_those_of_clean(winnow, draw):
         same_arrays(ours.cell_data, theirs.cell_data, "cell data")
 
 
+def flag_absent_points(data):
+    """Stock counts the points that only hidden cells use, unless they are flagged too."""
+    for block in blocks_of(data):
+        mesh = explicit(read(block))
+        absent = ~visible_points(mesh)
+        if absent.any():
+            flags = ghost_flags(mesh.point_data, len(absent)) | absent * HIDDEN_POINT
+            create.attach(block, point={GHOSTS: flags.astype(np.uint8)})
+    return data
+
+
+def has_a_value_on_an_edge(data, options, centres):
+    """Within rounding, and where stock's division does not come out exact."""
+    association, name = options["Array"]
+    arrays = [b.GetAttributesAsFieldData(association).GetArray(name) for b in blocks_of(data)]
+    values = np.float64(
+        [
+            array.GetComponent(row, options["Component"])
+            for array in filter(None, arrays)
+            for row in range(array.GetNumberOfTuples())
+        ]
+    )
+    edges = (centres[1:] + centres[:-1]) / 2
+    inexact = edges[edges * 1024 % 1 != 0]
+    return np.isclose(values[:, None], inexact, rtol=1e-13, atol=1e-13).any()
+
+
 @seeded
 def test_histogram(winnow, draw):
     draw.tame = True
-    data = draw.table() if draw.chance(0.1) else draw.data()
+    data = draw.table() if draw.chance(0.1) else flag_absent_points(draw.data())
     options = random_options.histogram(draw, data, extras=False)
     options["Component"] = max(options["Component"] - 1, 0)  # stock's magnitude range is wrong
     # Stock's sums are wrong if bin 0 is empty or a block lacks an array, and it divides 0 by 0.
@@ -137,6 +175,8 @@ def test_histogram(winnow, draw):
         raise UnspecifiedError("stock gives no columns where there is no range")
     if not plain["n"][0] or data.IsA("vtkCompositeDataSet"):
         options |= {"CalculateAverages": False, "Normalize": False}
+    if has_a_value_on_an_edge(data, options, plain.columns[0].values[:, 0]):
+        raise UnspecifiedError("stock's division may put it in the bin beside its own")
     ours = winnow.run("Histogram", data, **options)
     theirs = output_of(stock(vtkExtractHistogram, data, **options))
     assert ours.names == theirs.names

@@ -94,7 +94,30 @@ def test_a_hidden_point_removes_its_cells_from_a_grid(kept, kind):
 def test_hidden_and_empty_cells_go_even_when_inverted(kept):
     cells = [(dm.VTK_VERTEX, [0])] * 4 + [(dm.VTK_EMPTY_CELL, [])]
     data = create.grid([0], cells, cell={"v": [0] * 5, GHOSTS: create.flags(0, 1, 8, 32, 0)})
-    assert kept(data) == kept(data, Invert=True, **between(1, 2)) == [0, 1, 2]
+    assert kept(data) == kept(data, Invert=True, **between(1, 2)) == [0, 1]
+
+
+def test_a_hidden_point_hides_its_cells_but_not_all_of_a_poly_vertex(kept):
+    cells = [(dm.VTK_LINE, [0, 1]), (dm.VTK_LINE, [1, 2]), (dm.VTK_POLY_VERTEX, [0, 3])]
+    cells += [(dm.VTK_POLY_VERTEX, [0, 0]), (dm.VTK_VERTEX, [0])]
+    data = create.grid(
+        range(4), cells, point={GHOSTS: create.flags(2, 0, 0, 0)}, cell={"v": [0] * 5}
+    )
+    assert kept(data) == [1, 2]
+
+
+@pytest.mark.parametrize("mode", [0, 1])
+def test_with_any_a_block_needs_only_one_of_the_arrays(winnow, mode):
+    parts = create.samples([0, 5, 0], w=[5, 0, 0]), create.samples([5, 0])
+    only_w = create.cloud(range(2), cell={"w": [0, 5]})
+    options = {"Criteria": [(CELLS, "w", 0, 1, 9)], "CriteriaMode": 1, **between(1, 9)}
+    output = winnow.check(
+        "Threshold", create.blocks(*parts, only_w), Array=CELL_V, OutputMode=mode, **options
+    )
+    if mode:
+        assert [part.cell(GHOSTS) for part in output.children] == [[0, 0, 32], [0, 32], [32, 0]]
+    else:
+        assert [part.x for part in output.children] == [[0, 1], [0], [1]]
 
 
 def test_deleted_polydata_cells_go(kept):
@@ -244,10 +267,12 @@ def test_an_output_outlives_later_runs_and_its_filter(winnow):
         "Threshold", create.samples(np.arange(50_000)), Array=CELL_V, LowerThreshold=9
     )
     first = winnow.update(threshold)
+    assert first.cell("v") == list(range(9, 50_000))
     held = dm.vtkUnstructuredGrid()
     held.ShallowCopy(threshold.GetOutput())
     threshold.SetLowerThreshold(10)
     second = winnow.update(threshold)
+    assert second.cell("v") == list(range(10, 50_000))
     last = threshold.GetOutput()
     del threshold
     winnow.run("Threshold", create.samples(-np.arange(50_000)), Array=CELL_V, UpperThreshold=-9)

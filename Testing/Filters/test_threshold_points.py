@@ -49,11 +49,20 @@ def test_64_bit_integers_are_compared_exactly(winnow):
 
 def test_ghost_flags_and_global_ids_are_copied_and_cell_data_is_not(winnow):
     data = create.cloud(
-        range(3), point={"v": [0, 1, 1], GHOSTS: create.flags(0, 1, 2)}, cell={"c": [1, 2, 3]}
+        range(3), point={"v": [0, 1, 1], GHOSTS: create.flags(0, 1, 0)}, cell={"c": [1, 2, 3]}
     )
     data.GetPointData().SetGlobalIds(create.array([7, 8, 9], "global"))
     output = winnow.check("ThresholdPoints", data, Array=V, LowerThreshold=1)
-    assert (output.point(GHOSTS), output.point("global"), output.cell_data) == ([1, 2], [8, 9], [])
+    assert (output.point(GHOSTS), output.point("global"), output.cell_data) == ([1, 0], [8, 9], [])
+
+
+def test_points_that_are_hidden_or_have_only_hidden_cells_do_not_pass(winnow):
+    point = {"v": [1] * 7, GHOSTS: create.flags(0, 0, 0, 0, 2, 0, 0)}
+    cell = {GHOSTS: create.flags(32, 0, 0, 8), "c": [1, 0, 1, 1]}
+    data = create.poly(range(7), lines=[[0, 1], [1, 2], [3, 4], [2, 5]], point=point, cell=cell)
+    assert winnow.check("ThresholdPoints", data, Array=V).x == [1, 2, 6]
+    by_cells = {"Criteria": [(CELLS, "c", 0, 1, 1)], "CriteriaMode": 1, **between(5, 5)}
+    assert winnow.check("ThresholdPoints", data, Array=V, **by_cells).x == []
 
 
 def test_points_need_no_cells(winnow):

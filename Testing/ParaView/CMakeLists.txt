@@ -44,15 +44,17 @@ set(pvbatch "${WINNOW_PVBATCH}" --dr)
 foreach(name properties state)
   winnow_add_paraview_test(${name} COMMAND ${pvpython} test_${name}.py)
 endforeach()
-foreach(name end_to_end monitoring options stock_parity)
+foreach(name end_to_end monitoring options stock_parity writes_in_place)
   winnow_add_paraview_test(${name}.cuda
     ENVIRONMENT WINNOW_BACKEND=cuda COMMAND ${pvpython} test_${name}.py)
 endforeach()
-foreach(name monitoring options stock_parity)
+foreach(name monitoring options stock_parity writes_in_place)
   winnow_add_paraview_test(${name}.cpu COMMAND ${pvpython} test_${name}.py)
 endforeach()
-winnow_add_paraview_test(end_to_end.cpu
-  ENVIRONMENT WINNOW_STAGE_ON_CPU=1 COMMAND ${pvpython} test_end_to_end.py)
+foreach(name end_to_end writes_in_place)
+  winnow_add_paraview_test(${name}.staged
+    ENVIRONMENT WINNOW_STAGE_ON_CPU=1 COMMAND ${pvpython} test_${name}.py)
+endforeach()
 
 foreach(name mpi mpi_merge mpi_regions)
   foreach(ranks 1 2 3 4)
