@@ -272,7 +272,6 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   }
   std::vector<vtkDataSet*> standIns;
   winnow::Id cells = 0;
-  winnow::Id lacking = 0;
   for (vtkDataSet* leaf : DataSetsOf(input))
   {
     vtkDataSet* image = voxels.empty() ? nullptr : voxels[standIns.size()].Image.Get();
@@ -283,7 +282,6 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
     }
     standIns.push_back(image);
     cells += (image ? image : leaf)->GetNumberOfCells();
-    lacking += leaf->GetNumberOfCells() > 0 && !HasArrays(leaf, criteria) ? 1 : 0;
   }
   // Nothing for a block that stays empty.
   const auto prepare = [&](Block& block) -> std::optional<Criteria>
@@ -332,10 +330,7 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
       pieces ? ShareLaunch(winnow::ThresholdTogether, readJob) : nullptr);
     run.Outcome = "kept " + PartOf(shown, cells, "cell");
   }
-  if (lacking > 0)
-  {
-    run.Outcome += ", left out " + Counted(lacking, "block") + " for lack of an array";
-  }
+  run.Outcome += LeftOut(CountLacking(input, criteria));
 }
 
 void vtkWinnowThreshold::PrintSelf(ostream& os, vtkIndent indent)

@@ -2,6 +2,7 @@
 
 #include "Pipeline/MapBlocks.h"
 #include "Pipeline/Outcome.h"
+#include "Pipeline/Pieces.h"
 #include "Pipeline/Run.h"
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
@@ -20,11 +21,11 @@ using namespace vtkwinnow;
 namespace
 {
 
-/// Returns how many pass.
-winnow::Id ThresholdPoints(
-  Block& block, const Criteria& criteria, vtkWinnowThresholdPoints& options)
+/// Returns how many pass. Without `pieces`, the output is a mask.
+winnow::Id ThresholdPoints(Block& block, const Criteria& criteria,
+  const std::optional<Pieces>& pieces, vtkWinnowThresholdPoints& options)
 {
-  const bool masks = options.GetOutputMode() == vtkWinnowThresholdPoints::OUTPUT_MASK;
+  const bool masks = !pieces;
   // The cells are not even checked unless they decide something.
   const winnow::CellSet cells = UsesCellArrays(block.Input, criteria) || HasHidden(block)
     ? ReadCells(block)
@@ -45,9 +46,11 @@ winnow::Id ThresholdPoints(
   }
   else
   {
+    pieces->Align(block);
     output.SetPoints(kept, options.GetOutputPointsPrecision());
     output.SetVertices();
     output.CarryArrays(vtkDataObject::POINT, kept);
+    pieces->FlagDuplicates(block, kept);
   }
   if (options.GetPassOriginalIds())
   {
@@ -85,6 +88,8 @@ vtkSmartPointer<vtkDataObject> vtkWinnowThresholdPoints::NewOutput(vtkDataObject
 
 void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataObject* output)
 {
+  const auto pieces =
+    this->GetOutputMode() == OUTPUT_MASK ? std::nullopt : std::make_optional<Pieces>(run);
   Criteria criteria = this->GetCriteria();
   Criterion& main = criteria.Tests.front();
   main.Component = this->InputArrayComponent;
@@ -108,10 +113,11 @@ void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataOb
     {
       if (HasArrays(block.Input, criteria))
       {
-        kept += ThresholdPoints(block, criteria, *this);
+        kept += ThresholdPoints(block, criteria, pieces, *this);
       }
     });
-  run.Outcome = "kept " + PartOf(kept, input->GetNumberOfElements(vtkDataObject::POINT), "point");
+  run.Outcome = "kept " + PartOf(kept, input->GetNumberOfElements(vtkDataObject::POINT), "point") +
+    LeftOut(CountLacking(input, criteria));
 }
 
 void vtkWinnowThresholdPoints::PrintSelf(ostream& os, vtkIndent indent)

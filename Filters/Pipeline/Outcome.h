@@ -30,6 +30,12 @@ inline std::string PartOf(winnow::Id part, winnow::Id whole, const std::string& 
   return WithCommas(part) + " of " + Counted(whole, noun);
 }
 
+/// To follow another outcome. Nothing if there are none.
+inline std::string LeftOut(winnow::Id blocks)
+{
+  return blocks > 0 ? ", left out " + Counted(blocks, "block") + " for lack of an array" : "";
+}
+
 inline std::string FacesFrom(winnow::Id faces, winnow::Id cells)
 {
   return "made " + Counted(faces, "face") + " from " + Counted(cells, "cell");

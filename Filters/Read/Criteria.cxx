@@ -141,6 +141,13 @@ bool HasArrays(vtkDataSet* block, const Criteria& criteria)
                            : std::any_of(criteria.Tests.begin(), criteria.Tests.end(), isThere);
 }
 
+winnow::Id CountLacking(vtkDataObject* input, const Criteria& criteria)
+{
+  const std::vector<vtkDataSet*> blocks = DataSetsOf(input);
+  return std::count_if(blocks.begin(), blocks.end(), [&](vtkDataSet* block)
+    { return block->GetNumberOfPoints() > 0 && !HasArrays(block, criteria); });
+}
+
 bool UsesCellArrays(vtkDataSet* block, const Criteria& criteria)
 {
   return std::any_of(criteria.Tests.begin(), criteria.Tests.end(),

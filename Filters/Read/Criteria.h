@@ -54,6 +54,8 @@ enum class CornerRule
 std::vector<ArrayChoice> TestedArrays(vtkDataObject* input, const Criteria& criteria);
 /// All of them or, if one criterion is enough, some. The rules leave out those that it lacks.
 bool HasArrays(vtkDataSet* block, const Criteria& criteria);
+/// The blocks that have points, but not the arrays.
+winnow::Id CountLacking(vtkDataObject* input, const Criteria& criteria);
 bool UsesCellArrays(vtkDataSet* block, const Criteria& criteria);
 
 winnow::Rule RuleOnCells(Block& block, const Criteria& criteria, CornerRule corners);

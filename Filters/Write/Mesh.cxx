@@ -105,10 +105,15 @@ void BlockWriter::ShareCells(const winnow::CellSet& cells)
   else
   {
     const std::vector<vtkCellArray*> arrays = CellArraysOf(this->Work.Input);
-    vtkwinnow::SetCells(output, Adopt(winnow::ListTypes(cells)),
-      arrays.size() == 1 ? vtkSmartPointer<vtkCellArray>(arrays.front())
-                         : AdoptLists(cells.Corners),
-      {});
+    vtkSmartPointer<vtkCellArray> corners =
+      arrays.size() == 1 ? vtkSmartPointer(arrays.front()) : AdoptLists(cells.Corners);
+    // Stock shares those of polydata alone.
+    if (!cells.IsPolyData)
+    {
+      corners = vtkSmartPointer<vtkCellArray>::New();
+      corners->DeepCopy(arrays.front());
+    }
+    vtkwinnow::SetCells(output, Adopt(winnow::ListTypes(cells)), corners, {});
   }
   if (this->Work.CachesOutput())
   {

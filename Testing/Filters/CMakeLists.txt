@@ -6,13 +6,13 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 # With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
-foreach(name bad_input connectivity keep_on_device large_on_gpu merge_blocks random repair sizes
-    shortcuts voxels weighted_tables)
+foreach(name bad_input connectivity keep_on_device large_on_gpu merge_arrays merge_blocks
+    merge_hidden random repair sizes shortcuts voxels weighted_tables)
   winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endforeach()
-foreach(name connectivity merge_blocks random repair shortcuts)
+foreach(name connectivity merge_arrays merge_blocks merge_hidden random repair shortcuts)
   winnow_add_python_test(NAME Filters.${name}.WideIds LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1 WINNOW_WIDE_IDS=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")

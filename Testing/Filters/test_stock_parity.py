@@ -1,6 +1,7 @@
 """Random inputs against the stock filters, wherever those are right."""
 
 from dataclasses import replace
+from itertools import groupby
 
 import create
 import numpy as np
@@ -27,7 +28,13 @@ from reference_tables import UnspecifiedError
 from reference_threshold import BETWEEN, visible_points
 from vtkmodules import vtkFiltersCore as filters
 from vtkmodules import vtkFiltersGeneral as general
-from vtkmodules.vtkCommonDataModel import VTK_TETRA, VTK_TRIANGLE_STRIP
+from vtkmodules.vtkCommonDataModel import (
+    VTK_POLYGON,
+    VTK_QUAD,
+    VTK_TETRA,
+    VTK_TRIANGLE,
+    VTK_TRIANGLE_STRIP,
+)
 from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
@@ -112,7 +119,16 @@ def test_collapsed_cells_equal_those_of_clean(winnow, draw):
     draw.tame = True
     data = draw.polydata()
     mesh = read(data)
-    strips = mesh.cells.take(np.flatnonzero(mesh.cells.types == VTK_TRIANGLE_STRIP)).lists()
+
+    def alike(types, least):
+        """Clean counts no point twice in a row, but may count it twice."""
+        for ids in mesh.cells.take(np.flatnonzero(np.isin(mesh.cells.types, types))).lists():
+            places = [place for place, _ in groupby(map(tuple, mesh.points.values[ids].tolist()))]
+            if len(set(places)) >= min(least, len(places)):
+                yield ids
+
+    data.SetPolys(create.cell_lists(list(alike([VTK_TRIANGLE, VTK_QUAD, VTK_POLYGON], 3))))
+    strips = alike([VTK_TRIANGLE_STRIP], 4)
     # Clean cuts closed strips short, and demotes one-triangle strips whatever the switch says.
     strips = [
         s

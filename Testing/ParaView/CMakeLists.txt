@@ -56,7 +56,7 @@ foreach(name end_to_end writes_in_place)
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1 COMMAND ${pvpython} test_${name}.py)
 endforeach()
 
-foreach(name mpi mpi_merge mpi_regions)
+foreach(name mpi mpi_merge mpi_regions mpi_statistics)
   foreach(ranks 1 2 3 4)
     winnow_add_paraview_test(${name}.${ranks}.cpu
       ENVIRONMENT WINNOW_TEST_RANKS=${ranks} CUDA_VISIBLE_DEVICES=-1
@@ -66,6 +66,13 @@ foreach(name mpi mpi_merge mpi_regions)
   winnow_add_paraview_test(${name}.2.cuda ENVIRONMENT WINNOW_TEST_RANKS=2 WINNOW_BACKEND=cuda
     COMMAND "${WINNOW_MPIEXEC}" -n 2 ${pvbatch} --symmetric test_${name}.py)
 endforeach()
+foreach(ranks 1 3)
+  winnow_add_paraview_test(mpi_laws.${ranks}.cpu
+    ENVIRONMENT WINNOW_TEST_RANKS=${ranks} CUDA_VISIBLE_DEVICES=-1
+    COMMAND "${WINNOW_MPIEXEC}" -n ${ranks} ${pvbatch} --symmetric test_mpi_laws.py)
+endforeach()
+winnow_add_paraview_test(mpi_laws.2.cuda ENVIRONMENT WINNOW_TEST_RANKS=2 WINNOW_BACKEND=cuda
+  COMMAND "${WINNOW_MPIEXEC}" -n 2 ${pvbatch} --symmetric test_mpi_laws.py)
 winnow_add_paraview_test(batch.3 ENVIRONMENT WINNOW_TEST_RANKS=3
   COMMAND "${WINNOW_MPIEXEC}" -n 3 ${pvbatch} test_server.py)
 

@@ -34,7 +34,8 @@ target_include_directories(WinnowRaceTests SYSTEM PRIVATE "${WINNOW_THRUST_INCLU
 target_compile_options(WinnowRaceTests PRIVATE ${WINNOW_WARNINGS}
   -fopenmp-simd -fsanitize=thread -O0 -g1)
 target_link_options(WinnowRaceTests PRIVATE -fsanitize=thread)
-target_link_libraries(WinnowRaceTests PRIVATE GTest::gtest_main TBB::tbb Threads::Threads)
+# Core is there for the checksums, which these tests never reach.
+target_link_libraries(WinnowRaceTests PRIVATE Winnow::Core GTest::gtest_main TBB::tbb Threads::Threads)
 set_target_properties(WinnowRaceTests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # GCC 12's runtime cannot start where addresses have more than 28 random bits. Some containers
