@@ -141,6 +141,14 @@ void vtkWinnowThresholdBase::SetOutputMode(int mode)
   }
 }
 
+bool vtkWinnowThresholdBase::HasCriteria()
+{
+  const Lists& added = *this->Added;
+  return !added.Criteria.empty() || !added.CriteriaAsText.empty() ||
+    std::any_of(added.Ranges.begin(), added.Ranges.end(), [this](const auto& range)
+      { return vtkwinnow::ArrayChoice::Optional(*this, range.first).has_value(); });
+}
+
 vtkwinnow::Criteria vtkWinnowThresholdBase::GetCriteria()
 {
   constexpr double infinity = std::numeric_limits<double>::infinity();

@@ -183,6 +183,7 @@ protected:
    * The main test, with the criteria. Throws if the options make no sense.
    */
   vtkwinnow::Criteria GetCriteria();
+  bool HasCriteria();
 
   double LowerThreshold = -std::numeric_limits<double>::infinity();
   double UpperThreshold = std::numeric_limits<double>::infinity();

@@ -1,5 +1,6 @@
 #include "vtkWinnowThresholdPoints.h"
 
+#include "Pipeline/ExtractSurface.h"
 #include "Pipeline/MapBlocks.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Pieces.h"
@@ -10,7 +11,8 @@
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
-#include <vtkDataSetAttributes.h>
+#include <vtkCellData.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
@@ -60,6 +62,38 @@ winnow::Id ThresholdPoints(Block& block, const Criteria& criteria,
   return kept.Count;
 }
 
+/// A vertex on a point that another piece owns is a duplicate too.
+void FlagSharedVertices(
+  const Run& run, const Pieces& pieces, const std::vector<vtkDataSet*>& outputs)
+{
+  winnow::Context host(winnow::Location::Host);
+  std::vector<Piece> shared;
+  std::vector<winnow::Array> ghosts;
+  for (std::size_t index = 0; index < outputs.size(); ++index)
+  {
+    const Piece& piece = pieces.OfLeaves()[index];
+    if (outputs[index] && outputs[index]->GetNumberOfPoints() > 0 && (piece.Data || run.IsOnePiece))
+    {
+      shared.push_back({ outputs[index], piece.Mesh });
+      ghosts.push_back(Block::OnItsOwn(host, outputs[index]).ReadGhosts(vtkDataObject::POINT));
+    }
+  }
+  const winnow::Ranks& ranks = pieces.GetRanks();
+  FlagSharedPoints(ranks, shared, ghosts, ranks.Count() > 1 || !run.IsOnePiece);
+  for (std::size_t index = 0; index < shared.size(); ++index)
+  {
+    if (const winnow::Array& flags = ghosts[index]; HasAnyBits(flags, winnow::DuplicatePoint))
+    {
+      const auto ofCells = winnow::Array::Allocate(flags.Type, flags.Tuples);
+      std::transform(flags.Data<std::uint8_t>(), flags.Data<std::uint8_t>() + flags.Tuples,
+        ofCells.Data<std::uint8_t>(), [](std::uint8_t bits)
+        { return (bits & winnow::DuplicatePoint) != 0 ? winnow::DuplicateCell : 0; });
+      shared[index].Data->GetCellData()->AddArray(
+        Adopt(ofCells, vtkDataSetAttributes::GhostArrayName()));
+    }
+  }
+}
+
 }
 
 vtkStandardNewMacro(vtkWinnowThresholdPoints);
@@ -86,6 +120,17 @@ vtkSmartPointer<vtkDataObject> vtkWinnowThresholdPoints::NewOutput(vtkDataObject
                                               : NewOutputLike(input, VTK_POLY_DATA);
 }
 
+int vtkWinnowThresholdPoints::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputs, vtkInformationVector* outputs)
+{
+  // The cells of other pieces may decide too: by a criterion, or by a mask.
+  if (this->HasCriteria() || this->GetWinnowProducer())
+  {
+    RequestGhostLayer(inputs[0]->GetInformationObject(0), outputs->GetInformationObject(0));
+  }
+  return this->Superclass::RequestUpdateExtent(request, inputs, outputs);
+}
+
 void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataObject* output)
 {
   const auto pieces =
@@ -103,19 +148,30 @@ void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataOb
   {
     main.Array.Association = vtkDataObject::FIELD_ASSOCIATION_POINTS;
   }
-  RequireArrays(run, TestedArrays(input, criteria));
 
   std::atomic<winnow::Id> kept{ 0 };
-  MapBlocks(
-    run, output, [](vtkDataSet* leaf)
-    { return Workload{ winnow::Job::ThresholdLattice, leaf->GetNumberOfPoints() }; },
-    [&](Block& block)
+  std::vector<vtkDataSet*> outputs(DataSetsOf(input).size());
+  const auto measure = [](vtkDataSet* leaf)
+  { return Workload{ winnow::Job::ThresholdLattice, leaf->GetNumberOfPoints() }; };
+  const auto work = [&](Block& block)
+  {
+    if (HasArrays(block.Input, criteria))
     {
-      if (HasArrays(block.Input, criteria))
+      kept += ThresholdPoints(block, criteria, pieces, *this);
+      outputs[block.Index] = block.Output;
+    }
+  };
+  (pieces ? pieces->GetRanks() : winnow::Ranks())
+    .Together(
+      [&]
       {
-        kept += ThresholdPoints(block, criteria, pieces, *this);
-      }
-    });
+        RequireArrays(run, TestedArrays(input, criteria));
+        MapBlocks(run, output, measure, work);
+      });
+  if (pieces)
+  {
+    FlagSharedVertices(run, *pieces, outputs);
+  }
   run.Outcome = "kept " + PartOf(kept, input->GetNumberOfElements(vtkDataObject::POINT), "point") +
     LeftOut(CountLacking(input, criteria));
 }

@@ -40,6 +40,7 @@ protected:
   ~vtkWinnowThresholdPoints() override = default;
 
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
+  int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
 
 private:

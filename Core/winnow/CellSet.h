@@ -18,7 +18,7 @@ struct LatticeCells
   std::array<Id, 3> Dimensions{};
   /// Corners go round each face, as in a hexahedron, rather than in a voxel's x, y, z order.
   bool Winding = false;
-  /// With Winding: the axes are left-handed, so the corners go round the other way.
+  /// The axes are left-handed, so each edge along a row lists its far corner first.
   bool Mirrored = false;
 
   Id PointCount() const { return this->Dimensions[0] * this->Dimensions[1] * this->Dimensions[2]; }

@@ -26,13 +26,13 @@ extern "C" void WinnowFiltersCS_Initialize(vtkClientServerInterpreter* interpret
 namespace
 {
 
-/// This rank's objection or, if the ranks must choose alike, that another has one.
-std::string Agree(const StandIn& standIn, const std::string& objection)
+/// This rank's objection or that another has one, since the ranks may have to work together.
+std::string Agree(const std::string& objection)
 {
   vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
   const int own = objection.empty() ? 0 : 1;
   int any = own;
-  if (standIn.IsCollective && ranks && ranks->GetNumberOfProcesses() > 1)
+  if (ranks && ranks->GetNumberOfProcesses() > 1)
   {
     ranks->AllReduce(&own, &any, 1, vtkCommunicator::MAX_OP);
   }
@@ -74,7 +74,7 @@ private:
     vtkInformationVector** inputs, vtkInformationVector* outputs)
   {
     const vtkSmartPointer<vtkWinnowFilter> winnow = standIn.New();
-    if (std::string objection = Agree(standIn, this->Prepare(standIn, winnow, inputs, outputs));
+    if (std::string objection = Agree(this->Prepare(standIn, winnow, inputs, outputs));
       !objection.empty())
     {
       return objection;
@@ -87,7 +87,7 @@ private:
 
     this->ExecuteDataStart(request, inputs, outputs);
     winnow->ProcessRequest(request, inputs, outputs);
-    std::string objection = Agree(standIn, winnow->GetLastError());
+    std::string objection = Agree(winnow->GetLastError());
     if (objection.empty() && standIn.Finish)
     {
       standIn.Finish(vtkDataObject::GetData(outputs));

@@ -82,14 +82,13 @@ void FinishMergeBlocks(vtkDataObject* output)
 }
 
 const StandIn StandIns[] = {
-  { "Threshold", "vtkThreshold", Make<vtkWinnowThreshold>, true },
+  { "Threshold", "vtkThreshold", Make<vtkWinnowThreshold> },
   { "CleanPolyData", "vtkCleanPolyData", Make<vtkWinnowCleanPolyData> },
   { "CleanUnstructuredGrid", "vtkCleanUnstructuredGrid", Make<vtkWinnowCleanUnstructuredGrid> },
-  { "DataSetSurfaceFilter", "vtkGeometryFilter", Make<vtkWinnowSurface>, true },
-  { "PVConnectivityFilter", "vtkConnectivityFilter", Make<vtkWinnowConnectivity>, true },
-  { "ExtractHistogram", "vtkExtractHistogram", Make<vtkWinnowHistogram>, true, nullptr,
-    FinishHistogram },
-  { "MergeBlocks", "vtkMergeBlocks", Make<vtkWinnowMergePoints>, true, PrepareMergeBlocks,
+  { "DataSetSurfaceFilter", "vtkGeometryFilter", Make<vtkWinnowSurface> },
+  { "PVConnectivityFilter", "vtkConnectivityFilter", Make<vtkWinnowConnectivity> },
+  { "ExtractHistogram", "vtkExtractHistogram", Make<vtkWinnowHistogram>, nullptr, FinishHistogram },
+  { "MergeBlocks", "vtkMergeBlocks", Make<vtkWinnowMergePoints>, PrepareMergeBlocks,
     FinishMergeBlocks, { { "SetMergePoints", "SetPointMerging" } } },
 };
 

@@ -15,8 +15,6 @@ struct StandIn
   const char* Proxy;
   const char* StockClass;
   vtkSmartPointer<vtkWinnowFilter> (*New)();
-  /// Whether the ranks work together, so that all must choose alike.
-  bool IsCollective = false;
   /// Runs once the options are copied. Returns why stock's result would differ, or nothing.
   std::string (*Prepare)(vtkWinnowFilter* filter, vtkDataObject* input) = nullptr;
   /// Gives the output the form of stock's.

@@ -12,20 +12,19 @@ from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
 from model import (
     GHOSTS,
-    HIDDEN_POINT,
     POINTS,
     VTK_VERSION,
     blocks_of,
     explicit,
     find,
-    ghost_flags,
     read,
     view,
 )
 from parity import same_as_stock, same_faces
 from random_data import seeded
+from reference_pieces import counted_flags
 from reference_tables import UnspecifiedError
-from reference_threshold import BETWEEN, visible_points
+from reference_threshold import BETWEEN
 from vtkmodules import vtkFiltersCore as filters
 from vtkmodules import vtkFiltersGeneral as general
 from vtkmodules.vtkCommonDataModel import (
@@ -152,15 +151,16 @@ def test_collapsed_cells_equal_those_of_clean(winnow, draw):
         same_arrays(ours.cell_data, theirs.cell_data, "cell data")
 
 
-def flag_absent_points(data):
-    """Stock counts the points that only hidden cells use, unless they are flagged too."""
-    for block in blocks_of(data):
-        mesh = explicit(read(block))
-        absent = ~visible_points(mesh)
-        if absent.any():
-            flags = ghost_flags(mesh.point_data, len(absent)) | absent * HIDDEN_POINT
+def flag_what_counts(data, association, name):
+    """Stock counts points that only hidden cells use, and none that is flagged as a duplicate."""
+    blocks = [
+        b for b in blocks_of(data) if association == POINTS and b.GetPointData().HasArray(name)
+    ]
+    meshes = [read(block) for block in blocks]
+    for block, mesh in zip(blocks, meshes, strict=True):
+        flags = counted_flags(meshes, mesh)
+        if flags.any() or block.GetPointData().HasArray(GHOSTS):
             create.attach(block, point={GHOSTS: flags.astype(np.uint8)})
-    return data
 
 
 def has_a_value_on_an_edge(data, options, centres):
@@ -182,8 +182,9 @@ def has_a_value_on_an_edge(data, options, centres):
 @seeded
 def test_histogram(winnow, draw):
     draw.tame = True
-    data = draw.table() if draw.chance(0.1) else flag_absent_points(draw.data())
+    data = draw.table() if draw.chance(0.1) else draw.data()
     options = random_options.histogram(draw, data, extras=False)
+    flag_what_counts(data, *options["Array"])
     options["Component"] = max(options["Component"] - 1, 0)  # stock's magnitude range is wrong
     # Stock's sums are wrong if bin 0 is empty or a block lacks an array, and it divides 0 by 0.
     plain = winnow.run("Histogram", data, **options | {"BinValuesArrayName": "n"})

@@ -65,6 +65,16 @@ def test_points_that_are_hidden_or_have_only_hidden_cells_do_not_pass(winnow):
     assert winnow.check("ThresholdPoints", data, Array=V, **by_cells).x == []
 
 
+@pytest.mark.parametrize("with_ids", [False, True])
+def test_a_vertex_that_pieces_share_counts_once(winnow, with_ids):
+    parts = [create.image((2, 1, 1), first=(x, 0, 0), point={"v": [1.0, 1.0]}) for x in (0, 1)]
+    for first, part in enumerate(parts if with_ids else ()):
+        part.GetPointData().SetGlobalIds(create.array([first, first + 1], "global"))
+    points = winnow.make("ThresholdPoints", create.partitions(*parts), Array=V)
+    first, second = winnow.update(points).children
+    assert (first.x, second.x, first.cell_data, second.cell(GHOSTS)) == ([0, 1], [1, 2], [], [1, 0])
+
+
 def test_points_need_no_cells(winnow):
     data = create.poly([4, 5, 6], point={"v": [0, 1, 1]})
     output = winnow.check("ThresholdPoints", data, Array=V, LowerThreshold=1, PassOriginalIds=True)
