@@ -135,6 +135,10 @@ void PassPolyData(Block& block, const SurfaceRequest& request)
   }
   BlockWriter output(block);
   output.ShareAll();
+  if (request.Precision != vtkAlgorithm::DEFAULT_PRECISION && points > 0)
+  {
+    output.SetPoints(GatherMap::Identity(points), request.Precision);
+  }
   if (request.PointIdsName)
   {
     output.AddOriginalIds(vtkDataObject::POINT, GatherMap::Identity(points), request.PointIdsName);

@@ -8,6 +8,7 @@
 #include <vtkCellData.h>
 #include <vtkCellTypes.h>
 #include <vtkDataSetSurfaceFilter.h>
+#include <vtkDoubleArray.h>
 #include <vtkGenericCell.h>
 #include <vtkHigherOrderQuadrilateral.h>
 #include <vtkPointData.h>
@@ -217,6 +218,15 @@ void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, 
     faces->GetPointData(), bare->GetPointData(), faces->GetNumberOfPoints(), pointIdsName);
   const SubdividedArrays onCells(
     faces->GetCellData(), bare->GetCellData(), faces->GetNumberOfCells(), nullptr);
+  // The subdivider may round the points to floats, so doubles also go through it as data.
+  const char* const positionsName = "Points";
+  if (vtkPoints* given = faces->GetPoints(); given && given->GetDataType() == VTK_DOUBLE)
+  {
+    const vtkNew<vtkDoubleArray> positions;
+    positions->DeepCopy(given->GetData());
+    positions->SetName(positionsName);
+    bare->GetPointData()->AddArray(positions);
+  }
   // The subdivider runs this too, and reports ids of its output. A second run renumbers nothing.
   const vtkNew<vtkUnstructuredGridGeometryFilter> renumberer;
   renumberer->SetInputData(bare);
@@ -227,6 +237,11 @@ void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, 
   subdivider->PassThroughPointIdsOn();
   subdivider->Update();
   vtkPolyData* divided = subdivider->GetOutput();
+  if (vtkDataArray* positions = divided->GetPointData()->GetArray(positionsName);
+    positions && divided->GetPoints())
+  {
+    divided->GetPoints()->SetData(positions);
+  }
   output->CopyStructure(divided);
 
   const char* const sourcesName = SubdividedArrays::SourcesName;

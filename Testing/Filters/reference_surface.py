@@ -167,6 +167,7 @@ def surface(source, options):
         points = np.arange(len(mesh.points.values))
         return replace(
             source,
+            points=Array(None, mesh.points.values.astype(point_type(source, options))),
             point_data=_with_ids(mesh.point_data, points, "Point", options),
             cell_data=_with_ids(mesh.cell_data, np.arange(count), "Cell", options),
         )

@@ -330,3 +330,19 @@ def test_the_defaults_are_those_of_stock(winnow):
     getters -= {"GetLocator", "GetDegree"}
     assert len(getters) > 18
     assert {g: getattr(ours, g)() for g in getters} == {g: getattr(theirs, g)() for g in getters}
+
+
+@pytest.mark.parametrize("level", [1, 2])
+@pytest.mark.parametrize(
+    "cell_type", [dm.VTK_QUADRATIC_TETRA, dm.VTK_LAGRANGE_HEXAHEDRON, dm.VTK_BEZIER_HEXAHEDRON]
+)
+def test_curved_faces_keep_double_points(winnow, cell_type, level):
+    grid = solids.curved_box(cell_type, 2)
+    xyz = read(grid).points.values
+    xyz[:, 2] += xyz[:, 0] ** 2 / 4
+    grid.SetPoints(create.points(xyz))
+    near = winnow.run("Surface", grid, NonlinearSubdivisionLevel=level).points.values
+    grid.SetPoints(create.points(xyz.astype(float) + 1e8))
+    far = winnow.run("Surface", grid, NonlinearSubdivisionLevel=level).points.values
+    assert len(near) > 20
+    np.testing.assert_allclose(far - 1e8, near, atol=1e-6)
