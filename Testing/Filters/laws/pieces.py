@@ -7,7 +7,7 @@ from itertools import pairwise, product
 import create
 import numpy as np
 from compare import rounded, same
-from model import DUPLICATE, GHOSTS, Array, explicit, ghost_flags, leaves, look
+from model import DUPLICATE, GHOSTS, POINTS, Array, explicit, ghost_flags, leaves, look
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkCommonCore import VTK_ID_TYPE
 
@@ -182,12 +182,16 @@ def cut_up_is_whole(winnow, row, draw, ranks=None, after_another=False):
     data = sound_mesh(draw, row)
     pieces, how = cut(draw, data)
     stages = [draw.choice(filters_before(row, data))] * after_another + [row]
-    last = None
+    last, has_ghost_cells = None, pieces[0].GetCellData().HasArray(GHOSTS)
     for stage in stages:
         if not has_arrays(data):
             return False
         precision = {"OutputPointsPrecision": None if stage.gives == "table" else 1}
         options = stage.options(draw, data, stage.by_order, precision)
+        if stage.gives == "points" and not has_ghost_cells:
+            # A stated limit: a point's piece then lacks some of the cells that use it.
+            options["Criteria"] = [c for c in options["Criteria"] if c[0] == POINTS]
+        has_ghost_cells &= stage.masks
         whole = winnow.make(stage.kind, data, Controller=None, **options)
         wanted, data = update(whole), whole.GetOutputDataObject(0)
         if wanted.error:
