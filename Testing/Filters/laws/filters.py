@@ -125,7 +125,7 @@ SURFACE = Row(
     stock=(vtkGeometryFilter,),
     adds={"PassThroughCellIds": True, "PassThroughPointIds": True},
     by_ids=_SURFACE_IDS,
-    by_order=_SURFACE_IDS | _without("ExtentClipping"),
+    by_order=_SURFACE_IDS | _without("ExtentClipping", "RemoveGhostInterfaces"),
 )
 MERGE = Row(
     "MergePoints",
@@ -137,7 +137,7 @@ MERGE = Row(
     adds={"ProduceMergeMap": True, "CountEdges": True},
     by_ids=_without("ProduceMergeMap", "GenerateGlobalIds"),
     by_blocks=_without("MergeBlocks", "GenerateGlobalIds"),
-    by_order=_without("ProduceMergeMap", "Tolerance", "ToleranceIsAbsolute"),
+    by_order=_without("ProduceMergeMap", "Tolerance", "ToleranceIsAbsolute", "PointMerging"),
 )
 _ALL_REGIONS = {"ExtractionMode": ALL, "ColorRegions": True}
 CONNECTIVITY = Row(

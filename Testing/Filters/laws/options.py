@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+import create
 from compare import rounded, same
 from model import Table, leaves, look
 
-from laws.cases import SUMS, draw_for, noise_of, run, same_outcome
+from laws.cases import SUMS, draw_for, noise_of, run, same_outcome, shallow_copy_of
 from laws.inputs import any_data, sound_mesh
 
 
@@ -34,6 +35,10 @@ def idle_options(winnow, row):
         draw = draw_for(row.name, seed)
         draw.large_share = 0
         data = any_data(draw, row)
+        if seed % 2 and data.IsA("vtkDataSet"):
+            # Blocks that meet, and differ in an array.
+            more = {"more": range(data.GetNumberOfPoints())}
+            data = create.blocks(data, create.attach(shallow_copy_of(data), point=more))
         options = row.options(draw, data)
         idle |= options.keys() - felt - row.mode.keys()
         given = run(winnow, row, data, options)

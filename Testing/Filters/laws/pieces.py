@@ -212,7 +212,8 @@ def cut_up_is_whole(winnow, row, draw, ranks=None, after_another=False):
     try:
         assert not any(errors), errors
         if is_table:
-            # The pieces' flags and ids have averages too.
+            # The pieces' flags have averages too, and the ids of a merge count by piece.
+            wanted.output.columns = [c for c in wanted.output.columns if "Ids" not in c.name]
             names = wanted.output.names
             table = replace(parts[0], columns=[c for c in parts[0].columns if c.name in names])
             same(table, rounded(wanted.output, ""))
