@@ -101,7 +101,7 @@ winnow::Ranks RanksToAsk(const Run& run, bool aboutFaces)
   {
     return run.Ranks;
   }
-  if (!run.IsOnePiece)
+  if (!run.HasAPieceOnEachRank)
   {
     return winnow::Ranks();
   }

@@ -60,6 +60,9 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
   , InputInfo(inputInfo)
   , Ranks(std::make_shared<ControllerCollective>(filter.GetController()))
   , IsOnePiece(AsksForOnePiece(outputInfo))
+  , HasAPieceOnEachRank(this->IsOnePiece &&
+      outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) ==
+        this->Ranks.Count())
   , IsInParaView(filter.GetPostFilter() != nullptr)
   , Monitor(filter)
   , OutputInfo(outputInfo)
@@ -75,7 +78,8 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
 void Run::FlagRefinedCells(bool isCollective)
 {
   // Other ranks may not be running a filter that needs none of them.
-  const winnow::Ranks ranks = isCollective || this->IsOnePiece ? this->Ranks : winnow::Ranks();
+  const winnow::Ranks ranks =
+    isCollective || this->HasAPieceOnEachRank ? this->Ranks : winnow::Ranks();
   const bool hasAllPieces = ranks.Count() > 1 || (!this->IsOnePiece && this->Ranks.Count() == 1);
   this->Input = this->Flagged = WithRefinedFlags(ranks, this->Input, hasAllPieces);
 }

@@ -50,6 +50,8 @@ public:
   const winnow::Ranks Ranks;
   /// Whether the pipeline has asked for one piece of several.
   const bool IsOnePiece;
+  /// And for as many as there are ranks. Ranks that stream more pieces do not keep in step.
+  const bool HasAPieceOnEachRank;
   const bool IsInParaView;
   FilterMonitor Monitor;
   /// Auto has judged the blocks together, and found the GPU not worth its start.

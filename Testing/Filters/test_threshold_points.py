@@ -4,6 +4,7 @@ from math import inf, nan
 
 import create
 import numpy as np
+import pytest
 from harness import between
 from model import CELLS, GHOSTS, POINTS
 from reference_threshold import IN_LIST, LOWER, UPPER

@@ -138,6 +138,15 @@ class Pieces(Parallel):
         masked = cell_data(self.winnow("WinnowThreshold", source, **test, OutputMode="Mask"))
         assert_equal(masked.get(GHOSTS, []), share(flags) | np.where(passes, 0, HIDDEN_CELL))
 
+    def test_ranks_stream_different_numbers_of_pieces(self):
+        threshold = vtkWinnowThreshold()
+        threshold.SetInputDataObject(create.partitions(vertices(v=[1.0, 2.0])))
+        threshold.SetInputArrayToProcess(0, 0, 0, 1, "v")
+        for piece in range(RANK + 1):
+            threshold.Modified()
+            threshold.UpdatePiece(piece, 10, 0)
+            self.assertEqual(threshold.GetOutputDataObject(0).GetNumberOfCells(), 2)
+
     def test_one_rank_can_update_alone(self):
         source, surface = vtkRTAnalyticSource(), vtkWinnowSurface()
         surface.SetInputConnection(source.GetOutputPort())
