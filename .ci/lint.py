@@ -19,8 +19,6 @@ FOR_NVCC_ALONE = {
     "Testing/Core/PortalLoads.cu",
 }
 LIBRARIES = "Core", "Filters", "Plugin/Overrides", "Plugin", "Testing/Core"
-# `./run conda` puts it there.
-VISKORES = "build/conda/env/include/viskores-*"
 
 
 def tracked(*patterns: str) -> list[str]:
@@ -61,10 +59,6 @@ def language_flags(name: str, scratch: Path) -> list[str] | None:
         # Its own build generates this header.
         (scratch / "MeshPeaksFiltersModule.h").write_text("#define MESHPEAKSFILTERS_EXPORT\n")
         return ["-xc++", f"-isystem{scratch}"]
-    if "<viskores/" in text:
-        inside = ["", "viskores/thirdparty/diy/*/include", "viskores/thirdparty/lcl/*"]
-        folders = [path for part in inside for path in ROOT.glob(f"{VISKORES}/{part}")]
-        return ["-xc++", *(f"-isystem{path}" for path in folders)] if folders else None
     return ["-xc++"]
 
 

@@ -1,4 +1,4 @@
-"""Times Winnow against stock VTK, Viskores, NumPy and the host's memory, checking every result.
+"""Times Winnow against stock VTK, NumPy and the host's memory, checking every result.
 
 Writes results.json, results.md and chart.svg. Exits with 1 if a run failed or gave a wrong
 output; a missed speed target is only reported.

@@ -12,7 +12,6 @@ from winnowbench.results import Record, Results
 # Run name, label and colour, from the top bar down.
 _BARS = [
     ("stock", "Stock VTK", "#8c8c8c"),
-    ("viskores", "Viskores", "#e69f00"),
     ("cpu", "Winnow CPU", "#009e73"),
     ("cuda", "Winnow CUDA, cold", "#0072b2"),
     ("cuda-warm", "Winnow CUDA, warm", "#56b4e9"),

@@ -72,13 +72,6 @@ class Bench:
             case.time_cold(backend)
         return case
 
-    def time_viskores(self, case: Case) -> None:
-        device = self.options.viskores_device
-        if self.options.peers and (self.has_cuda or device != "Cuda"):
-            program = self.find_program("WinnowViskoresPeer", "the times of Viskores")
-            if program and (version := case.time_viskores(program)):
-                self.results.machine["viskores"] = f"{version} on {device}"
-
     def standard(self, name: str) -> Case:
         """A standard workload, compared once for all suites."""
         if name not in self._standard:

@@ -4,13 +4,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from model import Mesh, Table
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkwinnow import vtkWinnowRuntime
 
-from . import first_run, timing, viskores
+from . import first_run, timing
 from .checks import RunFailed, counts, require_equal, size_in_bytes, snapshot
 from .job import Job
 from .options import Options
@@ -137,13 +136,3 @@ class Case:
             run, fingerprint = first_run.measure(self._job.name, backend, self._options)
             self._require(fingerprint)
             self.record.runs[f"{backend}-first"] = run
-
-    def time_viskores(self, program: Path) -> str | None:
-        """Returns the version of Viskores, if it ran."""
-        with self._attempt("viskores"):
-            if not self.record.output:
-                raise RunFailed("there is no right output to check against")
-            report = viskores.run(program, self._job.operation, self._data, self._options)
-            self.record.runs |= viskores.timings(report, self.record)
-            return str(report["version"])
-        return None

@@ -35,8 +35,6 @@ class Operation:
     nudged: Mapping[str, float | str] = field(default_factory=dict)
     # The list of an In List threshold.
     values: tuple[int, ...] = ()
-    # The arguments of the Viskores program.
-    viskores: Mapping[str, float | str] = field(default_factory=dict)
     # What stock needs further filters for, Winnow does with settings that stock lacks.
     stock_after: tuple[type[vtkAlgorithm], ...] = ()
     own_settings: Mapping[str, float | str] = field(default_factory=dict)
@@ -87,7 +85,6 @@ def threshold(lower: float, upper: float) -> Operation:
         arrays=("f",),
         settings={"LowerThreshold": lower, "UpperThreshold": upper},
         nudged={"LowerThreshold": lower + 1e-3},
-        viskores={"job": "threshold", "lower": lower, "upper": upper},
     )
 
 
@@ -97,12 +94,11 @@ def threshold_to_surface(lower: float, upper: float) -> Operation:
         plain,
         stock_after=(vtkGeometryFilter,),
         own_settings={"OutputMode": vtkwinnow.vtkWinnowThreshold.OUTPUT_SURFACE},
-        viskores={**plain.viskores, "job": "threshold-surface"},
     )
 
 
 def surface() -> Operation:
-    return Operation(vtkwinnow.vtkWinnowSurface, vtkGeometryFilter, viskores={"job": "surface"})
+    return Operation(vtkwinnow.vtkWinnowSurface, vtkGeometryFilter)
 
 
 def merge(tolerance: float, *, polydata: bool = False) -> Operation:
@@ -112,7 +108,6 @@ def merge(tolerance: float, *, polydata: bool = False) -> Operation:
         settings={"ToleranceIsAbsolute": True, "AbsoluteTolerance": tolerance},
         # Any tolerance above 0 is another job, so 0 changes to a relative tolerance of 0.
         nudged={"AbsoluteTolerance": 1.01 * tolerance, "ToleranceIsAbsolute": tolerance > 0},
-        viskores={"job": "merge", "tolerance": tolerance},
     )
 
 
@@ -123,5 +118,4 @@ def histogram(bins: int) -> Operation:
         arrays=("f",),
         settings={"BinCount": bins},
         nudged={"BinCount": bins - 1},
-        viskores={"job": "histogram", "bins": bins},
     )

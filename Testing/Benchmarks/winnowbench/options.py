@@ -18,7 +18,6 @@ class Options:
     frames: bool
     out: Path
     programs: Sequence[Path]
-    viskores_device: str
 
     def selects(self, name: str) -> bool:
         return not self.only or name in self.only
@@ -48,7 +47,6 @@ def parse(description: str, suites: Sequence[str]) -> Options:
         help="where to look for the programs that it calls, before the build's bin/ "
         "(default: $WINNOW_BENCHMARK_PROGRAMS)",
     )
-    add("--viskores-device", default="Cuda", choices=["Cuda", "OpenMP", "TBB", "Serial"])
     given = parser.parse_args()
     return Options(
         suites=[name for name in suites if name in given.suite or "all" in given.suite],
@@ -60,5 +58,4 @@ def parse(description: str, suites: Sequence[str]) -> Options:
         frames=given.frames,
         out=given.out,
         programs=[Path(folder) for folder in given.programs.split(os.pathsep) if folder],
-        viskores_device=given.viskores_device,
     )

@@ -50,11 +50,10 @@ def _split(run: Timing | None) -> Row:
 
 
 def _peers_row(record: Record) -> Row:
-    peers = [ms for run in ("stock", "viskores") if (ms := record.ms(run))]
-    columns = {"CUDA": "cuda", "CPU": "cpu", "Stock": "stock", "Viskores": "viskores"}
+    columns = {"CUDA": "cuda", "CPU": "cpu", "Stock": "stock"}
     return {
         **_times(record, columns),
-        "Best peer / CUDA": number(divide(min(peers, default=None), record.ms("cuda"))),
+        "Stock / CUDA": number(divide(record.ms("stock"), record.ms("cuda"))),
         "Stock / CPU": number(divide(record.ms("stock"), record.ms("cpu"))),
         "CPU target": verdict(record.ms("cpu"), divide(record.ms("stock"), 2), " ms"),
     }
@@ -65,11 +64,7 @@ def _cold_row(record: Record) -> Row:
 
 
 def _warm_row(record: Record) -> Row:
-    return {
-        **_split(record.runs.get("cuda-warm")),
-        **_against_memory(record, "cuda-warm"),
-        "Viskores": number(record.ms("viskores-warm")),
-    }
+    return {**_split(record.runs.get("cuda-warm")), **_against_memory(record, "cuda-warm")}
 
 
 def _start_row(record: Record) -> Row:
@@ -152,7 +147,7 @@ def _auto_row(record: Record) -> Row:
 
 def _surface_row(record: Record) -> Row:
     columns = {"CUDA": "cuda", "CUDA, warm": "cuda-warm", "CPU": "cpu", "CPU, warm": "cpu-warm"}
-    peers = {"Stock": "stock", "Viskores": "viskores", "Viskores, warm": "viskores-warm"}
+    peers = {"Stock": "stock"}
     return {"Faces": number(record.output.get("cells")), **_times(record, columns | peers)}
 
 
@@ -258,8 +253,6 @@ def _hardware(machine: dict[str, Any]) -> str:
             f"- GPU: {machine['device']}; pinned copies at {machine['up_bytes_per_s'] / 1e9:.1f} "
             f"GB/s up and {machine['down_bytes_per_s'] / 1e9:.1f} GB/s down"
         )
-    if "viskores" in machine:
-        lines.append(f"- Viskores {machine['viskores']}")
     return "\n".join(lines)
 
 

@@ -16,5 +16,4 @@ def run(bench: Bench) -> Iterator[Record]:
         if bench.options.peers:
             for backend in *bench.backends, "auto":
                 case.time_first(backend)
-        bench.time_viskores(case)
         yield deepcopy(case.record)

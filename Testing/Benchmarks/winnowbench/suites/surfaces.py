@@ -52,7 +52,6 @@ def run(bench: Bench) -> Iterator[Record]:
         if not bench.options.selects(job.name):
             continue
         case = bench.compare(job)
-        bench.time_viskores(case)
         if job.operation.nudged:
             for backend in bench.backends:
                 case.time_warm(backend)
