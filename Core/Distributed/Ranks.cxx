@@ -1,3 +1,4 @@
+#include <winnow/Bits.h>
 #include <winnow/Ranks.h>
 
 #include <algorithm>
@@ -12,6 +13,41 @@ namespace
 
 /// MPI counts in 32 bits, and may copy a message whole.
 constexpr Id MostBytesInAMessage = Id{ 64 } << 20;
+
+/// Calls visit(rank) for each other rank, in the same round in which that one visits this.
+template <typename Visit>
+void ForEachPartner(const Collective& ranks, const Visit& visit)
+{
+  for (int round = 1; round < 1 << BitWidth(ranks.Count() - 1); ++round)
+  {
+    if (const int partner = ranks.Own() ^ round; partner < ranks.Count())
+    {
+      visit(partner);
+    }
+  }
+}
+
+/// The lower rank sends first, so that the two never wait for each other.
+void Swap(
+  const Collective& ranks, int partner, const void* sent, Id sentSize, void* room, Id roomSize)
+{
+  for (const bool sends : { ranks.Own() < partner, ranks.Own() > partner })
+  {
+    const Id size = sends ? sentSize : roomSize;
+    for (Id first = 0; first < size; first += MostBytesInAMessage)
+    {
+      const Id length = std::min(size - first, MostBytesInAMessage);
+      if (sends)
+      {
+        ranks.Send(static_cast<const char*>(sent) + first, length, partner);
+      }
+      else
+      {
+        ranks.Receive(static_cast<char*>(room) + first, length, partner);
+      }
+    }
+  }
+}
 
 }
 
@@ -99,8 +135,7 @@ std::vector<std::string> Ranks::Union(const std::vector<std::string>& own) const
   return distinct(this->GatherText(distinct(own)));
 }
 
-void Ranks::GatherBytes(
-  const void* own, Id bytes, int to, const std::function<void*(Id)>& makeRoom) const
+void Ranks::GatherBytes(const void* own, Id bytes, int to, const MakeRoom& makeRoom) const
 {
   if (!this->Others)
   {
@@ -130,6 +165,27 @@ void Ranks::GatherBytes(
     const Id sent = std::clamp<Id>(first - starts[this->Own()], 0, bytes);
     this->Others->Gather(static_cast<const char*>(own) + sent, sizes, to, all ? all + first : all);
   }
+}
+
+void Ranks::ExchangeBytes(const std::vector<Message>& outgoing, const MakeRoom& makeRoom) const
+{
+  const Collective& ranks = *this->Others;
+  const Message& own = outgoing[ranks.Own()];
+  std::vector<Id> starts(ranks.Count() + 1, 0);
+  starts[ranks.Own() + 1] = own.Size;
+  ForEachPartner(ranks, [&](int rank)
+    { Swap(ranks, rank, &outgoing[rank].Size, sizeof(Id), &starts[rank + 1], sizeof(Id)); });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+  char* arrived = nullptr;
+  this->Together([&] { arrived = static_cast<char*>(makeRoom(starts.back())); });
+  std::copy_n(static_cast<const char*>(own.Bytes), own.Size, arrived + starts[ranks.Own()]);
+  ForEachPartner(ranks,
+    [&](int rank)
+    {
+      Swap(ranks, rank, outgoing[rank].Bytes, outgoing[rank].Size, arrived + starts[rank],
+        starts[rank + 1] - starts[rank]);
+    });
 }
 
 }

@@ -25,6 +25,9 @@ public:
   virtual double Least(double value) const = 0;
   /// Puts the sizes[r] bytes of each rank r one after the other, on the rank `to` or on Everyone.
   virtual void Gather(const void* own, const std::vector<Id>& sizes, int to, void* all) const = 0;
+  /// Between two ranks alone. Either may wait for the other.
+  virtual void Send(const void* bytes, Id size, int to) const = 0;
+  virtual void Receive(void* bytes, Id size, int from) const = 0;
 };
 
 class WINNOW_CORE_EXPORT Ranks
@@ -59,12 +62,7 @@ public:
   std::vector<T> Gather(const std::vector<T>& own, int to = Collective::Everyone) const
   {
     std::vector<T> all = this->Others ? std::vector<T>() : own;
-    this->GatherBytes(own.data(), own.size() * sizeof(T), to,
-      [&all](Id bytes) -> void*
-      {
-        all.resize(bytes / sizeof(T));
-        return all.data();
-      });
+    this->GatherBytes(own.data(), own.size() * sizeof(T), to, RoomIn(all));
     return all;
   }
   /// Sends outgoing[r] to each rank r, and returns what arrives, in rank order.
@@ -75,21 +73,36 @@ public:
     {
       return std::move(outgoing.front());
     }
-    std::vector<T> arrived;
-    for (int rank = 0; rank < this->Count(); ++rank)
+    std::vector<Message> messages;
+    messages.reserve(outgoing.size());
+    for (const std::vector<T>& items : outgoing)
     {
-      std::vector<T> items = this->Gather(std::exchange(outgoing[rank], {}), rank);
-      if (rank == this->Own())
-      {
-        arrived = std::move(items);
-      }
+      messages.push_back({ items.data(), static_cast<Id>(items.size() * sizeof(T)) });
     }
+    std::vector<T> arrived;
+    this->ExchangeBytes(messages, RoomIn(arrived));
     return arrived;
   }
 
 private:
-  void GatherBytes(
-    const void* own, Id bytes, int to, const std::function<void*(Id)>& makeRoom) const;
+  struct Message
+  {
+    const void* Bytes;
+    Id Size;
+  };
+  using MakeRoom = std::function<void*(Id bytes)>;
+
+  template <typename T>
+  static MakeRoom RoomIn(std::vector<T>& items)
+  {
+    return [&items](Id bytes) -> void*
+    {
+      items.resize(bytes / sizeof(T));
+      return items.data();
+    };
+  }
+  void GatherBytes(const void* own, Id bytes, int to, const MakeRoom& makeRoom) const;
+  void ExchangeBytes(const std::vector<Message>& outgoing, const MakeRoom& makeRoom) const;
 
   std::shared_ptr<const Collective> Others;
 };

@@ -31,8 +31,14 @@ public:
       const std::vector own(first, first + count);
       this->Controller->AllReduce(own.data(), first, count, vtkCommunicator::SUM_OP);
     };
-    winnow::IsFloatingPoint(values.Type) ? sum(values.Data<double>())
-                                         : sum(values.Data<winnow::Id>());
+    if (winnow::IsFloatingPoint(values.Type))
+    {
+      sum(values.Data<double>());
+    }
+    else
+    {
+      sum(values.Data<winnow::Id>());
+    }
   }
 
   double Least(double value) const override
@@ -51,12 +57,29 @@ public:
     const auto* from = static_cast<const char*>(own);
     auto* into = static_cast<char*>(all);
     const vtkIdType length = lengths[this->Own()];
-    to == Everyone
-      ? this->Controller->AllGatherV(from, into, length, lengths.data(), offsets.data())
-      : this->Controller->GatherV(from, into, length, lengths.data(), offsets.data(), to);
+    if (to == Everyone)
+    {
+      this->Controller->AllGatherV(from, into, length, lengths.data(), offsets.data());
+    }
+    else
+    {
+      this->Controller->GatherV(from, into, length, lengths.data(), offsets.data(), to);
+    }
+  }
+
+  void Send(const void* bytes, winnow::Id size, int to) const override
+  {
+    this->Controller->Send(static_cast<const char*>(bytes), size, to, Tag);
+  }
+  void Receive(void* bytes, winnow::Id size, int from) const override
+  {
+    this->Controller->Receive(static_cast<char*>(bytes), size, from, Tag);
   }
 
 private:
+  /// Any that the application does not use; MPI promises those up to 32767.
+  static constexpr int Tag = 31173;
+
   vtkMultiProcessController* Controller;
 };
 

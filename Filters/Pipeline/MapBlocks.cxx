@@ -31,8 +31,16 @@ std::vector<std::any> Decide(Run& run, const Batch& batch, const std::vector<Lea
     return block;
   };
   const auto decide = [&](winnow::Context& context)
-  { context.SharesHostMemory() ? void() : shared(context, open, decisions); };
-  batch.Shared ? Executor(run, *batch.Shared, true).Do(decide) : void();
+  {
+    if (!context.SharesHostMemory())
+    {
+      shared(context, open, decisions);
+    }
+  };
+  if (batch.Shared)
+  {
+    Executor(run, *batch.Shared, true).Do(decide);
+  }
   return decisions;
 }
 

@@ -47,7 +47,10 @@ void TellConsumers(vtkInformation* port, int oldType)
     {
       consumer->GetAlgorithm()->ProcessRequest(
         request, consumer->GetInputInformation(), consumer->GetOutputInformation());
-      hasOldType() ? void() : TellConsumers(consumer->GetOutputInformation(0), oldType);
+      if (!hasOldType())
+      {
+        TellConsumers(consumer->GetOutputInformation(0), oldType);
+      }
     }
   }
 }

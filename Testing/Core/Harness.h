@@ -15,6 +15,8 @@
 namespace winnow::test
 {
 
+constexpr Id MiB = Id{ 1 } << 20;
+
 enum class RunsOn
 {
   Cpu,

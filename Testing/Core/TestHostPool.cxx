@@ -17,8 +17,6 @@ namespace winnow::test
 namespace
 {
 
-constexpr Id MiB = 1 << 20;
-
 TEST(HostPool, RecyclesABlockForALikeSize)
 {
   ReleaseMemory();

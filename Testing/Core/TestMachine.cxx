@@ -45,8 +45,6 @@ CoresAndBytes LimitsWith(const std::string& groups, const Files& files)
   return { limits.Cores, limits.Bytes };
 }
 
-constexpr Id MiB = 1 << 20;
-
 /// In MiB, on a machine with 1000 of which 400 are held, `own` of them by this process.
 Id AvailableWith(const std::string& groups, Files files, int ranks = 1, Id own = 10)
 {

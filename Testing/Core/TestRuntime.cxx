@@ -11,8 +11,6 @@ namespace winnow::test
 namespace
 {
 
-constexpr Id MiB = 1 << 20;
-
 void ExpectRoundTrip(Context& context, Id size, Word seed)
 {
   // One byte on each side shows an overrun, and leaves both ends of the transfer unaligned.
