@@ -8,7 +8,7 @@ from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 from laws.cases import copy_of, run
 from laws.hidden import extracted
 from laws.inputs import any_leaf, sound_mesh
-from laws.pieces import cut
+from laws.pieces import cut, places_of
 
 
 def every_value_is_counted(winnow, row, draw):
@@ -41,10 +41,6 @@ def every_value_is_counted(winnow, row, draw):
     return counted > 0
 
 
-def _places(mesh):
-    return list(map(tuple, mesh.points.values.astype(float).round(5).tolist()))
-
-
 def no_filler_passes_for_data(winnow, row, draw):
     """Blocks that meet at seams, and arrays that only some of them have."""
     blocks = cut(draw, create.listed(explicit(look(sound_mesh(draw, row)))))[0]
@@ -54,7 +50,7 @@ def no_filler_passes_for_data(winnow, row, draw):
         create.attach(block, point={"real": np.full(points, 7.0), "whole": np.full(points, 7)})
         create.attach(block, cell={"real": np.full(cells, 7.0), "whole": np.full(cells, 7)})
         block.GetPointData().SetNormals(create.array(np.tile([0, 0, 1.0], (points, 1)), "normals"))
-        supplied.update(_places(look(block)))
+        supplied.update(places_of(look(block)))
     data = create.blocks(*blocks)
     # It asks for the arrays to go.
     more = {"OutputPointsPrecision": 1, "RemovePartialArrays": None}
@@ -77,7 +73,7 @@ def no_filler_passes_for_data(winnow, row, draw):
         if merges and not outcome.error and len(mesh.points.values):
             assert real is not None, "an array went"
             assert outcome.said or not np.isnan(real.values).any(), "filled in with no warning"
-            lost = {p for p, v in zip(_places(mesh), real.values[:, 0], strict=True) if v != v}
+            lost = {p for p, v in zip(places_of(mesh), real.values[:, 0], strict=True) if v != v}
             assert not lost & supplied, "a filler replaced a value at a seam"
     return seen and len(blocks) > 1
 
@@ -98,5 +94,5 @@ def a_missing_array_is_said_or_is_no_value(winnow, row, draw):
     )
     if not found.said:
         ours, theirs = (extracted(leaves(each.output)[-1]) for each in (found, wanted))
-        assert _places(ours) == _places(theirs), f"{len(ours.x)} points, not {len(theirs.x)}"
+        assert places_of(ours) == places_of(theirs), f"{len(ours.x)} points, not {len(theirs.x)}"
     return wanted.has_output

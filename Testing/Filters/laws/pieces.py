@@ -120,11 +120,18 @@ def cut(draw, data):
     return pieces, f"{data.GetClassName()} with {how} and {layers} ghost layers"
 
 
+def places_of(mesh):
+    """Positions to compare. Blocks of an image merge as floats, unless they are far away."""
+    xyz = mesh.points.values.astype(float)
+    xyz = np.where(np.abs(xyz).max(axis=1, keepdims=True) < 1000, xyz.astype(np.float32), xyz)
+    return list(map(tuple, (xyz.round(5) + 0.0).tolist()))
+
+
 def _shown(row, output):
     """(region, corners' positions) of each cell that a piece owns, or of each point."""
     found = []
     for mesh in (extracted(leaf, row.gives == "points") for leaf in leaves(output)):
-        places = list(map(tuple, (mesh.points.values.astype(float).round(5) + 0.0).tolist()))
+        places = places_of(mesh)
         if row.gives == "points":
             found += [(0, (place,)) for place in places]
             continue
