@@ -101,6 +101,7 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
     winnow::SurfaceJob job;
     job.Cells = cells;
     job.Present = rule;
+    job.Options.TakesShortCells = true;
     job.Cache = caches;
     sorted = SurfaceFromHost(context, job);
     kept = { sorted.Cells, sorted.Points, winnow::CellSet::Of(sorted.Corners) };

@@ -22,7 +22,7 @@ from model import (
     leaves,
 )
 from reference_pieces import counted_flags
-from reference_threshold import magnitude, visible, visible_points
+from reference_threshold import magnitude, visible
 
 SKIPPED = {POINTS: DUPLICATE | HIDDEN_POINT, CELLS: DUPLICATE | HIDDEN_CELL | REFINED_CELL}
 
@@ -53,8 +53,11 @@ def _blocks(data, options, *also):
                         [m for m in leaves(data) if find(m.point_data, name)], leaf
                     )
                 owned = flags & SKIPPED[association] == 0
-                if find(leaf.point_data + leaf.cell_data, GHOSTS) is not None:
-                    owned &= (visible if association == CELLS else visible_points)(explicit(leaf))
+                point_flags = find(leaf.point_data, GHOSTS)
+                # As in stock, empty cells count unless the cells have to be looked at.
+                if association == CELLS and point_flags is not None:
+                    if (point_flags.values.astype(int) & HIDDEN_POINT).any():
+                        owned &= visible(explicit(leaf))
                 arrays, values = [array.take(owned) for array in arrays], values[owned]
             whole = component == values.shape[1]
             yield magnitude(values) if whole else values[:, component].astype(float), arrays

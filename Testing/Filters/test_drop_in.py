@@ -130,7 +130,12 @@ def prism(base):
         (dm.VTK_PIXEL, of_cube(0, 1, 3, 2), 2, 1),
         (dm.VTK_TRIANGLE_STRIP, of_cube(0, 1, 3, 2, 6), 2, 3 / 2),
         (dm.VTK_POLYGON, [[0, 0, 0], [2, 0, 0], [2, 2, 0], [1, 1, 0], [0, 2, 0]], 2, 3),
-        (dm.VTK_QUADRATIC_TRIANGLE, of_cube(0, 1, 3, 5, 6, 7), 2, 1 / 2),
+        (
+            dm.VTK_QUADRATIC_TRIANGLE,
+            [*of_cube(0, 1, 3), [0.5, 0, 0], [0.5, 0.5, 0], [0, 0.5, 0]],
+            2,
+            1 / 2,
+        ),
         (dm.VTK_TETRA, of_cube(0, 3, 1, 4), 3, 1 / 6),
         (dm.VTK_VOXEL, of_cube(0, 1, 3, 2, 4, 5, 7, 6), 3, 1),
         (dm.VTK_HEXAHEDRON, [*CUBE[:7], [0, 1, 2]], 3, 5 / 4),

@@ -5,8 +5,9 @@ import math
 import create
 import random_options
 import solids
+from compare import same
 from harness import expected, within
-from model import read
+from model import GHOSTS, leaves, read
 from random_data import seeded
 from reference_merge import THIN
 from reference_surface import SURFACE, ShortCellError
@@ -27,7 +28,13 @@ def test_threshold(winnow, draw):
 @seeded
 def test_threshold_points(winnow, draw):
     data = draw.data()
-    winnow.check("ThresholdPoints", data, **random_options.threshold_points(draw, data))
+    options = random_options.threshold_points(draw, data)
+    output = winnow.run("ThresholdPoints", data, **options)
+    # Which vertices of several pieces are duplicates is for the law of pieces to check.
+    if len(leaves(output)) > 1 and not options.get("OutputMode"):
+        for leaf in leaves(output):
+            leaf.cell_data[:] = [array for array in leaf.cell_data if array.name != GHOSTS]
+    same(output, expected("ThresholdPoints", read(data), options))
 
 
 def data_or_solids(draw):

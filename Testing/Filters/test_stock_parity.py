@@ -17,6 +17,7 @@ from model import (
     blocks_of,
     explicit,
     find,
+    grid_cells,
     read,
     view,
 )
@@ -54,13 +55,19 @@ def skips_a_cell_array(poly):
 
 
 def with_turned_cells(theirs, data):
-    """Stock gives voxels and pixels where an image's axes are turned, which they cannot be."""
-    if not read(data).layout.get("turned") or not len(theirs.cells.types):
+    """Stock gives voxels and pixels where axes are turned, and inverted cells where mirrored."""
+    source = read(data)
+    if (
+        source.kind == "vtkExplicitStructuredGrid"
+        or not source.layout
+        or not len(theirs.cells.types)
+    ):
         return theirs
     size = theirs.cells.sizes[0]
-    wound = explicit(read(data)).cells
-    # The corners of a voxel are in id order.
-    order = np.argsort(np.argsort(wound.ids[:size]))
+    wound = explicit(source).cells
+    dims = np.diff(np.reshape(source.layout["extent"], (3, 2)))[:, 0] + 1
+    stocks = grid_cells(dims.tolist(), source.kind == "vtkStructuredGrid").ids[:size].tolist()
+    order = [stocks.index(corner) for corner in wound.ids[:size]]
     ids = theirs.cells.ids.reshape(-1, size)[:, order].ravel()
     types = wound.types[: len(theirs.cells.types)]
     return replace(theirs, cells=replace(theirs.cells, types=types, ids=ids))

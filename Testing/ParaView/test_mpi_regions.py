@@ -127,9 +127,15 @@ class Measures(Parallel):
         table = self.statistics(
             pv.Wavelet(), ("POINTS", "RTData"), WeightByCellSize=1, ComputeGeometry=1
         )
-        means = ndimage.uniform_filter(whole_wavelet().reshape(21, 21, 21), 2)[1:, 1:, 1:]
+        # Two Gauss points along each axis are exact for the square of a trilinear field.
+        samples = whole_wavelet().reshape(21, 21, 21).astype(float)
+        near, far = 0.5 + np.array([0.5, -0.5]) / np.sqrt(3)
+        for _axis in range(3):
+            low, high = samples[:-1], samples[1:]
+            both = np.concatenate([near * low + far * high, far * low + near * high])
+            samples = np.moveaxis(both, 0, 2)
         self.assert_table(
-            table, 1e-12, size=8000, weighted_mean=means.mean(), weighted_stddev=means.std()
+            table, 1e-12, size=8000, weighted_mean=samples.mean(), weighted_stddev=samples.std()
         )
         bins = self.histogram(pv.Wavelet(), ("POINTS", "RTData"), WeightByCellSize=1)
         self.assert_table(bins, bin_values=np.histogram(means, 10)[0])

@@ -54,7 +54,16 @@ class Server(TestCase):
     def test_threshold(self):
         bounds = {"LowerThreshold": 100, "UpperThreshold": 200}
         proxy = self.run_there("WinnowThreshold", self.source, **bounds)
-        assert_same(proxy, apply("Threshold", self.source, **bounds), Fetch)
+
+        def without_flags(source):
+            """On several ranks, Winnow flags the points that another owns."""
+            data = Fetch(source)
+            data.GetPointData().RemoveArray("vtkGhostType")
+            return data
+
+        assert_same(proxy, apply("Threshold", self.source, **bounds), without_flags)
+        table = self.table("WinnowGroupStatistics", proxy, SelectInputArray=["POINTS", "RTData"])
+        self.assertEqual(table["count"], [6239])
 
     def test_threshold_points(self):
         chosen = np.sort(self.values[[0, -1]])
