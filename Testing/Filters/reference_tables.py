@@ -53,11 +53,11 @@ def _blocks(data, options, *also):
                         [m for m in leaves(data) if find(m.point_data, name)], leaf
                     )
                 owned = flags & SKIPPED[association] == 0
-                point_flags = find(leaf.point_data, GHOSTS)
+                hides = find(leaf.point_data, GHOSTS)
+                hides = hides is not None and (hides.values.astype(int) & HIDDEN_POINT).any()
                 # As in stock, empty cells count unless the cells have to be looked at.
-                if association == CELLS and point_flags is not None:
-                    if (point_flags.values.astype(int) & HIDDEN_POINT).any():
-                        owned &= visible(explicit(leaf))
+                if association == CELLS and hides:
+                    owned &= visible(explicit(leaf))
                 arrays, values = [array.take(owned) for array in arrays], values[owned]
             whole = component == values.shape[1]
             yield magnitude(values) if whole else values[:, component].astype(float), arrays

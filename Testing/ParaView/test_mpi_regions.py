@@ -127,6 +127,7 @@ class Measures(Parallel):
         table = self.statistics(
             pv.Wavelet(), ("POINTS", "RTData"), WeightByCellSize=1, ComputeGeometry=1
         )
+        means = ndimage.uniform_filter(whole_wavelet().reshape(21, 21, 21), 2)[1:, 1:, 1:]
         # Two Gauss points along each axis are exact for the square of a trilinear field.
         samples = whole_wavelet().reshape(21, 21, 21).astype(float)
         near, far = 0.5 + np.array([0.5, -0.5]) / np.sqrt(3)
