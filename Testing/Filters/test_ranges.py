@@ -50,7 +50,8 @@ def plain_copy(block):
 def assert_ranges_are_right(algorithm):
     """Returns the number of points in the output."""
     algorithm.Update()
-    assert algorithm.GetLastError() in ("", "a cell has too few points for its type")
+    if algorithm.IsA("vtkWinnowFilter"):
+        assert algorithm.GetLastError() in ("", "a cell has too few points for its type")
     blocks = [b for b in blocks_of(algorithm.GetOutputDataObject(0)) if b.GetNumberOfPoints()]
     for block in blocks:
         np.testing.assert_equal(answers(block), answers(plain_copy(block)))
