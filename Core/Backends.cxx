@@ -16,7 +16,6 @@ struct Compiled
 namespace on_cuda = on_cpu;
 #endif
 
-#define WINNOW_LIST(...) __VA_ARGS__
 #define WINNOW_DEFINE(Result, Name, Parameters, Arguments)                                         \
   Result Name(Context& context, WINNOW_LIST Parameters)                                            \
   {                                                                                                \

@@ -2,7 +2,7 @@
 // of Compiled; the public function of the same name calls the one for its context.
 #pragma once
 
-#include "Transfer/Checksum.h"
+#include "Columns/Checksum.h"
 
 #include <winnow/Compilation.h>
 #include <winnow/operations/GroupStatistics.h>
@@ -77,8 +77,10 @@
     const StatisticsOptions& options), (std::move(pieces), options))
 // clang-format on
 
+#define WINNOW_LIST(...) __VA_ARGS__
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name.
-#define WINNOW_DECLARE(Result, Name, Parameters, Arguments) static decltype(winnow::Name) Name;
+#define WINNOW_DECLARE(Result, Name, Parameters, Arguments)                                        \
+  static Result Name(Context&, WINNOW_LIST Parameters);
 
 WINNOW_NAMESPACE_BEGIN
 

@@ -1,11 +1,11 @@
 include(WinnowCompileTwice)
 
-file(GLOB host_sources CONFIGURE_DEPENDS *.cxx */*.cxx)
+file(GLOB host_sources CONFIGURE_DEPENDS *.cxx */*.cxx Operations/*/*.cxx)
 list(FILTER host_sources EXCLUDE REGEX "NoCuda.cxx$")
 add_library(WinnowCore SHARED ${host_sources})
 add_library(Winnow::Core ALIAS WinnowCore)
 
-file(GLOB backend_sources CONFIGURE_DEPENDS */*.cu)
+file(GLOB backend_sources CONFIGURE_DEPENDS */*.cu Operations/*/*.cu)
 winnow_add_backend_sources(WinnowCore ${backend_sources})
 
 if(WINNOW_HAS_CUDA)

@@ -1,8 +1,8 @@
 #include "vtkWinnowConnectivity.h"
 
 #include "Bridge/MissingArray.h"
+#include "Connectivity/Regions.h"
 #include "Pipeline/Outcome.h"
-#include "Pipeline/Regions.h"
 #include "Pipeline/Run.h"
 #include "Write/Outputs.h"
 

@@ -1,7 +1,7 @@
 #include "vtkWinnowGroupStatistics.h"
 
 #include "Pipeline/Outcome.h"
-#include "Pipeline/Summariser.h"
+#include "Tables/Summariser.h"
 
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>

@@ -1,8 +1,8 @@
 #include "vtkWinnowHistogram.h"
 
 #include "Pipeline/Outcome.h"
-#include "Pipeline/SampledInput.h"
-#include "Write/HistogramTable.h"
+#include "Tables/HistogramTable.h"
+#include "Tables/SampledInput.h"
 
 #include <winnow/operations/Distributed.h>
 

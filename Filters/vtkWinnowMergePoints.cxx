@@ -1,7 +1,7 @@
 #include "vtkWinnowMergePoints.h"
 
+#include "Merge/Merging.h"
 #include "Pipeline/MapBlocks.h"
-#include "Pipeline/Merging.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Pieces.h"
 #include "Pipeline/Run.h"

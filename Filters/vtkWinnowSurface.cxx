@@ -1,11 +1,11 @@
 #include "vtkWinnowSurface.h"
 
 #include "Bridge/DataSets.h"
-#include "Pipeline/ExtractSurface.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Run.h"
 #include "Read/Geometry.h"
 #include "Read/Visibility.h"
+#include "Surface/ExtractSurface.h"
 #include "Write/Outputs.h"
 
 #include <winnow/Bits.h>

@@ -1,7 +1,7 @@
 #include "vtkWinnowThresholdBase.h"
 
 #include "Read/Criteria.h"
-#include "Read/OptionText.h"
+#include "Threshold/OptionText.h"
 
 #include <cstdlib>
 #include <map>

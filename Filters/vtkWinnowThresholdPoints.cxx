@@ -1,6 +1,5 @@
 #include "vtkWinnowThresholdPoints.h"
 
-#include "Pipeline/ExtractSurface.h"
 #include "Pipeline/MapBlocks.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Pieces.h"
@@ -8,6 +7,7 @@
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
 #include "Read/Visibility.h"
+#include "Surface/ExtractSurface.h"
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 

@@ -2,9 +2,9 @@
 // and are matched there.
 #include "RegionLinks.h"
 
-#include "../Merge/Steps.h"
-#include "../Runtime/Hash.h"
+#include "Mesh/Sets.h"
 #include "Overlaps.h"
+#include "Runtime/Hash.h"
 
 #include <winnow/Transfer.h>
 

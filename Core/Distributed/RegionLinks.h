@@ -1,7 +1,7 @@
 // Finding which components of different pieces meet. All is collective, and on the host.
 #pragma once
 
-#include "../Transfer/HostGather.h"
+#include "Columns/HostGather.h"
 
 #include <winnow/Route.h>
 #include <winnow/operations/Regions.h>

@@ -1,7 +1,7 @@
 // Only an edge with both ends on a seam can be in several pieces. Those are taken out of their own
 // pieces' counts, and counted again by their global ids, each at a rank that the ids pick.
-#include "../Merge/CellPortal.h"
-#include "../Runtime/Hash.h"
+#include "Mesh/CellPortal.h"
+#include "Runtime/Hash.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Seams.h>

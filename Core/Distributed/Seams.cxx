@@ -1,7 +1,7 @@
 // A point near another rank's bounds is judged at a rank that its position picks, so no rank gets
 // them all. Points in reach of it go there too, as witnesses. Whether a witness survives is decided
 // elsewhere, so the rounds repeat until nothing changes: no chain is longer than twice the pieces.
-#include "../Merge/NearPoints.h"
+#include "Mesh/NearPoints.h"
 
 #include <winnow/ArrayPortal.h>
 #include <winnow/HostParallel.h>

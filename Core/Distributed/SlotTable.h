@@ -2,7 +2,7 @@
 // slot, so only a no is certain.
 #pragma once
 
-#include "../Runtime/Hash.h"
+#include "Runtime/Hash.h"
 
 #include <winnow/Bits.h>
 #include <winnow/Ranks.h>

@@ -1,4 +1,4 @@
-#include "../Runtime/Hash.h"
+#include "Runtime/Hash.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Distributed.h>

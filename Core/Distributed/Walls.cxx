@@ -1,7 +1,7 @@
 // A face whose corners may all be in another piece is claimed, by a hash of them, at a rank that
 // the hash picks. Equal faces meet there, and cancel as they would within one piece.
-#include "../Mesh/CellShapes.h"
 #include "Candidates.h"
+#include "Mesh/CellShapes.h"
 
 #include <winnow/HostSort.h>
 

@@ -1,4 +1,4 @@
-#include "../Backends.h"
+#include "Backends.h"
 #include "Lattice.h"
 
 #include <winnow/Transfer.h>

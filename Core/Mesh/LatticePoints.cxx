@@ -1,4 +1,4 @@
-#include "../Transfer/HostGather.h"
+#include "Columns/HostGather.h"
 
 #include <winnow/LatticePoints.h>
 #include <winnow/StreamWriter.h>

@@ -1,4 +1,4 @@
-#include "../Backends.h"
+#include "Backends.h"
 #include "CellIntegrator.h"
 #include "CellPoints.h"
 

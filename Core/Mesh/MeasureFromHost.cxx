@@ -1,5 +1,5 @@
-#include "../Runtime/Environment.h"
 #include "CellShapes.h"
+#include "Runtime/Environment.h"
 #include "Vectors.h"
 
 #include <winnow/HostParallel.h>

@@ -1,6 +1,6 @@
 // Files do not always wind a polyhedron's faces alike. Two that share an edge must pass it in
 // opposite directions, so one face decides for all that it reaches.
-#include "../Runtime/Hash.h"
+#include "Runtime/Hash.h"
 #include "Vectors.h"
 
 #include <winnow/ArrayPortal.h>

@@ -9,6 +9,7 @@
 #include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/CountByKey.h>
+#include <winnow/primitives/Expand.h>
 #include <winnow/primitives/Flags.h>
 #include <winnow/primitives/Predicates.h>
 #include <winnow/primitives/Reduce.h>
@@ -16,3 +17,4 @@
 #include <winnow/primitives/Schedule.h>
 #include <winnow/primitives/Search.h>
 #include <winnow/primitives/Sort.h>
+#include <winnow/primitives/UniqueByKey.h>

@@ -6,6 +6,8 @@
 
 #include <winnow/Ranks.h>
 
+#include <vtkDataObject.h>
+
 #include <optional>
 #include <string>
 
@@ -16,6 +18,9 @@ class vtkFieldData;
 
 namespace vtkwinnow
 {
+
+constexpr int OnPoints = vtkDataObject::FIELD_ASSOCIATION_POINTS;
+constexpr int OnCells = vtkDataObject::FIELD_ASSOCIATION_CELLS;
 
 struct FoundArray
 {

@@ -180,29 +180,4 @@ void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<Piece>& piec
     [](const winnow::PointsOfPiece& piece) { return piece.Ghosts; });
 }
 
-void FlagSharedPoints(const winnow::Ranks& ranks, vtkDataObject* input,
-  const std::vector<SampledLeaf>& leaves, std::vector<winnow::SampleSet>& samples,
-  bool hasAllPieces)
-{
-  std::vector<Leaf> shared;
-  std::vector<std::size_t> indices;
-  std::vector<Array> ghosts;
-  for (std::size_t index = 0; index < leaves.size(); ++index)
-  {
-    const SampledLeaf& leaf = leaves[index];
-    if (leaf.Association == OnPoints && leaf.Count > 0 &&
-      (leaf.IsPiece || IsAmr(input) || HasAnyBits(samples[index].Ghosts, winnow::DuplicatePoint)))
-    {
-      shared.push_back(leaf);
-      indices.push_back(index);
-      ghosts.push_back(samples[index].Ghosts);
-    }
-  }
-  FlagSharedPoints(ranks, AlignPieces(ranks, input, shared), ghosts, hasAllPieces);
-  for (std::size_t index = 0; index < indices.size(); ++index)
-  {
-    samples[indices[index]].Ghosts = ghosts[index];
-  }
-}
-
 }

@@ -1,7 +1,7 @@
 // The points that several pieces of a mesh have.
 #pragma once
 
-#include "SampledLeaves.h"
+#include "Leaves.h"
 
 #include <winnow/operations/Distributed.h>
 
@@ -33,9 +33,4 @@ winnow::PointsOfPiece DescribePoints(const Piece& piece, winnow::Array ghosts);
 /// one must. Collective.
 void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<Piece>& pieces,
   std::vector<winnow::Array>& ghosts, bool hasAllPieces);
-/// The same for the leaves of a table. Collective.
-void FlagSharedPoints(const winnow::Ranks& ranks, vtkDataObject* input,
-  const std::vector<SampledLeaf>& leaves, std::vector<winnow::SampleSet>& samples,
-  bool hasAllPieces);
-
 }

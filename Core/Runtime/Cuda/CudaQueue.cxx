@@ -1,6 +1,6 @@
-#include "../Queue.h"
 #include "Device.h"
 #include "PinnedCopy.h"
+#include "Runtime/Queue.h"
 
 #include <winnow/Runtime.h>
 

@@ -1,7 +1,7 @@
 #include "Device.h"
 
-#include "../DeviceMemory.h"
-#include "../Environment.h"
+#include "Runtime/DeviceMemory.h"
+#include "Runtime/Environment.h"
 
 #include <winnow/Runtime.h>
 

@@ -2,7 +2,7 @@
 // two pinned slots, and fills or empties one while the other is in flight.
 #pragma once
 
-#include "../Queue.h"
+#include "Runtime/Queue.h"
 
 namespace winnow
 {

@@ -11,8 +11,10 @@ if(NOT WINNOW_HAS_THREAD_SANITIZER)
 endif()
 
 set(core_sources
-  Runtime/Array.cxx
-  Runtime/Cache.cxx
+  Columns/Array.cxx
+  Columns/Cache.cxx
+  Columns/IdLoops.cxx
+  Columns/Upload.cxx
   Runtime/Context.cxx
   Runtime/CpuQueue.cxx
   Runtime/DeviceMemory.cxx
@@ -24,9 +26,7 @@ set(core_sources
   Runtime/Machine.cxx
   Runtime/Mapping.cxx
   Runtime/NoCuda.cxx
-  Runtime/Runtime.cxx
-  Transfer/IdLoops.cxx
-  Transfer/Upload.cxx)
+  Runtime/Runtime.cxx)
 list(TRANSFORM core_sources PREPEND "${PROJECT_SOURCE_DIR}/Core/")
 add_executable(WinnowRaceTests ${core_sources} ../Harness.cxx ../TestContention.cxx)
 target_include_directories(WinnowRaceTests PRIVATE "${PROJECT_SOURCE_DIR}/Core")

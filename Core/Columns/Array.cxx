@@ -1,0 +1,160 @@
+#include "Runtime/Environment.h"
+
+#include <winnow/HostParallel.h>
+#include <winnow/SampleSet.h>
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+namespace winnow
+{
+namespace
+{
+
+const void* Skip(const void* first, Id values, ValueType type)
+{
+  return static_cast<const char*>(first) + values * SizeOf(type);
+}
+
+template <typename T>
+T ConvertValue(double value)
+{
+  if constexpr (std::is_integral_v<T>)
+  {
+    // Any cast of what T cannot hold is undefined.
+    const double most = std::min<double>(std::numeric_limits<T>::max(), 0x1p62);
+    value = std::isnan(value) ? 0 : std::clamp(value, std::is_signed_v<T> ? -most : 0, most);
+  }
+  return static_cast<T>(value);
+}
+
+}
+
+Array Array::Allocate(ValueType type, Id tuples, int components)
+{
+  const Memory memory(AllocateHost(tuples * components * SizeOf(type)), FreeHost);
+  return { type, tuples, components, components, memory.get(), {}, Location::Host, memory, {} };
+}
+
+Array Array::Allocate(Context& context, ValueType type, Id tuples, int components)
+{
+  const Memory memory = context.Allocate(tuples * components * SizeOf(type));
+  return { type, tuples, components, components, memory.get(), {}, context.GetLocation(), memory,
+    {} };
+}
+
+Array Array::Slice(Span tuples) const
+{
+  if (!*this)
+  {
+    return {};
+  }
+  Array slice = *this;
+  slice.Tuples = tuples.Size();
+  slice.First = Skip(this->First, tuples.Begin * this->Stride, this->Type);
+  slice.Entry = nullptr;
+  if (this->Columns && tuples.Begin > 0)
+  {
+    auto columns = std::make_shared<std::vector<const void*>>(*this->Columns);
+    for (const void*& column : *columns)
+    {
+      column = Skip(column, tuples.Begin * this->Stride, this->Type);
+    }
+    slice.Columns = std::move(columns);
+  }
+  return slice;
+}
+
+Array Array::Component(int component) const
+{
+  const void* first = this->Columns ? (*this->Columns)[component]
+                                    : Skip(this->First, this->First ? component : 0, this->Type);
+  return { this->Type, this->Tuples, 1, this->Stride, first, {}, this->Where, this->Owner, {} };
+}
+
+Array AllocateIds(Context& context, Id count, Id limit)
+{
+  const bool wide = context.SharesHostMemory() || NeedsWideIds(limit);
+  return Array::Allocate(context, wide ? ValueType::Int64 : ValueType::Int32, count);
+}
+
+template <typename T>
+Array Convert(const Array& array)
+{
+  if (array.Type == ValueTypeOf<T>() && array.IsPacked())
+  {
+    return array;
+  }
+  const int components = array.Components;
+  Array converted = Array::Allocate(ValueTypeOf<T>(), array.Tuples, components);
+  const auto convert = [&, values = converted.Data<T>()](auto zero, Span span)
+  {
+    for (Id tuple = span.Begin; tuple < span.End; ++tuple)
+    {
+      for (int component = 0; component < components; ++component)
+      {
+        values[tuple * components + component] =
+          ConvertValue<T>(static_cast<double>(array.Get<decltype(zero)>(tuple, component)));
+      }
+    }
+  };
+  ForEachSpan(array.Tuples, LightGrain,
+    [&](Span span) { Dispatch(array.Type, [&](auto zero) { convert(zero, span); }); });
+  return converted;
+}
+
+template Array Convert<std::uint8_t>(const Array&);
+template Array Convert<Id>(const Array&);
+template Array Convert<float>(const Array&);
+template Array Convert<double>(const Array&);
+
+void RequireShape(const Array& array, Id tuples, int components, const char* what)
+{
+  if (array.Tuples != tuples)
+  {
+    throw InvalidInput(std::string(what) + " has " + std::to_string(array.Tuples) + " items, not " +
+      std::to_string(tuples));
+  }
+  if (array.Components != components || components < 1)
+  {
+    throw InvalidInput(std::string(what) + " has " + std::to_string(array.Components) +
+      " components, not " + std::to_string(std::max(components, 1)));
+  }
+}
+
+const Array& RequireOn(const Context& context, const Array& array)
+{
+  if (array && array.Where != context.GetLocation())
+  {
+    throw InvalidInput("an array is not where the context works: upload or download it first");
+  }
+  return array; // NOLINT(bugprone-return-const-ref-from-parameter): for use within one expression
+}
+
+Id SampleSet::CheckedTupleBytes() const
+{
+  RequireShape(
+    this->Values, this->Count(), this->Magnitude ? this->Values.Components : 1, "the array");
+  Id bytes = this->Values.TupleBytes();
+  const auto add = [&](const Array& array, const char* what)
+  {
+    if (array)
+    {
+      RequireShape(array, this->Count(), 1, what);
+      bytes += array.TupleBytes();
+    }
+  };
+  add(this->Ghosts, "the ghost array");
+  add(this->Labels, "the label array");
+  add(this->Weights, "the weight array");
+  add(this->Sizes.Stored, "the array of sizes");
+  for (const Array& array : this->Summed)
+  {
+    add(array ? array.Component(0) : array, "a summed array");
+    bytes += array ? array.TupleBytes() - SizeOf(array.Type) : 0;
+  }
+  return bytes;
+}
+
+}

@@ -1,0 +1,152 @@
+#include "Checksum.h"
+
+#include "Runtime/DeviceMemory.h"
+#include "Runtime/Hash.h"
+#include "TupleCopy.h"
+
+#include <winnow/HostParallel.h>
+#include <winnow/Stopwatch.h>
+
+namespace winnow
+{
+namespace
+{
+
+Word SumBytes(const Array& array)
+{
+  constexpr Id width = sizeof(Word);
+  std::atomic<Word> total{ 0 };
+  // The grain is a multiple of eight tuples, so that each span begins with a word.
+  ForEachSpan(array.Tuples, LightGrain / 2,
+    [&](Span span)
+    {
+      Array part = array.Slice(span);
+      if (!part.IsPacked())
+      {
+        part = Array::Allocate(array.Type, span.Size(), array.Components);
+        PackTuples(array.Slice(span), part.Data<void>());
+      }
+      const char* bytes = part.Data<const char>();
+      const Id first = span.Begin * array.TupleBytes() / width;
+      const auto term = [=](Id index, Id size)
+      {
+        Word value = 0;
+        std::memcpy(&value, bytes + index * width, size);
+        return ChecksumTerm(first + index, value);
+      };
+      const Id words = part.Bytes() / width;
+      Word sum = part.Bytes() % width > 0 ? term(words, part.Bytes() % width) : 0;
+      for (Id index = 0; index < words; ++index)
+      {
+        sum += term(index, width);
+      }
+      total += sum;
+    });
+  return total;
+}
+
+Word SumIds(const Array& ids)
+{
+  if (SizeOf(ids.Type) == sizeof(Id))
+  {
+    return SumBytes(ids);
+  }
+  std::atomic<Word> total{ 0 };
+  ForEachSpan(ids.Tuples, LightGrain,
+    [&total, values = ids.Data<const std::int32_t>()](Span span)
+    {
+      Word sum = 0;
+      for (Id index = span.Begin; index < span.End; ++index)
+      {
+        sum += ChecksumTerm(index, Id{ values[index] });
+      }
+      total += sum;
+    });
+  return total;
+}
+
+/// Reads the host's values once for each doubt, however many ask.
+template <typename Sum>
+Word Remembered(CacheEntry* entry, const Sum& sum)
+{
+  const Word doubts = DeviceMemory::Get().Doubts;
+  if (entry && entry->SummedAt == doubts)
+  {
+    return entry->HostSum;
+  }
+  const Word value = sum();
+  if (entry)
+  {
+    entry->HostSum = value;
+    entry->SummedAt = doubts;
+  }
+  return value;
+}
+
+Word SumOnHost(const Array& array)
+{
+  return Remembered(array.Entry.get(), [&] { return SumBytes(array); });
+}
+
+Word SumOnHost(const IdLists& lists)
+{
+  return Remembered(lists.Ids.Entry.get(),
+    [&]
+    {
+      const IdLists checked = CheckOffsets(lists);
+      return Mix(SumIds(checked.Ids), checked.Size > 0 ? checked.Size : SumIds(checked.Offsets));
+    });
+}
+
+template <typename Agrees>
+bool ConfirmBy(CacheEntry& entry, const Agrees& agrees)
+{
+  const Word doubts = DeviceMemory::Get().Doubts;
+  if (entry.TrustedAt < doubts && !agrees())
+  {
+    DeviceMemory::Get().Drop(entry);
+    return false;
+  }
+  entry.TrustedAt = doubts;
+  return true;
+}
+
+}
+
+bool Confirm(Context& context, const Array& host, const Array& copy)
+{
+  const Stopwatch stopwatch(context.GetTransferTimes().Upload);
+  // What Winnow has made for itself may have no values on the host.
+  return !host.First ||
+    ConfirmBy(*host.Entry, [&] { return SumOnHost(host) == Checksum(context, copy, false); });
+}
+
+bool Confirm(Context& context, const IdLists& host, const IdLists& copy)
+{
+  const Stopwatch stopwatch(context.GetTransferTimes().Upload);
+  return ConfirmBy(*host.Ids.Entry,
+    [&]
+    {
+      return SumOnHost(host) ==
+        Mix(Checksum(context, copy.Ids, true),
+          copy.Size > 0 ? copy.Size : Checksum(context, copy.Offsets, true));
+    });
+}
+
+void ConfirmSource(CacheEntry& entry, const CellSet& cells)
+{
+  ConfirmBy(entry,
+    [&]
+    {
+      Word sum = Mix(SumOnHost(cells.Corners), static_cast<Word>(cells.OnlyType));
+      sum = cells.Types ? Mix(sum, SumOnHost(cells.Types)) : sum;
+      if (cells.Faces)
+      {
+        sum = Mix(
+          Mix(sum, SumOnHost(cells.Faces->FacesOfCells)), SumOnHost(cells.Faces->PointsOfFaces));
+      }
+      return entry.HostSum.exchange(sum) == sum;
+    });
+}
+
+}

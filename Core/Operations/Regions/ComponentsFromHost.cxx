@@ -1,0 +1,65 @@
+#include "Mesh/CellChunks.h"
+#include "Runtime/Environment.h"
+
+#include <winnow/operations/Regions.h>
+
+namespace winnow
+{
+namespace
+{
+
+/// Backend bytes, beside the cells themselves.
+Id BytesToJoin(const CellSet& cells, Id present, bool listsFeatures, Adjacency adjacency)
+{
+  constexpr Id perNode = 2 * sizeof(Id);
+  // A hexahedron has three edges, counted face by face, for each corner; each is sorted with its
+  // ids.
+  const Id perCorner = adjacency == Adjacency::Point ? 8 : 3 * 48;
+  const Id corners = cells.Lattice
+    ? cells.Corners.Size
+    : DivideUp(cells.Corners.Ids.Tuples, std::max<Id>(cells.Count(), 1));
+  const bool copies = adjacency != Adjacency::Point || cells.Lattice || present < cells.Count();
+  return present * perNode +
+    (listsFeatures
+        ? cells.PointCount() * Id{ sizeof(Id) } + (copies ? present * corners * perCorner : 0)
+        : 0);
+}
+
+}
+
+Components FindComponentsFromHost(
+  Context& context, const CellSet& given, const CellRoles<Rule>& roles, Adjacency adjacency)
+{
+  const char* job = "finding regions";
+  std::optional<Stage> stage(std::in_place, context, "classify", 0);
+  CellSet cells = adjacency == Adjacency::Point ? given.Bare() : given;
+  if (!cells.Lattice)
+  {
+    cells.Corners = CheckOffsetsOnce(context, cells.Corners);
+    const Id bytes =
+      cells.Corners.Ids.Tuples * BytesOfId(cells.PointCount()) + cells.Corners.Offsets.Bytes();
+    RequireDeviceBytes(context, IsCached(context, cells.Corners) ? 0 : bytes, job);
+  }
+  CellChunks values(context, cells);
+  cells = Upload(context, cells);
+  const auto flag = [&](const std::optional<Rule>& rule)
+  {
+    return rule ? std::optional(SelectCells(context, cells, values.Settle(*rule, true)))
+                : std::nullopt;
+  };
+  const CellRoles<Array> flags{ *flag(roles.Present), flag(roles.Owned), flag(roles.Seeds),
+    flag(roles.Joining), roles.IsPiece };
+
+  stage.emplace(context, "join", 0.3);
+  const Id bytes = BytesToJoin(cells, Compact(context, flags.Present, cells.Count()).Count,
+    !cells.Lattice || roles.Joining, adjacency);
+  RequireDeviceBytes(context, bytes, job);
+  RequireHostBytes(context.SharesHostMemory() ? bytes : 0, job);
+  const Components found = FindComponents(context, cells, flags, adjacency);
+  const GatherMap present = Download(context, found.Cells);
+  return { present, Download(context, found.Ids), Download(context, found.Totals),
+    roles.Joining ? Download(context, found.Joining) : present.Flags,
+    found.Takers ? Download(context, found.Takers) : Array{} };
+}
+
+}

@@ -1,0 +1,68 @@
+// The links of Neighbours. Equal faces form a ring, in rising order of their names.
+#pragma once
+
+#include "Mesh/Faces.h"
+
+#include <winnow/operations/Surface.h>
+#include <winnow/primitives/Flags.h>
+
+WINNOW_NAMESPACE_BEGIN
+
+class LinkPortal
+{
+public:
+  LinkPortal(const Context& context, const Neighbours& neighbours)
+    : Links(context, neighbours.Links)
+    , NumberBits(neighbours.NumberBits)
+  {
+  }
+
+  WINNOW_HD Id CountOf(Id cell) const { return this->Links.Entries(cell).Size(); }
+  WINNOW_HD Id NameOf(Id cell, Id number) const { return cell << this->NumberBits | number; }
+  WINNOW_HD Id CellOf(Id face) const { return face >> this->NumberBits; }
+  WINNOW_HD Id NumberOf(Id face) const { return face & ((Id{ 1 } << this->NumberBits) - 1); }
+
+  /// `crowded` says that the ring has more than two faces, which spares the others a walk.
+  WINNOW_HD void Set(Id face, Id next, bool crowded) const
+  {
+    this->Links.Ids.Set(this->EntryOf(face), 2 * next + (crowded ? 1 : 0));
+  }
+
+  WINNOW_HD void Prefetch(Id face) const { this->Links.Ids.Prefetch(this->EntryOf(face)); }
+
+  /// For the face of a present cell. Equal faces cancel in pairs, and of an odd number the last
+  /// stays. It alone walks the whole ring, so the time is linear.
+  WINNOW_HD bool IsExternal(Id face, ReadPortal<Word> present) const
+  {
+    const Id link = this->Links.Ids.Get(this->EntryOf(face));
+    Id next = link >> 1;
+    if ((link & 1) == 0)
+    {
+      return next == face || !IsFlagged(present, this->CellOf(next));
+    }
+    bool odd = true;
+    for (; next != face; next = this->Links.Ids.Get(this->EntryOf(next)) >> 1)
+    {
+      if (IsFlagged(present, this->CellOf(next)))
+      {
+        if (next > face)
+        {
+          return false;
+        }
+        odd = !odd;
+      }
+    }
+    return odd;
+  }
+
+private:
+  WINNOW_HD Id EntryOf(Id face) const
+  {
+    return this->Links.Entries(this->CellOf(face)).Begin + this->NumberOf(face);
+  }
+
+  IdListPortal Links;
+  int NumberBits;
+};
+
+WINNOW_NAMESPACE_END

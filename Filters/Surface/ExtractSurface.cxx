@@ -1,0 +1,313 @@
+#include "ExtractSurface.h"
+
+#include "../Bridge/CellArrays.h"
+#include "../Bridge/DataSetCache.h"
+#include "../Bridge/DataSets.h"
+#include "../Pipeline/MapBlocks.h"
+#include "../Pipeline/Run.h"
+#include "../Read/Faces.h"
+#include "../Read/Geometry.h"
+#include "../Read/Visibility.h"
+#include "../Write/BlockWriter.h"
+#include "CurvedFaces.h"
+
+#include <winnow/HostParallel.h>
+
+#include <vtkCellData.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkQuadraticWedge.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkWedge.h>
+
+using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Rule;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+/// Stock takes such a grid for polydata, whose ghost cells stay, with their flags.
+bool AreOfOnePolyKind(const std::vector<winnow::CellType>& types)
+{
+  using winnow::CellType;
+  return std::all_of(types.begin(), types.end(),
+    [&](CellType type)
+    {
+      return type <= CellType::Quad && type != CellType::Pixel && KindOf(type) == KindOf(types[0]);
+    });
+}
+
+/// A block's faces, before they are written.
+struct FoundFaces
+{
+  SurfaceRequest Request;
+  winnow::FacesOfPiece Piece{};
+  /// They are written as cells with all their nodes.
+  bool AsCells = false;
+  /// Some may be walls. Until those are gone, they have the input's point ids.
+  bool MayHaveWalls = false;
+  /// The block's, which the request may have replaced.
+  vtkDataSet* Input = nullptr;
+  std::shared_ptr<DataSetCache> Cache{};
+};
+
+FoundFaces FindFaces(Block& block, SurfaceRequest request, bool curvedApart, bool isShared)
+{
+  FoundFaces found{ std::move(request) };
+  found.Input = block.Input;
+  found.Cache = block.Cache;
+  const SurfaceRequest& wanted = found.Request;
+  if (wanted.PassesWhole)
+  {
+    return found;
+  }
+  const winnow::CellSet cells = ReadCells(block);
+  const std::vector<winnow::CellType> types = DistinctTypes(cells);
+  const bool curved =
+    wanted.SubdivisionLevel > 0 && std::any_of(types.begin(), types.end(), winnow::IsCurved);
+  found.AsCells = curved || block.Output->IsA("vtkUnstructuredGrid");
+
+  winnow::SurfaceJob job;
+  job.Cells = WithFaces(block, cells, types);
+  job.Present = Rule::Of(
+    Rule::Kind::AllOf, { std::exchange(found.Request.Keeps, {}), IsPresentCell(block, job.Cells) });
+  const bool isLikePolyData = !cells.Lattice && !wanted.Clips && AreOfOnePolyKind(types);
+  const bool showsGhosts = isLikePolyData || !wanted.RemovesGhostInterfaces;
+  const Array ghosts = block.ReadGhosts(vtkDataObject::CELL);
+  if (ghosts && !showsGhosts)
+  {
+    job.Shown = Rule::On(ghosts, winnow::WithoutBits{ winnow::DuplicateCell });
+  }
+  found.MayHaveWalls = isShared && !isLikePolyData && cells.Count() > 0 &&
+    !(showsGhosts && HasAnyBits(ghosts, winnow::DuplicateCell));
+  const bool keepsIds = found.AsCells || found.MayHaveWalls;
+  job.Excluded =
+    ViewLists(wanted.Excluded ? wanted.Excluded->GetPolys() : nullptr, cells.PointCount());
+  job.Options = wanted.Options;
+  job.Options.RemoveUnused = wanted.Options.RemoveUnused && !keepsIds;
+  job.Options.CurvedApart = curved && curvedApart;
+  // Where the nodes are read, they are counted too.
+  job.Options.NeedsNodes = !found.AsCells;
+  job.Options.MirroredWedges = vtkWedge::GetFaceArray(0)[1] == 1;
+  job.Options.MirroredQuadraticWedges = vtkQuadraticWedge::GetFaceArray(0)[1] == 1;
+  job.WantCells =
+    keepsIds || wanted.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
+  job.WantFaceNumbers = found.AsCells;
+  job.Cache = block.CachesOutput() && !keepsIds;
+  if (block.CachesOutput() && cells.Corners.Ids.Entry)
+  {
+    job.NeighboursEntry = block.Cache->EntryOf(
+      nullptr, job.Options.CurvedApart ? MeshNeighboursByOrder : MeshNeighbours);
+  }
+  found.Piece.Cells = job.Cells;
+  found.Piece.Faces = winnow::SurfaceFromHost(
+    block.Context, job, found.MayHaveWalls && ghosts ? &found.Piece.Uncovered : nullptr);
+  return found;
+}
+
+void RequireSizes(vtkCellArray* cells, Id fewest, Id points)
+{
+  const winnow::IdLists lists = winnow::CheckOffsets(ViewLists(cells, points));
+  winnow::ForEachIndex(lists.Size > 0 ? std::min<Id>(lists.Count, 1) : lists.Count,
+    [&](Id cell)
+    {
+      // One with no points is empty, which any cell may be.
+      if (const Id size = lists.OffsetOf(cell + 1) - lists.OffsetOf(cell);
+        size > 0 && size < fewest)
+      {
+        throw winnow::InvalidInput("a cell has too few points for its type");
+      }
+    });
+}
+
+void PassPolyData(Block& block, const SurfaceRequest& request)
+{
+  auto* poly = vtkPolyData::SafeDownCast(block.Input);
+  const Id points = poly->GetNumberOfPoints();
+  if (!request.Options.TakesShortCells)
+  {
+    RequireSizes(poly->GetLines(), 2, points);
+    RequireSizes(poly->GetPolys(), 3, points);
+    RequireSizes(poly->GetStrips(), 3, points);
+  }
+  BlockWriter output(block);
+  output.ShareAll();
+  if (request.Precision != vtkAlgorithm::DEFAULT_PRECISION && points > 0)
+  {
+    output.SetPoints(GatherMap::Identity(points), request.Precision);
+  }
+  if (request.PointIdsName)
+  {
+    output.AddOriginalIds(vtkDataObject::POINT, GatherMap::Identity(points), request.PointIdsName);
+  }
+  if (request.CellIdsName)
+  {
+    output.AddOriginalIds(
+      vtkDataObject::CELL, GatherMap::Identity(poly->GetNumberOfCells()), request.CellIdsName);
+  }
+}
+
+void CarryData(BlockWriter& output, const GatherMap& points, const GatherMap& cells,
+  const SurfaceRequest& request)
+{
+  output.SetPoints(points, request.Precision);
+  output.CarryArrays(vtkDataObject::POINT, points);
+  output.CarryArrays(vtkDataObject::CELL, cells);
+  if (request.PointIdsName)
+  {
+    output.AddOriginalIds(vtkDataObject::POINT, points, request.PointIdsName);
+  }
+  if (request.CellIdsName)
+  {
+    output.AddOriginalIds(vtkDataObject::CELL, cells, request.CellIdsName);
+  }
+}
+
+void WriteCurved(Block& block, const winnow::Boundary& boundary, const SurfaceRequest& request)
+{
+  const CurvedFaces faces(vtkUnstructuredGrid::SafeDownCast(block.Input), boundary);
+  auto* poly = vtkPolyData::SafeDownCast(block.Output);
+  const vtkSmartPointer<vtkUnstructuredGrid> grid = poly
+    ? vtkSmartPointer<vtkUnstructuredGrid>::New()
+    : vtkSmartPointer(vtkUnstructuredGrid::SafeDownCast(block.Output));
+  Block undivided{ block.Context, block.Data, block.Input, grid, block.Cache, nullptr, {} };
+  BlockWriter output(undivided);
+  output.SetCells(faces.Cells);
+  CarryData(output, faces.Points, boundary.Cells, request);
+  faces.SetDegrees(grid);
+  if (poly)
+  {
+    Subdivide(grid, request.SubdivisionLevel, request.PointIdsName, poly);
+  }
+}
+
+void WriteFaces(Block& block, const FoundFaces& found, const Pieces& pieces)
+{
+  const SurfaceRequest& request = found.Request;
+  if (request.PassesWhole)
+  {
+    PassPolyData(block, request);
+    return;
+  }
+  if (found.AsCells)
+  {
+    WriteCurved(block, found.Piece.Faces, request);
+    return;
+  }
+  winnow::Boundary faces = found.Piece.Faces;
+  if (found.MayHaveWalls && request.Options.RemoveUnused)
+  {
+    faces.Points = winnow::DropUnusedPoints(faces.Corners);
+  }
+  pieces.Align(block);
+  BlockWriter output(block);
+  if (!request.Options.RemoveUnused)
+  {
+    output.ShareUnchangedArrays();
+  }
+  output.SetPolyCells(faces.Corners, faces.KindCounts);
+  CarryData(output, faces.Points, faces.Cells, request);
+  pieces.FlagDuplicates(block, faces.Points);
+}
+
+bool TellsWhatItShares(const Piece& piece)
+{
+  if (!piece.Data || piece.Data->IsA("vtkPolyData"))
+  {
+    return false;
+  }
+  vtkPointData* points = piece.Data->GetPointData();
+  return ExtentOf(piece.Data) || points->GetGlobalIds() ||
+    points->HasArray(vtkDataSetAttributes::GhostArrayName());
+}
+
+void RemoveWalls(
+  const Pieces& pieces, std::vector<std::optional<FoundFaces>>& blocks, bool curvedApart)
+{
+  std::vector<FoundFaces*> shared;
+  std::vector<winnow::FacesOfPiece> faces;
+  pieces.GetRanks().Together(
+    [&]
+    {
+      winnow::Context host(winnow::Location::Host);
+      for (std::size_t index = 0; index < blocks.size(); ++index)
+      {
+        if (std::optional<FoundFaces>& found = blocks[index]; found && found->MayHaveWalls)
+        {
+          const Piece& piece = pieces.OfLeaves()[index];
+          shared.push_back(&*found);
+          faces.emplace_back(std::move(found->Piece)).Points = DescribePoints(
+            piece, Block::OnItsOwn(host, piece.Data).ReadGhosts(vtkDataObject::POINT));
+        }
+      }
+    });
+  winnow::RemoveWalls(pieces.GetRanks(), faces, curvedApart);
+  for (std::size_t index = 0; index < faces.size(); ++index)
+  {
+    shared[index]->Piece.Faces = std::move(faces[index].Faces);
+  }
+}
+
+}
+
+Workload SurfaceWorkload(vtkDataSet* leaf)
+{
+  return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::SurfaceListed,
+    leaf->GetNumberOfCells() };
+}
+
+void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool curvedApart,
+  const ReadSurfaceRequest& read)
+{
+  const winnow::Ranks& ranks = pieces.GetRanks();
+  const std::vector<Piece>& leaves = pieces.OfLeaves();
+  if (ranks.Total(std::count_if(leaves.begin(), leaves.end(), TellsWhatItShares)) == 0)
+  {
+    MapBlocks(run, output, SurfaceWorkload,
+      [&](Block& block)
+      {
+        if (const std::optional<SurfaceRequest> request = read(block))
+        {
+          WriteFaces(block, FindFaces(block, *request, curvedApart, false), pieces);
+        }
+      });
+    return;
+  }
+
+  std::vector<std::optional<FoundFaces>> blocks(leaves.size());
+  const auto find = [&](Block& block)
+  {
+    if (const std::optional<SurfaceRequest> request = read(block))
+    {
+      const bool isShared = leaves[block.Index].Data != nullptr;
+      blocks[block.Index] = FindFaces(block, *request, curvedApart, isShared);
+    }
+  };
+  ranks.Together([&] { MapBlocks(run, output, SurfaceWorkload, find); });
+  RemoveWalls(pieces, blocks, curvedApart);
+  MapBlocks(run, output, SurfaceWorkload,
+    [&](Block& block)
+    {
+      if (const std::optional<FoundFaces>& found = blocks[block.Index])
+      {
+        block.Data = block.Input = found->Input;
+        block.Cache = found->Cache;
+        WriteFaces(block, *found, pieces);
+      }
+    });
+}
+
+void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo)
+{
+  using Keys = vtkStreamingDemandDrivenPipeline;
+  if (outputInfo->Get(Keys::UPDATE_NUMBER_OF_PIECES()) > 1)
+  {
+    inputInfo->Set(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS(),
+      outputInfo->Get(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS()) + 1);
+  }
+}
+
+}

@@ -1,0 +1,48 @@
+// The surfaces of an input's blocks, for the two filters that make them.
+#pragma once
+
+#include "../Pipeline/Executor.h"
+#include "../Pipeline/Pieces.h"
+
+#include <winnow/operations/Surface.h>
+
+#include <vtkAlgorithm.h>
+
+class vtkPolyData;
+
+namespace vtkwinnow
+{
+
+struct SurfaceRequest
+{
+  /// The cells that count, if they are not hidden.
+  winnow::Rule Keeps;
+  winnow::SurfaceOptions Options;
+  /// Polydata that is its own surface, with its ghost cells and unused points.
+  bool PassesWhole = false;
+  /// Whether limits or excluded faces are set.
+  bool Clips = false;
+  bool RemovesGhostInterfaces = true;
+  int SubdivisionLevel = 1;
+  int Precision = vtkAlgorithm::DEFAULT_PRECISION;
+  /// Each is optional.
+  const char* PointIdsName = nullptr;
+  const char* CellIdsName = nullptr;
+  vtkPolyData* Excluded = nullptr;
+};
+
+Workload SurfaceWorkload(vtkDataSet* leaf);
+
+/// Nothing for a block that stays empty. It may replace the block's input.
+using ReadSurfaceRequest = std::function<std::optional<SurfaceRequest>(Block&)>;
+
+/// MapBlocks, with no walls between the pieces. A block's output is polydata or, to take curved
+/// faces undivided, an unstructured grid. With `curvedApart`, the face of a curved cell does not
+/// cancel that of a linear one. Collective over their ranks.
+void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool curvedApart,
+  const ReadSurfaceRequest& read);
+
+/// Asks the input for a further layer of ghost cells, if a piece of it is wanted.
+void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo);
+
+}
