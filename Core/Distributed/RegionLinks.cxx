@@ -7,6 +7,7 @@
 #include "Runtime/Hash.h"
 
 #include <winnow/Transfer.h>
+#include <winnow/operations/Merge.h>
 
 #include <algorithm>
 #include <map>
