@@ -20,3 +20,6 @@ winnow_add_python_test(NAME Benchmarks.Tiny LABEL benchmarks
   ARGS "${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py"
     --suite standard surfaces merges regions capped shapes kinds extras scaling growth auto
     --divisor 10 --repeat 1 --out "${CMAKE_CURRENT_BINARY_DIR}/tiny")
+winnow_add_python_test(NAME Benchmarks.Calls LABEL benchmarks
+  ARGS "${CMAKE_CURRENT_SOURCE_DIR}/calls.py"
+    --sizes 1e3 --limit 0 --out "${CMAKE_CURRENT_BINARY_DIR}/calls")

@@ -27,7 +27,7 @@ from .arrays import Array, generate, indices
 _HEXAHEDRON_CORNERS = np.array(
     [(x, y, z) for z in (0, 1) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]
 )
-_TETRAHEDRA_OF_A_HEXAHEDRON = [(0, a, b, 6) for a, b in pairwise([1, 2, 3, 7, 4, 5, 1])]
+TETRAHEDRA_OF_A_HEXAHEDRON = [(0, a, b, 6) for a, b in pairwise([1, 2, 3, 7, 4, 5, 1])]
 _TRIANGLE_PAIR_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
 
 
@@ -37,7 +37,7 @@ def _add(data: vtkFieldData, **arrays: vtkDataArray) -> None:
         data.AddArray(array)
 
 
-def _points(coordinates: vtkDataArray) -> vtkPoints:
+def points_of(coordinates: vtkDataArray) -> vtkPoints:
     points = vtkPoints()
     points.SetData(coordinates)
     return points
@@ -47,15 +47,15 @@ def _counting(count: int, step: int = 1) -> vtkDataArray:
     return generate("int64", (count,), lambda s: np.arange(s.start * step, s.stop * step, step))
 
 
-def _cells(connectivity: vtkDataArray, corners: int) -> vtkCellArray:
+def cells_of(connectivity: vtkDataArray, corners: int) -> vtkCellArray:
     cells = vtkCellArray()
     cells.SetData(_counting(connectivity.GetNumberOfValues() // corners + 1, corners), connectivity)
     return cells
 
 
-def _grid(coordinates: vtkDataArray, cells: vtkCellArray, cell_type: int) -> vtkUnstructuredGrid:
+def grid_of(coordinates: vtkDataArray, cells: vtkCellArray, cell_type: int) -> vtkUnstructuredGrid:
     grid = vtkUnstructuredGrid()
-    grid.SetPoints(_points(coordinates))
+    grid.SetPoints(points_of(coordinates))
     grid.SetCells(generate("uint8", (cells.GetNumberOfCells(),), lambda _: cell_type), cells)
     return grid
 
@@ -69,7 +69,7 @@ def _first_layer(nx: int, ny: int) -> Array:
 def _lattice_cells(nx: int, ny: int, nz: int) -> vtkCellArray:
     layer = _first_layer(nx, ny)
     ids = generate("int64", (nz - 1, layer.size), lambda z: layer + nx * ny * indices(z)[:, None])
-    return _cells(ids, 8)
+    return cells_of(ids, 8)
 
 
 def image(side: int, **point_arrays: vtkDataArray) -> vtkImageData:
@@ -81,7 +81,7 @@ def image(side: int, **point_arrays: vtkDataArray) -> vtkImageData:
 
 
 def hexahedra(side: int, **point_arrays: vtkDataArray) -> vtkUnstructuredGrid:
-    grid = _grid(fields.positions(side), _lattice_cells(side, side, side), VTK_HEXAHEDRON)
+    grid = grid_of(fields.positions(side), _lattice_cells(side, side, side), VTK_HEXAHEDRON)
     _add(grid.GetPointData(), **point_arrays)
     return grid
 
@@ -93,13 +93,13 @@ def shuffled_tetrahedra(side: int) -> vtkUnstructuredGrid:
     """
     random = np.random.default_rng(0)
     hexahedra = view(_lattice_cells(side, side, side).GetConnectivityArray()).reshape(-1, 8)
-    corners = hexahedra[:, _TETRAHEDRA_OF_A_HEXAHEDRON].reshape(-1, 4)
+    corners = hexahedra[:, TETRAHEDRA_OF_A_HEXAHEDRON].reshape(-1, 4)
     cell_order, point_order = random.permutation(len(corners)), random.permutation(side**3)
     new_ids = np.argsort(point_order)
     xyz, f = view(fields.positions(side)).reshape(-1, 3), view(fields.gyroid(side)).ravel()
     points = generate("float64", xyz.shape, lambda s: xyz[point_order[s]], 3)
     ids = generate("int64", corners.shape, lambda s: new_ids[corners[cell_order[s]]])
-    grid = _grid(points, _cells(ids, 4), VTK_TETRA)
+    grid = grid_of(points, cells_of(ids, 4), VTK_TETRA)
     first = corners[:, 0]
     _add(grid.GetCellData(), f=generate("float64", first.shape, lambda s: f[first[cell_order[s]]]))
     return grid
@@ -119,8 +119,8 @@ def loose_hexahedra(side: int) -> vtkUnstructuredGrid:
             components,
         )
 
-    cells = _cells(_counting((side - 1) * layer.size), 8)
-    grid = _grid(spread(fields.positions(side)), cells, VTK_HEXAHEDRON)
+    cells = cells_of(_counting((side - 1) * layer.size), 8)
+    grid = grid_of(spread(fields.positions(side)), cells, VTK_HEXAHEDRON)
     _add(grid.GetPointData(), f=spread(fields.gyroid(side)))
     return grid
 
@@ -144,15 +144,15 @@ def triangle_soup(side: int, jitter: float = 0) -> vtkPolyData:
         return values
 
     soup = vtkPolyData()
-    soup.SetPoints(_points(generate("float32", (side - 1, side - 1, 6, 3), rows, 3)))
-    soup.SetPolys(_cells(_counting(soup.GetNumberOfPoints()), 3))
+    soup.SetPoints(points_of(generate("float32", (side - 1, side - 1, 6, 3), rows, 3)))
+    soup.SetPolys(cells_of(_counting(soup.GetNumberOfPoints()), 3))
     return soup
 
 
 def _soup_of(faces: Array) -> vtkPolyData:
     soup = vtkPolyData()
-    soup.SetPoints(_points(generate("float32", faces.shape, lambda s: faces[s], 3)))
-    soup.SetPolys(_cells(_counting(soup.GetNumberOfPoints()), 3))
+    soup.SetPoints(points_of(generate("float32", faces.shape, lambda s: faces[s], 3)))
+    soup.SetPolys(cells_of(_counting(soup.GetNumberOfPoints()), 3))
     return soup
 
 
@@ -192,7 +192,7 @@ def loose(grid: vtkUnstructuredGrid) -> vtkUnstructuredGrid:
     xyz, f = view(grid.GetPoints().GetData()), view(grid.GetPointData().GetArray("f"))
     cells, result = vtkCellArray(), vtkUnstructuredGrid()
     cells.SetData(grid.GetCells().GetOffsetsArray(), _counting(len(ids)))
-    result.SetPoints(_points(_copied("float32", xyz.reshape(-1, 3)[ids])))
+    result.SetPoints(points_of(_copied("float32", xyz.reshape(-1, 3)[ids])))
     result.SetCells(cell_types(grid), cells)
     _add(result.GetPointData(), f=_copied("float32", f[ids]))
     return result
@@ -206,7 +206,7 @@ def as_polyhedra(grid: vtkUnstructuredGrid) -> vtkUnstructuredGrid:
 
 
 def vertices(coordinates: vtkDataArray) -> vtkUnstructuredGrid:
-    return _grid(coordinates, _cells(_counting(coordinates.GetNumberOfTuples()), 1), VTK_VERTEX)
+    return grid_of(coordinates, cells_of(_counting(coordinates.GetNumberOfTuples()), 1), VTK_VERTEX)
 
 
 def _tile(x: Array, y: Array, z: Array, *, has_vector: bool = False) -> vtkUnstructuredGrid:
@@ -217,7 +217,7 @@ def _tile(x: Array, y: Array, z: Array, *, has_vector: bool = False) -> vtkUnstr
             "float32", (*shape, 3), lambda s: scale * fields.position_values(x, y, z[s]), 3
         )
 
-    grid = _grid(positions(1), _lattice_cells(len(x), len(y), len(z)), VTK_HEXAHEDRON)
+    grid = grid_of(positions(1), _lattice_cells(len(x), len(y), len(z)), VTK_HEXAHEDRON)
     f = generate("float32", shape, lambda s: fields.gyroid_values(x, y, z[s]))
     _add(grid.GetPointData(), f=f, **({"v": positions(2)} if has_vector else {}))
     return grid
