@@ -9,7 +9,7 @@ set(WINNOW_HOST AUTO CACHE STRING
 set_property(CACHE WINNOW_HOST PROPERTY STRINGS AUTO ParaView VTK None)
 option(WINNOW_PYTHON "Build the Python package vtkwinnow" ON)
 option(WINNOW_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(WINNOW_LONG_TESTS "Also test the packages, the benchmark and for data races" ON)
+option(WINNOW_LONG_TESTS "Add the slow tests, and more random cases" ON)
 option(WINNOW_SANITIZE "Build host code with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(WINNOW_CORE_LIBRARY "" CACHE FILEPATH
   "To test one more ParaView or VTK: the libWinnowCore.so of another build of these sources")

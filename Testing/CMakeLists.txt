@@ -12,11 +12,21 @@ endif()
 set(WINNOW_TEST_ENVIRONMENT
   "PYTHONPATH=${PROJECT_BINARY_DIR}/${WINNOW_PYTHON_DESTINATION}"
   "PYTHONDONTWRITEBYTECODE=1"
-  "WINNOW_TEST_DATA=${WINNOW_TEST_DATA}")
+  "WINNOW_TEST_DATA=${WINNOW_TEST_DATA}"
+  "WINNOW_LONG_TESTS=$<BOOL:${WINNOW_LONG_TESTS}>")
+
+# Returns from the caller if the test is one of its `long_tests`, and those are not wanted.
+macro(winnow_return_if_long test)
+  if(NOT WINNOW_LONG_TESTS AND "${test}" MATCHES "${long_tests}")
+    return()
+  endif()
+endmacro()
+set(long_tests "^$")
 
 # winnow_add_python_test(NAME <name> LABEL <label> [ENVIRONMENT <name=value>...] ARGS <argument>...)
 function(winnow_add_python_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;LABEL" "ARGS;ENVIRONMENT")
+  winnow_return_if_long(${arg_NAME})
   add_test(NAME ${arg_NAME}
     COMMAND "${CMAKE_COMMAND}" -E env ${sanitizer_environment}
       "${WINNOW_PYTHON_EXECUTABLE}" ${arg_ARGS})

@@ -43,8 +43,12 @@ if(WINNOW_HAS_CUDA)
     LABELS core SKIP_REGULAR_EXPRESSION "Skipped: ")
 endif()
 
+set(left_out "*Huge*")
+if(NOT WINNOW_LONG_TESTS)
+  string(APPEND left_out ":*OnAThousandRanks:*GoesInRounds:*Sort.Repeats*")
+endif()
 include(GoogleTest)
-gtest_discover_tests(WinnowCoreTests TEST_PREFIX Core. TEST_FILTER "-*Huge*"
+gtest_discover_tests(WinnowCoreTests TEST_PREFIX Core. TEST_FILTER "-${left_out}"
   DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS core)
 if(WINNOW_HAS_CUDA)
   # Each of these takes 18 GB of the GPU.
@@ -61,12 +65,15 @@ set_tests_properties(Core.StagedOnCpu PROPERTIES LABELS core ENVIRONMENT WINNOW_
 add_test(NAME Core.WideIds COMMAND WinnowCoreTests "--gtest_filter=${with_ids}")
 set_tests_properties(Core.WideIds PROPERTIES LABELS core ENVIRONMENT WINNOW_WIDE_IDS=1)
 
+if(NOT WINNOW_LONG_TESTS)
+  return()
+endif()
 add_test(NAME Core.Portal.WritingToAReadOnlyOneDoesNotCompile
   COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DCORE=${PROJECT_SOURCE_DIR}/Core"
     "-DTHRUST=${WINNOW_THRUST_INCLUDE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/CheckPortalWrite.cmake")
 set_tests_properties(Core.Portal.WritingToAReadOnlyOneDoesNotCompile PROPERTIES LABELS core)
 
 # ThreadSanitizer cannot be combined with the other sanitizers.
-if(WINNOW_LONG_TESTS AND NOT WINNOW_SANITIZE)
+if(NOT WINNOW_SANITIZE)
   add_subdirectory(ThreadSanitizer)
 endif()

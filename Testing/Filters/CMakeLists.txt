@@ -1,3 +1,8 @@
+# Among the suites that run again in another mode, a few stand for the rest.
+string(JOIN "|" long_tests real_data "(connectivity|keep_on_device|large_on_gpu).Staged"
+  "(merge_.*|random|repair|shortcuts|sizes|weighted_tables).Staged"
+  "(connectivity|merge_.*|repair|shortcuts).WideIds" "laws_of_routes.StagedOnCpu.1")
+
 file(GLOB suites CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/test_*.py")
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)

@@ -2,7 +2,7 @@
 
 WINNOW_REQUIRE_GPU=1  a missing GPU is a failure, not a skip
 WINNOW_TEST_DATA      the folder of real data sets
-WINNOW_TEST_CASES     random cases for each property test
+WINNOW_TEST_CASES     random cases for each property test: 150, or 60 with WINNOW_LONG_TESTS=0
 WINNOW_TEST_SEED      the seed of the first of them
 """
 

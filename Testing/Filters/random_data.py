@@ -45,7 +45,8 @@ CELL_SIZES = {
 }
 LEAF_KINDS = ["image", "rectilinear", "structured", "explicit"] + ["unstructured", "polydata"] * 2
 FIRST_SEED = int(os.environ.get("WINNOW_TEST_SEED") or 0)
-CASES = int(os.environ.get("WINNOW_TEST_CASES") or 150)
+LONG = os.environ.get("WINNOW_LONG_TESTS") != "0"
+CASES = int(os.environ.get("WINNOW_TEST_CASES") or (150 if LONG else 60))
 
 
 def seeded(test):

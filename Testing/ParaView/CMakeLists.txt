@@ -16,10 +16,21 @@ else()
   set(WINNOW_MPIEXEC WINNOW_MPIEXEC-NOTFOUND)
 endif()
 
+# The laws on three ranks and a server of two stand for the other runs under MPI, and the views and
+# the overridden surface for the others that draw.
+string(JOIN "|" long_tests "^mpi(_merge|_regions|_statistics)?[.]" "^mpi_laws.1" "^batch" "^server.1"
+  "^overrides.(2|server)" "^end_to_end.staged" "^writes_in_place.cpu" "^representation" "[.]both$"
+  "^gui" "^examples")
+if(NOT WINNOW_HAS_CUDA)
+  # Each takes seconds to find that it must skip.
+  string(APPEND long_tests "|[.]cuda$")
+endif()
+
 # winnow_add_paraview_test(<name> [ENVIRONMENT <name=value>...] COMMAND <word>...)
 # The test is listed as disabled if its command needs a program that was not found.
 function(winnow_add_paraview_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT")
+  winnow_return_if_long(${name})
   set(environment ${WINNOW_TEST_ENVIRONMENT}
     "PV_PLUGIN_PATH=$<TARGET_FILE_DIR:Winnow>"
     WINNOW_BACKEND=cpu
@@ -34,6 +45,10 @@ function(winnow_add_paraview_test name)
     LABELS paraview ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 180)
   if(arg_COMMAND MATCHES "-NOTFOUND" OR arg_ENVIRONMENT MATCHES "-NOTFOUND")
     set_tests_properties(paraview.${name} PROPERTIES DISABLED ON)
+  endif()
+  # Two xvfb-run that start together can pick the same display.
+  if(WINNOW_XVFB_RUN IN_LIST arg_COMMAND)
+    set_tests_properties(paraview.${name} PROPERTIES RESOURCE_LOCK xvfb TIMEOUT 400)
   endif()
 endfunction()
 
@@ -120,7 +135,3 @@ winnow_add_paraview_test(gui
   COMMAND ${on_display} test_gui.py)
 winnow_add_paraview_test(examples
   ENVIRONMENT "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" COMMAND ${on_display} test_examples.py)
-# Two xvfb-run that start together can pick the same display.
-set_tests_properties(paraview.gui paraview.examples paraview.views paraview.representation
-  paraview.representation.server paraview.overridden_surface paraview.overridden_surface.both
-  PROPERTIES RESOURCE_LOCK xvfb TIMEOUT 400)
