@@ -17,6 +17,8 @@
 // clang-format off
 #define WINNOW_OPERATIONS(X) \
   X(GatherMap, Compact, (const Array& flags, Id count), (flags, count)) \
+  X(Array, CombineFlags, (Id count, Logic logic, const Array& first, const Array& second), \
+    (count, logic, first, second)) \
   X(Array, JoinFlags, (const std::vector<Array>& chunks), (chunks)) \
   X(Array, Gather, (const Array& array, const GatherMap& map), (array, map)) \
   X(Word, Checksum, (const Array& array, bool asIds), (array, asIds)) \
@@ -30,8 +32,10 @@
     const Array& newPointIds), (faces, map, newPointIds)) \
   X(Array, Classify, (const Array& array, const ValueTest& test, bool magnitude), \
     (array, test, magnitude)) \
-  X(Array, SelectCells, (const CellSet& cells, const Rule& rule), (cells, rule)) \
-  X(Array, SelectPoints, (const CellSet& cells, const Rule& rule), (cells, rule)) \
+  X(Array, FlagByCorners, (const CellSet& cells, const Array& pointFlags, bool all), \
+    (cells, pointFlags, all)) \
+  X(Array, FlagUsedPoints, (const CellSet& cells, const Array& cellFlags), (cells, cellFlags)) \
+  X(Array, FlagFilled, (const IdLists& lists, const Array& flags), (lists, flags)) \
   X(Array, FlagsToGhosts, (const Array& flags, Id count, const Array& ghosts, \
     std::uint8_t hidden), (flags, count, ghosts, hidden)) \
   X(Neighbours, FindNeighbours, (const CellSet& cells, const GatherMap& among, \

@@ -10,8 +10,8 @@ vtk_module_compile_options(Winnow::Filters PRIVATE ${WINNOW_WARNINGS})
 vtk_module_link_options(Winnow::Filters PRIVATE LINKER:-z,nodelete)
 
 # What an outside filter needs, as <vtkwinnow/...>.
-foreach(header Bridge/Arrays.h Bridge/Block.h Pipeline/Executor.h Pipeline/MapBlocks.h
-    Pipeline/SharedLaunch.h Read/ArrayChoice.h Read/Geometry.h Read/Leaves.h
+foreach(header Bridge/Arrays.h Bridge/Block.h Pipeline/MapBlocks.h
+    Read/ArrayChoice.h Read/Geometry.h Read/Leaves.h
     Write/BlockWriter.h Write/Outputs.h)
   cmake_path(GET header PARENT_PATH folder)
   configure_file(${header} vtkwinnow/${header} COPYONLY)

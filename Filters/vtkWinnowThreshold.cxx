@@ -14,7 +14,7 @@
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
-#include <winnow/operations/Together.h>
+#include <winnow/Transfer.h>
 
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -57,19 +57,9 @@ Rule ReadRule(
     Rule::Kind::AllOf, { ReadTests(block, criteria, options), IsPresentCell(block, cells) });
 }
 
-// Each of these two returns the number of cells that show.
-
-winnow::Id ExtractCells(
-  Block& block, const Criteria& criteria, const Pieces& pieces, vtkWinnowThreshold& options)
+void WriteExtraction(Block& block, const winnow::CellSet& cells, const winnow::Extraction& kept,
+  const Pieces& pieces, vtkWinnowThreshold& options)
 {
-  const winnow::CellSet cells = ReadCells(block);
-
-  const auto* decided = std::any_cast<winnow::Extraction>(&block.Decision);
-  const winnow::Extraction kept = decided
-    ? *decided
-    : winnow::ThresholdFromHost(
-        block.Context, cells, ReadRule(block, cells, criteria, options), block.CachesOutput());
-
   pieces.Align(block);
   BlockWriter output(block);
   // Both as in vtkThreshold: a mesh that passes whole is shared, and no points are float.
@@ -80,8 +70,14 @@ winnow::Id ExtractCells(
   const int precision = options.GetOutputPointsPrecision();
   const bool asFloat = kept.Points.Count == 0 && precision == vtkAlgorithm::DEFAULT_PRECISION;
   output.SetPoints(kept.Points, asFloat ? vtkAlgorithm::SINGLE_PRECISION : precision);
-  kept.Unchanged ? output.ShareCells(cells)
-                 : output.SetCells(kept.NewCells, kept.Cells, kept.Points);
+  if (kept.Unchanged)
+  {
+    output.ShareCells(cells);
+  }
+  else
+  {
+    output.SetCells(kept.NewCells, kept.Cells, kept.Points);
+  }
   output.CarryArrays(vtkDataObject::POINT, kept.Points);
   output.CarryArrays(vtkDataObject::CELL, kept.Cells);
   pieces.FlagDuplicates(block, kept.Points);
@@ -90,16 +86,16 @@ winnow::Id ExtractCells(
     output.AddOriginalIds(vtkDataObject::POINT, kept.Points);
     output.AddOriginalIds(vtkDataObject::CELL, kept.Cells);
   }
-  return kept.Cells.Count;
 }
 
+/// Returns the number of cells that show.
 winnow::Id MaskCells(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
   const winnow::CellSet cells = ReadCells(block);
   const Rule rule = ReadRule(block, cells, criteria, options);
 
   const winnow::Array kept =
-    winnow::SelectCellsFromHost(block.Context, cells, rule, block.CachesOutput());
+    Download(block.Context, SelectCells(block.Context, cells, rule), block.CachesOutput());
 
   BlockWriter output(block);
   output.Mask(vtkDataObject::CELL, kept);
@@ -292,6 +288,7 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
     return standIns[block.Index] ? OnVoxels(block, voxels[block.Index], criteria) : criteria;
   };
 
+  std::atomic<winnow::Id> shown{ 0 };
   if (mode == OUTPUT_SURFACE)
   {
     MapSurfaces(run, output, Pieces(run, toAsk, standIns), true,
@@ -300,35 +297,39 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
         const std::optional<Criteria> own = prepare(block);
         return own ? std::optional(RequestSurface(block, *own, *this)) : std::nullopt;
       });
-    run.Outcome = FacesFrom(output->GetNumberOfElements(vtkDataObject::CELL), cells);
+  }
+  else if (mode == OUTPUT_MASK)
+  {
+    MapBlocks(run, output, ThresholdWorkload,
+      [&](Block& block)
+      {
+        const std::optional<Criteria> own = prepare(block);
+        shown += own ? MaskCells(block, *own, *this) : 0;
+      });
   }
   else
   {
-    const auto pieces =
-      mode == OUTPUT_MASK ? std::nullopt : std::make_optional<Pieces>(run, toAsk, standIns);
-    const auto readJob = [&](Block& block) -> winnow::ThresholdJob
+    const Pieces pieces(run, toAsk, standIns);
+    const auto read = [&](Block& block) -> std::optional<winnow::ThresholdJob>
     {
-      if (!HasArrays(block.Input, criteria))
+      const std::optional<Criteria> own = prepare(block);
+      if (!own)
       {
-        return {};
+        return std::nullopt;
       }
-      const winnow::CellSet own = ReadCells(block);
-      return { own, ReadRule(block, own, criteria, *this) };
+      const winnow::CellSet given = ReadCells(block);
+      return { { given, ReadRule(block, given, *own, *this) } };
     };
-    std::atomic<winnow::Id> shown{ 0 };
-    MapBlocks(
-      run, output, ThresholdWorkload,
-      [&](Block& block)
+    DriveBlocks(run, output, ThresholdWorkload, read,
+      [&](Block& block, const winnow::ThresholdJob& job, const winnow::Extraction& kept)
       {
-        if (const std::optional<Criteria> own = prepare(block))
-        {
-          shown +=
-            pieces ? ExtractCells(block, *own, *pieces, *this) : MaskCells(block, *own, *this);
-        }
-      },
-      pieces ? ShareLaunch(winnow::ThresholdTogether, readJob) : nullptr);
-    run.Outcome = "kept " + PartOf(shown, cells, "cell");
+        WriteExtraction(block, job.Cells, kept, pieces, *this);
+        shown += kept.Cells.Count;
+      });
   }
+  run.Outcome = mode == OUTPUT_SURFACE
+    ? FacesFrom(output->GetNumberOfElements(vtkDataObject::CELL), cells)
+    : "kept " + PartOf(shown, cells, "cell");
   run.Outcome += LeftOut(CountLacking(input, criteria));
 }
 

@@ -11,6 +11,8 @@
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 
+#include <winnow/Transfer.h>
+
 #include <vtkCellData.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -34,8 +36,9 @@ winnow::Id ThresholdPoints(Block& block, const Criteria& criteria,
     : winnow::CellSet::OfPoints(block.Input->GetNumberOfPoints());
   const winnow::Rule rule = RuleOnPoints(block, cells, criteria);
 
-  const winnow::GatherMap kept =
-    winnow::SelectPointsFromHost(block.Context, cells, rule, block.CachesOutput());
+  winnow::Context& context = block.Context;
+  const winnow::GatherMap kept = Download(context,
+    Compact(context, SelectPoints(context, cells, rule), cells.PointCount()), block.CachesOutput());
 
   BlockWriter output(block);
   if (masks)

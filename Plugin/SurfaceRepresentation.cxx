@@ -5,7 +5,7 @@
 // client too, and would abort there unless the client had the plugin. An executive can be given to
 // the data server alone.
 
-#include "Bridge/QuickRanges.h"
+#include "Bridge/Protected.h"
 #include "SurfaceForView.h"
 #include "Wrapping.h"
 

@@ -52,7 +52,8 @@ Array Array::Slice(Span tuples) const
   }
   Array slice = *this;
   slice.Tuples = tuples.Size();
-  slice.First = Skip(this->First, tuples.Begin * this->Stride, this->Type);
+  slice.First = Skip(this->First, this->Made ? 0 : tuples.Begin * this->Stride, this->Type);
+  slice.FirstMade += tuples.Begin;
   slice.Entry = nullptr;
   if (this->Columns && tuples.Begin > 0)
   {

@@ -117,7 +117,7 @@ bool Confirm(Context& context, const Array& host, const Array& copy)
 {
   const Stopwatch stopwatch(context.GetTransferTimes().Upload);
   // What Winnow has made for itself may have no values on the host.
-  return !host.First ||
+  return (!host.First && !host.Made) ||
     ConfirmBy(*host.Entry, [&] { return SumOnHost(host) == Checksum(context, copy, false); });
 }
 

@@ -17,7 +17,7 @@ void LeaveOnDevice(Context& context, Array& host, const DeviceCopy& copy)
 
 }
 
-Array Download(Context& context, const Array& array, bool cache)
+Array Download(Context& context, const Array& array, bool keep)
 {
   if (array.Where == Location::Host)
   {
@@ -30,7 +30,7 @@ Array Download(Context& context, const Array& array, bool cache)
     : Gather(context, array, GatherMap::Identity(array.Tuples));
   Array host = Array::Allocate(array.Type, array.Tuples, array.Components);
   context.Download(host.Data<void>(), packed.First, host.Bytes());
-  if (cache)
+  if (keep)
   {
     LeaveOnDevice(context, host, { packed, {} });
   }
@@ -61,29 +61,29 @@ Array DownloadIds(Context& context, const Array& ids)
   return host;
 }
 
-GatherMap Download(Context& context, GatherMap map, bool cache)
+GatherMap Download(Context& context, GatherMap map, bool keep)
 {
-  map.Flags = Download(context, map.Flags, cache);
+  map.Flags = Download(context, map.Flags, keep);
   map.Starts = Download(context, map.Starts);
   map.Ids = DownloadIds(context, map.Ids);
   return map;
 }
 
-IdLists Download(Context& context, IdLists lists, bool cache)
+IdLists Download(Context& context, IdLists lists, bool keep)
 {
   const DeviceCopy copy{ lists.Ids, lists.Offsets, lists.Size, lists.Limit };
   lists.Ids = DownloadIds(context, lists.Ids);
   lists.Offsets = DownloadIds(context, lists.Offsets);
-  if (cache && copy.Values.Where != Location::Host && lists.Count > 0)
+  if (keep && copy.Values.Where != Location::Host && lists.Count > 0)
   {
     LeaveOnDevice(context, lists.Ids, copy);
   }
   return lists;
 }
 
-CellSet Download(Context& context, CellSet cells, bool cache)
+CellSet Download(Context& context, CellSet cells, bool keep)
 {
-  cells.Corners = Download(context, cells.Corners, cache);
+  cells.Corners = Download(context, cells.Corners, keep);
   cells.Types = Download(context, cells.Types);
   if (cells.Faces)
   {
@@ -91,6 +91,25 @@ CellSet Download(Context& context, CellSet cells, bool cache)
       Download(context, cells.Faces->PointsOfFaces) };
   }
   return cells;
+}
+
+Extraction Download(Context& context, Extraction kept, bool keep)
+{
+  if (kept.Unchanged && !kept.NewCells.Corners.IsOnDevice())
+  {
+    return kept;
+  }
+  kept.Cells = Download(context, kept.Cells, keep);
+  kept.Points = Download(context, kept.Points, keep);
+  kept.NewCells = Download(context, kept.NewCells, keep);
+  return kept;
+}
+
+IdLists DownloadNarrow(Context& context, IdLists lists)
+{
+  lists.Ids = Download(context, lists.Ids);
+  lists.Offsets = Download(context, lists.Offsets);
+  return lists;
 }
 
 }

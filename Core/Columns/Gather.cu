@@ -16,6 +16,22 @@ GatherMap Compiled::Compact(Context& context, const Array& flags, Id count)
   return { count, flagged, flags, ArrayOf(context, starts), {} };
 }
 
+Array Compiled::CombineFlags(
+  Context& context, Id count, Logic logic, const Array& first, const Array& second)
+{
+  const auto firsts = ReaderOf<Word>(context, first);
+  const auto seconds = ReaderOf<Word>(context, second);
+  const auto maskOf = [logic](int bit) { return -(static_cast<Word>(logic) >> bit & 1); };
+  const Vec<Word, 4> gives{ { maskOf(0), maskOf(1), maskOf(2), maskOf(3) } };
+  return FlagWords(context, count,
+    [=] WINNOW_HD(Id word)
+    {
+      const Word a = firsts.size() > 0 ? firsts.Get(word) : 0;
+      const Word b = seconds.size() > 0 ? seconds.Get(word) : 0;
+      return (~a & ~b & gives[0]) | (~a & b & gives[1]) | (a & ~b & gives[2]) | (a & b & gives[3]);
+    });
+}
+
 Array Compiled::JoinFlags(Context& context, const std::vector<Array>& chunks)
 {
   if (chunks.size() == 1)
@@ -44,13 +60,13 @@ Array Compiled::Gather(Context& context, const Array& array, const GatherMap& ma
   {
     return {};
   }
-  detail::RequireRoom(array.Tuples, map.SourceCount, "the array to gather");
-  const ArrayPortal input(context, array);
   if (context.SharesHostMemory())
   {
     RequireOn(context, map.Flags ? map.Flags : map.Ids);
-    return GatherOnHost(array, map);
+    return GatherOnHost(array.Made ? array : RequireOn(context, array), map);
   }
+  detail::RequireRoom(array.Tuples, map.SourceCount, "the array to gather");
+  const ArrayPortal input(context, array);
   Array gathered = Array::Allocate(context, array.Type, map.Count, array.Components);
   void* output = gathered.Data<void>();
   ForEachMapped(context, map,

@@ -2,7 +2,9 @@
 
 #include "TupleCopy.h"
 
+#include <winnow/Stopwatch.h>
 #include <winnow/StreamWriter.h>
+#include <winnow/Transfer.h>
 
 namespace winnow
 {
@@ -67,6 +69,15 @@ void GatherInto(const Array& whole, Id first, const Array& array, const GatherMa
       { PackTuples(array.Slice(span), output.Data<char>() + span.Begin * array.TupleBytes()); });
     return;
   }
+  if (array.Made)
+  {
+    // A map in any order would need a search for each tuple.
+    if (!map.Flags || array.FirstMade > 0 || !array.Made->GatherInto(whole, first, map))
+    {
+      GatherInto(whole, first, GatherOnHost(array, GatherMap::Identity(array.Tuples)), map);
+    }
+    return;
+  }
   const bool packed = array.IsPacked() && WordBits * array.TupleBytes() <= StreamWriter::MostBytes;
   ForEachPart(array, output.Data<void>(),
     [&](const auto& copy)
@@ -87,9 +98,59 @@ void GatherInto(const Array& whole, Id first, const Array& array, const GatherMa
 
 Array GatherOnHost(const Array& array, const GatherMap& map)
 {
+  if (!array)
+  {
+    return {};
+  }
+  if (array.Tuples < map.SourceCount)
+  {
+    RequireShape(array, map.SourceCount, array.Components, "the array to gather");
+  }
   Array output = Array::Allocate(array.Type, map.Count, array.Components);
   GatherInto(output, 0, array, map);
   return output;
+}
+
+Array Take(Context& context, const Array& array, const GatherMap& map)
+{
+  if (!array || array.Where == context.GetLocation())
+  {
+    return Gather(context, array, map);
+  }
+  const GatherMap onHost = Download(context, map);
+  const Stopwatch stopwatch(context.GetTransferTimes().Download);
+  return GatherOnHost(array, onHost);
+}
+
+GatherMap SliceOf(const GatherMap& map, Span tuples)
+{
+  if (!map.Flags)
+  {
+    return GatherMap::Identity(tuples.Size());
+  }
+  const Id words = WordCount(tuples.Size());
+  GatherMap slice{ tuples.Size(), 0, Array::Allocate(ValueType::UInt64, words),
+    Array::Allocate(ValueType::Int64, words), {} };
+  const Word* flags = map.Flags.Data<Word>();
+  const Id shift = tuples.Begin % WordBits;
+  for (Id word = 0, from = tuples.Begin / WordBits; word < words; ++word, ++from)
+  {
+    const bool straddles = shift > 0 && from + 1 < map.Flags.Tuples;
+    const Word bits =
+      (flags[from] >> shift | (straddles ? flags[from + 1] << (WordBits - shift) : 0)) &
+      LowBits(tuples.Size() - word * WordBits);
+    slice.Flags.Data<Word>()[word] = bits;
+    slice.Starts.Data<Id>()[word] = slice.Count;
+    slice.Count += PopCount(bits);
+  }
+  return slice;
+}
+
+Span MappedSpan(const GatherMap& map, Span tuples)
+{
+  const auto before = [&](Id tuple)
+  { return tuple < map.SourceCount ? MappedBefore(map, tuple) : map.Count; };
+  return { before(tuples.Begin), before(tuples.End) };
 }
 
 }

@@ -8,9 +8,12 @@
 namespace winnow
 {
 
-Array GatherOnHost(const Array& array, const GatherMap& map);
 /// Fills the tuples of `whole` from `first` on.
 void GatherInto(const Array& whole, Id first, const Array& array, const GatherMap& map);
+
+/// The part of a host map with no Ids that covers these input tuples, and where its result lies.
+GatherMap SliceOf(const GatherMap& map, Span tuples);
+Span MappedSpan(const GatherMap& map, Span tuples);
 
 /// For a host map with no Ids: how many mapped tuples come before this one.
 inline Id MappedBefore(const GatherMap& map, Id tuple)

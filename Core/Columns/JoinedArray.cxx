@@ -1,15 +1,50 @@
-#include "Runtime/Link.h"
-#include "Together.h"
+#include "HostGather.h"
 #include "TupleCopy.h"
 
 #include <winnow/Cast.h>
 #include <winnow/Joined.h>
-#include <winnow/Transfer.h>
 
 #include <limits>
 
 namespace winnow
 {
+
+namespace
+{
+
+class JoinedParts final : public Recipe
+{
+public:
+  void Write(Span tuples, void* packed) const override
+  {
+    this->Tuples.ForEachPart(tuples,
+      [&](Id part, Span own, Id before)
+      {
+        const Array& array = this->Parts[part];
+        PackTuples(array.Slice(own), static_cast<char*>(packed) + before * array.TupleBytes());
+      });
+  }
+
+  bool GatherInto(const Array& whole, Id first, const GatherMap& map) const override
+  {
+    ForEachSpan(static_cast<Id>(this->Parts.size()), 1,
+      [&](Span part)
+      {
+        const Span items = this->Tuples.ItemsOf(part.Begin);
+        if (const Span own{ items.Begin, std::min(items.End, map.SourceCount) }; own.Size() > 0)
+        {
+          winnow::GatherInto(whole, first + MappedBefore(map, own.Begin), this->Parts[part.Begin],
+            SliceOf(map, own));
+        }
+      });
+    return true;
+  }
+
+  std::vector<Array> Parts;
+  Partition Tuples;
+};
+
+}
 
 ValueType Promote(ValueType first, ValueType second)
 {
@@ -46,70 +81,24 @@ Array Blank(ValueType type, Id tuples, int components)
   return blank;
 }
 
-JoinedArray::JoinedArray(const Array& only)
-  : JoinedArray({ only }, only.Type, only.Components)
+Array Join(std::vector<Array> parts, ValueType type, int components)
 {
-}
-
-JoinedArray::JoinedArray(std::vector<Array> parts, ValueType type, int components)
-  : Parts(std::move(parts))
-  , Type(type)
-  , Components(components)
-{
-  for (Array& part : this->Parts)
+  const auto joined = std::make_shared<JoinedParts>();
+  for (Array& part : parts)
   {
     if (part.Components != components || (part.Tuples > 0 && Promote(part.Type, type) != type))
     {
       throw InvalidInput("a part of a joined array has other components, or a wider type");
     }
     part = part.Type == type ? part : Cast(part, type);
-    this->Tuples.Append(part.Tuples);
+    joined->Tuples.Append(part.Tuples);
   }
-}
-
-Array Upload(Context& context, const JoinedArray& array)
-{
-  if (array.Parts.size() == 1)
+  if (parts.size() == 1 || components == 0)
   {
-    return Upload(context, array.Parts.front());
+    return components > 0 ? parts.front() : Array{};
   }
-  Array copy = Array::Allocate(context, array.Type, array.Count(), array.Components);
-  Send(context, copy.Data<void>(), copy.Tuples, copy.TupleBytes(),
-    [&](void* slot, Span piece)
-    {
-      array.Tuples.ForEachPart(piece,
-        [&](Id part, Span own, Id before)
-        {
-          PackTuples(
-            array.Parts[part].Slice(own), static_cast<char*>(slot) + before * copy.TupleBytes());
-        });
-    });
-  return copy;
-}
-
-Array GatherJoined(const JoinedArray& array, const GatherMap& map)
-{
-  Context host(Location::Host);
-  // A map in any order would need a search for each tuple's part.
-  if (array.Parts.size() == 1 || map.Ids)
-  {
-    return Gather(host, Upload(host, array), map);
-  }
-  if (RequireOn(host, map.Flags); array.Count() != map.SourceCount)
-  {
-    throw InvalidInput("the joined array to gather is not as long as its map's input");
-  }
-  Array output = Array::Allocate(array.Type, map.Count, array.Components);
-  ForEachSpan(static_cast<Id>(array.Parts.size()), 1,
-    [&](Span part)
-    {
-      if (const Span tuples = array.Tuples.ItemsOf(part.Begin); tuples.Size() > 0)
-      {
-        GatherInto(
-          output, MappedBefore(map, tuples.Begin), array.Parts[part.Begin], SliceOf(map, tuples));
-      }
-    });
-  return output;
+  joined->Parts = std::move(parts);
+  return ArrayOf(joined, type, joined->Tuples.Total(), components);
 }
 
 }

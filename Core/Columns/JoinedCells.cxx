@@ -1,10 +1,12 @@
 #include "IdLoops.h"
+#include "Recipe.h"
 #include "Runtime/Environment.h"
-#include "Runtime/Link.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/Joined.h>
 #include <winnow/Transfer.h>
+
+#include <functional>
 
 namespace winnow
 {
@@ -26,113 +28,74 @@ Array CornerIds(const CellSet& cells, Span entries)
     .Ids.Slice({ entries.Begin - first * size, entries.End - first * size });
 }
 
-Array SendOffsets(Context& context, const JoinedCells& cells, const Partition& entries)
+/// The ids are checked as they are written.
+class JoinedIds final : public Recipe
 {
-  Array offsets = Array::Allocate(context, ValueType::Int64, cells.Count() + 1);
-  Send(context, offsets.Data<void>(), offsets.Tuples, sizeof(Id),
-    [&](void* slot, Span piece)
-    {
-      Id* output = static_cast<Id*>(slot);
-      output[piece.Size() - 1] = entries.Total();
-      cells.Cells.ForEachPart({ piece.Begin, std::min(piece.End, cells.Count()) },
-        [&](Id part, Span own, Id /*before*/)
-        {
-          for (Id cell = own.Begin; cell < own.End; ++cell)
-          {
-            *output++ = entries.ItemsOf(part).Begin + cells.Parts[part].Corners.OffsetOf(cell);
-          }
-        });
-    });
-  return offsets;
-}
-
-IdLists SendCorners(Context& context, JoinedCells cells)
-{
-  ForEachToTheEnd(static_cast<Id>(cells.Parts.size()),
-    [&](Id part) { cells.Parts[part].Corners = CheckOffsets(cells.Parts[part].Corners); });
-  Partition entries;
-  std::optional<Id> size;
-  for (const CellSet& part : cells.Parts)
+public:
+  void Write(Span entries, void* packed) const override
   {
-    entries.Append(part.Corners.OffsetOf(part.Count()));
+    this->Entries.ForEachPart(entries,
+      [&](Id part, Span own, Id before)
+      {
+        const Span points = this->Points.ItemsOf(part);
+        PackIds(CornerIds(this->Parts[part], own), points.Size(), this->Type(),
+          static_cast<char*>(packed) + before * SizeOf(this->Type()), points.Begin);
+      });
+  }
+
+  ValueType Type() const
+  {
+    return NeedsWideIds(this->Points.Total()) ? ValueType::Int64 : ValueType::Int32;
+  }
+
+  std::vector<CellSet> Parts;
+  Partition Entries;
+  Partition Points;
+};
+
+IdLists JoinCorners(std::vector<CellSet> parts)
+{
+  ForEachToTheEnd(static_cast<Id>(parts.size()),
+    [&](Id part) { parts[part].Corners = CheckOffsets(parts[part].Corners); });
+  const auto ids = std::make_shared<JoinedIds>();
+  Partition cells;
+  std::optional<Id> size;
+  for (const CellSet& part : parts)
+  {
+    cells.Append(part.Count());
+    ids->Entries.Append(part.Corners.OffsetOf(part.Count()));
+    ids->Points.Append(part.PointCount());
     if (part.Count() > 0)
     {
       size = size.value_or(part.Corners.Size) == part.Corners.Size ? part.Corners.Size : 0;
     }
   }
-  const ValueType type = NeedsWideIds(cells.PointCount()) ? ValueType::Int64 : ValueType::Int32;
-  IdLists corners{ cells.Count(), size.value_or(0), cells.PointCount(),
-    Array::Allocate(context, type, entries.Total()),
-    size == 0 ? SendOffsets(context, cells, entries) : Array{}, true };
-  Send(context, corners.Ids.Data<void>(), entries.Total(), SizeOf(type),
-    [&](void* slot, Span piece)
+  IdLists corners{ cells.Total(), size.value_or(0), ids->Points.Total(),
+    ArrayOf(ids, ids->Type(), ids->Entries.Total(), 1), {}, true };
+  if (size == 0)
+  {
+    corners.Offsets = Array::Allocate(ValueType::Int64, corners.Count + 1);
+    Id* offsets = corners.Offsets.Data<Id>();
+    offsets[corners.Count] = corners.Ids.Tuples;
+    const auto shift = [&](Id part, Span own, Id /*before*/)
     {
-      entries.ForEachPart(piece,
-        [&](Id part, Span own, Id before)
-        {
-          const Span points = cells.Points.ItemsOf(part);
-          PackIds(CornerIds(cells.Parts[part], own), points.Size(), type,
-            static_cast<char*>(slot) + before * SizeOf(type), points.Begin);
-        });
-    });
+      for (Id cell = own.Begin; cell < own.End; ++cell)
+      {
+        offsets[cells.ItemsOf(part).Begin + cell] =
+          ids->Entries.ItemsOf(part).Begin + parts[part].Corners.OffsetOf(cell);
+      }
+    };
+    ForEachSpan(corners.Count, LightGrain, [&](Span span) { cells.ForEachPart(span, shift); });
+  }
+  ids->Parts = std::move(parts);
   return corners;
 }
 
-}
-
-JoinedCells::JoinedCells(const CellSet& only)
-  : JoinedCells(std::vector{ only })
+Polyhedra JoinFaces(const std::vector<CellSet>& parts)
 {
-}
-
-JoinedCells::JoinedCells(std::vector<CellSet> parts)
-  : Parts(std::move(parts))
-{
-  bool listsTypes = false;
-  for (const CellSet& part : this->Parts)
-  {
-    this->OnlyType = this->Count() == 0 ? part.OnlyType : this->OnlyType;
-    this->IsPolyData = part.IsPolyData;
-    listsTypes = listsTypes || part.Types || (part.Count() > 0 && part.OnlyType != this->OnlyType);
-    this->Cells.Append(part.Count());
-    this->Points.Append(part.PointCount());
-  }
-  if (listsTypes)
-  {
-    std::vector<Array> types;
-    types.reserve(this->Parts.size());
-    for (const CellSet& part : this->Parts)
-    {
-      types.push_back(part.Types ? part.Types : ListTypes(part));
-    }
-    this->Types = { types, ValueType::UInt8, 1 };
-  }
-}
-
-bool JoinedCells::HasFaces() const
-{
-  return std::any_of(
-    this->Parts.begin(), this->Parts.end(), [](const CellSet& part) { return part.Faces; });
-}
-
-CellSet UploadCorners(Context& context, const JoinedCells& cells, bool withTypes)
-{
-  CellSet copy = cells.Parts.size() == 1 ? Upload(context, cells.Parts.front().Bare())
-                                         : CellSet::Of(SendCorners(context, cells), cells.OnlyType);
-  copy.IsPolyData = cells.IsPolyData;
-  copy.Types = withTypes ? Upload(context, cells.Types) : Array{};
-  return copy;
-}
-
-std::optional<Polyhedra> JoinFaces(const JoinedCells& cells)
-{
-  if (!cells.HasFaces() || cells.Parts.size() == 1)
-  {
-    return cells.HasFaces() ? cells.Parts.front().Faces : std::nullopt;
-  }
   std::vector<CellSet> ofCells;
   std::vector<CellSet> faces;
-  for (const CellSet& part : cells.Parts)
+  for (const CellSet& part : parts)
   {
     const Polyhedra own = part.Faces
       ? *part.Faces
@@ -142,8 +105,36 @@ std::optional<Polyhedra> JoinFaces(const JoinedCells& cells)
     faces.push_back(CellSet::Of(own.PointsOfFaces));
   }
   Context host(Location::Host);
-  return Polyhedra{ SendCorners(host, JoinedCells(ofCells)),
-    SendCorners(host, JoinedCells(faces)) };
+  return { Upload(host, JoinCorners(ofCells)), Upload(host, JoinCorners(faces)) };
+}
+
+}
+
+CellSet Join(std::vector<CellSet> parts)
+{
+  if (parts.size() == 1)
+  {
+    return parts.front();
+  }
+  const auto any = [&](const auto& test) { return std::any_of(parts.begin(), parts.end(), test); };
+  const auto first =
+    std::find_if(parts.begin(), parts.end(), [](const CellSet& part) { return part.Count() > 0; });
+  CellSet cells = CellSet::Of({}, first != parts.end() ? first->OnlyType : CellType::Empty);
+  cells.IsPolyData = any(std::mem_fn(&CellSet::IsPolyData));
+  if (any([&](const CellSet& part)
+        { return part.Types || (part.Count() > 0 && part.OnlyType != cells.OnlyType); }))
+  {
+    std::vector<Array> types(parts.size());
+    std::transform(parts.begin(), parts.end(), types.begin(),
+      [](const CellSet& part) { return part.Types ? part.Types : ListTypes(part); });
+    cells.Types = Join(std::move(types), ValueType::UInt8, 1);
+  }
+  if (any([](const CellSet& part) { return part.Faces.has_value(); }))
+  {
+    cells.Faces = JoinFaces(parts);
+  }
+  cells.Corners = JoinCorners(std::move(parts));
+  return cells;
 }
 
 }

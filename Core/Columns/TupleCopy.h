@@ -1,7 +1,7 @@
 // Copying tuples by their width in bytes, whatever their type.
 #pragma once
 
-#include <winnow/Array.h>
+#include "Recipe.h"
 
 #include <cstring>
 #include <type_traits>
@@ -57,6 +57,11 @@ void ForEachPart(const Array& array, void* interleaved, const Loop& loop)
 /// Copies all of a host array, interleaved.
 inline void PackTuples(const Array& array, void* packed)
 {
+  if (array.Made)
+  {
+    array.Made->Write({ array.FirstMade, array.FirstMade + array.Tuples }, packed);
+    return;
+  }
   if (array.IsPacked())
   {
     std::memcpy(packed, array.First, array.Bytes());

@@ -16,7 +16,7 @@ namespace
 
 Array SendTuples(Context& context, const Array& array)
 {
-  RequireOn(Context(Location::Host), array);
+  RequireOn(Context(Location::Host), array.Made ? Array{} : array);
   if (array.Stride == 0 && array.Tuples > 1)
   {
     Array repeated = SendTuples(context, array.Slice({ 0, 1 }));
@@ -28,6 +28,38 @@ Array SendTuples(Context& context, const Array& array)
   Send(context, copy.Data<void>(), array.Tuples, array.TupleBytes(),
     [&](void* slot, Span piece) { PackTuples(array.Slice(piece), slot); });
   return copy;
+}
+
+/// A source goes up in place of what was taken from it if it is at most this many times as large,
+/// since it then serves every later move of the slider.
+constexpr Id WorthUploadingSource = 8;
+
+/// The cached copy, or one taken from its source on the device. It uploads none above `mostBytes`.
+Array FindOrTakeCopy(Context& context, const Array& host, Id mostBytes)
+{
+  if (Array found = FindCopy(context, host); found || !host.Entry || !host.Entry->Source)
+  {
+    return found;
+  }
+  const GatherMap& map = host.Entry->Map;
+  const Id bytes = host.Bytes() + map.SourceCount * host.TupleBytes();
+  const Array flags = FindCopy(context, map.Flags);
+  const bool fits = flags && host.Tuples == map.Count && context.Affordable(bytes) == bytes;
+  const Array source = fits ? host.Entry->Source() : Array{};
+  Array copy = source ? FindOrTakeCopy(context, source, mostBytes) : Array{};
+  if (!copy && source && source.Bytes() <= mostBytes)
+  {
+    copy = SendTuples(context, source);
+    StoreCopy(context, source, copy);
+  }
+  if (!copy)
+  {
+    return {};
+  }
+  StoreCopy(context, host, Gather(context, copy, Compact(context, flags, map.SourceCount)));
+  // Either array may have been written to since the one was taken from the other.
+  host.Entry->TrustedAt = 0;
+  return FindCopy(context, host);
 }
 
 Array UploadMagnitudes(Context& context, const SampleSet& samples, Span tuples)
@@ -59,9 +91,9 @@ Array UploadMagnitudes(Context& context, const SampleSet& samples, Span tuples)
 
 Array SendIds(Context& context, const Array& ids, Id limit)
 {
-  if (!ids)
+  if (!ids || ids.Made || context.SharesHostMemory())
   {
-    return {};
+    return Upload(context, ids);
   }
   Array copy = AllocateIds(context, ids.Tuples, limit);
   Send(context, copy.Data<void>(), ids.Tuples, copy.TupleBytes(),
@@ -113,7 +145,7 @@ Array Upload(Context& context, const Array& array, Span tuples)
   {
     return array.Slice(tuples);
   }
-  if (const Array copy = FindCopy(context, array))
+  if (const Array copy = FindOrTakeCopy(context, array, WorthUploadingSource * array.Bytes()))
   {
     return copy.Slice(tuples);
   }
@@ -150,7 +182,7 @@ SampleSet Upload(Context& context, SampleSet samples, Span tuples)
 
 bool IsCached(Context& context, const IdLists& lists)
 {
-  return FindLists(context, lists).has_value();
+  return lists.IsOnDevice() || FindLists(context, lists).has_value();
 }
 
 IdLists CheckOffsetsOnce(Context& context, IdLists lists)
@@ -168,18 +200,18 @@ IdLists CheckOffsetsOnce(Context& context, IdLists lists)
 
 IdLists Upload(Context& context, const IdLists& lists, Span span)
 {
-  if (const auto copy = lists.Ids.Where != Location::Host ? lists : FindLists(context, lists))
+  if (const auto copy = lists.IsOnDevice() ? lists : FindLists(context, lists))
   {
     return SliceOnDevice(*copy, span);
   }
   IdLists part = CheckOffsetsOnce(context, lists).Slice(span);
-  if (context.SharesHostMemory())
+  // Sending or making them checks them on the way.
+  if (context.SharesHostMemory() && !lists.HasCheckedIds && !lists.Ids.Made)
   {
-    // Sending them checks them on the way.
     const Stopwatch stopwatch(context.GetTransferTimes().Upload);
     CheckIds(part);
-    return part;
   }
+  part.HasCheckedIds = true;
   part = SendLists(context, part);
   if (part.Count == lists.Count && part.Count > 0)
   {
@@ -188,9 +220,14 @@ IdLists Upload(Context& context, const IdLists& lists, Span span)
   return part;
 }
 
+IdLists Upload(Context& context, const IdLists& lists)
+{
+  return Upload(context, lists, { 0, lists.Count });
+}
+
 CellSet Upload(Context& context, CellSet cells)
 {
-  const auto upload = [&](IdLists& lists) { lists = Upload(context, lists, { 0, lists.Count }); };
+  const auto upload = [&](IdLists& lists) { lists = Upload(context, lists); };
   if (!cells.Lattice)
   {
     upload(cells.Corners);

@@ -42,7 +42,7 @@ EdgeCounts Tally(std::vector<EdgeUse> uses)
 
 /// By this rank's point numbers.
 std::vector<EdgeUse> ListSeamEdges(
-  const Seams& seams, const JoinedCells& joined, const JoinedArray& cellGhosts)
+  const Seams& seams, const CellSet& joined, const Array& cellGhosts)
 {
   std::vector<bool> isOnSeam(joined.PointCount());
   for (const std::vector<Id>* points : { &seams.Copies(), &seams.Owners })
@@ -50,7 +50,7 @@ std::vector<EdgeUse> ListSeamEdges(
     std::for_each(points->begin(), points->end(), [&](Id point) { isOnSeam[point] = true; });
   }
   Context host(Location::Host);
-  const CellSet listed = UploadCorners(host, joined, true);
+  const CellSet listed = Upload(host, joined);
   const Array ghosts = Upload(host, cellGhosts);
   const CellPortal cells(host, listed, ghosts);
   std::vector<EdgeUse> uses;
@@ -74,7 +74,7 @@ std::vector<EdgeUse> ListSeamEdges(
 }
 
 EdgeCounts CorrectSeamEdges(
-  const Ranks& ranks, const Seams& seams, const JoinedCells& cells, const JoinedArray& cellGhosts)
+  const Ranks& ranks, const Seams& seams, const CellSet& cells, const Array& cellGhosts)
 {
   EdgeCounts apart;
   std::vector<std::vector<EdgeUse>> outgoing(ranks.Count());

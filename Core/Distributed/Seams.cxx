@@ -1,5 +1,5 @@
-// A point near another rank's bounds is judged at a rank that its position picks, so no rank gets
-// them all. Points in reach of it go there too, as witnesses. Whether a witness survives is decided
+// A point near another rank's bounds is decided at a rank that its position picks, so no rank gets
+// them all. Points in reach of it go there too. Whether those survive is decided
 // elsewhere, so the rounds repeat until nothing changes: no chain is longer than twice the pieces.
 #include "Mesh/NearPoints.h"
 
@@ -41,14 +41,14 @@ private:
   std::vector<Bounds> Boxes;
 };
 
-/// For each rank, the points that go there, and for each of those whether it is judged there.
-struct Itinerary
+/// For each rank, the points that go there, and for each of those whether it is decided there.
+struct Destinations
 {
   std::vector<std::vector<Id>> Points;
-  std::vector<std::vector<std::uint8_t>> IsJudged;
+  std::vector<std::vector<std::uint8_t>> IsDecided;
 };
 
-Itinerary PlanJourneys(const Ranks& ranks, const Array& points, const Bounds& bounds,
+Destinations FindDestinations(const Ranks& ranks, const Array& points, const Bounds& bounds,
   bool hasInnerSeams, double tolerance)
 {
   constexpr double binWidth = 64;
@@ -61,7 +61,8 @@ Itinerary PlanJourneys(const Ranks& ranks, const Array& points, const Bounds& bo
   ForEachIndex(points.Tuples,
     [&](Id point) { travels[point] = others.IsNear(positions.AsPosition(point), 3 * reach); });
 
-  Itinerary plan{ decltype(plan.Points)(ranks.Count()), decltype(plan.IsJudged)(ranks.Count()) };
+  Destinations plan{ decltype(plan.Points)(ranks.Count()),
+    decltype(plan.IsDecided)(ranks.Count()) };
   for (Id point = 0; point < points.Tuples; ++point)
   {
     if (!(travels[point] || hasInnerSeams) || positions.AsPosition(point).HasNaN())
@@ -70,16 +71,16 @@ Itinerary PlanJourneys(const Ranks& ranks, const Array& points, const Bounds& bo
     }
     const Position at = positions.AsPosition(point);
     const Word own = ranks.Own();
-    const Word judge = others.IsNear(at, reach) ? bins.BucketOf(at, 0) % ranks.Count() : own;
+    const Word home = others.IsNear(at, reach) ? bins.BucketOf(at, 0) % ranks.Count() : own;
     const auto send = [&](Word rank)
     {
       if (plan.Points[rank].empty() || plan.Points[rank].back() != point)
       {
         plan.Points[rank].push_back(point);
-        plan.IsJudged[rank].push_back(rank == judge);
+        plan.IsDecided[rank].push_back(rank == home);
       }
     };
-    if (hasInnerSeams || judge == own)
+    if (hasInnerSeams || home == own)
     {
       send(own);
     }
@@ -93,15 +94,14 @@ Itinerary PlanJourneys(const Ranks& ranks, const Array& points, const Bounds& bo
 
 Array GatherItems(const Array& array, const std::vector<Id>& ids)
 {
-  Context host(Location::Host);
-  return Gather(host, array, GatherMap::Of(ArrayOf(ids), array.Tuples));
+  return GatherOnHost(array, GatherMap::Of(ArrayOf(ids), array.Tuples));
 }
 
-/// The points that have arrived at this rank to be judged, or as witnesses.
-class Court
+/// The points that have arrived at this rank to be decided, or as their neighbours.
+class Arrivals
 {
 public:
-  Court(const Route& route, const Array& points, const Array& mustMatch, const Array& ghosts,
+  Arrivals(const Route& route, const Array& points, const Array& mustMatch, const Array& ghosts,
     const Array& numbers)
   {
     const auto send = [&](const Array& array)
@@ -117,7 +117,7 @@ public:
   }
 
   /// For each arrival, the number of the point that claims it, among those that take part.
-  Array Judge(const Array& takesPart, const MergeOptions& options) const
+  Array FindClaimers(const Array& takesPart, const MergeOptions& options) const
   {
     std::vector<Id> order;
     std::copy_if(this->Order.begin(), this->Order.end(), std::back_inserter(order),
@@ -137,22 +137,22 @@ private:
 };
 
 /// Replaces each point's number by that of the point that claims it.
-void ClaimPoints(const Ranks& ranks, const JoinedArray& joined, const JoinedArray& mustMatch,
-  const JoinedArray& ghosts, const MergeOptions& options, const Array& numbers)
+void ClaimPoints(const Ranks& ranks, bool hasInnerSeams, const Array& joined,
+  const Array& mustMatch, const Array& ghosts, const MergeOptions& options, const Array& numbers)
 {
   Context host(Location::Host);
   const Array points = Upload(host, joined);
   Bounds bounds;
   bounds.Add(host, points);
-  const Itinerary plan =
-    PlanJourneys(ranks, points, bounds, joined.Parts.size() > 1, options.Tolerance);
+  const Destinations plan =
+    FindDestinations(ranks, points, bounds, hasInnerSeams, options.Tolerance);
   const Route route(ranks, plan.Points);
-  const Court court(route, points, Upload(host, mustMatch),
+  const Arrivals arrivals(route, points, Upload(host, mustMatch),
     ghosts ? Upload(host, ghosts) : Blank(ValueType::UInt8, points.Tuples, 1), numbers);
-  std::vector<std::uint8_t> isJudged;
-  for (const auto& flags : plan.IsJudged)
+  std::vector<std::uint8_t> isDecided;
+  for (const auto& flags : plan.IsDecided)
   {
-    isJudged.insert(isJudged.end(), flags.begin(), flags.end());
+    isDecided.insert(isDecided.end(), flags.begin(), flags.end());
   }
 
   Id* claimers = numbers.Data<Id>();
@@ -160,33 +160,33 @@ void ClaimPoints(const Ranks& ranks, const JoinedArray& joined, const JoinedArra
   const std::vector<Id>& items = route.Items();
   for (bool changed = true; changed;)
   {
-    std::vector<std::uint8_t> takesPart = isJudged;
+    std::vector<std::uint8_t> takesPart = isDecided;
     for (std::size_t item = 0; item < items.size(); ++item)
     {
       takesPart[item] |= claimers[items[item]] == first + items[item];
     }
-    Array verdicts = route.Send(ArrayOf(takesPart));
-    ranks.Together([&] { verdicts = court.Judge(verdicts, options); });
-    verdicts = route.Reply(verdicts);
+    Array answers = route.Send(ArrayOf(takesPart));
+    ranks.Together([&] { answers = arrivals.FindClaimers(answers, options); });
+    answers = route.Reply(answers);
     Id changes = 0;
     for (std::size_t item = 0; item < items.size(); ++item)
     {
-      if (const Id claimer = verdicts.Data<Id>()[item]; isJudged[item])
+      if (const Id claimer = answers.Data<Id>()[item]; isDecided[item])
       {
         changes += std::exchange(claimers[items[item]], claimer) != claimer;
       }
     }
-    // Equal points are all judged in one place.
+    // Equal points are all decided in one place.
     changed = options.Tolerance > 0 && ranks.Total(changes) > 0;
   }
 }
 
 }
 
-Seams FindSeams(const Ranks& ranks, const JoinedArray& points, const JoinedArray& mustMatch,
-  const JoinedArray& ghosts, const MergeOptions& options)
+Seams FindSeams(const Ranks& ranks, const Partition& pieces, const Array& points,
+  const Array& mustMatch, const Array& ghosts, const MergeOptions& options)
 {
-  const Id count = points.Count();
+  const Id count = points.Tuples;
   const Partition numbers = NumberOverRanks(ranks, count);
   const Id first = numbers.ItemsOf(ranks.Own()).Begin;
   const Array claimerArray = Array::Allocate(ValueType::Int64, count);
@@ -194,7 +194,7 @@ Seams FindSeams(const Ranks& ranks, const JoinedArray& points, const JoinedArray
   ForEachIndex(count, [=](Id point) { claimers[point] = first + point; });
   if (options.By != MergeBy::Nothing)
   {
-    ClaimPoints(ranks, points, mustMatch, ghosts, options, claimerArray);
+    ClaimPoints(ranks, pieces.Count() > 1, points, mustMatch, ghosts, options, claimerArray);
   }
 
   std::vector<std::vector<Id>> copies(ranks.Count());
@@ -203,8 +203,8 @@ Seams FindSeams(const Ranks& ranks, const JoinedArray& points, const JoinedArray
   {
     if (const Id claimer = claimers[point]; claimer != first + point)
     {
-      const Id piece = points.Tuples.PartOf(point);
-      const Span own = points.Tuples.ItemsOf(piece);
+      const Id piece = pieces.PartOf(point);
+      const Span own = pieces.ItemsOf(piece);
       if ((claimer < first + own.Begin || claimer >= first + own.End) &&
         taken.emplace(piece, claimer).second)
       {

@@ -1,5 +1,7 @@
 #include <winnow/CellSet.h>
 #include <winnow/HostParallel.h>
+#include <winnow/Stopwatch.h>
+#include <winnow/Transfer.h>
 
 #include <atomic>
 #include <cstring>
@@ -40,14 +42,59 @@ IdLists CornersOf(Context& context, const CellSet& cells)
 CellSet GatherCells(Context& context, const CellSet& cells, const GatherMap& map, IdLists corners,
   const Array& newPointIds)
 {
-  CellSet gathered{ std::move(corners), {}, Gather(context, cells.Types, map), cells.OnlyType,
+  CellSet gathered{ std::move(corners), {}, Take(context, cells.Types, map), cells.OnlyType,
     cells.IsPolyData, {} };
-  if (cells.Faces)
+  if (!cells.Faces)
   {
-    gathered.Faces = GatherFaces(context, *cells.Faces, map, newPointIds);
-    gathered.Faces->PointsOfFaces.Limit = gathered.PointCount();
+    return gathered;
   }
+  if (const auto& [ofCells, points] = *cells.Faces; ofCells.IsOnDevice() || points.IsOnDevice())
+  {
+    gathered.Faces =
+      GatherFaces(context, { Upload(context, ofCells), Upload(context, points) }, map, newPointIds);
+  }
+  else
+  {
+    const GatherMap onHost = Download(context, map);
+    const Array newIds = DownloadIds(context, newPointIds);
+    const Stopwatch stopwatch(context.GetTransferTimes().Download);
+    Context host(Location::Host);
+    gathered.Faces = GatherFaces(host, *cells.Faces, onHost, newIds);
+  }
+  gathered.Faces->PointsOfFaces.Limit = gathered.PointCount();
   return gathered;
+}
+
+std::array<Id, PolyKindCount> SortByKind(Extraction& kept)
+{
+  CellSet& cells = kept.NewCells;
+  std::array<Id, PolyKindCount> counts{};
+  if (!cells.Types)
+  {
+    counts[static_cast<int>(KindOf(cells.OnlyType))] = cells.Count();
+    return counts;
+  }
+  const CellType* types = cells.Types.Data<CellType>();
+  const auto isBefore = [](CellType a, CellType b) { return KindOf(a) < KindOf(b); };
+  if (!std::is_sorted(types, types + cells.Count(), isBefore))
+  {
+    const GatherMap order = GatherMap::Of(Sequence(cells.Count(), 1), cells.Count());
+    std::stable_sort(order.Ids.Data<Id>(), order.Ids.Data<Id>() + order.Count,
+      [&](Id a, Id b) { return isBefore(types[a], types[b]); });
+    Context host(Location::Host);
+    kept.Cells =
+      GatherMap::Of(Gather(host, SourceIds(host, kept.Cells), order), kept.Cells.SourceCount);
+    cells = GatherCells(host, cells, order,
+      GatherCorners(host, cells, order, GatherMap::Identity(cells.PointCount())), {});
+    types = cells.Types.Data<CellType>();
+  }
+  for (int kind = 0; kind < PolyKindCount; ++kind)
+  {
+    const auto [first, end] =
+      std::equal_range(types, types + cells.Count(), TypeOf(static_cast<PolyKind>(kind)), isBefore);
+    counts[kind] = end - first;
+  }
+  return counts;
 }
 
 Array ListTypes(const CellSet& cells)

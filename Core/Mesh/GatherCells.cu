@@ -3,7 +3,7 @@
 
 #include <winnow/Transfer.h>
 #include <winnow/primitives/Copy.h>
-#include <winnow/primitives/Scan.h>
+#include <winnow/primitives/Expand.h>
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -16,12 +16,10 @@ IdLists Compiled::GatherLists(
   Id total = map.Count * lists.Size;
   if (lists.Size == 0)
   {
-    gathered.Offsets = Array::Allocate(context, ValueType::Int64, map.Count + 1);
-    const auto sizes = WriterOf<Id>(context, gathered.Offsets);
-    Schedule(context, 1, [=] WINNOW_HD(Id) { sizes.Set(sizes.size() - 1, 0); });
-    ForEachMapped(
-      context, map, [=] WINNOW_HD(Id from, Id to) { sizes.Set(to, input.Entries(from).Size()); });
-    total = ScanExclusive(context, sizes, sizes);
+    const Expansion sizes =
+      Expand(context, map, [=] WINNOW_HD(Id list) { return input.Entries(list).Size(); });
+    gathered.Offsets = sizes.Offsets;
+    total = sizes.Total;
   }
   if (!lists.Ids)
   {
@@ -56,35 +54,29 @@ Polyhedra Compiled::GatherFaces(
   detail::RequireSize(faces.FacesOfCells.Count, map.SourceCount, "the lists to gather");
   const IdListPortal cells(context, faces.FacesOfCells);
   const IdListPortal polygons(context, faces.PointsOfFaces);
-  Buffer<Id> firstFaceBuffer(context, map.Count + 1);
-  Buffer<Id> firstIdBuffer(context, map.Count + 1);
-  const auto firstFaces = firstFaceBuffer.Writer();
-  const auto firstIds = firstIdBuffer.Writer();
-  Fill(context, firstFaces.Slice({ map.Count, map.Count + 1 }), 0);
-  Fill(context, firstIds.Slice({ map.Count, map.Count + 1 }), 0);
-  ForEachMapped(context, map,
-    [=] WINNOW_HD(Id from, Id to)
+  const Expansion faceCounts =
+    Expand(context, map, [=] WINNOW_HD(Id cell) { return cells.Entries(cell).Size(); });
+  const Expansion idCounts = Expand(context, map,
+    [=] WINNOW_HD(Id cell)
     {
-      const Span entries = cells.Entries(from);
+      const Span entries = cells.Entries(cell);
       Id ids = entries.Size() * polygons.Size;
       for (Id entry = entries.Begin; polygons.Size == 0 && entry < entries.End; ++entry)
       {
         ids += polygons.Entries(cells.Ids.Get(entry)).Size();
       }
-      firstFaces.Set(to, entries.Size());
-      firstIds.Set(to, ids);
+      return ids;
     });
-  const Id faceCount = ScanExclusive(context, firstFaces, firstFaces);
-  const Id idCount = ScanExclusive(context, firstIds, firstIds);
+  const Id faceCount = faceCounts.Total;
+  const auto firstIds = ReaderOf<Id>(context, idCounts.Offsets);
 
   // Each cell gets faces of its own, in order.
   const Id pointCount = newPointIds.Tuples;
   Buffer<Id> offsetBuffer(context, polygons.Size > 0 ? 0 : faceCount + 1);
   const auto offsets = offsetBuffer.Writer();
   Fill(context, offsets.Slice({ 0, std::min<Id>(offsets.size(), 1) }), 0);
-  const Polyhedra gathered{ { map.Count, 0, faceCount, AllocateIds(context, faceCount, faceCount),
-                              ArrayOf(context, firstFaceBuffer), true },
-    { faceCount, polygons.Size, pointCount, AllocateIds(context, idCount, pointCount),
+  const Polyhedra gathered{ faceCounts.NewLists(context, faceCount),
+    { faceCount, polygons.Size, pointCount, AllocateIds(context, idCounts.Total, pointCount),
       polygons.Size > 0 ? Array{} : ArrayOf(context, offsetBuffer), true } };
   const IdPortal faceIds(context, gathered.FacesOfCells.Ids);
   const IdPortal corners(context, gathered.PointsOfFaces.Ids);
@@ -93,10 +85,10 @@ Polyhedra Compiled::GatherFaces(
   const Buffer<Id> stray(context, 1);
   Fill(context, stray, none);
   Id* firstStray = stray.begin();
-  ForEachMapped(context, map,
-    [=] WINNOW_HD(Id from, Id to)
+  faceCounts.Fill(context,
+    [=] WINNOW_HD(Id from, Id to, Span own)
     {
-      Id face = firstFaces.Get(to);
+      Id face = own.Begin;
       Id next = firstIds.Get(to);
       const Span entries = cells.Entries(from);
       for (Id entry = entries.Begin; entry < entries.End; ++entry)

@@ -1,4 +1,5 @@
 #include "Columns/HostGather.h"
+#include "Columns/Recipe.h"
 
 #include <winnow/LatticePoints.h>
 #include <winnow/StreamWriter.h>
@@ -53,28 +54,44 @@ private:
 };
 
 template <typename T>
-void WritePoints(const LatticePoints& points, const GatherMap& map, const Array& output)
+class PointRecipe final : public Recipe
 {
-  const Word* flags = map.Flags.Data<Word>();
-  ForEachSpan(map.Count > 0 ? WordCount(map.SourceCount) : 0, LightGrain / WordBits,
-    [&](Span words)
+public:
+  explicit PointRecipe(LatticePoints points)
+    : Points(std::move(points))
+  {
+  }
+
+  void Write(Span points, void* packed) const override
+  {
+    PointCursor cursor(this->Points);
+    for (Id point = points.Begin; point < points.End; ++point)
     {
-      PointCursor cursor(points);
-      const Id first = flags ? map.Starts.Data<Id>()[words.Begin] : words.Begin * WordBits;
-      StreamWriter writer(output.Data<T>() + 3 * first, output.Bytes());
-      for (Id word = words.Begin; word < words.End; ++word)
+      cursor.Write(point, static_cast<T*>(packed) + 3 * (point - points.Begin));
+    }
+  }
+
+  bool GatherInto(const Array& whole, Id first, const GatherMap& map) const override
+  {
+    ForEachBlockOfWords(map,
+      [&, flags = map.Flags.Data<Word>()](Span words, Id before)
       {
-        T* const room = reinterpret_cast<T*>(writer.Room());
-        Id count = 0;
-        for (Word bits = flags ? flags[word] : LowBits(map.Count - word * WordBits); bits != 0;
-          bits &= bits - 1)
+        PointCursor cursor(this->Points);
+        StreamWriter writer(whole.Data<T>() + 3 * (first + before), whole.Bytes());
+        for (Id word = words.Begin; word < words.End; ++word)
         {
-          cursor.Write(word * WordBits + LowestBit(bits), room + 3 * count++);
+          T* const room = reinterpret_cast<T*>(writer.Room());
+          Id count = 0;
+          ForEachInWord(flags, word, [&](Id point) { cursor.Write(point, room + 3 * count++); });
+          writer.Advance(count * 3 * Id{ sizeof(T) });
         }
-        writer.Advance(count * 3 * Id{ sizeof(T) });
-      }
-    });
-}
+      });
+    return true;
+  }
+
+private:
+  LatticePoints Points;
+};
 
 bool FloatHoldsStep(const Position& from, const Position& to)
 {
@@ -119,12 +136,12 @@ ValueType LatticePoints::NarrowestType() const
   return holds ? ValueType::Float32 : ValueType::Float64;
 }
 
-Array LatticePoints::Gather(const GatherMap& map, ValueType type) const
+Array LatticePoints::As(ValueType type) const
 {
-  Array points = Array::Allocate(type, map.Count, 3);
-  const auto write = type == ValueType::Float32 ? WritePoints<float> : WritePoints<double>;
-  write(*this, map, points);
-  return points;
+  const Id count = this->Axes[0].Tuples * this->Axes[1].Tuples * this->Axes[2].Tuples;
+  return type == ValueType::Float32
+    ? ArrayOf(std::make_shared<PointRecipe<float>>(*this), type, count, 3)
+    : ArrayOf(std::make_shared<PointRecipe<double>>(*this), ValueType::Float64, count, 3);
 }
 
 }

@@ -13,6 +13,7 @@ namespace winnow
 {
 
 class CacheEntry;
+class Recipe;
 
 struct WINNOW_CORE_EXPORT Array
 {
@@ -31,7 +32,10 @@ struct WINNOW_CORE_EXPORT Array
   Id TupleBytes() const { return this->Components * SizeOf(this->Type); }
   Id Bytes() const { return this->Tuples * this->TupleBytes(); }
   /// Whether the values form one block with no gaps.
-  bool IsPacked() const { return !this->Columns && this->Stride == this->Components; }
+  bool IsPacked() const
+  {
+    return !this->Columns && !this->Made && this->Stride == this->Components;
+  }
 
   /// These share the values, but not the cache entry.
   Array Slice(Span tuples) const;
@@ -70,6 +74,9 @@ struct WINNOW_CORE_EXPORT Array
   std::shared_ptr<const void> Owner;
   /// Optional, for a host array: where Upload looks for a device copy, and leaves one.
   std::shared_ptr<CacheEntry> Entry;
+  /// For an array that is Unmade: how to make it, and the recipe's tuple at which it begins.
+  std::shared_ptr<const Recipe> Made{};
+  Id FirstMade = 0;
 };
 
 /// Uninitialised ids below `limit`: of 64 bits on the host, and on a device of 32 where they fit.

@@ -3,9 +3,10 @@
 // lets go of the entry when any of that changes.
 #pragma once
 
-#include <winnow/Array.h>
+#include <winnow/GatherMap.h>
 
 #include <atomic>
+#include <functional>
 
 namespace winnow
 {
@@ -30,6 +31,10 @@ public:
   CacheEntry& operator=(const CacheEntry&) = delete;
 
   const Lifetime Lasts;
+  /// Optional: the host array that the values were taken from, or no array once that is gone or has
+  /// changed; and the map, whose flags have an entry. An upload may then be a gather on the device.
+  std::function<Array()> Source;
+  GatherMap Map;
   /// How often DoubtCopies had been called when the copy was last known to be right, and when the
   /// host's values were last summed.
   std::atomic<Word> TrustedAt{ 0 };

@@ -69,6 +69,19 @@ struct WINNOW_CORE_EXPORT CellSet
   std::optional<Polyhedra> Faces;
 };
 
+/// What an operation keeps of a mesh, and the cells that it makes of that.
+struct Extraction
+{
+  GatherMap Cells;
+  GatherMap Points;
+  CellSet NewCells;
+  /// The input stands as it is, with any unused points.
+  bool Unchanged = false;
+};
+
+/// For polydata on the host: puts the new cells in order of their PolyKind, and counts each kind.
+WINNOW_CORE_EXPORT std::array<Id, PolyKindCount> SortByKind(Extraction& kept);
+
 /// For host cells: a new array with the type of each, and whether some are CellType::Empty.
 WINNOW_CORE_EXPORT Array ListTypes(const CellSet& cells);
 WINNOW_CORE_EXPORT bool HasEmptyType(const CellSet& cells);
@@ -83,10 +96,20 @@ WINNOW_CORE_EXPORT std::optional<CellType> FindSolidOrCurved(const CellSet& cell
 WINNOW_CORE_EXPORT IdLists GatherCorners(Context& context, const CellSet& cells,
   const GatherMap& map, const GatherMap& points, Id firstCell = 0);
 
+/// A flag for each cell: whether all, or any, of its corners are flagged.
+WINNOW_CORE_EXPORT Array FlagByCorners(
+  Context& context, const CellSet& cells, const Array& pointFlags, bool all);
+/// A flag for each point: whether a flagged cell uses it.
+WINNOW_CORE_EXPORT Array FlagUsedPoints(
+  Context& context, const CellSet& cells, const Array& cellFlags);
+/// The flagged lists that are not empty.
+WINNOW_CORE_EXPORT Array FlagFilled(Context& context, const IdLists& lists, const Array& flags);
+
 /// The cells' own corners, or a lattice's as new lists.
 WINNOW_CORE_EXPORT IdLists CornersOf(Context& context, const CellSet& cells);
 
-/// The mapped cells, given their new corners. `newPointIds` is read only if there are Faces.
+/// The mapped cells, given their new corners. Types and Faces are gathered where they are, and
+/// `newPointIds` is read only for the latter.
 WINNOW_CORE_EXPORT CellSet GatherCells(Context& context, const CellSet& cells, const GatherMap& map,
   IdLists corners, const Array& newPointIds);
 WINNOW_CORE_EXPORT Polyhedra GatherFaces(

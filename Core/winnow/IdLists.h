@@ -15,6 +15,7 @@ struct WINNOW_CORE_EXPORT IdLists
   }
   /// The same: these lists alone, with offsets from 0.
   IdLists Slice(Span lists) const;
+  bool IsOnDevice() const { return this->Ids.Where != Location::Host && !this->Ids.Made; }
 
   Id Count = 0;
   /// If above 0, the size of every list, and there are no Offsets.
@@ -26,6 +27,7 @@ struct WINNOW_CORE_EXPORT IdLists
   /// Count + 1 of them.
   Array Offsets;
   bool HasCheckedOffsets = false;
+  bool HasCheckedIds = false;
 };
 
 /// For host lists. Throws InvalidInput unless the offsets rise from 0 and stay inside Ids. Lists

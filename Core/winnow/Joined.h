@@ -12,6 +12,7 @@ class Partition
 {
 public:
   void Append(Id size) { this->Starts.push_back(this->Total() + size); }
+  Id Count() const { return static_cast<Id>(this->Starts.size()) - 1; }
   Id Total() const { return this->Starts.back(); }
   Span ItemsOf(Id part) const { return { this->Starts[part], this->Starts[part + 1] }; }
   Id PartOf(Id item) const
@@ -43,51 +44,11 @@ WINNOW_CORE_EXPORT ValueType Promote(ValueType first, ValueType second);
 /// A host array of NaN, or of 0 for integers, that takes the memory of one tuple.
 WINNOW_CORE_EXPORT Array Blank(ValueType type, Id tuples, int components);
 
-struct WINNOW_CORE_EXPORT JoinedArray
-{
-  JoinedArray(const Array& only = {});
-  /// Parts of a narrower type are converted. All must have these components.
-  JoinedArray(std::vector<Array> parts, ValueType type, int components);
+/// One part is given back as it is. Parts of a narrower type are converted, and all must have these
+/// components.
+WINNOW_CORE_EXPORT Array Join(std::vector<Array> parts, ValueType type, int components);
 
-  /// False for an optional array that is not there.
-  explicit operator bool() const { return this->Components > 0; }
-  Id TupleBytes() const { return this->Components * SizeOf(this->Type); }
-  Id Count() const { return this->Tuples.Total(); }
-
-  std::vector<Array> Parts;
-  Partition Tuples;
-  ValueType Type;
-  int Components;
-};
-
-/// Each part's point ids follow the last one's. All are polydata, or none is.
-struct WINNOW_CORE_EXPORT JoinedCells
-{
-  JoinedCells(const CellSet& only = {});
-  explicit JoinedCells(std::vector<CellSet> parts);
-
-  Id Count() const { return this->Cells.Total(); }
-  Id PointCount() const { return this->Points.Total(); }
-  bool HasFaces() const;
-
-  std::vector<CellSet> Parts;
-  Partition Cells;
-  Partition Points;
-  /// As a CellSet's.
-  JoinedArray Types;
-  CellType OnlyType = CellType::Empty;
-  bool IsPolyData = false;
-};
-
-/// A lone part is uploaded as by Transfer.h. Several are copied together, even for the host.
-WINNOW_CORE_EXPORT Array Upload(Context& context, const JoinedArray& array);
-/// Without the faces, and with the types only if they are wanted.
-WINNOW_CORE_EXPORT CellSet UploadCorners(
-  Context& context, const JoinedCells& cells, bool withTypes);
-/// On the host: the faces of all parts, if any has some.
-WINNOW_CORE_EXPORT std::optional<Polyhedra> JoinFaces(const JoinedCells& cells);
-
-/// On the host.
-WINNOW_CORE_EXPORT Array GatherJoined(const JoinedArray& array, const GatherMap& map);
+/// The same for host cells: each part's point ids follow the last one's. All are polydata, or none.
+WINNOW_CORE_EXPORT CellSet Join(std::vector<CellSet> parts);
 
 }

@@ -11,8 +11,8 @@ namespace winnow
 
 struct WINNOW_CORE_EXPORT LatticePoints
 {
-  /// The mapped points as Float32 or Float64. The map must not have Ids.
-  Array Gather(const GatherMap& map, ValueType type) const;
+  /// All of them, Unmade, as Float32 or else as Float64.
+  Array As(ValueType type) const;
   Position At(Id point) const;
   /// Float32, unless rounding to it would change the step between two neighbours by over 1%.
   ValueType NarrowestType() const;

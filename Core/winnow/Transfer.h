@@ -18,19 +18,23 @@ WINNOW_CORE_EXPORT SampleSet Upload(Context& context, SampleSet samples, Span tu
 /// These check the offsets and the ids, which operations trust. Ids cross the link in 32 bits
 /// where they fit, and the offsets of lists of one size do not cross at all.
 WINNOW_CORE_EXPORT IdLists Upload(Context& context, const IdLists& lists, Span span);
+WINNOW_CORE_EXPORT IdLists Upload(Context& context, const IdLists& lists);
 WINNOW_CORE_EXPORT CellSet Upload(Context& context, CellSet cells);
 /// CheckOffsets, unless a cached copy has the answer.
 WINNOW_CORE_EXPORT IdLists CheckOffsetsOnce(Context& context, IdLists lists);
 WINNOW_CORE_EXPORT bool IsCached(Context& context, const IdLists& lists);
 
-/// With `cache`, the host array gets a new entry that holds the device one.
-WINNOW_CORE_EXPORT Array Download(Context& context, const Array& array, bool cache = false);
+/// With `keep`, the host array gets a new entry that holds the device one.
+WINNOW_CORE_EXPORT Array Download(Context& context, const Array& array, bool keep = false);
 /// Ids arrive in 64 bits. A map's flags, and cells' corners, are what is cached.
 WINNOW_CORE_EXPORT Array DownloadIds(Context& context, const Array& ids);
 WINNOW_CORE_EXPORT void DownloadIds(Context& context, const Array& ids, Id* destination);
-WINNOW_CORE_EXPORT GatherMap Download(Context& context, GatherMap map, bool cache = false);
-WINNOW_CORE_EXPORT IdLists Download(Context& context, IdLists lists, bool cache = false);
-WINNOW_CORE_EXPORT CellSet Download(Context& context, CellSet cells, bool cache = false);
+WINNOW_CORE_EXPORT GatherMap Download(Context& context, GatherMap map, bool keep = false);
+WINNOW_CORE_EXPORT IdLists Download(Context& context, IdLists lists, bool keep = false);
+WINNOW_CORE_EXPORT CellSet Download(Context& context, CellSet cells, bool keep = false);
+WINNOW_CORE_EXPORT Extraction Download(Context& context, Extraction kept, bool keep = false);
+/// With ids and offsets as narrow as they are on the device, for a host that reads them once.
+WINNOW_CORE_EXPORT IdLists DownloadNarrow(Context& context, IdLists lists);
 
 /// For streaming: cuts the items into chunks that fit on the device, at multiples of 64.
 /// bytesUpTo(n) is what the first n items take there. There is always one chunk, if an empty one.

@@ -36,7 +36,9 @@ enum class Location
   Host,
   Gpu,
   /// Host memory that is treated as a GPU's: the CPU backend's under WINNOW_STAGE_ON_CPU=1.
-  MockGpu
+  MockGpu,
+  /// Nowhere yet: the array has a Recipe, which an upload or a gather follows.
+  Unmade
 };
 
 /// The items from Begin up to, but not including, End.

@@ -1,5 +1,6 @@
 #include "Arrays.h"
 
+#include "Protected.h"
 #include "QuickRanges.h"
 
 #include <winnow/Fork.h>
@@ -45,24 +46,6 @@ Array CopyValues(vtkDataArray* array, Id tuples)
     }
   }
   return copy;
-}
-
-/// Before 9.7, a per-component array may in fact hold its values interleaved.
-template <typename T>
-bool HoldsInterleaved([[maybe_unused]] vtkSOADataArrayTemplate<T>* array)
-{
-#if WINNOW_VTK_INTERLEAVED_SOA
-  struct Access : vtkSOADataArrayTemplate<T>
-  {
-    static bool IsAOS(vtkSOADataArrayTemplate<T>* of)
-    {
-      return of->*&Access::StorageType == Access::AOS;
-    }
-  };
-  return Access::IsAOS(array);
-#else
-  return false;
-#endif
 }
 
 template <typename T>
@@ -198,24 +181,6 @@ void LabelAs(vtkAbstractArray* array, vtkAbstractArray* output)
   }
   // This outdates any range that came with the information.
   output->Modified();
-}
-
-void AppendArray(vtkFieldData* fields, vtkAbstractArray* array)
-{
-  struct Access : vtkFieldData
-  {
-    static void Append(vtkFieldData* to, vtkAbstractArray* last)
-    {
-      const int index = to->GetNumberOfArrays();
-      if (index == to->*&Access::NumberOfArrays)
-      {
-        to->AllocateArrays(2 * index + 1);
-      }
-      to->*& Access::NumberOfActiveArrays = index + 1;
-      (to->*&Access::SetArray)(index, last);
-    }
-  };
-  Access::Append(fields, array);
 }
 
 }

@@ -10,8 +10,6 @@
 
 #include <string>
 
-class vtkFieldData;
-
 namespace vtkwinnow
 {
 
@@ -34,8 +32,5 @@ vtkSmartPointer<vtkIdTypeArray> AdoptIds(const winnow::Array& ids, const char* n
 
 /// Gives the output the array's name, component names, lookup table and information.
 void LabelAs(vtkAbstractArray* array, vtkAbstractArray* output);
-
-/// AddArray, for a name that `fields` does not have yet. Looking for it would take quadratic time.
-void AppendArray(vtkFieldData* fields, vtkAbstractArray* array);
 
 }

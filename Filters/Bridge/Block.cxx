@@ -34,8 +34,25 @@ Array Block::Read(vtkDataArray* array, Id tuples, int component)
 {
   const Array& view = this->View(array, tuples);
   const int part = view.Components == 1 || component < 0 ? WholeArray : component;
-  return this->Cache->WithEntry(
-    this->Context, part == WholeArray ? view : view.Component(part), array, part);
+  Array column = part == WholeArray ? view : view.Component(part);
+  column.Entry = this->Cache->EntryOf(array, part);
+  return column;
+}
+
+void Block::Trace(vtkDataArray* output, vtkDataArray* input, const winnow::GatherMap& map) const
+{
+  if (this->CachesOutput())
+  {
+    this->OutputCache->SetSource(output, *this->Cache, input, map);
+  }
+}
+
+void Block::Keep(vtkDataArray* output, const std::shared_ptr<winnow::CacheEntry>& entry) const
+{
+  if (this->CachesOutput())
+  {
+    this->OutputCache->SetEntry(output, entry);
+  }
 }
 
 Array Block::ReadGhosts(int association)

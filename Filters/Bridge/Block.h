@@ -5,7 +5,6 @@
 
 #include <winnow/Cache.h>
 
-#include <any>
 #include <map>
 
 class vtkDataObject;
@@ -35,6 +34,12 @@ struct WINNOWFILTERS_EXPORT Block
   winnow::Array GhostsThatHide(
     int association, const winnow::Array& shown, winnow::CacheEntry::Lifetime lasts);
 
+  /// Tells the next filter that an array of the output, or its mesh if that is null, was taken from
+  /// this one of the input. Without a map, they have the same values.
+  void Trace(vtkDataArray* output, vtkDataArray* input, const winnow::GatherMap& map = {}) const;
+  /// Or that it is new, and has its device copy in this entry, if any.
+  void Keep(vtkDataArray* output, const std::shared_ptr<winnow::CacheEntry>& entry) const;
+
   winnow::Context& Context;
   vtkDataObject* Data;
   /// Null for a table.
@@ -46,8 +51,6 @@ struct WINNOWFILTERS_EXPORT Block
   std::map<vtkDataArray*, winnow::Array> Views;
   /// Among the leaves of the input, if the filter maps blocks.
   std::size_t Index = 0;
-  /// What Core has found for it in a SharedLaunch, if anything.
-  std::any Decision{};
 };
 
 }

@@ -5,7 +5,6 @@
 #include "DataSets.h"
 
 #include <winnow/Fork.h>
-#include <winnow/Transfer.h>
 
 #include <vtkCommand.h>
 #include <vtkDataObject.h>
@@ -21,10 +20,6 @@ namespace vtkwinnow
 {
 namespace
 {
-
-/// A source array goes up in place of what was gathered from it if it is at most this many times
-/// as large, since it then serves every later move of the slider.
-constexpr Id WorthUploadingSource = 8;
 
 struct Registry
 {
@@ -131,87 +126,72 @@ void DataSetCache::Assign(vtkDataObject* block, vtkDataObject* root)
   this->Register(block, root);
 }
 
-DataSetCache::Home DataSetCache::Resolve(vtkDataArray* array)
+std::shared_ptr<CacheEntry> DataSetCache::FindEntry(vtkDataArray* array, int part)
 {
   const auto found = this->Sources.find(array);
-  const auto source = found != this->Sources.end() ? found->second.Cache.lock() : nullptr;
-  if (!source || !source->IsValid())
+  const Source source = found != this->Sources.end() ? found->second : Source{};
+  if (const auto cache = source.Cache.lock(); cache && !source.Map.Flags && cache->IsValid())
   {
-    return { this->shared_from_this(), array, {} };
+    return cache->FindEntry(source.From, part);
   }
-  return found->second.Map.Flags ? Home{ this->shared_from_this(), array, found->second }
-                                 : source->Resolve(found->second.From);
+  std::shared_ptr<CacheEntry>& entry = this->Entries[{ array, part }];
+  if (!entry)
+  {
+    entry = std::make_shared<CacheEntry>(this->Lasts);
+    if (source.Map.Flags && part >= WholeArray)
+    {
+      entry->Source = [source, part] { return ReadSource(source, part); };
+      entry->Map = source.Map;
+    }
+  }
+  return entry;
 }
 
 std::shared_ptr<CacheEntry> DataSetCache::EntryOf(vtkDataArray* array, int part)
 {
   const std::lock_guard lock(Registry::Get().Mutex);
-  const Home home = this->Resolve(array);
-  auto& entry = home.Cache->Entries[{ home.Array, part }];
-  return entry = entry ? entry : std::make_shared<CacheEntry>(this->Lasts);
+  return this->FindEntry(array, part);
 }
 
-Array DataSetCache::WithEntry(winnow::Context& context, Array view, vtkDataArray* array, int part)
+Array DataSetCache::ReadSource(const Source& source, int part)
 {
-  view.Entry = this->EntryOf(array, part);
-  this->GatherOnDevice(context, view, array, part, WorthUploadingSource * view.Bytes());
-  return view;
-}
-
-/// Returns whether the view's copy is on the device, having uploaded no array above `mostBytes`.
-bool DataSetCache::GatherOnDevice(
-  winnow::Context& context, const Array& view, vtkDataArray* array, int part, Id mostBytes)
-{
-  if (winnow::FindCopy(context, view))
-  {
-    return true;
-  }
   std::unique_lock lock(Registry::Get().Mutex);
-  const Source source = this->Resolve(array).Origin;
   const std::shared_ptr<DataSetCache> cache = source.Cache.lock();
+  if (!cache || !cache->IsValid() || source.From->GetNumberOfTuples() < source.Map.SourceCount)
+  {
+    return {};
+  }
+  const std::shared_ptr<CacheEntry> entry = cache->FindEntry(source.From, part);
   const vtkSmartPointer<vtkDataArray> from = source.From;
   lock.unlock();
-
-  const Id count = source.Map.SourceCount;
-  const Id bytes = view.Bytes() + count * view.TupleBytes();
-  const Array flags = winnow::FindCopy(context, source.Map.Flags);
-  if (!flags || view.Tuples != source.Map.Count || from->GetNumberOfTuples() < count ||
-    context.Affordable(bytes) < bytes)
-  {
-    return false;
-  }
-  Array whole =
-    part == WholeArray ? ViewArray(from, count) : ViewArray(from, count).Component(part);
-  whole.Entry = cache->EntryOf(from, part);
-  if (!cache->GatherOnDevice(context, whole, from, part, mostBytes) && whole.Bytes() > mostBytes)
-  {
-    return false;
-  }
-  winnow::StoreCopy(context, view,
-    winnow::Gather(
-      context, winnow::Upload(context, whole), winnow::Compact(context, flags, count)));
-  // Either array may have been written to since the one was gathered from the other.
-  view.Entry->TrustedAt = 0;
-  return static_cast<bool>(winnow::FindCopy(context, view));
-}
-
-void DataSetCache::SetCorners(std::shared_ptr<CacheEntry> entry)
-{
-  this->Sources.erase(nullptr);
-  this->Entries[{ nullptr, MeshCorners }] = std::move(entry);
+  Array view = ViewArray(from, source.Map.SourceCount);
+  view = part == WholeArray ? view : view.Component(part);
+  view.Owner = view.Owner ? view.Owner : std::make_shared<vtkSmartPointer<vtkDataArray>>(from);
+  view.Entry = entry;
+  return view;
 }
 
 void DataSetCache::SetEntry(vtkDataArray* array, std::shared_ptr<CacheEntry> entry)
 {
-  this->Entries[{ array, WholeArray }] = std::move(entry);
+  this->Sources.erase(array);
+  this->Entries[{ array, array ? WholeArray : MeshCorners }] = std::move(entry);
   this->Named.emplace_back(array);
 }
 
-void DataSetCache::SetSame(vtkDataArray* array, DataSetCache& source, vtkDataArray* as)
+void DataSetCache::SetSource(
+  vtkDataArray* array, DataSetCache& source, vtkDataArray* from, const winnow::GatherMap& map)
 {
+  if (!map.IsIdentity() && !map.Flags.Entry)
+  {
+    return;
+  }
+  // The host's flags may go.
+  Array flags = Array::Of<winnow::Word>(nullptr, map.Flags.Tuples);
+  flags.Entry = map.Flags.Entry;
   const std::lock_guard lock(Registry::Get().Mutex);
-  this->Sources[array] = { source.weak_from_this(), as, {} };
-  if (array != as)
+  this->Sources[array] = { source.weak_from_this(), from,
+    { map.SourceCount, map.Count, map.IsIdentity() ? Array{} : flags, {}, {} } };
+  if (array != from)
   {
     this->Named.emplace_back(array);
   }
@@ -225,21 +205,8 @@ void DataSetCache::SetShallowCopy(
   {
     if (originals.count(array) != 0)
     {
-      this->SetSame(array, source, array);
+      this->SetSource(array, source, array, {});
     }
-  }
-}
-
-void DataSetCache::SetGathered(
-  vtkDataArray* array, DataSetCache& source, vtkDataArray* from, const winnow::GatherMap& map)
-{
-  if (map.Flags.Entry)
-  {
-    Array flags = Array::Of<winnow::Word>(nullptr, map.Flags.Tuples);
-    flags.Entry = map.Flags.Entry;
-    this->Sources[array] = { source.weak_from_this(), from,
-      { map.SourceCount, map.Count, flags, {}, {} } };
-    this->Named.emplace_back(array);
   }
 }
 

@@ -48,22 +48,14 @@ public:
   void Assign(vtkDataObject* block, vtkDataObject* root);
 
   std::shared_ptr<winnow::CacheEntry> EntryOf(vtkDataArray* array, int part);
-  /// Gives the view of an array, or of a component, its entry. If that is empty, it is filled by a
-  /// gather on the device where that beats an upload.
-  winnow::Array WithEntry(
-    winnow::Context& context, winnow::Array view, vtkDataArray* array, int part);
 
-  /// How an output came to be: its corners are new, and in this entry if on the device already,
-  void SetCorners(std::shared_ptr<winnow::CacheEntry> entry);
-  /// an array is new, and in this entry,
+  /// How an output came to be, as in Block: an array, or the mesh if that is null, is new,
   void SetEntry(vtkDataArray* array, std::shared_ptr<winnow::CacheEntry> entry);
-  /// an array (the mesh, if null) is one that `source` has, or a copy of that,
-  void SetSame(vtkDataArray* array, DataSetCache& source, vtkDataArray* as);
-  /// the mesh and all that `copy` has in common with `original` are,
-  void SetShallowCopy(vtkDataObject* copy, vtkDataObject* original, DataSetCache& source);
-  /// or an array was gathered from one of those.
-  void SetGathered(
+  /// or was taken from one that `source` has;
+  void SetSource(
     vtkDataArray* array, DataSetCache& source, vtkDataArray* from, const winnow::GatherMap& map);
+  /// or the mesh and all that `copy` has in common with `original` are the same.
+  void SetShallowCopy(vtkDataObject* copy, vtkDataObject* original, DataSetCache& source);
 
 private:
   struct Source
@@ -73,22 +65,13 @@ private:
     /// Its flags have an entry but no host values. Without them, the values are the same.
     winnow::GatherMap Map;
   };
-  /// The cache that has an array's entries, the array that they are under there, and what they can
-  /// be gathered from, if anything.
-  struct Home
-  {
-    std::shared_ptr<DataSetCache> Cache;
-    vtkDataArray* Array;
-    Source Origin;
-  };
   class Watcher;
 
   static std::shared_ptr<DataSetCache> Current(vtkDataObject* block, vtkDataObject* root);
   void Register(vtkDataObject* block, vtkDataObject* root);
   bool IsValid() const;
-  Home Resolve(vtkDataArray* array);
-  bool GatherOnDevice(winnow::Context& context, const winnow::Array& view, vtkDataArray* array,
-    int part, winnow::Id mostBytes);
+  std::shared_ptr<winnow::CacheEntry> FindEntry(vtkDataArray* array, int part);
+  static winnow::Array ReadSource(const Source& source, int part);
 
   winnow::CacheEntry::Lifetime Lasts;
   /// Null until it is assigned, and once it is dropped.

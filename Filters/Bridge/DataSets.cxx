@@ -151,19 +151,6 @@ vtkDataArray* StoredPoints(vtkDataObject* data)
   return pointSet && pointSet->GetPoints() ? pointSet->GetPoints()->GetData() : nullptr;
 }
 
-vtkSmartPointer<vtkPoints> NewPoints(vtkDataArray* coordinates)
-{
-  // SetData would mark the array as modified, and name it, and this one may be an input's.
-  struct Access : vtkPoints
-  {
-    static vtkDataArray*& DataOf(vtkPoints* of) { return of->*&Access::Data; }
-  };
-  auto points = vtkSmartPointer<vtkPoints>::New();
-  coordinates->Register(points);
-  std::exchange(Access::DataOf(points), coordinates)->UnRegister(points);
-  return points;
-}
-
 winnow::LatticePoints LatticePointsOf(vtkDataSet* grid)
 {
   winnow::LatticePoints points;

@@ -21,7 +21,6 @@ winnow::LatticeCells LatticeOf(vtkDataSet* data);
 
 /// Null if the data set stores none.
 vtkDataArray* StoredPoints(vtkDataObject* data);
-vtkSmartPointer<vtkPoints> NewPoints(vtkDataArray* coordinates);
 /// Only for an image or a rectilinear grid.
 winnow::LatticePoints LatticePointsOf(vtkDataSet* grid);
 

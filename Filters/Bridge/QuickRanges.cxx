@@ -12,7 +12,6 @@
 #include <vtkIntArray.h>
 #include <vtkLongArray.h>
 #include <vtkLongLongArray.h>
-#include <vtkPolyData.h>
 #include <vtkShortArray.h>
 #include <vtkSignedCharArray.h>
 #include <vtkTypeFloat32Array.h>
@@ -143,22 +142,6 @@ vtkSmartPointer<vtkDataArray> NewWithQuickRanges(vtkDataArray* like)
     vtkTypeInt8Array, vtkTypeUInt8Array, vtkTypeInt16Array, vtkTypeUInt16Array, vtkTypeInt32Array,
     vtkTypeUInt32Array, vtkTypeInt64Array, vtkTypeUInt64Array>(like);
   return vtk::TakeSmartPointer(array ? array : like->NewInstance());
-}
-
-void CacheCellBounds(vtkPolyData* poly)
-{
-  struct Access : vtkPolyData
-  {
-    static void Set(vtkPolyData* of)
-    {
-      of->GetPoints()->GetBounds(of->*&Access::CellsBounds);
-      (of->*&Access::CellsBoundsTime).Modified();
-    }
-  };
-  if (poly->GetNumberOfCells() > 0)
-  {
-    Access::Set(poly);
-  }
 }
 
 }

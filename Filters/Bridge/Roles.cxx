@@ -1,6 +1,7 @@
 #include "Roles.h"
 
 #include "Arrays.h"
+#include "Protected.h"
 
 #include <vtkDataSetAttributes.h>
 

@@ -90,7 +90,7 @@ std::vector<RegionPiece> ReadRegionPieces(const winnow::Ranks& ranks, vtkDataObj
       pieces[index].OnLattice->Place = places[index];
     }
     pieces[index].PointsAt = [pointType, data = leaves[index].Data](const winnow::GatherMap& map)
-    { return GatherPoints(vtkDataSet::SafeDownCast(data), map, pointType); };
+    { return GatherOnHost(ViewPoints(vtkDataSet::SafeDownCast(data), pointType), map); };
   }
   return pieces;
 }

@@ -47,7 +47,8 @@ void FindComponents(Block& block, const RegionRequest& request, const std::vecto
   {
     cells = WithFaces(block, cells, DistinctTypes(cells));
   }
-  piece.Found = FindComponentsFromHost(block.Context, cells, roles, request.Adjacency);
+  piece.Found =
+    Download(block.Context, winnow::FindComponents(block.Context, cells, roles, request.Adjacency));
   piece.Cells = cells;
 }
 
@@ -92,42 +93,20 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
   winnow::Context& context = block.Context;
   const winnow::CellSet cells = ReadCells(block);
   const Rule rule = Rule::Flagged(FlagKept(found, numbering));
-  const bool caches = block.CachesOutput() || request.Colors;
-  winnow::Extraction kept;
-  winnow::Boundary sorted;
-  if (cells.IsPolyData)
-  {
-    // The surface of polydata is its cells, in the order that polydata needs.
-    winnow::SurfaceJob job;
-    job.Cells = cells;
-    job.Present = rule;
-    job.Options.TakesShortCells = true;
-    job.Cache = caches;
-    sorted = SurfaceFromHost(context, job);
-    kept = { sorted.Cells, sorted.Points, winnow::CellSet::Of(sorted.Corners) };
-  }
-  else
-  {
-    kept = ThresholdFromHost(context, cells, rule, caches, true);
-  }
-  if (kept.Unchanged)
-  {
-    // As stock's, the output shares nothing with the input.
-    winnow::Context host(winnow::Location::Host);
-    const winnow::CellSet own = Upload(host, cells);
-    kept.NewCells =
-      GatherCells(host, own, kept.Cells, GatherCorners(host, own, kept.Cells, kept.Points), {});
-  }
+  // As stock's, the output shares nothing with the input.
+  winnow::Extraction kept = Download(
+    context, Threshold(context, cells, rule, false), block.CachesOutput() || request.Colors);
+  const auto kindCounts =
+    cells.IsPolyData ? SortByKind(kept) : std::array<Id, winnow::PolyKindCount>{};
   const winnow::IdLists& corners = kept.NewCells.Corners;
-  const Array firstCells = request.Colors
-    ? Download(context, FirstUsers(context, Upload(context, corners, { 0, corners.Count })))
-    : Array{};
+  const Array firstCells =
+    request.Colors ? Download(context, FirstUsers(context, Upload(context, corners))) : Array{};
 
   shared.Align(block);
   BlockWriter output(block);
   if (cells.IsPolyData)
   {
-    output.SetPolyCells(corners, sorted.KindCounts);
+    output.SetPolyCells(corners, kindCounts);
   }
   else
   {
@@ -142,7 +121,7 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
     const Array ids = LabelCells(found, numbering, kept.Cells);
     AddIds(block, vtkDataObject::CELL, AdoptIds(ids));
     AddIds(block, vtkDataObject::POINT,
-      AdoptIds(winnow::GatherJoined(ids, GatherMap::Of(firstCells, ids.Tuples))));
+      AdoptIds(GatherOnHost(ids, GatherMap::Of(firstCells, ids.Tuples))));
   }
 }
 

@@ -1,7 +1,6 @@
 #include "Seeds.h"
 
 #include "../Read/Geometry.h"
-#include "../Read/JoinedGeometry.h"
 #include "../Read/Visibility.h"
 
 #include <winnow/HostParallel.h>
@@ -55,10 +54,11 @@ Candidate FindClosest(vtkDataSet* data, const winnow::Position& target)
   Block block = Block::OnItsOwn(host, data);
   const winnow::CellSet cells = ReadCells(block);
   const Rule isUsed = Rule::Of(Rule::Kind::AnyCell, { IsPresentCell(block, cells) });
-  const winnow::GatherMap used = SelectPointsFromHost(
-    host, cells, Rule::Of(Rule::Kind::AllOf, { isUsed, IsPresentPoint(block, cells) }));
+  const Rule counts = Rule::Of(Rule::Kind::AllOf, { isUsed, IsPresentPoint(block, cells) });
+  const winnow::GatherMap used =
+    Compact(host, SelectPoints(host, cells, counts), cells.PointCount());
   const Array points =
-    winnow::Convert<double>(GatherPoints(data, used, winnow::ValueType::Float64));
+    winnow::Convert<double>(GatherOnHost(ViewPoints(data, winnow::ValueType::Float64), used));
   constexpr std::pair<double, Id> none{ HUGE_VAL, -1 };
   auto best = none;
   std::mutex mutex;

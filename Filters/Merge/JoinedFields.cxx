@@ -2,6 +2,7 @@
 
 #include "../Bridge/Arrays.h"
 #include "../Bridge/MissingArray.h"
+#include "../Write/BlockWriter.h"
 #include "Signature.h"
 
 #include <winnow/Cast.h>
@@ -211,7 +212,7 @@ const JoinedField* JoinedFields::Find(const char* name) const
   return found != this->Fields.end() ? &*found : nullptr;
 }
 
-winnow::JoinedArray JoinedFields::View(const JoinedField* field) const
+winnow::Array JoinedFields::View(const JoinedField* field) const
 {
   if (!field || !field->Like->IsNumeric())
   {
@@ -231,10 +232,10 @@ winnow::JoinedArray JoinedFields::View(const JoinedField* field) const
     view = view ? view : Repeat(field->Filler, like.Type, tuples, like.Components);
     views.push_back(view.Type == like.Type ? view : Cast(view, like.Type));
   }
-  return { std::move(views), like.Type, like.Components };
+  return Join(std::move(views), like.Type, like.Components);
 }
 
-winnow::JoinedArray JoinedFields::ViewHeld(const JoinedField& field) const
+winnow::Array JoinedFields::ViewHeld(const JoinedField& field) const
 {
   std::vector<Array> held;
   for (vtkAbstractArray* part : field.Parts)
@@ -242,10 +243,10 @@ winnow::JoinedArray JoinedFields::ViewHeld(const JoinedField& field) const
     const Id tuples = this->Tuples.ItemsOf(static_cast<Id>(held.size())).Size();
     held.push_back(Repeat(part ? 1 : 0, ValueType::UInt8, tuples, 1));
   }
-  return { std::move(held), ValueType::UInt8, 1 };
+  return Join(std::move(held), ValueType::UInt8, 1);
 }
 
-winnow::JoinedArray JoinedFields::ViewGhosts() const
+winnow::Array JoinedFields::ViewGhosts() const
 {
   const JoinedField* ghosts = this->Find(vtkDataSetAttributes::GhostArrayName());
   if (ghosts && ghosts->Like->GetNumberOfComponents() != 1)
@@ -268,27 +269,45 @@ const JoinedField* JoinedFields::RequireWhole(const std::string& name) const
   return field;
 }
 
-bool JoinedFields::NeedsHolders() const
+bool JoinedFields::NeedsGroups() const
 {
   return std::any_of(this->Fields.begin(), this->Fields.end(), HasGapsInData);
 }
 
-void JoinedFields::FindHolders(const winnow::GatherMap& survivors, const winnow::IdLists& groups)
+void JoinedFields::CarryTo(Block& block, int association, const winnow::GatherMap& map,
+  const winnow::IdLists* groups, bool averages, const Array& weights) const
 {
   // Many arrays are in the same blocks.
-  std::map<std::vector<bool>, std::shared_ptr<const winnow::Holders>> known;
-  for (JoinedField& field : this->Fields)
+  std::map<std::vector<bool>, winnow::Holders> known;
+  double done = 0;
+  for (const JoinedField& field : this->Fields)
   {
-    if (HasGapsInData(field) && !survivors.IsIdentity())
+    block.Context.Progress(0.8 + 0.2 * done++ / static_cast<double>(this->Fields.size()));
+    const winnow::GatherMap* firsts = &map;
+    const winnow::IdLists* members = groups;
+    if (groups && HasGapsInData(field) && !map.IsIdentity())
     {
-      auto& holders = known[std::vector<bool>(field.Parts.begin(), field.Parts.end())];
-      if (!holders)
-      {
-        holders = std::make_shared<winnow::Holders>(
-          winnow::FindHolders(survivors, groups, this->ViewHeld(field)));
-      }
-      field.Holders = holders;
+      const auto [place, isNew] =
+        known.try_emplace(std::vector<bool>(field.Parts.begin(), field.Parts.end()));
+      place->second = isNew ? FindHolders(map, *groups, this->ViewHeld(field)) : place->second;
+      firsts = &place->second.Firsts;
+      members = &place->second.Groups;
     }
+    vtkSmartPointer<vtkAbstractArray> output;
+    if (field.IsBlockOfNumbers())
+    {
+      members = averages && field.CanBeAveraged ? members : nullptr;
+      output = Adopt(Carry(this->View(&field), *firsts, members, weights), nullptr,
+        vtkDataArray::SafeDownCast(field.Like));
+    }
+    else
+    {
+      output = CarryOneByOne(field.Like, field.Parts, this->Tuples, *firsts);
+    }
+    const auto holder = std::find_if(
+      field.Parts.begin(), field.Parts.end(), [](vtkAbstractArray* part) { return part; });
+    LabelAs(holder != field.Parts.end() ? *holder : field.Like.Get(), output);
+    AppendWithRoles(block.Output->GetAttributes(association), output, field.Has);
   }
 }
 

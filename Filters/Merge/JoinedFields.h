@@ -1,6 +1,7 @@
 // The point or cell data of several data sets, matched by name.
 #pragma once
 
+#include "../Bridge/Block.h"
 #include "../Bridge/Roles.h"
 
 #include <winnow/Ranks.h>
@@ -46,8 +47,6 @@ struct JoinedField
   /// For the gaps: one value or, if there are any, an array for each data set.
   double Filler = 0;
   std::vector<winnow::Array> Fillers{};
-  /// If it has gaps and points have merged: those that have a say.
-  std::shared_ptr<const winnow::Holders> Holders{};
 };
 
 struct JoinedFields
@@ -59,16 +58,19 @@ struct JoinedFields
   /// Null if there is none.
   const JoinedField* Find(const char* name) const;
   /// The numbers, with fillers in the gaps. A null field gives no array.
-  winnow::JoinedArray View(const JoinedField* field) const;
-  winnow::JoinedArray ViewGhosts() const;
+  winnow::Array View(const JoinedField* field) const;
+  winnow::Array ViewGhosts() const;
   /// A byte for each tuple, which is 0 in the field's gaps.
-  winnow::JoinedArray ViewHeld(const JoinedField& field) const;
+  winnow::Array ViewHeld(const JoinedField& field) const;
   /// The field of an array that points must agree in. Throws InvalidInput unless all have numbers.
   const JoinedField* RequireWhole(const std::string& name) const;
 
-  /// Whether a merge must FindHolders, and that, once it has run.
-  bool NeedsHolders() const;
-  void FindHolders(const winnow::GatherMap& survivors, const winnow::IdLists& groups);
+  /// Whether some have gaps, so that CarryTo needs the groups of merged points.
+  bool NeedsGroups() const;
+  /// As BlockWriter::CarryArrays. Of a group, only the members that have a value count.
+  void CarryTo(Block& block, int association, const winnow::GatherMap& map,
+    const winnow::IdLists* groups = nullptr, bool averages = false,
+    const winnow::Array& weights = {}) const;
 
   /// For messages: the partial arrays; and those that could not be joined, each with the cause.
   std::vector<std::string> Partial;
@@ -76,5 +78,4 @@ struct JoinedFields
   winnow::Partition Tuples;
   std::vector<JoinedField> Fields;
 };
-
 }

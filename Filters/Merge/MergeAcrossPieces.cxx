@@ -5,7 +5,7 @@
 
 #include <vtkDataObject.h>
 
-using winnow::Id, winnow::JoinedArray;
+using winnow::Array, winnow::Id;
 
 namespace vtkwinnow
 {
@@ -46,12 +46,12 @@ MergeCounts MergeAcrossPieces(const winnow::Ranks& ranks, const MergeRequest& re
 {
   const std::vector<vtkDataSet*> outputs = Collect(pieces, &MergedPiece::Output);
   const JoinedFields merged(ranks, outputs, vtkDataObject::POINT);
-  const JoinedArray points = JoinPoints(outputs, WidestPointType(ranks, outputs));
-  JoinedArray mustMatch;
+  const Array points = JoinPoints(outputs, WidestPointType(ranks, outputs));
+  Array mustMatch;
   ranks.Together([&] { mustMatch = ReadMustMatch(merged, request); });
 
   const winnow::Seams seams =
-    FindSeams(ranks, points, mustMatch, merged.ViewGhosts(), request.Options);
+    FindSeams(ranks, merged.Tuples, points, mustMatch, merged.ViewGhosts(), request.Options);
   MergeCounts counts{ 0, static_cast<Id>(seams.Copies().size()), 0, {}, 0 };
   if (request.CountsEdges)
   {
@@ -66,17 +66,17 @@ MergeCounts MergeAcrossPieces(const winnow::Ranks& ranks, const MergeRequest& re
       pieces[piece], point - merged.Tuples.ItemsOf(piece).Begin, given.Tuples.ItemsOf(piece).Begin);
   };
   const SeamWriter writer(outputs, merged, seams, GroupSeams(ranks, seams, membersOf));
-  JoinedArray moving;
+  Array moving;
   if (request.AveragesPositions && request.Options.Tolerance > 0)
   {
     const winnow::ValueType type = Promote(WidestPointType(ranks, blocks), points.Type);
     ranks.Together([&] { moving = JoinPoints(blocks, type); });
   }
   writer.SharePositions(points, moving);
-  JoinedArray weights;
+  Array weights;
   if (request.WeighsBySize)
   {
-    weights = { Collect(pieces, &MergedPiece::Weights), winnow::ValueType::Float64, 1 };
+    weights = Join(Collect(pieces, &MergedPiece::Weights), winnow::ValueType::Float64, 1);
   }
   writer.SharePointData(given, request.JoinsBlocks, request.AveragesData, weights);
   writer.WriteIdsAndFlags();

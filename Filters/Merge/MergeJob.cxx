@@ -1,7 +1,6 @@
 #include "MergeJob.h"
 
 #include "../Bridge/CurvedDegrees.h"
-#include "../Bridge/DataSets.h"
 #include "../Read/Geometry.h"
 #include "../Read/JoinedGeometry.h"
 
@@ -53,7 +52,7 @@ void FillShapes(
       }
       else if (role == vtkDataSetAttributes::HIGHERORDERDEGREES)
       {
-        field.Fillers[part] = ImpliedDegrees(JoinCells({ block }, false).Parts.front());
+        field.Fillers[part] = ImpliedDegrees(JoinCells({ block }, false));
       }
     }
   }
@@ -100,13 +99,7 @@ void ReadAlone(Block& block, bool mayGoByIds, const MergeRequest& request, winno
   {
     job.CellGhosts = block.ReadGhosts(vtkDataObject::CELL);
   }
-  if (!StoredPoints(block.Input))
-  {
-    // A lattice's points take time to list.
-    job.Points = Array::Of<double>(nullptr, job.Cells.PointCount(), 3);
-    winnow::RequireRoom(block.Context, job);
-  }
-  job.Points = ReadPoints(block);
+  job.Points = ReadPoints(block, false);
 }
 
 void ReadJoined(Block& whole, const JoinedInput& input, bool mayGoByIds,
@@ -118,15 +111,10 @@ void ReadJoined(Block& whole, const JoinedInput& input, bool mayGoByIds,
   const bool goesByIds = mayGoByIds && ids != fields.end();
   job.Options.By = goesByIds ? MergeBy::ValuesAlone : job.Options.By;
   job.MustMatch = goesByIds ? input.PointData.View(&*ids) : ReadMustMatch(input.PointData, request);
-  job.WantGroups = job.WantGroups || input.PointData.NeedsHolders();
+  job.WantGroups = job.WantGroups || input.PointData.NeedsGroups();
   job.Cells = JoinCells(input.Blocks, whole.Output->IsA("vtkPolyData"));
   job.Ghosts = input.PointData.ViewGhosts();
   job.CellGhosts = input.CellData.ViewGhosts();
-  if (!std::all_of(input.Blocks.begin(), input.Blocks.end(), StoredPoints))
-  {
-    job.Points = JoinPoints(input.Blocks, input.PointType, false);
-    winnow::RequireRoom(whole.Context, job);
-  }
   job.Points = JoinPoints(input.Blocks, input.PointType);
 }
 
@@ -156,7 +144,6 @@ winnow::MergeJob ReadJob(
   job.WantIds = request.ProducesMap;
   job.WantGroups = request.AveragesData;
   job.WantEdges = request.CountsEdges;
-  job.Cache = block.CachesOutput();
   const bool mayGoByIds = request.FollowsCleanPolyData && job.Options.By == MergeBy::Position;
   if (joined)
   {
@@ -169,7 +156,7 @@ winnow::MergeJob ReadJob(
   return job;
 }
 
-winnow::JoinedArray ReadMustMatch(const JoinedFields& pointData, const MergeRequest& request)
+winnow::Array ReadMustMatch(const JoinedFields& pointData, const MergeRequest& request)
 {
   return pointData.View(
     request.MustMatch ? pointData.RequireWhole(*request.MustMatch->Name) : nullptr);

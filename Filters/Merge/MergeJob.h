@@ -49,6 +49,6 @@ winnow::MergeJob ReadJob(
   Block& block, const JoinedInput* joined, bool isCloud, const MergeRequest& request);
 
 /// No array if the request names none. Throws InvalidInput unless all parts have it.
-winnow::JoinedArray ReadMustMatch(const JoinedFields& pointData, const MergeRequest& request);
+winnow::Array ReadMustMatch(const JoinedFields& pointData, const MergeRequest& request);
 
 }

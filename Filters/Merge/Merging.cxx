@@ -11,8 +11,6 @@
 #include "MergeAcrossPieces.h"
 #include "PresentBlocks.h"
 
-#include <winnow/operations/Together.h>
-
 #include <vtkCompositeDataSet.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
@@ -41,12 +39,9 @@ std::vector<vtkDataSet*> DataOf(const Blocks& blocks)
 }
 
 /// Makes the block's output from `inputs`, which are either `joined` or the block's own.
-MergedPiece MergePiece(
-  Block& block, const Blocks& inputs, JoinedInput* joined, const MergeRequest& request)
+MergedPiece WritePiece(Block& block, const Blocks& inputs, const JoinedInput* joined,
+  const winnow::MergeJob& job, const winnow::Merged& merged, const MergeRequest& request)
 {
-  const winnow::MergeJob job = ReadJob(block, joined, IsCloud(inputs), request);
-  const auto* decided = std::any_cast<winnow::MergeOutput>(&block.Decision);
-  const winnow::MergeOutput merged = decided ? *decided : MergeFromHost(block.Context, job);
   const Array weights = request.WeighsBySize ? ShareCellSizes(DataOf(inputs)) : Array{};
   const winnow::IdLists* groups = request.AveragesData ? &merged.Groups : nullptr;
   const winnow::IdLists* moving =
@@ -55,10 +50,11 @@ MergedPiece MergePiece(
   BlockWriter writer(block);
   if (joined)
   {
-    joined->PointData.FindHolders(merged.Points, merged.Groups);
-    writer.SetPoints(job.Points, merged.Points, request.Precision, moving, merged.Coordinates);
-    writer.CarryArrays(vtkDataObject::POINT, joined->PointData, merged.Points, groups, weights);
-    writer.CarryArrays(vtkDataObject::CELL, joined->CellData, merged.Cells);
+    writer.SetPoints(
+      Carry(job.Points, merged.Points, moving, {}, merged.Coordinates), request.Precision);
+    joined->PointData.CarryTo(
+      block, vtkDataObject::POINT, merged.Points, &merged.Groups, request.AveragesData, weights);
+    joined->CellData.CarryTo(block, vtkDataObject::CELL, merged.Cells);
   }
   else
   {
@@ -99,36 +95,25 @@ MergedPiece MergePiece(
 
 std::vector<MergedPiece> MergeEachBlock(Run& run, const Blocks& blocks, const MergeRequest& request)
 {
-  // A data set that is in several places, and differs between them, shares no launch.
-  std::unordered_map<vtkDataSet*, const PresentBlock*> presentOf;
+  std::unordered_map<vtkDataSet*, Id> pointsOf;
   for (const PresentBlock& block : blocks)
   {
-    const PresentBlock*& known = presentOf.try_emplace(block.Given, &block).first->second;
-    known = known && known->Data == block.Data ? known : nullptr;
+    pointsOf[block.Given] = block.Points.Count;
   }
-  const auto read = [&](Block& block) -> winnow::MergeJob
-  {
-    const PresentBlock* present = presentOf.at(block.Input);
-    if (!present)
-    {
-      return {};
-    }
-    present->StandIn(block);
-    return ReadJob(block, nullptr, IsCloud({ *present }), request);
-  };
-  const auto measure = [&](vtkDataSet* leaf)
-  {
-    const PresentBlock* present = presentOf.at(leaf);
-    return Workload{ winnow::Job::Merge,
-      present ? present->Points.Count : leaf->GetNumberOfPoints() };
-  };
   std::vector<MergedPiece> pieces(blocks.size());
-  const auto merge = [&](Block& block)
-  {
-    blocks[block.Index].StandIn(block);
-    pieces[block.Index] = MergePiece(block, { blocks[block.Index] }, nullptr, request);
-  };
-  MapBlocks(run, run.GetOutput(), measure, merge, ShareLaunch(winnow::MergeTogether, read));
+  DriveBlocks(
+    run, run.GetOutput(),
+    [&](vtkDataSet* leaf) { return Workload{ winnow::Job::Merge, pointsOf.at(leaf) }; },
+    [&](Block& block)
+    {
+      blocks[block.Index].StandIn(block);
+      return std::optional(ReadJob(block, nullptr, IsCloud({ blocks[block.Index] }), request));
+    },
+    [&](Block& block, const winnow::MergeJob& job, const winnow::Merged& merged)
+    {
+      pieces[block.Index] =
+        WritePiece(block, { blocks[block.Index] }, nullptr, job, merged, request);
+    });
   return pieces;
 }
 
@@ -168,13 +153,16 @@ MergedPiece MergeAllBlocks(
     Block whole{ context, none, none, output, nullptr, cache, {} };
     output->Initialize();
     JoinFieldData(run.Input, blocks, output->GetFieldData());
-    piece = MergePiece(whole, blocks, &joined, request);
+    const std::vector jobs{ std::optional(ReadJob(whole, &joined, IsCloud(blocks), request)) };
+    const auto merged = Drive(context, jobs, whole.CachesOutput()).front();
+    piece = WritePiece(whole, blocks, &joined, jobs.front().value(), merged.value(), request);
     if (cache)
     {
       cache->Assign(output, output);
     }
   };
-  Executor(run, { winnow::Job::Merge, joined.PointData.Tuples.Total() }, true).Do(merge);
+  winnow::Driver(run.Driving, { winnow::Job::Merge, joined.PointData.Tuples.Total() }, &run.Monitor)
+    .Do(merge);
   return piece;
 }
 

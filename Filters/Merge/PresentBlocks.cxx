@@ -43,8 +43,9 @@ PresentBlock ExtractPresent(vtkDataSet* given, vtkDataSet* data, bool inDouble)
   }
   winnow::CellSet cells = AsGrid(ReadCellsAndFaces(block));
   const GatherMap kept =
-    Compact(host, SelectCellsFromHost(host, cells, IsPresentCell(block, cells)), cells.Count());
-  const GatherMap points = SelectPointsFromHost(host, cells, IsPresentPoint(block, cells));
+    Compact(host, SelectCells(host, cells, IsPresentCell(block, cells)), cells.Count());
+  const GatherMap points =
+    Compact(host, SelectPoints(host, cells, IsPresentPoint(block, cells)), cells.PointCount());
   winnow::RequireHostBytes(
     (kept.Count * std::max<Id>(cells.Corners.Size, 1) + points.Count) * Id{ sizeof(Id) },
     "the cells that are not hidden");

@@ -9,7 +9,7 @@
 #include <vtkPointSet.h>
 #include <vtkVariant.h>
 
-using winnow::Array, winnow::GatherMap, winnow::Id, winnow::JoinedArray;
+using winnow::Array, winnow::GatherMap, winnow::Id;
 
 namespace vtkwinnow
 {
@@ -18,9 +18,9 @@ namespace
 
 constexpr const char* GlobalIdsName = "GlobalPointIds";
 
-Array Take(const JoinedArray& array, const std::vector<Id>& ids)
+Array TuplesAt(const Array& array, const std::vector<Id>& ids)
 {
-  return GatherJoined(array, GatherMap::Of(winnow::ArrayOf(ids), array.Count()));
+  return GatherOnHost(array, GatherMap::Of(winnow::ArrayOf(ids), array.Tuples));
 }
 
 /// The array itself if it can hold the values, or else a copy in their type.
@@ -90,21 +90,21 @@ SeamWriter::SeamWriter(const std::vector<vtkDataSet*>& pieces, const JoinedField
   }
 }
 
-Array SeamWriter::Send(const JoinedArray& values) const
+Array SeamWriter::Send(const Array& values) const
 {
-  return this->Groups.Members.Send(Take(values, this->Groups.Members.Items()));
+  return this->Groups.Members.Send(TuplesAt(values, this->Groups.Members.Items()));
 }
 
 Array SeamWriter::Reply(const Array& ofGroups) const
 {
-  return this->Groups.Members.Reply(GatherJoined(ofGroups, this->Groups.GroupOf));
+  return this->Groups.Members.Reply(GatherOnHost(ofGroups, this->Groups.GroupOf));
 }
 
 vtkSmartPointer<vtkDataArray> SeamWriter::Store(
   std::size_t piece, vtkDataArray* array, const Array& answers, vtkDataArray* like) const
 {
   const auto& [members, points] = this->Targets[piece];
-  const Array values = Take(answers, members);
+  const Array values = TuplesAt(answers, members);
   vtkSmartPointer<vtkDataArray> target = Fit(array, values, like);
   const vtkSmartPointer<vtkDataArray> source = Adopt(values);
   for (Id index = 0; index < values.Tuples; ++index)
@@ -115,12 +115,12 @@ vtkSmartPointer<vtkDataArray> SeamWriter::Store(
   return target;
 }
 
-void SeamWriter::SharePositions(const JoinedArray& merged, const JoinedArray& given) const
+void SeamWriter::SharePositions(const Array& merged, const Array& given) const
 {
   const winnow::SeamGroups& groups = this->Groups;
   const Array answers = this->Reply(given
       ? Cast(Average(this->Send(given), groups.Groups), merged.Type)
-      : GatherJoined(groups.Members.Send(Take(merged, groups.Points)), groups.Firsts));
+      : GatherOnHost(groups.Members.Send(TuplesAt(merged, groups.Points)), groups.Firsts));
   for (std::size_t piece = 0; piece < this->Pieces.size(); ++piece)
   {
     if (!this->Targets[piece].Points.empty())
@@ -192,7 +192,7 @@ void SeamWriter::ShareNumbers(const JoinedField& field, const Array& ofGroups,
 }
 
 void SeamWriter::SharePointData(
-  const JoinedFields& given, bool areJoined, bool averages, const JoinedArray& weights) const
+  const JoinedFields& given, bool areJoined, bool averages, const Array& weights) const
 {
   const Array arrivedWeights = weights ? this->Send(weights) : Array{};
   for (std::size_t index = 0; index < given.Fields.size(); ++index)
@@ -225,7 +225,7 @@ void SeamWriter::SharePointData(
     const bool blends = averages && field.CanBeAveraged && field.IsBlockOfNumbers();
     this->ShareNumbers(field,
       blends ? Average(values, holders.Groups, arrivedWeights)
-             : GatherJoined(values, holders.Firsts),
+             : GatherOnHost(values, holders.Firsts),
       outputs);
   }
 }
@@ -233,9 +233,9 @@ void SeamWriter::SharePointData(
 void SeamWriter::WriteIdsAndFlags() const
 {
   const Id count = this->Merged.Tuples.Total();
-  const JoinedArray given = this->Merged.ViewGhosts();
+  const Array given = this->Merged.ViewGhosts();
   const Array ghosts =
-    GatherJoined(given ? given : winnow::Blank(winnow::ValueType::UInt8, count, 1),
+    GatherOnHost(given ? given : winnow::Blank(winnow::ValueType::UInt8, count, 1),
       winnow::GatherMap::Identity(count));
   auto* flags = ghosts.Data<std::uint8_t>();
   std::for_each(flags, flags + count, [](std::uint8_t& bits) { bits &= ~winnow::DuplicatePoint; });

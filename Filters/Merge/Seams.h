@@ -20,11 +20,11 @@ public:
     const winnow::Seams& seams, winnow::SeamGroups groups);
 
   /// The owner's position or, if `given` is an array, the group's mean.
-  void SharePositions(const winnow::JoinedArray& merged, const winnow::JoinedArray& given) const;
+  void SharePositions(const winnow::Array& merged, const winnow::Array& given) const;
   /// The first value in the group, or their mean; `weights` is optional. The blocks are either the
   /// inputs of one piece each or, if they `areJoined`, of the only one.
-  void SharePointData(const JoinedFields& given, bool areJoined, bool averages,
-    const winnow::JoinedArray& weights) const;
+  void SharePointData(
+    const JoinedFields& given, bool areJoined, bool averages, const winnow::Array& weights) const;
   /// Adds GlobalPointIds, and flags the copies, and no others, as duplicates.
   void WriteIdsAndFlags() const;
 
@@ -37,7 +37,7 @@ private:
   };
 
   /// From a tuple for each input point to one for each arrival; from each group's to each member's.
-  winnow::Array Send(const winnow::JoinedArray& values) const;
+  winnow::Array Send(const winnow::Array& values) const;
   winnow::Array Reply(const winnow::Array& ofGroups) const;
   /// Returns the array, or the wider one to replace it, which is of the type of `like`, if given.
   vtkSmartPointer<vtkDataArray> Store(

@@ -5,7 +5,6 @@
 #include "../Write/Outputs.h"
 #include "../Write/SharedArrays.h"
 #include "../vtkWinnowFilter.h"
-#include "Batches.h"
 #include "Run.h"
 
 #include <winnow/HostParallel.h>
@@ -13,39 +12,12 @@
 #include <vtkDataSet.h>
 #include <vtkFieldData.h>
 
+#include <deque>
+
 using winnow::Id;
 
 namespace vtkwinnow
 {
-namespace
-{
-
-std::vector<std::any> Decide(Run& run, const Batch& batch, const std::vector<Leaf>& leaves,
-  const std::vector<vtkSmartPointer<vtkDataObject>>& outputs, const SharedLaunch& shared)
-{
-  std::vector<std::any> decisions(batch.End - batch.First);
-  const auto open = [&](winnow::Context& host, Id step)
-  {
-    Block block = Block::OnItsOwn(host, leaves[batch.First + step].Data);
-    block.Output = vtkDataSet::SafeDownCast(outputs[batch.First + step]);
-    return block;
-  };
-  const auto decide = [&](winnow::Context& context)
-  {
-    if (!context.SharesHostMemory())
-    {
-      shared(context, open, decisions);
-    }
-  };
-  if (batch.Shared)
-  {
-    Executor(run, *batch.Shared, true).Do(decide);
-  }
-  return decisions;
-}
-
-}
-
 void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays)
 {
   const auto missing = FirstMissing(winnow::Ranks(), LeavesOf(run.Input, Tables::Refused), arrays);
@@ -60,8 +32,16 @@ void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays)
   }
 }
 
-void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtkDataSet*)>& measure,
-  const std::function<void(Block&)>& work, const SharedLaunch& shared)
+void MapBlocks(Run& run, vtkDataObject* output, const MeasureBlock& measure,
+  const std::function<void(Block&)>& work)
+{
+  MapBatches(
+    run, output, measure,
+    [&](winnow::Context& /*context*/, std::vector<Block>& blocks) { work(blocks.front()); }, false);
+}
+
+void MapBatches(Run& run, vtkDataObject* output, const MeasureBlock& measure,
+  const std::function<void(winnow::Context&, std::vector<Block>&)>& work, bool canJoin)
 {
   const std::vector<Leaf> leaves = LeavesOf(run.Input, Tables::Refused);
   std::vector<vtkSmartPointer<vtkDataObject>> outputs;
@@ -74,52 +54,76 @@ void MapBlocks(Run& run, vtkDataObject* output, const std::function<Workload(vtk
     workloads.push_back(measure(vtkDataSet::SafeDownCast(leaf.Data)));
     itemsBefore.push_back(itemsBefore.back() + 1 + static_cast<double>(workloads.back().Items));
   }
-  const std::vector<Batch> batches = PlanBatches(run.Filter, workloads, shared != nullptr);
-  run.AvoidsGpu = run.Filter.GetBackend() == vtkWinnowFilter::AUTO &&
-    !winnow::TakesGpu(SecondsSavedOnGpu(batches, workloads), run.Filter.GetKeepOnDevice());
-  std::vector<std::shared_ptr<DataSetCache>> caches(leaves.size());
-  const auto mapBlock = [&](winnow::Context& context, std::size_t index, std::any decision)
-  {
-    Block block =
-      run.OpenBlock(context, leaves[index].Data, vtkDataSet::SafeDownCast(outputs[index]));
-    block.Index = index;
-    block.Decision = std::move(decision);
-    block.Output->Initialize();
-    block.Output->GetFieldData()->PassData(block.Input->GetFieldData());
-    work(block);
-    if (run.IsInParaView)
-    {
-      QuickenSharedArrays(block);
-    }
-    caches[index] = block.OutputCache;
-  };
 
-  for (const Batch& batch : batches)
+  std::vector<std::shared_ptr<DataSetCache>> caches(leaves.size());
+  std::vector<char> isDone(leaves.size());
+  const auto mapSpan = [&](winnow::Context& context, winnow::Span span)
   {
-    run.Monitor.Start = itemsBefore[batch.First] / itemsBefore.back();
-    run.Monitor.Length = (itemsBefore[batch.End] - itemsBefore[batch.First]) / itemsBefore.back();
-    run.Monitor.Progress(0);
-    std::vector<std::any> decisions = Decide(run, batch, leaves, outputs, shared);
-    winnow::ForEachToTheEnd(static_cast<Id>(decisions.size()),
+    // Blocks that share a launch are read and written side by side.
+    std::deque<winnow::Context> hosts;
+    std::vector<Block> blocks;
+    for (Id index = span.Begin; index < span.End; ++index)
+    {
+      blocks.push_back(
+        run.OpenBlock(span.Size() > 1 ? hosts.emplace_back(winnow::Location::Host) : context,
+          leaves[index].Data, vtkDataSet::SafeDownCast(outputs[index])));
+      blocks.back().Index = index;
+    }
+    winnow::ForEachToTheEnd(span.Size(),
       [&](Id step)
       {
-        const std::size_t index = batch.First + step;
-        if (decisions[step].has_value())
-        {
-          winnow::Context host(winnow::Location::Host);
-          mapBlock(host, index, std::move(decisions[step]));
-          run.AddUsage(host, "");
-          return;
-        }
-        Executor(run, workloads[index], decisions.size() == 1)
-          .Do([&](winnow::Context& context) { mapBlock(context, index, {}); });
+        blocks[step].Output->Initialize();
+        blocks[step].Output->GetFieldData()->PassData(blocks[step].Input->GetFieldData());
       });
+    work(context, blocks);
+    for (Block& block : blocks)
+    {
+      if (block.Output && run.IsInParaView)
+      {
+        QuickenSharedArrays(block);
+      }
+      isDone[block.Index] = block.Output ? 1 : 0;
+      caches[block.Index] = block.OutputCache;
+    }
+    for (winnow::Context& host : hosts)
+    {
+      context.GetTransferTimes().Download += host.GetTransferTimes().Download;
+    }
+  };
+
+  for (const winnow::Batch& batch : PlanBatches(run.Driving, workloads, canJoin))
+  {
+    const winnow::Span span = batch.Blocks;
+    run.Monitor.Start = itemsBefore[span.Begin] / itemsBefore.back();
+    run.Monitor.Length = (itemsBefore[span.End] - itemsBefore[span.Begin]) / itemsBefore.back();
+    run.Monitor.Progress(0);
+    const auto mapJoined = [&](winnow::Context& context)
+    {
+      if (!context.SharesHostMemory())
+      {
+        mapSpan(context, span);
+      }
+    };
+    const auto mapAlone = [&](Id step)
+    {
+      if (const Id index = span.Begin + step; isDone[index] == 0)
+      {
+        winnow::Driver(run.Driving, workloads[index], span.Size() == 1 ? &run.Monitor : nullptr)
+          .Do([&](winnow::Context& context) { mapSpan(context, { index, index + 1 }); });
+      }
+    };
+    if (batch.Joined)
+    {
+      winnow::Driver(run.Driving, *batch.Joined, &run.Monitor).Do(mapJoined);
+    }
+    winnow::ForEachToTheEnd(span.Size(), mapAlone);
   }
   if (leaves.empty())
   {
     // There is no work, but a backend that cannot run is still an error.
-    Executor(run, { winnow::Job::Histogram, 0 }, false).Do([](winnow::Context&) {});
+    winnow::Driver(run.Driving, { winnow::Job::Histogram, 0 }).Do([](winnow::Context&) {});
   }
+
   AssembleBlocks(run.Input, outputs, output);
   for (std::size_t index = 0; index < leaves.size(); ++index)
   {

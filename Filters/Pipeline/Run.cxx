@@ -68,6 +68,11 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
         this->Ranks.Count())
   , IsInParaView(filter.GetPostFilter() != nullptr)
   , Monitor(filter)
+  , Driving{ filter.GetBackend() == vtkWinnowFilter::AUTO
+      ? std::nullopt
+      : std::optional(static_cast<winnow::Backend>(filter.GetBackend())),
+    filter.GetKeepOnDevice(),
+    [this](winnow::Context& context, const std::string& why) { this->AddUsage(context, why); } }
   , OutputInfo(outputInfo)
   , Original(this->IsInParaView ? filter.GetPostFilter()->GetInputDataObject(0, 0) : nullptr)
 {

@@ -4,6 +4,7 @@
 #include "../Bridge/Block.h"
 #include "FilterMonitor.h"
 
+#include <winnow/Driver.h>
 #include <winnow/Ranks.h>
 
 #include <mutex>
@@ -54,8 +55,8 @@ public:
   const bool HasAPieceOnEachRank;
   const bool IsInParaView;
   FilterMonitor Monitor;
-  /// Auto has judged the blocks together, and found the GPU not worth its start.
-  bool AvoidsGpu = false;
+  /// The filter's backend, with reports to AddUsage.
+  const winnow::DriverOptions Driving;
   /// What the run did, for its summary.
   std::string Outcome;
 

@@ -56,8 +56,8 @@ void WindPixels(CellSet& cells, const CellType* types)
 {
   winnow::Context host(winnow::Location::Host);
   const auto all = winnow::GatherMap::Identity;
-  cells.Corners = GatherLists(host, Upload(host, cells.Corners, { 0, cells.Count() }),
-    all(cells.Count()), all(cells.PointCount()));
+  cells.Corners =
+    GatherLists(host, Upload(host, cells.Corners), all(cells.Count()), all(cells.PointCount()));
   winnow::ForEachIndex(cells.Count(),
     [&](Id cell)
     {
@@ -153,19 +153,27 @@ CellSet AsGrid(CellSet cells)
   return cells;
 }
 
-winnow::Array ReadPoints(Block& block)
+winnow::Array ViewPoints(vtkDataSet* data, winnow::ValueType latticeType)
 {
-  const Id count = block.Input->GetNumberOfPoints();
+  const Id count = data->GetNumberOfPoints();
   if (count == 0)
   {
-    return winnow::Array::Of<float>(nullptr, 0, 3);
+    return winnow::Array::Allocate(latticeType, 0, 3);
   }
-  if (vtkDataArray* stored = StoredPoints(block.Input))
+  vtkDataArray* stored = StoredPoints(data);
+  return stored ? ViewArray(stored, count) : LatticePointsOf(data).As(latticeType);
+}
+
+winnow::Array ReadPoints(Block& block, bool makes)
+{
+  const Id count = block.Input->GetNumberOfPoints();
+  if (vtkDataArray* stored = StoredPoints(block.Input); stored && count > 0)
   {
     return block.Read(stored, count);
   }
-  winnow::Array points = LatticePointsOf(block.Input)
-                           .Gather(winnow::GatherMap::Identity(count), winnow::ValueType::Float64);
+  winnow::Context host(winnow::Location::Host);
+  winnow::Array points = ViewPoints(block.Input, winnow::ValueType::Float64);
+  points = makes ? Upload(host, points) : points;
   points.Entry = block.Cache->EntryOf(nullptr, MeshPoints);
   return points;
 }

@@ -17,8 +17,11 @@ WINNOWFILTERS_EXPORT winnow::CellSet ReadCellsAndFaces(Block& block);
 winnow::CellSet AsPolyData(winnow::CellSet cells);
 winnow::CellSet AsGrid(winnow::CellSet cells);
 
-/// Those of images and rectilinear grids are computed, in double.
-WINNOWFILTERS_EXPORT winnow::Array ReadPoints(Block& block);
+/// Those of images and rectilinear grids are computed in double or, unless it `makes` them, left
+/// Unmade.
+WINNOWFILTERS_EXPORT winnow::Array ReadPoints(Block& block, bool makes = true);
+/// The same with no cache entry, and Unmade in this type.
+winnow::Array ViewPoints(vtkDataSet* data, winnow::ValueType latticeType);
 /// To measure the cells by.
 WINNOWFILTERS_EXPORT winnow::CellGeometry ReadGeometry(Block& block);
 /// For each point of each block in turn, its even share of the size of each cell that uses

@@ -4,6 +4,7 @@
 #include "Geometry.h"
 
 #include <winnow/HostParallel.h>
+#include <winnow/Transfer.h>
 #include <winnow/operations/Distributed.h>
 
 #include <vtkDataSet.h>
@@ -24,20 +25,6 @@ auto ReadEach(const std::vector<vtkDataSet*>& data, const Read& read)
   winnow::ForEachToTheEnd(
     static_cast<Id>(data.size()), [&](Id part) { parts[part] = read(data[part]); });
   return parts;
-}
-
-Array PointsOf(vtkDataSet* data, ValueType latticeType, bool listsLattices)
-{
-  const Id count = data->GetNumberOfPoints();
-  if (count > 0 && StoredPoints(data))
-  {
-    return ViewArray(StoredPoints(data), count);
-  }
-  Array unlisted = Array::Of<float>(nullptr, count, 3);
-  unlisted.Type = latticeType;
-  return count > 0 && listsLattices
-    ? LatticePointsOf(data).Gather(winnow::GatherMap::Identity(count), latticeType)
-    : unlisted;
 }
 
 }
@@ -64,21 +51,12 @@ ValueType WidestPointType(const winnow::Ranks& ranks, const std::vector<vtkDataS
     : std::accumulate(types.begin(), types.end(), types.front(), winnow::Promote);
 }
 
-winnow::JoinedArray JoinPoints(
-  const std::vector<vtkDataSet*>& data, ValueType type, bool listsLattices)
+Array JoinPoints(const std::vector<vtkDataSet*>& data, ValueType type)
 {
-  return { ReadEach(data, [&](vtkDataSet* part) { return PointsOf(part, type, listsLattices); }),
-    type, 3 };
+  return Join(ReadEach(data, [&](vtkDataSet* part) { return ViewPoints(part, type); }), type, 3);
 }
 
-Array GatherPoints(vtkDataSet* data, const winnow::GatherMap& map, ValueType latticeType)
-{
-  return StoredPoints(data) || map.SourceCount == 0
-    ? GatherJoined(PointsOf(data, latticeType, false), map)
-    : LatticePointsOf(data).Gather(map, latticeType);
-}
-
-winnow::JoinedCells JoinCells(const std::vector<vtkDataSet*>& data, bool asPolyData)
+winnow::CellSet JoinCells(const std::vector<vtkDataSet*>& data, bool asPolyData)
 {
   std::vector<winnow::CellSet> parts = ReadEach(data,
     [asPolyData](vtkDataSet* part)
@@ -87,7 +65,7 @@ winnow::JoinedCells JoinCells(const std::vector<vtkDataSet*>& data, bool asPolyD
       Block block = Block::OnItsOwn(host, part);
       return (asPolyData ? AsPolyData : AsGrid)(ReadCellsAndFaces(block));
     });
-  winnow::JoinedCells cells(std::move(parts));
+  winnow::CellSet cells = Join(std::move(parts));
   cells.IsPolyData = asPolyData;
   return cells;
 }
@@ -101,7 +79,7 @@ winnow::Bounds FindBounds(const winnow::Ranks& ranks, const std::vector<vtkDataS
       winnow::Context host(winnow::Location::Host);
       for (vtkDataSet* part : data)
       {
-        bounds.Add(host, PointsOf(part, ValueType::Float64, true));
+        bounds.Add(host, Upload(host, ViewPoints(part, ValueType::Float64)));
       }
     });
   for (winnow::Interval& axis : bounds.Axes)

@@ -12,13 +12,8 @@ namespace vtkwinnow
 
 /// The type that holds the points of all, on all ranks. Collective.
 winnow::ValueType WidestPointType(const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data);
-/// Without `listsLattices`, a lattice's part has its shape but no values.
-winnow::JoinedArray JoinPoints(
-  const std::vector<vtkDataSet*>& data, winnow::ValueType type, bool listsLattices = true);
-/// Some of one data set's. Stored points keep their type.
-winnow::Array GatherPoints(
-  vtkDataSet* data, const winnow::GatherMap& map, winnow::ValueType latticeType);
-winnow::JoinedCells JoinCells(const std::vector<vtkDataSet*>& data, bool asPolyData);
+winnow::Array JoinPoints(const std::vector<vtkDataSet*>& data, winnow::ValueType type);
+winnow::CellSet JoinCells(const std::vector<vtkDataSet*>& data, bool asPolyData);
 
 /// Of all ranks. Collective.
 winnow::Bounds FindBounds(const winnow::Ranks& ranks, const std::vector<vtkDataSet*>& data);

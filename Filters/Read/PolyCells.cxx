@@ -1,6 +1,7 @@
 #include "PolyCells.h"
 
 #include "../Bridge/CellArrays.h"
+#include "../Bridge/Protected.h"
 
 #include <winnow/HostParallel.h>
 
@@ -18,16 +19,9 @@ namespace
 using CellMap = vtkPolyData_detail::CellMap;
 using FourLists = std::array<winnow::IdLists, winnow::PolyKindCount>;
 
-/// Where each cell id is stored, if VTK has had to work that out. Cells that were inserted in mixed
-/// order, or deleted, are known from this alone. The public calls would build it, which writes to
-/// the input, and they cannot say whether it is out of date.
 const CellMap* MapOf(vtkPolyData* data)
 {
-  struct Access : vtkPolyData
-  {
-    static const CellMap* Map(vtkPolyData* of) { return of->*&Access::Cells; }
-  };
-  const CellMap* map = Access::Map(data);
+  const CellMap* map = CellMapOf(data);
   return map && map->GetNumberOfCells() == data->GetNumberOfCells() ? map : nullptr;
 }
 

@@ -2,6 +2,8 @@
 
 #include "Geometry.h"
 
+#include <winnow/Transfer.h>
+
 #include <vtkDataSet.h>
 
 using winnow::Array, winnow::CellSet, winnow::Rule;
@@ -73,10 +75,10 @@ Array ReadShownGhosts(Block& block, int association)
     return block.ReadGhosts(association);
   }
   const CellSet cells = ReadCells(block);
-  const Array present = onCells
-    ? SelectCellsFromHost(block.Context, cells, IsPresentCell(block, cells), true)
-    : SelectPointsFromHost(block.Context, cells, IsPresentPoint(block, cells), true).Flags;
-  return block.GhostsThatHide(association, present, winnow::CacheEntry::OneRun);
+  const Array present = onCells ? SelectCells(block.Context, cells, IsPresentCell(block, cells))
+                                : SelectPoints(block.Context, cells, IsPresentPoint(block, cells));
+  return block.GhostsThatHide(
+    association, Download(block.Context, present, true), winnow::CacheEntry::OneRun);
 }
 
 }

@@ -96,15 +96,17 @@ FoundFaces FindFaces(Block& block, SurfaceRequest request, bool curvedApart, boo
   job.WantCells =
     keepsIds || wanted.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
   job.WantFaceNumbers = found.AsCells;
-  job.Cache = block.CachesOutput() && !keepsIds;
   if (block.CachesOutput() && cells.Corners.Ids.Entry)
   {
     job.NeighboursEntry = block.Cache->EntryOf(
       nullptr, job.Options.CurvedApart ? MeshNeighboursByOrder : MeshNeighbours);
   }
   found.Piece.Cells = job.Cells;
-  found.Piece.Faces = winnow::SurfaceFromHost(
-    block.Context, job, found.MayHaveWalls && ghosts ? &found.Piece.Uncovered : nullptr);
+  winnow::Boundary uncovered;
+  const winnow::Boundary faces =
+    Surface(block.Context, job, found.MayHaveWalls && ghosts ? &uncovered : nullptr);
+  found.Piece.Faces = Download(block.Context, faces, block.CachesOutput() && !keepsIds);
+  found.Piece.Uncovered = Download(block.Context, uncovered);
   return found;
 }
 

@@ -1,7 +1,7 @@
 // The surfaces of an input's blocks, for the two filters that make them.
 #pragma once
 
-#include "../Pipeline/Executor.h"
+#include "../Pipeline/MapBlocks.h"
 #include "../Pipeline/Pieces.h"
 
 #include <winnow/operations/Surface.h>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../Bridge/Arrays.h"
+#include "../Bridge/Protected.h"
 
 #include <winnow/HostParallel.h>
 

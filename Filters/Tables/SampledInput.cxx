@@ -41,7 +41,7 @@ void FlagSharedSamples(const winnow::Ranks& ranks, vtkDataObject* input,
   }
 }
 
-Workload WorkloadOf(winnow::Job job, const std::vector<SampledLeaf>& leaves)
+winnow::Workload WorkloadOf(winnow::Job job, const std::vector<SampledLeaf>& leaves)
 {
   const auto tuples = std::accumulate(leaves.begin(), leaves.end(), Id{ 0 },
     [](Id sum, const SampledLeaf& leaf) { return sum + leaf.Count; });
@@ -56,7 +56,8 @@ SampledInput::SampledInput(Run& run, winnow::Job job, SampledLeaves leaves, bool
   : Owner(run)
   , Leaves(std::move(leaves))
   , Measures(measures)
-  , Worker(run, WorkloadOf(measures ? winnow::Job::GroupStatistics : job, this->Leaves), true)
+  , Worker(run.Driving, WorkloadOf(measures ? winnow::Job::GroupStatistics : job, this->Leaves),
+      &run.Monitor)
 {
   this->Note(this->Leaves.WithoutValues, "block", "without the values");
   this->Note(this->Leaves.WithoutLabels, "block", "without the labels");

@@ -2,7 +2,6 @@
 // and throws on every rank or on none.
 #pragma once
 
-#include "../Pipeline/Executor.h"
 #include "../Pipeline/Run.h"
 #include "Samples.h"
 
@@ -38,7 +37,7 @@ private:
   SampledLeaves Leaves;
   bool Measures;
   std::string Notes;
-  Executor Worker;
+  winnow::Driver Worker;
 };
 
 }

@@ -1,5 +1,4 @@
 // BlockWriter's part for point and cell data.
-#include "../Bridge/DataSetCache.h"
 #include "../Bridge/Roles.h"
 #include "BlockWriter.h"
 
@@ -13,22 +12,46 @@ using winnow::Array, winnow::GatherMap, winnow::Id;
 
 namespace vtkwinnow
 {
-namespace
-{
 
-/// Strings, bits and variants, which are not blocks of bytes.
-vtkSmartPointer<vtkAbstractArray> GatherOneByOne(vtkAbstractArray* array, const Array& ids)
+Array Carry(const Array& values, const GatherMap& map, const winnow::IdLists* groups,
+  const Array& weights, const Array& gathered)
 {
-  auto output = vtk::TakeSmartPointer(array->NewInstance());
-  output->SetNumberOfComponents(array->GetNumberOfComponents());
-  output->SetNumberOfTuples(ids.Tuples);
-  for (Id tuple = 0; tuple < ids.Tuples; ++tuple)
+  if (groups && !map.IsIdentity())
   {
-    output->SetTuple(tuple, ids.IdAt(tuple), array);
+    winnow::Context host(winnow::Location::Host);
+    return winnow::Average(Upload(host, values), *groups, weights);
   }
-  return output;
+  return gathered ? gathered : GatherOnHost(values, map);
 }
 
+vtkSmartPointer<vtkAbstractArray> CarryOneByOne(vtkAbstractArray* like,
+  const std::vector<vtkAbstractArray*>& parts, const winnow::Partition& tuples,
+  const GatherMap& map)
+{
+  for (Id part = 0; part < tuples.Count(); ++part)
+  {
+    if (parts[part])
+    {
+      RequireTuples(parts[part], tuples.ItemsOf(part).Size());
+    }
+  }
+  auto output = vtk::TakeSmartPointer(like->NewInstance());
+  output->SetNumberOfComponents(like->GetNumberOfComponents());
+  output->SetNumberOfTuples(map.Count);
+  if (auto* bits = vtkDataArray::SafeDownCast(output))
+  {
+    bits->Fill(0);
+  }
+  winnow::Context host(winnow::Location::Host);
+  const Array ids = SourceIds(host, map);
+  for (Id tuple = 0; tuple < ids.Tuples; ++tuple)
+  {
+    if (const Id part = tuples.PartOf(ids.IdAt(tuple)); parts[part])
+    {
+      output->SetTuple(tuple, ids.IdAt(tuple) - tuples.ItemsOf(part).Begin, parts[part]);
+    }
+  }
+  return output;
 }
 
 BlockWriter::BlockWriter(Block& block)
@@ -38,48 +61,32 @@ BlockWriter::BlockWriter(Block& block)
 {
 }
 
-vtkSmartPointer<vtkDataArray> BlockWriter::CarryNumbers(const winnow::JoinedArray& values,
-  const GatherMap& map, const winnow::IdLists* groups, const Array& weights, const Array& gathered,
-  vtkDataArray* like)
-{
-  if (groups && !map.IsIdentity())
-  {
-    return Adopt(winnow::Average(Upload(this->Host, values), *groups, weights), nullptr, like);
-  }
-  return Adopt(gathered ? gathered : GatherJoined(values, map), nullptr, like);
-}
-
 vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* array,
   const GatherMap& map, const winnow::IdLists* groups, const Array& weights, const Array& gathered)
 {
   Block& block = this->Work;
   RequireTuples(array, map.SourceCount);
   auto* numbers = vtkDataArray::SafeDownCast(array);
-  if (map.IsIdentity() && this->Shares)
+  vtkSmartPointer<vtkAbstractArray> output = array;
+  if (!map.IsIdentity() || !this->Shares)
   {
-    if (numbers && block.CachesOutput())
+    if (numbers && numbers->GetDataType() != VTK_BIT)
     {
-      block.OutputCache->SetSame(numbers, *block.Cache, numbers);
+      const Array& values = block.View(numbers, map.SourceCount);
+      output = Adopt(Carry(values, map, groups, weights, gathered), nullptr, numbers);
     }
-    return array;
-  }
-  vtkSmartPointer<vtkAbstractArray> output;
-  if (numbers && numbers->GetDataType() != VTK_BIT)
-  {
-    const vtkSmartPointer<vtkDataArray> adopted = this->CarryNumbers(
-      block.View(numbers, map.SourceCount), map, groups, weights, gathered, numbers);
-    if ((!groups || map.IsIdentity()) && block.CachesOutput())
+    else
     {
-      map.IsIdentity() ? block.OutputCache->SetSame(adopted, *block.Cache, numbers)
-                       : block.OutputCache->SetGathered(adopted, *block.Cache, numbers, map);
+      winnow::Partition tuples;
+      tuples.Append(map.SourceCount);
+      output = CarryOneByOne(array, { array }, tuples, map);
     }
-    output = adopted;
+    LabelAs(array, output);
   }
-  else
+  if (numbers && (!groups || map.IsIdentity()))
   {
-    output = GatherOneByOne(array, winnow::SourceIds(this->Host, map));
+    block.Trace(vtkDataArray::SafeDownCast(output), numbers, map);
   }
-  LabelAs(array, output);
   return output;
 }
 

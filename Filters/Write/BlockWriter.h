@@ -9,7 +9,17 @@
 namespace vtkwinnow
 {
 
-struct JoinedFields;
+/// The mapped tuples of a host array or, with `groups`, their means. `gathered`, if given, has the
+/// former already.
+winnow::Array Carry(const winnow::Array& values, const winnow::GatherMap& map,
+  const winnow::IdLists* groups, const winnow::Array& weights = {},
+  const winnow::Array& gathered = {});
+
+/// For strings, bits and variants, which are not blocks of bytes. A part may be null; its tuples
+/// are then empty, or 0.
+vtkSmartPointer<vtkAbstractArray> CarryOneByOne(vtkAbstractArray* like,
+  const std::vector<vtkAbstractArray*>& parts, const winnow::Partition& tuples,
+  const winnow::GatherMap& map);
 
 /// Its lifetime is the run's stage "gather arrays", and counts as download time. An association is
 /// vtkDataObject::POINT or CELL. With `groups`, a tuple becomes its group's mean, where a mean
@@ -27,9 +37,8 @@ public:
   void SetPoints(const winnow::GatherMap& map, int precision,
     const winnow::IdLists* groups = nullptr, const winnow::Array& gathered = {});
 
-  /// The same for several blocks' points, in place of the block's own.
-  void SetPoints(const winnow::JoinedArray& points, const winnow::GatherMap& map, int precision,
-    const winnow::IdLists* groups, const winnow::Array& gathered);
+  /// Points that are not the block's own.
+  void SetPoints(const winnow::Array& points, int precision);
 
   /// For an unstructured grid: new cells, or the input's own, which `cells` were read from.
   void SetCells(const winnow::CellSet& cells);
@@ -45,8 +54,6 @@ public:
   /// All the point or cell data, with names, component names and roles.
   /// The output must have none of those names yet.
   void CarryArrays(int association, const winnow::GatherMap& map,
-    const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
-  void CarryArrays(int association, const JoinedFields& fields, const winnow::GatherMap& map,
     const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
   /// By default as vtkOriginalPointIds or vtkOriginalCellIds.
   void AddOriginalIds(int association, const winnow::GatherMap& map, const char* name = nullptr);
@@ -66,9 +73,6 @@ private:
   vtkSmartPointer<vtkAbstractArray> CarryArray(vtkAbstractArray* array,
     const winnow::GatherMap& map, const winnow::IdLists* groups, const winnow::Array& weights,
     const winnow::Array& gathered = {});
-  vtkSmartPointer<vtkDataArray> CarryNumbers(const winnow::JoinedArray& values,
-    const winnow::GatherMap& map, const winnow::IdLists* groups, const winnow::Array& weights,
-    const winnow::Array& gathered, vtkDataArray* like);
   void SetCoordinates(vtkSmartPointer<vtkDataArray> coordinates, int precision);
   void Hide(int association, const winnow::Array& flags);
 

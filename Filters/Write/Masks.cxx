@@ -2,6 +2,7 @@
 #include "../Bridge/CellArrays.h"
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "../Bridge/Protected.h"
 #include "BlockWriter.h"
 
 #include <winnow/Transfer.h>
@@ -50,18 +51,14 @@ winnow::IdLists TrimVertices(const winnow::CellSet& cells, const Array& flags)
 void ReplaceVertices(
   vtkPolyData* poly, const winnow::CellSet& cells, const winnow::IdLists& vertices)
 {
-  struct Access : vtkPolyData
-  {
-    static auto& MapOf(vtkPolyData* of) { return of->*&Access::Cells; }
-  };
   // SetVerts drops the map that alone knows of cells that were inserted in mixed order, or deleted.
-  const auto map = Access::MapOf(poly);
+  const auto map = CellMapOf(poly);
   poly->SetVerts(AdoptLists(vertices));
   const CellType* types = cells.Types.Data<CellType>();
   const auto byKind = [](CellType a, CellType b) { return winnow::KindOf(a) < winnow::KindOf(b); };
   if (winnow::HasEmptyType(cells) || !std::is_sorted(types, types + cells.Types.Tuples, byKind))
   {
-    Access::MapOf(poly) = map;
+    CellMapOf(poly) = map;
   }
 }
 
@@ -73,10 +70,7 @@ void BlockWriter::Hide(int association, const Array& flags)
   const Array ghosts = block.GhostsThatHide(association, flags, winnow::CacheEntry::BetweenRuns);
   const auto array = Adopt(ghosts, vtkDataSetAttributes::GhostArrayName());
   block.Output->GetAttributes(association)->AddArray(array);
-  if (ghosts.Entry && block.CachesOutput())
-  {
-    block.OutputCache->SetEntry(array, ghosts.Entry);
-  }
+  block.Keep(array, ghosts.Entry);
 }
 
 void BlockWriter::ShareAll()
@@ -108,7 +102,7 @@ void BlockWriter::MaskCellsByPoints(const winnow::CellSet& cells, const Array& f
     return;
   }
   const Rule shows = ShowsWith(cells, Rule::Flagged(flags));
-  this->Hide(vtkDataObject::CELL, SelectCells(this->Host, Upload(this->Host, cells), shows));
+  this->Hide(vtkDataObject::CELL, SelectCells(this->Host, cells, shows));
 
   auto* poly = vtkPolyData::SafeDownCast(this->Work.Output);
   winnow::CellSet vertices = poly
@@ -130,10 +124,7 @@ void BlockWriter::MaskCellsByPoints(const winnow::CellSet& cells, const Array& f
   poly ? ReplaceVertices(poly, cells, trimmed)
        : vtkwinnow::SetCells(vtkUnstructuredGrid::SafeDownCast(this->Work.Output),
            Adopt(winnow::ListTypes(cells)), AdoptLists(trimmed), {});
-  if (this->Work.CachesOutput())
-  {
-    this->Work.OutputCache->SetCorners(nullptr);
-  }
+  this->Work.Keep(nullptr, nullptr);
 }
 
 }

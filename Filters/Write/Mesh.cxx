@@ -1,10 +1,8 @@
 // BlockWriter's part for points and cells.
 #include "../Bridge/CellArrays.h"
-#include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "../Bridge/Protected.h"
 #include "BlockWriter.h"
-
-#include <winnow/operations/Merge.h>
 
 #include <vtkAlgorithm.h>
 #include <vtkPolyData.h>
@@ -26,25 +24,21 @@ void BlockWriter::SetPoints(
   }
   if (map.SourceCount == 0)
   {
-    this->SetCoordinates(Adopt(Array::Of<float>(nullptr, 0, 3)), precision);
+    this->SetPoints(Array::Of<float>(nullptr, 0, 3), precision);
     return;
   }
   const winnow::LatticePoints lattice = LatticePointsOf(this->Work.Input);
   const bool isDouble = precision == vtkAlgorithm::DEFAULT_PRECISION
     ? lattice.NarrowestType() == ValueType::Float64
     : precision == vtkAlgorithm::DOUBLE_PRECISION;
-  vtkSmartPointer<vtkDataArray> coordinates;
-  if (groups)
-  {
-    coordinates = Adopt(winnow::Average(
-      lattice.Gather(GatherMap::Identity(map.SourceCount), ValueType::Float64), *groups));
-  }
-  else
-  {
-    coordinates = Adopt(lattice.Gather(map, isDouble ? ValueType::Float64 : ValueType::Float32));
-  }
-  this->SetCoordinates(
-    coordinates, isDouble ? vtkAlgorithm::DOUBLE_PRECISION : vtkAlgorithm::SINGLE_PRECISION);
+  const Array points = lattice.As(isDouble || groups ? ValueType::Float64 : ValueType::Float32);
+  this->SetPoints(Carry(points, map, groups),
+    isDouble ? vtkAlgorithm::DOUBLE_PRECISION : vtkAlgorithm::SINGLE_PRECISION);
+}
+
+void BlockWriter::SetPoints(const Array& points, int precision)
+{
+  this->SetCoordinates(Adopt(points), precision);
 }
 
 void BlockWriter::SetCoordinates(vtkSmartPointer<vtkDataArray> coordinates, int precision)
@@ -69,10 +63,7 @@ void BlockWriter::SetCells(const winnow::CellSet& cells)
   vtkwinnow::SetCells(vtkUnstructuredGrid::SafeDownCast(this->Work.Output),
     Adopt(cells.Types.Owner ? cells.Types : winnow::ListTypes(cells)), AdoptLists(cells.Corners),
     cells.Faces);
-  if (this->Work.CachesOutput())
-  {
-    this->Work.OutputCache->SetCorners(cells.Corners.Ids.Entry);
-  }
+  this->Work.Keep(nullptr, cells.Corners.Ids.Entry);
 }
 
 void BlockWriter::SetCells(winnow::CellSet cells, const GatherMap& map, const GatherMap& points)
@@ -83,11 +74,10 @@ void BlockWriter::SetCells(winnow::CellSet cells, const GatherMap& map, const Ga
     cells.Faces = GatherFaces(this->Host, *faces, map, NewIds(this->Host, points));
   }
   this->SetCells(cells);
-  if (grid && cells.Types && this->Work.CachesOutput())
+  if (grid && cells.Types)
   {
-    this->Work.OutputCache->SetGathered(
-      GetCellTypes(vtkUnstructuredGrid::SafeDownCast(this->Work.Output)), *this->Work.Cache,
-      GetCellTypes(grid), map);
+    this->Work.Trace(
+      GetCellTypes(vtkUnstructuredGrid::SafeDownCast(this->Work.Output)), GetCellTypes(grid), map);
   }
 }
 
@@ -97,10 +87,7 @@ void BlockWriter::ShareCells(const winnow::CellSet& cells)
   if (auto* input = vtkUnstructuredGrid::SafeDownCast(this->Work.Input))
   {
     SetSameCells(output, input);
-    if (this->Work.CachesOutput())
-    {
-      this->Work.OutputCache->SetSame(GetCellTypes(input), *this->Work.Cache, GetCellTypes(input));
-    }
+    this->Work.Trace(GetCellTypes(input), GetCellTypes(input));
   }
   else
   {
@@ -115,10 +102,7 @@ void BlockWriter::ShareCells(const winnow::CellSet& cells)
     }
     vtkwinnow::SetCells(output, Adopt(winnow::ListTypes(cells)), corners, {});
   }
-  if (this->Work.CachesOutput())
-  {
-    this->Work.OutputCache->SetSame(nullptr, *this->Work.Cache, nullptr);
-  }
+  this->Work.Trace(nullptr, nullptr);
 }
 
 void BlockWriter::SetPolyCells(
@@ -133,10 +117,7 @@ void BlockWriter::SetPolyCells(
     cells = { cells.End, cells.End + *count++ };
     (output->*set)(AdoptLists(corners.Slice(cells)));
   }
-  if (this->Work.CachesOutput())
-  {
-    this->Work.OutputCache->SetCorners(corners.Ids.Entry);
-  }
+  this->Work.Keep(nullptr, corners.Ids.Entry);
 }
 
 void BlockWriter::SetVertices()

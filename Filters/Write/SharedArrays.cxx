@@ -1,7 +1,7 @@
 #include "SharedArrays.h"
 
-#include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "../Bridge/Protected.h"
 #include "../Bridge/QuickRanges.h"
 
 #include <winnow/HostParallel.h>
@@ -25,10 +25,7 @@ vtkSmartPointer<vtkDataArray> TwinOf(Block& block, vtkDataArray* array)
   vtkSmartPointer<vtkDataArray> twin = NewWithQuickRanges(array);
   twin->ShallowCopy(array);
   LabelAs(array, twin);
-  if (block.CachesOutput())
-  {
-    block.OutputCache->SetSame(twin, *block.Cache, array);
-  }
+  block.Trace(twin, array);
   return twin;
 }
 

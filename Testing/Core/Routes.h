@@ -21,30 +21,20 @@ inline Rule UploadValues(Context& context, Rule rule)
 
 inline Extraction ThresholdBy(Route route, Context& context, const CellSet& cells, const Rule& rule)
 {
-  if (route == Route::FromHost)
-  {
-    return ThresholdFromHost(context, cells, rule);
-  }
-  const Extraction kept = Threshold(context, Upload(context, cells), UploadValues(context, rule));
-  return { Download(context, kept.Cells), Download(context, kept.Points),
-    Download(context, kept.NewCells), kept.Unchanged };
+  return Download(context,
+    route == Route::FromHost
+      ? Threshold(context, cells, rule)
+      : Threshold(context, Upload(context, cells), UploadValues(context, rule)));
 }
 
 /// The output has its Ids.
-inline MergeOutput MergeBy(Route route, Context& context, const Array& points, const CellSet& cells,
+inline Merged MergeBy(Route route, Context& context, const Array& points, const CellSet& cells,
   const MergeOptions& options)
 {
-  if (route == Route::FromHost)
-  {
-    return MergeFromHost(context, { points, cells, options, {}, {}, {}, true });
-  }
-  const Merged merged = Merge(context, Upload(context, points), Upload(context, cells), options);
-  MergeOutput output;
-  output.Points = Download(context, merged.Points);
-  output.Cells = Download(context, merged.Cells);
-  output.NewCells = Download(context, merged.NewCells);
-  output.Ids = DownloadIds(context, MergedIds(context, merged));
-  return output;
+  const bool uploads = route == Route::Plain;
+  const MergeJob job{ uploads ? Upload(context, points) : points,
+    uploads ? Upload(context, cells) : cells, options, {}, {}, {}, true };
+  return Drive(context, std::vector{ std::optional(job) }, false).front().value();
 }
 
 }

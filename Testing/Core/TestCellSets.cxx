@@ -98,7 +98,7 @@ struct MixedMesh
     const std::vector<float> points(steps.begin(), steps.end());
     const ExpectedMesh expected =
       MergeByLoop(this->Corners, SurvivorsByLoop(points, tolerance), true);
-    const MergeOutput result =
+    const Merged result =
       MergeBy(route, context, ToHostArray(points, 3), this->Cells(), { tolerance });
     EXPECT_TRUE(Same(SourcesIn(result.Points), expected.Points));
     this->ExpectCells(result.NewCells, expected);
@@ -193,7 +193,7 @@ TEST_ON(RunsOn::Both, CellSet, MergeSortsCollapsedPolyDataByKind)
   for (const Route route : Routes)
   {
     SCOPED_TRACE(NameOf(route));
-    const MergeOutput result = MergeBy(route, context, points, cells, {});
+    const Merged result = MergeBy(route, context, points, cells, {});
     EXPECT_EQ(SourcesIn(result.Cells), (Ids{ 3, 2, 0, 1 }));
     EXPECT_EQ(
       ListsIn(result.NewCells.Corners), (Lists{ { 0 }, { 0, 1 }, { 0, 1, 2 }, { 0, 1, 2, 3 } }));

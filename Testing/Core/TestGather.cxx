@@ -211,8 +211,9 @@ void ExpectLatticePoints(Context& context, const std::array<Id, 3>& shape, bool 
     SCOPED_TRACE(known.Name);
     const GatherMap map = Download(context, known.Map);
     const std::vector<double> expected = Picked(all, known.Sources, 3);
-    EXPECT_TRUE(Same(ValuesIn<double>(lattice.Gather(map, ValueType::Float64)), expected));
-    EXPECT_TRUE(Same(ValuesIn<float>(lattice.Gather(map, ValueType::Float32)), expected));
+    EXPECT_TRUE(
+      Same(ValuesIn<double>(GatherOnHost(lattice.As(ValueType::Float64), map)), expected));
+    EXPECT_TRUE(Same(ValuesIn<float>(GatherOnHost(lattice.As(ValueType::Float32), map)), expected));
   }
 }
 

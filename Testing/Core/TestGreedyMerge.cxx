@@ -31,9 +31,8 @@ void ExpectSurvivorsInBatches(
     SCOPED_TRACE(NameOf(route));
     BatchCounter counter;
     Context watched(context.GetBackend(), &counter);
-    const MergeOutput result =
-      MergeBy(route, watched, Array::Of(coordinates.data(), GreedyPoints, 3),
-        CellSet::OfPoints(GreedyPoints), { tolerance, false, false });
+    const Merged result = MergeBy(route, watched, Array::Of(coordinates.data(), GreedyPoints, 3),
+      CellSet::OfPoints(GreedyPoints), { tolerance, false, false });
     EXPECT_GE(counter.Batches, 4);
     EXPECT_TRUE(Same(SourcesIn(result.Points), expected.Points));
     EXPECT_TRUE(Same(ValuesIn<Id>(result.Ids), expected.NewIds));

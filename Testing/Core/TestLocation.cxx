@@ -1,4 +1,5 @@
-// Operations refuse arrays that are not where their context works.
+// Operations take arrays wherever they are. Their steps refuse those that are not where the context
+// works.
 #include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/Histogram.h>
 
@@ -94,20 +95,37 @@ TEST_ON(RunsOn::Both, Location, GathersRefuseArraysFromElsewhere)
     [&](Inputs& in) { GatherLists(context, in.Corners(), in.Subset(1, 2), in.Subset(7, 4)); });
 }
 
-TEST_ON(RunsOn::Both, Location, ThresholdAndMergeRefuseArraysFromElsewhere)
+/// Each input in turn stays on the host, and the result is that with all of them uploaded.
+void ExpectEachStrayTaken(Context& context, const std::function<Extraction(Inputs&)>& operation)
 {
-  ExpectEachStrayRefused(context, "Threshold",
+  Inputs placed(context, INT32_MAX);
+  const Extraction expected = Download(context, operation(placed));
+  ASSERT_GT(expected.NewCells.Count(), 0);
+  for (int stray = 0;; ++stray)
+  {
+    Inputs inputs(context, stray);
+    const Extraction kept = Download(context, operation(inputs));
+    EXPECT_EQ(SourcesIn(kept.Points), SourcesIn(expected.Points)) << stray;
+    EXPECT_EQ(ListsIn(kept.NewCells.Corners), ListsIn(expected.NewCells.Corners)) << stray;
+    if (!inputs.HasStray())
+    {
+      return;
+    }
+  }
+}
+
+TEST_ON(RunsOn::SeparateMemory, Location, ThresholdAndMergeTakeArraysWhereverTheyAre)
+{
+  ExpectEachStrayTaken(context,
     [&](Inputs& in)
     {
       const Rule low = Rule::On(in.Values(), Between{ 1, 3 });
       const Rule rule = Rule::Of(Rule::Kind::AllOf,
         { Rule::Of(Rule::Kind::AllCorners, { low }), Rule::Flagged(in.Flags(3)) });
-      Threshold(context, in.Cells(), rule);
+      return Threshold(context, in.Cells(), rule);
     });
-  ExpectEachStrayRefused(context, "Merge",
-    [&](Inputs& in) { Merge(context, in.Points(), in.Cells(), {}, in.Values()); });
-  ExpectEachStrayRefused(context, "Merge within a tolerance, and SharedBits", [&](Inputs& in)
-    { SharedBits(context, Merge(context, in.Points(), in.Cells(), { 0.5 }), in.Bytes()); });
+  ExpectEachStrayTaken(context, [&](Inputs& in) -> Extraction
+    { return Merge(context, in.Points(), in.Cells(), {}, in.Bytes()); });
 }
 
 TEST_ON(RunsOn::Both, Location, TablesRefuseArraysFromElsewhere)

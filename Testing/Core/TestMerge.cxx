@@ -42,7 +42,7 @@ public:
     for (const Route route : routes)
     {
       SCOPED_TRACE(NameOf(route));
-      const MergeOutput result =
+      const Merged result =
         MergeBy(route, context, points, CellSet::Of(triangles), { tolerance, false, removeUnused });
       EXPECT_TRUE(Same(SourcesIn(result.Points), expected.Points));
       EXPECT_TRUE(Same(ValuesIn<Id>(result.Ids), expected.NewIds));

@@ -73,7 +73,7 @@ Boundary SurfaceBy(Route route, Context& context, const CellSet& onHost, const R
     SurfaceJob job;
     job.Cells = onHost;
     job.Present = kept;
-    return SurfaceFromHost(context, job);
+    return Download(context, Surface(context, job));
   }
   const CellSet cells = Upload(context, onHost);
   const Array flags = SelectCells(context, cells, UploadValues(context, kept));

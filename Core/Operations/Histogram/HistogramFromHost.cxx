@@ -1,4 +1,4 @@
-#include "Columns/Together.h"
+#include "Driver/Batch.h"
 
 #include <winnow/Cache.h>
 #include <winnow/HostParallel.h>
@@ -63,7 +63,7 @@ SampleSet UploadJoined(Context& context, const std::vector<SampleSet>& pieces, S
     std::transform(
       &pieces[batch.Begin], &pieces[batch.Begin] + batch.Size(), parts.begin(), arrayOf);
     const Array like = parts.front();
-    return like ? Upload(context, JoinedArray(std::move(parts), like.Type, like.Components)) : like;
+    return Upload(context, Join(std::move(parts), like.Type, like.Components));
   };
   SampleSet joined = pieces[batch.Begin];
   joined.Values = join(&SampleSet::Values);

@@ -5,8 +5,8 @@
 #include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/CountByKey.h>
+#include <winnow/primitives/Expand.h>
 #include <winnow/primitives/Predicates.h>
-#include <winnow/primitives/Scan.h>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
@@ -152,33 +152,23 @@ Buffer<Word> OrderCells(Context& context, Collapser collapser, Id count, HostBuf
 
 CellSet RebuildCells(Context& context, Collapser collapser, const GatherMap& order, Id pointCount)
 {
-  const Id count = order.Count;
-  CellSet cells = CellSet::Of({ count, 0, pointCount, {}, {}, true });
-  cells.Corners.Offsets = Array::Allocate(context, ValueType::Int64, count + 1);
-  cells.Types = Array::Allocate(context, ValueType::UInt8, count);
-  const auto offsets = WriterOf<Id>(context, cells.Corners.Offsets);
+  const Expansion corners =
+    Expand(context, order, [=] WINNOW_HD(Id cell) { return collapser.FateOf(cell).Size; });
+  CellSet cells = CellSet::Of(corners.NewLists(context, pointCount));
+  cells.Types = Array::Allocate(context, ValueType::UInt8, order.Count);
   const auto types = WriterOf<CellType>(context, cells.Types);
-  Fill(context, offsets.Slice({ count, count + 1 }), 0);
-  ForEachMapped(context, order,
-    [=] WINNOW_HD(Id from, Id to)
+  const IdPortal output(context, cells.Corners.Ids);
+  corners.Fill(context,
+    [=] WINNOW_HD(Id from, Id to, Span entries)
     {
       const Fate fate = collapser.FateOf(from);
-      offsets.Set(to, fate.Size);
       types.Set(to, TypeOf(fate.Becomes, fate.Size));
-    });
-  cells.Corners.Ids = AllocateIds(context, ScanExclusive(context, offsets, offsets), pointCount);
-  const IdPortal output(context, cells.Corners.Ids);
-  ForEachMapped(context, order,
-    [=] WINNOW_HD(Id from, Id to)
-    {
-      Id next = offsets.Get(to);
-      const Id end = offsets.Get(to + 1);
-      const bool collapses = collapser.FateOf(from).Collapses;
+      Id next = entries.Begin;
       FewIds distinct;
       collapser.ForEachUnrepeated(from,
         [&](Id id)
         {
-          if (next < end && (!collapses || distinct.Add(id)))
+          if (next < entries.End && (!fate.Collapses || distinct.Add(id)))
           {
             output.Set(next++, id);
           }

@@ -4,8 +4,9 @@
 #include "Runtime/SortPairs.h"
 
 #include <winnow/Ranges.h>
+#include <winnow/primitives/Expand.h>
 #include <winnow/primitives/Reduce.h>
-#include <winnow/primitives/Scan.h>
+#include <winnow/primitives/UniqueByKey.h>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
@@ -14,21 +15,19 @@ namespace
 /// The lower id, the higher one, and a last bit that puts ghosts after owned cells.
 Buffer<Word> KeyEdges(Context& context, CellPortal cells, Id count, int idBits)
 {
-  Buffer<Id> offsetBuffer(context, count);
-  const auto offsets = offsetBuffer.Writer();
-  Schedule(context, count,
+  const Expansion uses = Expand(context, count,
     [=] WINNOW_HD(Id cell)
     {
       Id edges = 0;
       cells.ForEachEdge(cell, [&edges](Id, Id) { ++edges; });
-      offsets.Set(cell, edges);
+      return edges;
     });
-  Buffer<Word> keyBuffer(context, ScanExclusive(context, offsets, offsets));
+  Buffer<Word> keyBuffer(context, uses.Total);
   const auto keys = keyBuffer.Writer();
-  Schedule(context, count,
-    [=] WINNOW_HD(Id cell)
+  uses.Fill(context,
+    [=] WINNOW_HD(Id cell, Id /*index*/, Span places)
     {
-      Id next = offsets.Get(cell);
+      Id next = places.Begin;
       const Word ghost = cells.IsGhost(cell) ? 1 : 0;
       cells.ForEachEdge(
         cell, [&](Word low, Word high) { keys.Set(next++, (low << idBits | high) << 1 | ghost); });
@@ -43,7 +42,7 @@ Id CountRunsIf(Context& context, ReadPortal<Word> keys, Test test)
   const auto counts = [=] WINNOW_HD(Id place) -> Id
   {
     const Word key = keys.Get(place);
-    return (key & 1) == 0 && (place == 0 || keys.Get(place - 1) != key) && test(place, key);
+    return (key & 1) == 0 && Runs<Word>{ keys }.IsHead(place) && test(place, key);
   };
   return Reduce(context, Generated(keys.size(), counts), Id{ 0 });
 }

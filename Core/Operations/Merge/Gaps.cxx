@@ -42,12 +42,12 @@ IdLists KeepIds(const IdLists& lists, const GatherMap& ids)
   return kept;
 }
 
-Holders FindHolders(const GatherMap& survivors, const IdLists& groups, const JoinedArray& holds)
+Holders FindHolders(const GatherMap& survivors, const IdLists& groups, const Array& holds)
 {
   Context host(Location::Host);
   const Array survivorIds = SourceIds(host, survivors);
   const Array firsts = Array::Allocate(ValueType::Int64, groups.Count);
-  const Array stayArray = GatherJoined(holds, GatherMap::Identity(holds.Count()));
+  const Array stayArray = GatherOnHost(holds, GatherMap::Identity(holds.Tuples));
   auto* stays = stayArray.Data<std::uint8_t>();
   ForEachIndex(groups.Count,
     [&](Id group)
@@ -62,7 +62,7 @@ Holders FindHolders(const GatherMap& survivors, const IdLists& groups, const Joi
       stays[first] = 1;
       firsts.Data<Id>()[group] = first;
     });
-  return { GatherMap::Of(firsts, holds.Count()), KeepIds(groups, MapOfNonZero(host, stayArray)) };
+  return { GatherMap::Of(firsts, holds.Tuples), KeepIds(groups, MapOfNonZero(host, stayArray)) };
 }
 
 }

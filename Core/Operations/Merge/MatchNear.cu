@@ -149,20 +149,9 @@ BinStorage<Index, Real> SortIntoBins(
   // LowerBounds would find these too, but makes the CPU's merge 17% slower.
   storage.Buckets = Buffer<Vec<Index, 2>>(context, Id{ 1 } << bits);
   Fill(context, storage.Buckets, {});
-  Vec<Index, 2>* buckets = storage.Buckets.begin();
-  Schedule(context, count,
-    [=] WINNOW_HD(Id place)
-    {
-      const Index key = keys.Get(place);
-      if (place == 0 || keys.Get(place - 1) != key)
-      {
-        buckets[key][0] = static_cast<Index>(place);
-      }
-      if (place + 1 == count || keys.Get(place + 1) != key)
-      {
-        buckets[key][1] = static_cast<Index>(place + 1);
-      }
-    });
+  const auto buckets = storage.Buckets.Writer();
+  ForEachRun(context, keys, [=] WINNOW_HD(Span run)
+    { buckets.Set(keys.Get(run.Begin), { { Index(run.Begin), Index(run.End) } }); });
   return storage;
 }
 

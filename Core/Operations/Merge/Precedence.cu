@@ -45,8 +45,8 @@ GatherMap Compiled::OrderPoints(
   }
   if (precedence == Precedence::LowestUsedId)
   {
-    const Rule used = Rule::Of(Rule::Kind::AnyCell, { Rule{} });
-    return Compact(context, SelectPoints(context, cells, used), all.Count);
+    const Array allCells = CombineFlags(context, cells.Count(), Logic::All, {}, {});
+    return Compact(context, FlagUsedPoints(context, cells, allCells), all.Count);
   }
   if (ghosts)
   {

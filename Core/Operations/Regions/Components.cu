@@ -226,10 +226,9 @@ Components Compiled::FindComponents(
   const GatherMap& present = found.Cells;
   if (roles.Joining)
   {
-    const Rule joining = Rule::Of(Rule::Kind::AnyOf,
-      { Rule::Flagged(*roles.Joining), Rule::Flagged(roles.Seeds.value_or(*roles.Joining)) });
-    found.Joining = SelectPoints(context, CellSet::OfPoints(cells.Count()),
-      Rule::Of(Rule::Kind::AllOf, { Rule::Flagged(roles.Present), joining }));
+    const Array joining = CombineFlags(
+      context, cells.Count(), Logic::Either, *roles.Joining, roles.Seeds.value_or(Array{}));
+    found.Joining = CombineFlags(context, cells.Count(), Logic::Both, roles.Present, joining);
   }
   Buffer<Id> parents(context, present.Count);
   Copy(context, Counting(present.Count), parents);

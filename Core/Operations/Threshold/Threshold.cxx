@@ -1,83 +1,87 @@
-// The operation, and the same steps with uploads, downloads and streaming between them.
-#include "Mesh/CellChunks.h"
-
-#include <winnow/Stopwatch.h>
+#include "Driver/Batch.h"
+#include "Mesh/Selection.h"
 
 namespace winnow
 {
 namespace
 {
 
-bool LeavesUnchanged(const CellSet& cells, const GatherMap& kept)
+struct AreSameTests
 {
-  return !cells.Lattice && kept.IsIdentity() && kept.Count > 0;
-}
-
-Extraction Unchanged(const CellSet& cells)
-{
-  return { GatherMap::Identity(cells.Count()), GatherMap::Identity(cells.PointCount()), cells,
-    true };
-}
-
-Extraction Extract(Context& context, const CellSet& cells, const GatherMap& kept,
-  const GatherMap& used, const IdLists& corners)
-{
-  const Array newIds = cells.Faces ? NewIds(context, used) : Array{};
-  return { kept, used, GatherCells(context, cells, kept, corners, newIds) };
-}
-
-}
-
-Extraction Threshold(Context& context, const CellSet& cells, const Rule& rule)
-{
-  const GatherMap kept = Compact(context, SelectCells(context, cells, rule), cells.Count());
-  if (LeavesUnchanged(cells, kept))
+  bool operator()(const Between& a, const Between& b) const
   {
-    return Unchanged(cells);
+    return a.Lower == b.Lower && a.Upper == b.Upper;
   }
-  const GatherMap used =
-    Compact(context, SelectPoints(context, cells, UsedBy(kept.Flags)), cells.PointCount());
-  return Extract(context, cells, kept, used, GatherCorners(context, cells, kept, used));
+  bool operator()(const ValueList& a, const ValueList& b) const { return a == b; }
+  bool operator()(const WithoutBits& a, const WithoutBits& b) const { return a.Bits == b.Bits; }
+  template <typename A, typename B>
+  bool operator()(const A& /*a*/, const B& /*b*/) const
+  {
+    return false;
+  }
+};
+
+/// Whether they differ only in the values.
+bool HaveOneShape(const Rule& a, const Rule& b)
+{
+  return a.Is == b.Is && a.Is != Rule::Kind::Flags && a.Magnitude == b.Magnitude &&
+    HaveOneForm(a.Values, b.Values) && std::visit(AreSameTests{}, a.Test, b.Test) &&
+    std::equal(a.Parts.begin(), a.Parts.end(), b.Parts.begin(), b.Parts.end(), HaveOneShape);
 }
 
-Extraction ThresholdFromHost(
-  Context& context, const CellSet& cells, const Rule& rule, bool cache, bool dropsUnused)
+bool CanJoinThresholds(const ThresholdJob& a, const ThresholdJob& b)
+{
+  return a.Cells.Count() > 0 && !a.Cells.Lattice && !a.Cells.Faces &&
+    a.Cells.IsPolyData == b.Cells.IsPolyData && HaveOneShape(a.Keeps, b.Keeps);
+}
+
+Rule JoinRules(const std::vector<const Rule*>& rules)
+{
+  Rule joined = *rules.front();
+  joined.Values = JoinEach(rules, &Rule::Values);
+  for (std::size_t part = 0; part < joined.Parts.size(); ++part)
+  {
+    joined.Parts[part] =
+      JoinRules(EachOf(rules, [part](const Rule* rule) { return &rule->Parts[part]; }));
+  }
+  return joined;
+}
+
+}
+
+Extraction Threshold(Context& context, const CellSet& cells, const Rule& rule, bool mayShare)
 {
   std::optional<Stage> stage(std::in_place, context, "classify", 0);
-  CellChunks chunks(context, cells);
-  const auto [cellFlags, pointFlags] = chunks.SelectCells(rule, true);
+  Selection selection(context, cells);
+  Array pointFlags;
+  const Array cellFlags = selection.OfCells(rule, &pointFlags);
 
   stage.emplace(context, "compact", 0.5);
   const GatherMap kept = Compact(context, cellFlags, cells.Count());
-  const GatherMap used = Compact(context, pointFlags, cells.PointCount());
-  if (LeavesUnchanged(cells, kept) && (!dropsUnused || used.IsIdentity()))
+  if (mayShare && !cells.Lattice && kept.IsIdentity() && kept.Count > 0)
   {
     return Unchanged(cells);
   }
+  const GatherMap used = Compact(context, pointFlags, cells.PointCount());
   constexpr Id leastPointBytes = 3 * sizeof(float);
   RequireHostBytes(kept.Count * std::max<Id>(cells.Corners.Size, 1) * Id{ sizeof(Id) } +
       used.Count * leastPointBytes,
     "the threshold's output");
-  const GatherMap keptOnHost = Download(context, kept, cache);
-  const GatherMap usedOnHost = Download(context, used, cache);
-  const IdLists corners = chunks.DownloadCorners(kept, keptOnHost, used, cache);
-
-  const Stopwatch stopwatch(context.GetTransferTimes().Download);
-  Context host(Location::Host);
-  return Extract(host, cells, keptOnHost, usedOnHost, corners);
+  return { kept, used,
+    GatherCells(context, cells, kept, selection.GatherCorners(kept, used),
+      cells.Faces ? NewIds(context, used) : Array{}) };
 }
 
-Array SelectCellsFromHost(Context& context, const CellSet& cells, const Rule& rule, bool cache)
+std::vector<std::optional<Extraction>> Drive(
+  Context& context, const std::vector<std::optional<ThresholdJob>>& jobs, bool keep)
 {
-  const Stage stage(context, "classify", 0);
-  return Download(context, CellChunks(context, cells).SelectCells(rule, false).Cells, cache);
-}
-
-GatherMap SelectPointsFromHost(Context& context, const CellSet& cells, const Rule& rule, bool cache)
-{
-  const Stage stage(context, "classify", 0);
-  const Array flags = CellChunks(context, cells).SelectPoints(rule);
-  return Download(context, Compact(context, flags, cells.PointCount()), cache);
+  return RunAlike<Extraction>(jobs, CanJoinThresholds,
+    [&](const std::vector<const ThresholdJob*>& set)
+    {
+      const Blocks blocks(EachOf(set, &ThresholdJob::Cells));
+      const Rule rule = JoinRules(EachOf(set, [](const ThresholdJob* job) { return &job->Keeps; }));
+      return blocks.Download(context, Threshold(context, blocks.Mesh, rule), true, keep);
+    });
 }
 
 }

@@ -20,6 +20,6 @@ struct Holders
 
 /// `holds` has a byte for each point, which is 0 in the gaps.
 WINNOW_CORE_EXPORT Holders FindHolders(
-  const GatherMap& survivors, const IdLists& groups, const JoinedArray& holds);
+  const GatherMap& survivors, const IdLists& groups, const Array& holds);
 
 }

@@ -94,16 +94,23 @@ struct Matches
   double Tolerance = 0;
 };
 
-struct Merged : Matches
+/// Its Points are the survivor of each group that stays. Polydata cells come out sorted by
+/// PolyKind.
+struct Merged
+  : Matches
+  , Extraction
 {
-  /// The survivor of each group that stays.
-  GatherMap Points;
-  /// Those that stay. Polydata cells come out sorted by PolyKind.
-  GatherMap Cells;
-  CellSet NewCells;
   std::array<Id, PolyKindCount> KindCounts{};
   /// How many points another has claimed.
   Id Claimed = 0;
+
+  /// The survivors' coordinates, where the device gathers them sooner than the host would.
+  Array Coordinates{};
+  /// What a MergeJob asks for: the SharedBits of its Ghosts, MergedIds, GroupMembers, TallyEdges.
+  Array Ghosts{};
+  Array Ids{};
+  IdLists Groups{};
+  EdgeCounts Edges{};
 };
 
 /// The points that take part, in their order of precedence. `ghosts` is optional.
@@ -115,14 +122,6 @@ WINNOW_CORE_EXPORT Matches MatchPoints(Context& context, const Array& points,
   const Array& mustMatch, const MergeOptions& options, const std::optional<GatherMap>& order = {});
 WINNOW_CORE_EXPORT Merged MergeMatches(Context& context, const Matches& matches,
   const CellSet& cells, const MergeOptions& options, const Array& cellGhosts = {});
-
-inline Merged Merge(Context& context, const Array& points, const CellSet& cells,
-  const MergeOptions& options = {}, const Array& mustMatch = {})
-{
-  const GatherMap order = OrderPoints(context, cells, {}, options.Survives);
-  return MergeMatches(
-    context, MatchPoints(context, points, mustMatch, options, order), cells, options);
-}
 
 /// `ghosts`, a byte a cell, is optional. There may be 2^31 points at most.
 WINNOW_CORE_EXPORT EdgeCounts TallyEdges(
@@ -143,37 +142,31 @@ WINNOW_CORE_EXPORT Array Average(
 
 struct MergeJob
 {
-  /// One block, or several.
-  JoinedArray Points;
-  JoinedCells Cells;
+  Array Points;
+  CellSet Cells;
   MergeOptions Options;
   /// Optional.
-  JoinedArray MustMatch;
-  JoinedArray Ghosts;
-  JoinedArray CellGhosts;
+  Array MustMatch{};
+  Array Ghosts{};
+  Array CellGhosts{};
   bool WantIds = false;
   bool WantGroups = false;
   bool WantEdges = false;
-  /// The results stay on the device too.
-  bool Cache = false;
 };
 
-/// Merged, without its Survivors, and with what else the job asked for.
-struct MergeOutput : Merged
+/// Needs the whole job in device memory; otherwise throws OutOfMemory with the bytes needed.
+WINNOW_CORE_EXPORT Merged Merge(Context& context, const MergeJob& job);
+
+inline Merged Merge(Context& context, const Array& points, const CellSet& cells,
+  const MergeOptions& options = {}, const Array& mustMatch = {})
 {
-  /// The survivors' coordinates, where the device gathers them sooner than the host would.
-  Array Coordinates;
-  Array Ghosts;
-  Array Ids;
-  IdLists Groups;
-  EdgeCounts Edges;
-};
+  return Merge(context, { points, cells, options, mustMatch });
+}
 
-/// Throws OutOfMemory, with the bytes needed, unless the job fits. Points that have their shape but
-/// no values yet count as needed too.
-WINNOW_CORE_EXPORT void RequireRoom(Context& context, const MergeJob& job);
-
-/// From host arrays to host arrays. Needs the whole job in device memory.
-WINNOW_CORE_EXPORT MergeOutput MergeFromHost(Context& context, const MergeJob& job);
+/// Merges blocks, each on its own, in as few launches as it can. The results are on the host,
+/// without Survivors, and only the sum of their Claimed has a meaning. Among several, one that
+/// cannot be joined with others gets none.
+WINNOW_CORE_EXPORT std::vector<std::optional<Merged>> Drive(
+  Context& context, const std::vector<std::optional<MergeJob>>& jobs, bool keep);
 
 }

@@ -70,9 +70,10 @@ WINNOW_CORE_EXPORT Components FindComponents(
 /// For each id, the first list that has it. Every id must be in one.
 WINNOW_CORE_EXPORT Array FirstUsers(Context& context, const IdLists& lists);
 
-/// From host arrays to host arrays. Values are streamed, but the cells must fit in device memory.
-WINNOW_CORE_EXPORT Components FindComponentsFromHost(
+/// Values are streamed, but the cells must fit in device memory.
+WINNOW_CORE_EXPORT Components FindComponents(
   Context& context, const CellSet& cells, const CellRoles<Rule>& roles, Adjacency adjacency);
+WINNOW_CORE_EXPORT Components Download(Context& context, const Components& found);
 
 // The rest works on the host.
 

@@ -20,12 +20,12 @@ struct WINNOW_CORE_EXPORT Seams
   Array GlobalIds;
 };
 
-/// The pieces, which are the parts of the arrays, must each have been merged alone. Their points
+/// The pieces, whose points these are, must each have been merged alone. Their points
 /// then claim each other by the same rule, in order of rank and number, with ghosts last. A group
 /// takes only the first point of any one piece. The tolerance must be absolute, and all ranks'
 /// arrays alike. `mustMatch` and `ghosts` are optional.
-WINNOW_CORE_EXPORT Seams FindSeams(const Ranks& ranks, const JoinedArray& points,
-  const JoinedArray& mustMatch, const JoinedArray& ghosts, const MergeOptions& options);
+WINNOW_CORE_EXPORT Seams FindSeams(const Ranks& ranks, const Partition& pieces, const Array& points,
+  const Array& mustMatch, const Array& ghosts, const MergeOptions& options);
 
 /// The input points that the owners and copies stand for. Those of one global id meet at a rank
 /// that the id picks, so that their data is merged in one step, as within a piece.
@@ -48,6 +48,6 @@ WINNOW_CORE_EXPORT SeamGroups GroupSeams(
 
 /// What to add to the sum of all pieces' own counts, so that edges on seams count across them.
 WINNOW_CORE_EXPORT EdgeCounts CorrectSeamEdges(
-  const Ranks& ranks, const Seams& seams, const JoinedCells& cells, const JoinedArray& cellGhosts);
+  const Ranks& ranks, const Seams& seams, const CellSet& cells, const Array& cellGhosts);
 
 }

@@ -75,14 +75,13 @@ struct SurfaceJob
   bool WantFaceNumbers = false;
   /// Optional: where the neighbours of all cells stay for later jobs, on either backend.
   std::shared_ptr<CacheEntry> NeighboursEntry;
-  /// The results stay on the device too.
-  bool Cache = false;
 };
 
-/// From host arrays to host arrays. Values are streamed, but the cells must fit in device memory.
-/// If some present cells are not shown, `uncovered` gets the faces that there are without those.
-WINNOW_CORE_EXPORT Boundary SurfaceFromHost(
+/// Values are streamed, but the cells must fit in device memory. If some present cells are not
+/// shown, `uncovered` gets the faces that there are without those.
+WINNOW_CORE_EXPORT Boundary Surface(
   Context& context, const SurfaceJob& job, Boundary* uncovered = nullptr);
+WINNOW_CORE_EXPORT Boundary Download(Context& context, Boundary boundary, bool keep = false);
 
 /// For host lists: renumbers them, and returns the points that they use.
 WINNOW_CORE_EXPORT GatherMap DropUnusedPoints(IdLists& lists);

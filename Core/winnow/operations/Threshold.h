@@ -72,33 +72,27 @@ inline Rule UsedBy(const Array& cellFlags)
 /// The rule on cells that all their points are `shown` or, for a poly-vertex, that some are.
 WINNOW_CORE_EXPORT Rule ShowsWith(const CellSet& cells, const Rule& shown);
 
-/// The passing cells and their points, each in id order.
-struct Extraction
-{
-  GatherMap Cells;
-  GatherMap Points;
-  CellSet NewCells;
-  /// If every listed cell passes, the input stands as it is, with any unused points.
-  bool Unchanged = false;
-};
-
 /// The flags of the tuples that pass.
 WINNOW_CORE_EXPORT Array Classify(
   Context& context, const Array& array, const ValueTest& test, bool magnitude = false);
 /// The flags of the cells, or the points, for which the rule holds. A cell with no points fails.
 WINNOW_CORE_EXPORT Array SelectCells(Context& context, const CellSet& cells, const Rule& rule);
 WINNOW_CORE_EXPORT Array SelectPoints(Context& context, const CellSet& cells, const Rule& rule);
-WINNOW_CORE_EXPORT Extraction Threshold(Context& context, const CellSet& cells, const Rule& rule);
+/// The passing cells and their points, each in id order. If every listed cell passes and the result
+/// `mayShare`, it is Unchanged. It streams what does not fit, and its corners are then on the host.
+WINNOW_CORE_EXPORT Extraction Threshold(
+  Context& context, const CellSet& cells, const Rule& rule, bool mayShare = true);
 
-/// The same from host arrays to host arrays, streaming what does not fit. With `cache`, the results
-/// stay on the device too.
-WINNOW_CORE_EXPORT Array SelectCellsFromHost(
-  Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
-WINNOW_CORE_EXPORT GatherMap SelectPointsFromHost(
-  Context& context, const CellSet& cells, const Rule& rule, bool cache = false);
-/// With `dropsUnused`, a mesh is Unchanged only if its cells use all its points.
-WINNOW_CORE_EXPORT Extraction ThresholdFromHost(Context& context, const CellSet& cells,
-  const Rule& rule, bool cache = false, bool dropsUnused = false);
+struct ThresholdJob
+{
+  CellSet Cells;
+  Rule Keeps;
+};
+
+/// Thresholds blocks in as few launches as it can, to results on the host, as Download gives them.
+/// Among several, one that cannot be joined with others gets none.
+WINNOW_CORE_EXPORT std::vector<std::optional<Extraction>> Drive(
+  Context& context, const std::vector<std::optional<ThresholdJob>>& jobs, bool keep);
 
 /// On the host: whether any of the packed bytes, which are optional, has one of these bits.
 WINNOW_CORE_EXPORT bool HasAnyBits(const Array& bytes, std::uint8_t bits);

@@ -1,4 +1,4 @@
-#include "Mesh/CellChunks.h"
+#include "Mesh/Selection.h"
 #include "Runtime/Environment.h"
 
 #include <winnow/operations/Regions.h>
@@ -27,7 +27,7 @@ Id BytesToJoin(const CellSet& cells, Id present, bool listsFeatures, Adjacency a
 
 }
 
-Components FindComponentsFromHost(
+Components FindComponents(
   Context& context, const CellSet& given, const CellRoles<Rule>& roles, Adjacency adjacency)
 {
   const char* job = "finding regions";
@@ -40,13 +40,10 @@ Components FindComponentsFromHost(
       cells.Corners.Ids.Tuples * BytesOfId(cells.PointCount()) + cells.Corners.Offsets.Bytes();
     RequireDeviceBytes(context, IsCached(context, cells.Corners) ? 0 : bytes, job);
   }
-  CellChunks values(context, cells);
   cells = Upload(context, cells);
+  Selection selection(context, cells);
   const auto flag = [&](const std::optional<Rule>& rule)
-  {
-    return rule ? std::optional(SelectCells(context, cells, values.Settle(*rule, true)))
-                : std::nullopt;
-  };
+  { return rule ? std::optional(selection.OfCells(*rule)) : std::nullopt; };
   const CellRoles<Array> flags{ *flag(roles.Present), flag(roles.Owned), flag(roles.Seeds),
     flag(roles.Joining), roles.IsPiece };
 
@@ -55,11 +52,15 @@ Components FindComponentsFromHost(
     !cells.Lattice || roles.Joining, adjacency);
   RequireDeviceBytes(context, bytes, job);
   RequireHostBytes(context.SharesHostMemory() ? bytes : 0, job);
-  const Components found = FindComponents(context, cells, flags, adjacency);
+  return FindComponents(context, cells, flags, adjacency);
+}
+
+Components Download(Context& context, const Components& found)
+{
   const GatherMap present = Download(context, found.Cells);
+  const bool allJoin = found.Joining.First == found.Cells.Flags.First;
   return { present, Download(context, found.Ids), Download(context, found.Totals),
-    roles.Joining ? Download(context, found.Joining) : present.Flags,
-    found.Takers ? Download(context, found.Takers) : Array{} };
+    allJoin ? present.Flags : Download(context, found.Joining), Download(context, found.Takers) };
 }
 
 }

@@ -1,6 +1,6 @@
 #include "Columns/Checksum.h"
-#include "Mesh/CellChunks.h"
 #include "Mesh/Faces.h"
+#include "Mesh/Selection.h"
 #include "Runtime/DeviceMemory.h"
 #include "Runtime/Environment.h"
 
@@ -82,7 +82,7 @@ Neighbours FindOrReuseNeighbours(
 
 }
 
-Boundary SurfaceFromHost(Context& context, const SurfaceJob& job, Boundary* uncovered)
+Boundary Surface(Context& context, const SurfaceJob& job, Boundary* uncovered)
 {
   std::optional<Stage> stage(std::in_place, context, "classify", 0);
   CellSet cells = job.Cells;
@@ -96,15 +96,11 @@ Boundary SurfaceFromHost(Context& context, const SurfaceJob& job, Boundary* unco
   {
     ConfirmSource(*job.NeighboursEntry, cells);
   }
-  CellChunks values(context, cells);
-  const Rule present = values.Settle(job.Present, true);
-  const Rule shown = values.Settle(job.Shown, true);
-  Visibility visibility;
-  visibility.Excluded = Upload(context, job.Excluded, { 0, job.Excluded.Count });
   cells = Upload(context, cells);
-  visibility.Present = SelectCells(context, cells, present);
-  visibility.Shown = SelectCells(
-    context, cells, Rule::Of(Rule::Kind::AllOf, { Rule::Flagged(visibility.Present), shown }));
+  Selection selection(context, cells);
+  Visibility visibility{ selection.OfCells(job.Present), {}, Upload(context, job.Excluded) };
+  visibility.Shown = selection.OfCells(
+    Rule::Of(Rule::Kind::AllOf, { Rule::Flagged(visibility.Present), job.Shown }));
 
   stage.emplace(context, "match faces", 0.3);
   const Neighbours neighbours =
@@ -114,10 +110,8 @@ Boundary SurfaceFromHost(Context& context, const SurfaceJob& job, Boundary* unco
   const auto listFaces = [&]
   {
     Boundary boundary = Surface(context, cells, neighbours, visibility, job.Options);
-    boundary.FaceNumbers = job.WantFaceNumbers ? Download(context, boundary.FaceNumbers) : Array{};
-    boundary.Cells = job.WantCells ? Download(context, boundary.Cells) : GatherMap{};
-    boundary.Points = Download(context, boundary.Points, job.Cache);
-    boundary.Corners = Download(context, boundary.Corners, job.Cache);
+    boundary.FaceNumbers = job.WantFaceNumbers ? boundary.FaceNumbers : Array{};
+    boundary.Cells = job.WantCells ? boundary.Cells : GatherMap{};
     return boundary;
   };
   Boundary boundary = listFaces();
@@ -131,11 +125,20 @@ Boundary SurfaceFromHost(Context& context, const SurfaceJob& job, Boundary* unco
   return boundary;
 }
 
+Boundary Download(Context& context, Boundary boundary, bool keep)
+{
+  boundary.FaceNumbers = Download(context, boundary.FaceNumbers);
+  boundary.Cells = Download(context, boundary.Cells);
+  boundary.Points = Download(context, boundary.Points, keep);
+  boundary.Corners = Download(context, boundary.Corners, keep);
+  return boundary;
+}
+
 GatherMap DropUnusedPoints(IdLists& lists)
 {
   Context host(Location::Host);
-  const Rule isUsed = Rule::Of(Rule::Kind::AnyCell, { Rule{} });
-  GatherMap points = Compact(host, SelectPoints(host, CellSet::Of(lists), isUsed), lists.Limit);
+  const Array all = CombineFlags(host, lists.Count, Logic::All);
+  GatherMap points = Compact(host, FlagUsedPoints(host, CellSet::Of(lists), all), lists.Limit);
   lists = GatherLists(host, lists, GatherMap::Identity(lists.Count), points);
   return points;
 }

@@ -4,8 +4,8 @@
 #include "Runtime/SortPairs.h"
 #include "Steps.h"
 
-#include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
+#include <winnow/primitives/UniqueByKey.h>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
@@ -89,14 +89,8 @@ IdLists GroupMembersAs(Context& context, const Merged& merged)
   Buffer<Index> offsets(context, groupCount + 1);
   const auto starts = offsets.Writer();
   Fill(context, starts.Slice({ groupCount, groupCount + 1 }), static_cast<Index>(count));
-  Schedule(context, count,
-    [=] WINNOW_HD(Id place)
-    {
-      if (place == 0 || groups.Get(place - 1) != groups.Get(place))
-      {
-        starts.Set(groups.Get(place), static_cast<Index>(place));
-      }
-    });
+  ForEachMapped(context, UniqueByKey(context, groupBuffer.Reader()),
+    [=] WINNOW_HD(Id place, Id group) { starts.Set(group, static_cast<Index>(place)); });
   memberBuffer.Truncate(offsets.Read(context, groupCount));
   return { groupCount, 0, count, ArrayOf(context, memberBuffer), ArrayOf(context, offsets), true };
 }
@@ -110,8 +104,8 @@ Merged Compiled::MergeMatches(Context& context, const Matches& matches, const Ce
   detail::RequireSize(matches.Survivors.Tuples, count, "the point array");
   CellSet listed = cells;
   IdLists& corners = listed.Corners = CornersOf(context, cells);
-  Merged merged{ matches, {}, RepairCells(context, listed, matches.Survivors, cellGhosts, options),
-    {} };
+  Merged merged{ matches,
+    { RepairCells(context, listed, matches.Survivors, cellGhosts, options), {}, {} } };
   if (!merged.Cells.IsIdentity())
   {
     corners = GatherLists(context, corners, merged.Cells, GatherMap::Identity(count));
