@@ -82,7 +82,7 @@ vtkMultiProcessController* vtkWinnowFilter::GetController()
 
 vtkAlgorithm* vtkWinnowFilter::GetProducer()
 {
-  return this->GetInputAlgorithm();
+  return this->GetNumberOfInputConnections(0) > 0 ? this->GetInputAlgorithm() : nullptr;
 }
 
 vtkAlgorithm* vtkWinnowFilter::GetPostFilter()

@@ -137,7 +137,7 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   const auto named = [](const char* name) { return name ? name : ""; };
   HistogramColumns columns{ named(this->BinExtentsArrayName), named(this->BinValuesArrayName),
     this->Accumulation ? named(this->BinAccumulationArrayName) : nullptr, isWeighted,
-    this->Normalize, {}, isWeighted && this->WeightAverages };
+    this->Normalize, {}, isWeighted && this->WeightAverages, this->PassBinEdges };
 
   const auto leaves = FindSampledLeaves(
     ranks, input, { ArrayChoice::Of(*this, 0), {}, weights, this->WeightByCellSize });
@@ -197,6 +197,7 @@ void vtkWinnowHistogram::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "WeightByCellSize: " << this->WeightByCellSize << "\n"
      << indent << "WeightAverages: " << this->WeightAverages << "\n"
      << indent << "CalculateAverages: " << this->CalculateAverages << "\n"
+     << indent << "PassBinEdges: " << this->PassBinEdges << "\n"
      << indent << "Normalize: " << this->Normalize << "\n"
      << indent << "Accumulation: " << this->Accumulation << "\n";
 }

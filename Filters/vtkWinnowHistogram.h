@@ -157,6 +157,15 @@ public:
   vtkBooleanMacro(WeightAverages, bool);
   ///@}
 
+  ///@{
+  /**
+   * Give linear bins the columns bin_lower_edges and bin_upper_edges too. Off by default.
+   */
+  vtkSetMacro(PassBinEdges, bool);
+  vtkGetMacro(PassBinEdges, bool);
+  vtkBooleanMacro(PassBinEdges, bool);
+  ///@}
+
   /**
    * The inclusive upper bound of the lower of the two classes into which Otsu's method splits the
    * last histogram; NaN if there are not two.
@@ -188,6 +197,7 @@ private:
   bool WeightAverages = false;
   double OtsuThreshold = std::numeric_limits<double>::quiet_NaN();
   bool CalculateAverages = false;
+  bool PassBinEdges = false;
   bool Normalize = false;
   bool Accumulation = false;
   char* BinExtentsArrayName = nullptr;

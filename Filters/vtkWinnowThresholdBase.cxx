@@ -3,6 +3,9 @@
 #include "Read/Criteria.h"
 #include "Threshold/OptionText.h"
 
+#include <vtkDataArray.h>
+#include <vtkVariant.h>
+
 #include <cstdlib>
 #include <map>
 #include <utility>
@@ -71,6 +74,35 @@ void vtkWinnowThresholdBase::AddUnsignedValue(unsigned long long value)
 void vtkWinnowThresholdBase::AddValue(double value)
 {
   this->Added->Values.push_back(value);
+  this->Modified();
+}
+
+void vtkWinnowThresholdBase::AddValues(vtkDataArray* values)
+{
+  if (!values)
+  {
+    return;
+  }
+  const int type = values->GetDataType();
+  const bool areWhole = type != VTK_FLOAT && type != VTK_DOUBLE;
+  const bool areSigned = values->GetDataTypeMin() < 0;
+  std::vector<long double>& list = this->Added->Values;
+  for (vtkIdType index = 0; index < values->GetNumberOfValues(); ++index)
+  {
+    const vtkVariant value = values->GetVariantValue(index);
+    if (!areWhole)
+    {
+      list.push_back(value.ToDouble());
+    }
+    else if (areSigned)
+    {
+      list.push_back(value.ToLongLong());
+    }
+    else
+    {
+      list.push_back(value.ToUnsignedLongLong());
+    }
+  }
   this->Modified();
 }
 

@@ -13,6 +13,8 @@
 #include <limits> // For defaults
 #include <memory> // For member
 
+class vtkDataArray;
+
 namespace vtkwinnow
 {
 struct Criteria;
@@ -67,6 +69,7 @@ public:
   void AddValue(double value); // First: ParaView converts to the first overload that it finds.
   void AddValue(long long value);
   void AddUnsignedValue(unsigned long long value);
+  void AddValues(vtkDataArray* values);
   void RemoveAllValues();
   vtkIdType GetNumberOfValues();
   ///@}

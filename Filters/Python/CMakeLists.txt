@@ -5,8 +5,8 @@ if(NOT version)
 endif()
 string(COMPARE NOTEQUAL "${WINNOW_VTK_LIBRARIES}" "" from_pypi)
 
-foreach(name __init__.py _columns.py _idle.py _meshes.py _options.py _pyvista.py _run.py _sides.py
-    _tables.py _thresholds.py _version.py accessor.py py.typed)
+file(GLOB modules RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.py)
+foreach(name ${modules} py.typed)
   configure_file(${name} "${PROJECT_BINARY_DIR}/${package}/${name}" @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/${package}/${name}" DESTINATION "${package}"
     COMPONENT python)

@@ -46,17 +46,24 @@ _IDLE = [
     ("bin_accumulation_array_name", "", "accumulation"),
     ("label_array", "group_by_block", ""),
 ]
+_ROWS_OF: dict[str, list[int]] = {}
+for _number, _row in enumerate(_IDLE):
+    for _option in _row[0].split():
+        _ROWS_OF.setdefault(_option, []).append(_number)
 
 
 def refuse_idle(given: Mapping[str, Any]) -> None:
     """Takes the options that differ from the defaults."""
+    rows = {number for option in given for number in _ROWS_OF.get(option, ())}
+    if not rows:
+        return
     facts = set(given)
     for name, value in given.items():
         if isinstance(value, str):
             facts.add(f"{name}='{value}'")
         elif getattr(value, "ndim", 0) == 0 and value in (0, 1):
             facts |= {f"{name}={int(value)}", f"{name}={bool(value)}"}
-    for options, needless_with, needs in _IDLE:
+    for options, needless_with, needs in map(_IDLE.__getitem__, sorted(rows)):
         idle = [option for option in options.split() if option in given]
         if idle and facts.issuperset(needless_with.split()) and facts.isdisjoint(needs.split()):
             reasons = [f"with {needless_with}"] if needless_with else []

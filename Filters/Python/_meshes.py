@@ -1,57 +1,52 @@
 """The functions that give a mesh.
 
-Each takes a VTK or PyVista data set or composite, and returns one of the same family. `more` is for
-any other setter of the class, in snake case.
+Each takes a VTK or PyVista data set or composite, and returns one of the same family.
 """
+
+# PyVista's classes derive from VTK's, and where either has no types, the overloads look alike.
+# mypy: disable-error-code="overload-overlap, overload-cannot-match"
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from math import inf
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
-from vtkmodules.vtkCommonCore import VTK_POLY_DATA, VTK_UNSTRUCTURED_GRID, vtkIdTypeArray
-from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonCore import vtkIdTypeArray
 
-from ._options import (
-    Adjacency,
+from ._help import described
+from ._keywords import (
     ArrayName,
-    Backend,
-    ComponentMode,
-    CriteriaMode,
-    DataSetType,
-    Extraction,
-    RegionOrder,
-    RegionOutput,
-    ThresholdFunction,
-    ThresholdOutput,
-    Weighing,
-    WinnowError,
-    numbered,
+    CellTests,
+    ConnectivityOptions,
+    MergeOptions,
+    Merging,
+    PointTests,
+    Regions,
+    SurfaceOptions,
+    ThresholdOptions,
+    ThresholdPointsOptions,
 )
+from ._options import WinnowError
 from ._run import run
 from ._thresholds import vtkWinnowThreshold, vtkWinnowThresholdPoints
 from .WinnowFilters import vtkWinnowConnectivity, vtkWinnowMergePoints, vtkWinnowSurface
 
-_THRESHOLD_WORDS = {
-    "threshold_function": numbered(ThresholdFunction),
-    "criteria_mode": numbered(CriteriaMode),
-    "component_mode": numbered(ComponentMode),
-    "output_mode": numbered(ThresholdOutput),
-}
-_MERGE_WORDS = {
-    "point_data_weighing_strategy": numbered(Weighing),
-    "output_data_set_type": {
-        "poly_data": VTK_POLY_DATA,
-        "unstructured_grid": VTK_UNSTRUCTURED_GRID,
-    },
-}
-_REGION_WORDS = {
-    "extraction_mode": numbered(Extraction, first=1),
-    "region_id_assignment_mode": numbered(RegionOrder),
-    "adjacency": numbered(Adjacency),
-    "output_mode": numbered(RegionOutput),
-}
+if TYPE_CHECKING:
+    from typing import Unpack
+
+    import pyvista
+    from vtkmodules.vtkCommonDataModel import (
+        vtkDataObject,
+        vtkDataObjectTree,
+        vtkDataSet,
+        vtkPolyData,
+        vtkUnstructuredGrid,
+    )
+
+Mesh = TypeVar("Mesh", bound="vtkDataSet")
+Faces = TypeVar("Faces", bound="vtkPolyData")
+Blocks = TypeVar("Blocks", bound="vtkDataObjectTree")
+
 _CLIPPING = {
     "cell_minimum": "cell_clipping",
     "cell_maximum": "cell_clipping",
@@ -61,110 +56,154 @@ _CLIPPING = {
 }
 
 
-def _with_test(arguments: dict[str, Any]) -> dict[str, Any]:
-    if arguments["values"] is None and arguments["more"].get("exact_values") is None:
-        return arguments
-    bounds = arguments["lower_threshold"], arguments["upper_threshold"]
-    if bounds != (-inf, inf) or arguments["threshold_function"] not in (None, "in_list"):
+def _with_test(options: dict[str, Any]) -> dict[str, Any]:
+    if options.get("values") is None and options.get("exact_values") is None:
+        return options
+    bounds = options.get("lower_threshold", -inf), options.get("upper_threshold", inf)
+    if bounds != (-inf, inf) or options.get("threshold_function") not in (None, "in_list"):
         raise WinnowError("give either values or bounds, not both")
-    return {**arguments, "threshold_function": "in_list"}
+    return {**options, "threshold_function": "in_list"}
 
 
+@overload
 def threshold(
-    data: vtkDataObject,
+    data: Blocks, scalars: ArrayName | None = None, **options: Unpack[ThresholdOptions]
+) -> Blocks: ...
+@overload
+def threshold(
+    data: Mesh,
     scalars: ArrayName | None = None,
     *,
-    lower_threshold: float = -inf,
-    upper_threshold: float = inf,
-    values: Iterable[float] | None = None,
-    threshold_function: ThresholdFunction | None = None,
-    criteria: Iterable[Sequence[Any]] | None = None,
-    criteria_mode: CriteriaMode = "all",
-    component_mode: ComponentMode = "selected",
-    selected_component: int = 0,
-    all_scalars: bool = True,
-    use_continuous_cell_range: bool = False,
-    invert: bool = False,
-    drop_nan: bool = False,
-    samples_as_voxels: bool = False,
-    output_mode: ThresholdOutput = "extract",
-    pass_original_ids: bool = False,
-    backend: Backend | None = None,
-    keep_on_device: bool = False,
-    progress_bar: bool = False,
-    **more: Any,
-) -> Any:
+    output_mode: Literal["mask"],
+    **options: Unpack[CellTests],
+) -> Mesh: ...
+@overload
+def threshold(
+    data: pyvista.DataSet,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["extract"] = ...,
+    **options: Unpack[CellTests],
+) -> pyvista.UnstructuredGrid: ...
+@overload
+def threshold(
+    data: pyvista.DataSet,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["surface"],
+    **options: Unpack[CellTests],
+) -> pyvista.PolyData: ...
+@overload
+def threshold(
+    data: vtkDataSet,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["extract"] = ...,
+    **options: Unpack[CellTests],
+) -> vtkUnstructuredGrid: ...
+@overload
+def threshold(
+    data: vtkDataSet,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["surface"],
+    **options: Unpack[CellTests],
+) -> vtkPolyData: ...
+@overload
+def threshold(
+    data: vtkDataObject, scalars: ArrayName | None = None, **options: Unpack[ThresholdOptions]
+) -> vtkDataObject: ...
+@described(vtkWinnowThreshold, ThresholdOptions)
+def threshold(data: Any, scalars: ArrayName | None = None, **options: Any) -> Any:
     """The cells whose `scalars` lie within the inclusive bounds, or are among `values`.
 
-    `scalars` is a name, or a pair such as ("cell", name); by default, the active scalars. With a
-    point array, every corner of a cell must pass, or one if `all_scalars` is off. Each of the
-    `criteria` is a further test: (array, lower, upper), or (array, lower, upper, component).
+    `scalars` is a name, or a pair such as ("cell", name); by default, the active scalars.
 
-    "extract" gives an unstructured grid, "surface" its external faces, and "mask" the input with
-    the other cells hidden. See vtkWinnowThreshold for the rest.
+    >>> skin = vtkwinnow.threshold(mesh, "RTData", lower_threshold=150, output_mode="surface")
     """
-    return run(vtkWinnowThreshold(), _with_test(locals()), _THRESHOLD_WORDS)
+    return run(vtkWinnowThreshold(), data, _with_test(options), ThresholdOptions, scalars)
 
 
+@overload
 def threshold_points(
-    data: vtkDataObject,
+    data: Blocks, scalars: ArrayName | None = None, **options: Unpack[ThresholdPointsOptions]
+) -> Blocks: ...
+@overload
+def threshold_points(
+    data: Mesh,
     scalars: ArrayName | None = None,
     *,
-    lower_threshold: float = -inf,
-    upper_threshold: float = inf,
-    values: Iterable[float] | None = None,
-    threshold_function: ThresholdFunction | None = None,
-    criteria: Iterable[Sequence[Any]] | None = None,
-    criteria_mode: CriteriaMode = "all",
-    input_array_component: int = 0,
-    output_mode: Literal["extract", "mask"] = "extract",
-    pass_original_ids: bool = False,
-    backend: Backend | None = None,
-    keep_on_device: bool = False,
-    progress_bar: bool = False,
-    **more: Any,
-) -> Any:
-    """The points that pass, as polydata with a vertex for each. The tests are those of threshold.
-
-    See vtkWinnowThresholdPoints for the rest.
-    """
-    return run(vtkWinnowThresholdPoints(), _with_test(locals()), _THRESHOLD_WORDS)
-
-
-def merge_points(
-    data: vtkDataObject,
+    output_mode: Literal["mask"],
+    **options: Unpack[PointTests],
+) -> Mesh: ...
+@overload
+def threshold_points(
+    data: pyvista.DataSet,
+    scalars: ArrayName | None = None,
     *,
-    tolerance: float = 0,
-    absolute_tolerance: float = 0,
-    merging_array: str | None = None,
-    merge_blocks: bool = False,
-    remove_unused_points: bool = True,
-    average_point_data: bool = False,
-    point_data_weighing_strategy: Weighing = "first_point",
-    produce_merge_map: bool = False,
-    remove_duplicate_cells: bool = False,
-    remove_degenerate_cells: bool = False,
-    count_edges: bool = False,
-    output_data_set_type: DataSetType | None = None,
-    backend: Backend | None = None,
-    keep_on_device: bool = False,
-    progress_bar: bool = False,
-    **more: Any,
-) -> Any:
+    output_mode: Literal["extract"] = ...,
+    **options: Unpack[PointTests],
+) -> pyvista.PolyData: ...
+@overload
+def threshold_points(
+    data: vtkDataSet,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["extract"] = ...,
+    **options: Unpack[PointTests],
+) -> vtkPolyData: ...
+@overload
+def threshold_points(
+    data: vtkDataObject, scalars: ArrayName | None = None, **options: Unpack[ThresholdPointsOptions]
+) -> vtkDataObject: ...
+@described(vtkWinnowThresholdPoints, ThresholdPointsOptions)
+def threshold_points(data: Any, scalars: ArrayName | None = None, **options: Any) -> Any:
+    """The points that pass, as polydata with a vertex for each.
+
+    The tests are those of threshold.
+
+    >>> hot = vtkwinnow.threshold_points(mesh, "RTData", lower_threshold=250)
+    """
+    algorithm = vtkWinnowThresholdPoints()
+    return run(algorithm, data, _with_test(options), ThresholdPointsOptions, scalars)
+
+
+@overload
+def merge_points(
+    data: Blocks, *, merge_blocks: Literal[False] = ..., **options: Unpack[Merging]
+) -> Blocks: ...
+@overload
+def merge_points(data: Faces, **options: Unpack[Merging]) -> Faces: ...
+@overload
+def merge_points(data: pyvista.DataSet, **options: Unpack[Merging]) -> pyvista.UnstructuredGrid: ...
+@overload
+def merge_points(data: vtkDataSet, **options: Unpack[Merging]) -> vtkUnstructuredGrid: ...
+@overload
+def merge_points(
+    data: pyvista.MultiBlock, *, merge_blocks: Literal[True], **options: Unpack[Merging]
+) -> pyvista.UnstructuredGrid | pyvista.PolyData: ...
+@overload
+def merge_points(
+    data: vtkDataObject, *, merge_blocks: Literal[True], **options: Unpack[Merging]
+) -> vtkUnstructuredGrid | vtkPolyData: ...
+@overload
+def merge_points(data: vtkDataObject, **options: Unpack[MergeOptions]) -> vtkDataObject: ...
+@described(vtkWinnowMergePoints, MergeOptions)
+def merge_points(data: Any, **options: Any) -> Any:
     """The mesh with its coincident points merged; with `merge_blocks`, one mesh of all blocks.
 
-    Points within `absolute_tolerance` merge too, or within `tolerance` times the diagonal of the
-    bounds. With `count_edges`, the result's field data has NumberOfOpenEdges, which is 0 for a
-    watertight surface, NumberOfNonManifoldEdges, NumberOfMergedPoints and NumberOfRemovedCells.
-    See vtkWinnowMergePoints for the rest.
+    With a tolerance, points that are close merge too.
+
+    >>> report = vtkwinnow.merge_points(vtkwinnow.surface(mesh), count_edges=True).GetFieldData()
     """
-    arguments = dict(locals())
-    is_absolute = more.setdefault("tolerance_is_absolute", absolute_tolerance != 0)
-    if (tolerance if is_absolute else absolute_tolerance) != 0:
+    relative, absolute = options.get("tolerance") or 0, options.get("absolute_tolerance") or 0
+    if absolute != 0:
+        options.setdefault("tolerance_is_absolute", True)
+    if (relative if options.get("tolerance_is_absolute") else absolute) != 0:
         raise WinnowError("give either tolerance, which is relative, or absolute_tolerance")
     algorithm = vtkWinnowMergePoints()
-    merged = run(algorithm, arguments, _MERGE_WORDS)
-    if count_edges:
+    merged = run(algorithm, data, options, MergeOptions)
+    if options.get("count_edges"):
         for counted in "OpenEdges", "NonManifoldEdges", "MergedPoints", "RemovedCells":
             count = vtkIdTypeArray()
             count.SetName(f"NumberOf{counted}")
@@ -173,56 +212,81 @@ def merge_points(
     return merged
 
 
-def surface(
-    data: vtkDataObject,
-    *,
-    pass_through_cell_ids: bool = False,
-    pass_through_point_ids: bool = False,
-    nonlinear_subdivision_level: int = 1,
-    backend: Backend | None = None,
-    keep_on_device: bool = False,
-    progress_bar: bool = False,
-    **more: Any,
-) -> Any:
-    """The external faces, as polydata, with any 2-D cells, lines and vertices.
+@overload
+def surface(data: Blocks, **options: Unpack[SurfaceOptions]) -> Blocks: ...
+@overload
+def surface(data: pyvista.DataSet, **options: Unpack[SurfaceOptions]) -> pyvista.PolyData: ...
+@overload
+def surface(data: vtkDataSet, **options: Unpack[SurfaceOptions]) -> vtkPolyData: ...
+@overload
+def surface(data: vtkDataObject, **options: Unpack[SurfaceOptions]) -> vtkDataObject: ...
+@described(vtkWinnowSurface, SurfaceOptions)
+def surface(data: Any, **options: Any) -> Any:
+    """The external faces, as polydata.
 
-    See vtkWinnowSurface for the rest.
+    Any 2-D cells, lines and vertices come too.
+
+    >>> faces = vtkwinnow.surface(mesh, pass_through_cell_ids=True)
     """
-    more = {_CLIPPING[key]: True for key in _CLIPPING if more.get(key) is not None} | more
-    return run(vtkWinnowSurface(), locals(), {})
+    switches = {_CLIPPING[key]: True for key in _CLIPPING if options.get(key) is not None}
+    return run(vtkWinnowSurface(), data, switches | options, SurfaceOptions)
 
 
+@overload
 def connectivity(
-    data: vtkDataObject,
+    data: Blocks, scalars: ArrayName | None = None, **options: Unpack[ConnectivityOptions]
+) -> Blocks: ...
+@overload
+def connectivity(
+    data: Mesh,
     scalars: ArrayName | None = None,
     *,
-    extraction_mode: Extraction | None = None,
-    seeds: Iterable[int] | None = None,
-    specified_regions: Iterable[int] | None = None,
-    closest_point: Sequence[float] | None = None,
-    scalar_range: Sequence[float] | None = None,
-    color_regions: bool = False,
-    region_id_assignment_mode: RegionOrder = "unspecified",
-    adjacency: Adjacency = "point",
-    minimum_region_size: int = 0,
-    across_blocks: bool = False,
-    output_mode: RegionOutput = "extract",
-    backend: Backend | None = None,
-    keep_on_device: bool = False,
-    progress_bar: bool = False,
-    **more: Any,
-) -> Any:
+    output_mode: Literal["label"],
+    **options: Unpack[Regions],
+) -> Mesh: ...
+@overload
+def connectivity(
+    data: Faces,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["extract"] = ...,
+    **options: Unpack[Regions],
+) -> Faces: ...
+@overload
+def connectivity(
+    data: pyvista.DataSet,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["extract"] = ...,
+    **options: Unpack[Regions],
+) -> pyvista.UnstructuredGrid: ...
+@overload
+def connectivity(
+    data: vtkDataSet,
+    scalars: ArrayName | None = None,
+    *,
+    output_mode: Literal["extract"] = ...,
+    **options: Unpack[Regions],
+) -> vtkUnstructuredGrid: ...
+@overload
+def connectivity(
+    data: vtkDataObject, scalars: ArrayName | None = None, **options: Unpack[ConnectivityOptions]
+) -> vtkDataObject: ...
+@described(vtkWinnowConnectivity, ConnectivityOptions)
+def connectivity(data: Any, scalars: ArrayName | None = None, **options: Any) -> Any:
     """The largest connected region, or those that `extraction_mode` names.
 
-    `specified_regions` and `closest_point` choose their own mode; `seeds` need "point_seed" or
-    "cell_seed". `color_regions` numbers the regions in RegionId. "label" gives the input with that
-    cell array: for all regions, or with those hidden that a mode leaves out. With a `scalar_range`,
-    only cells whose point `scalars` meet it join. See vtkWinnowConnectivity for the rest.
+    `specified_regions` and `closest_point` choose their own mode. `scalars` names the point array
+    for a `scalar_range`.
+
+    >>> hot = vtkwinnow.threshold(mesh, "RTData", lower_threshold=200, output_mode="mask")
+    >>> labelled = vtkwinnow.connectivity(hot, output_mode="label", adjacency="face")
     """
-    if extraction_mode is None and specified_regions is not None:
-        extraction_mode = "specified"
-    if extraction_mode is None and closest_point is not None:
-        extraction_mode = "closest"
-    if not more.setdefault("scalar_connectivity", scalar_range is not None) and scalars is not None:
+    for option, mode in ("specified_regions", "specified"), ("closest_point", "closest"):
+        if options.get("extraction_mode") is None and options.get(option) is not None:
+            options["extraction_mode"] = mode
+    if options.get("scalar_range") is not None:
+        options.setdefault("scalar_connectivity", True)
+    if scalars is not None and not options.get("scalar_connectivity"):
         raise WinnowError("scalars has no effect without a scalar_range")
-    return run(vtkWinnowConnectivity(), locals(), _REGION_WORDS)
+    return run(vtkWinnowConnectivity(), data, options, ConnectivityOptions, scalars)

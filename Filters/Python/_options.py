@@ -2,45 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from numbers import Real
-from typing import Any, Literal, Union, get_args
+from typing import Any, Literal, Union, get_args, get_origin
 
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
+
+from ._keywords import NUMBERS, ArrayName, Association, Component
 
 
 class WinnowError(ValueError, RuntimeError):
     """A filter refused its input or its options, or could not finish. The text says why."""
 
 
-Association = Literal["point", "cell", "field"]
-ArrayName = Union[str, tuple[Association, str]]  # noqa: UP007  ParaView 5.11 may have Python 3.9.
-
-# Each word's place is the number that the class takes for it.
-Backend = Literal["auto", "cuda", "cpu"]
-ThresholdFunction = Literal["between", "lower", "upper", "in_list"]
-ThresholdOutput = Literal["extract", "mask", "surface"]
-ComponentMode = Literal["selected", "all", "any"]
-CriteriaMode = Literal["all", "any"]
-Weighing = Literal["first_point", "averaging", "spatial_density"]
-Adjacency = Literal["point", "edge", "face"]
-RegionOrder = Literal["unspecified", "descending", "ascending"]
-RegionOutput = Literal["extract", "label"]
-# These two have numbers of their own.
-Extraction = Literal["point_seed", "cell_seed", "specified", "largest", "all", "closest"]
-DataSetType = Literal["poly_data", "unstructured_grid"]
-
-
-def numbered(choices: object, first: int = 0) -> dict[str, int]:
-    return {word: number for number, word in enumerate(get_args(choices), first)}
-
-
-Words = Mapping[str, Mapping[str, int]]
-_COMMON_WORDS: Words = {
-    "backend": numbered(Backend),
-    "output_points_precision": {"single": 0, "double": 1, "default": 2},
-}
 _ADDERS = {
     "arrays": "AddArray",
     "bin_edges": "AddBinEdge",
@@ -52,7 +28,8 @@ _ADDERS = {
 }
 # These are given even if they change nothing, as an empty list does.
 _NONE_BY_DEFAULT = {"criteria", "seeds", "specified_regions", "closest_point"}
-ARRAY_INDICES = {"scalars": 0, "label_array": 1}
+# From here on, a list of values goes to its filter as one array.
+_LONG_LIST = 50
 
 
 def choose(option: str, word: object, choices: Mapping[Any, Any]) -> Any:
@@ -61,54 +38,127 @@ def choose(option: str, word: object, choices: Mapping[Any, Any]) -> Any:
     return choices[word]
 
 
+def alternatives(kind: Any) -> list[Any]:
+    """The members of a union, without None."""
+    members = get_args(kind) if get_origin(kind) is Union else [kind]
+    return [member for member in members if member is not type(None)]
+
+
+def words_of(kind: Any) -> dict[str, int]:
+    """The words that a type allows, each with the class's number for it."""
+    for member in alternatives(kind):
+        if get_origin(member) is Literal:
+            words = get_args(member)
+            return NUMBERS.get(member) or {word: place for place, word in enumerate(words)}
+    return {}
+
+
+_ASSOCIATIONS = words_of(Association)
+_COMPONENTS = words_of(Component)
+
+
 def locate(array: ArrayName) -> tuple[int, str]:
     """An array's association and name. A bare name is looked for on the points, then the cells."""
     if isinstance(array, str):
         return vtkDataObject.FIELD_ASSOCIATION_POINTS_THEN_CELLS, array
     if not isinstance(array, (tuple, list)) or len(array) != 2:
         raise TypeError("give an array's name, or a pair such as ('cell', name)")
-    return choose("an association", array[0], numbered(Association)), array[1]
+    return choose("an association", array[0], _ASSOCIATIONS), array[1]
 
 
-def _set(algorithm: vtkAlgorithm, option: str, value: Any) -> None:
-    name = option.title().replace("_", "").replace("Nan", "NaN")
-    if option in ARRAY_INDICES:
-        algorithm.SetInputArrayToProcess(ARRAY_INDICES[option], 0, 0, *locate(value))
-    elif option == "criteria" and hasattr(algorithm, "AddCriterion"):
-        for array, lower, upper, *component in value:
-            algorithm.AddCriterion(*locate(array), *(component or [0]), lower, upper)
-    elif option in _ADDERS and hasattr(algorithm, _ADDERS[option]):
-        if isinstance(value, str):
-            raise TypeError("give a list, not one string")
-        for item in value:
-            getattr(algorithm, _ADDERS[option])(item)
-    elif hasattr(algorithm, f"Set{name}"):
+def setter_name(option: str) -> str:
+    """Without its Set."""
+    return option.title().replace("_", "").replace("Nan", "NaN")
+
+
+def _add_criteria(algorithm: vtkAlgorithm, criteria: Any) -> None:
+    for array, lower, upper, *rest in criteria:
+        parts = [choose("a component", c, _COMPONENTS) if isinstance(c, str) else c for c in rest]
+        algorithm.AddCriterion(*locate(array), *(parts or [0]), lower, upper)
+
+
+def _exact_array(values: Any) -> Any:
+    """A long list as a VTK array, if one holds it exactly."""
+    if not hasattr(values, "__len__") or len(values) < _LONG_LIST:
+        return None
+    try:
+        import numpy as np
+    except ImportError:
+        return None
+    from ._convert import to_vtk
+
+    if not hasattr(values, "dtype"):
+        values = list(values)
+    array = np.asanyarray(values)
+    # Beside a float, NumPy would round a large integer.
+    is_exact = array.dtype.kind in "iu" or (
+        array.dtype.char in "efd" and not (abs(array) >= 2.0**53).any()
+    )
+    return to_vtk("values", array) if is_exact and array.ndim == 1 else None
+
+
+def _add_all(algorithm: vtkAlgorithm, adder: str, items: Any) -> None:
+    if isinstance(items, str):
+        raise TypeError("give a list, not one string")
+    if hasattr(algorithm, f"{adder}s") and (array := _exact_array(items)) is not None:
+        getattr(algorithm, f"{adder}s")(array)
+        return
+    add = getattr(algorithm, adder)
+    for item in (
+        items.tolist() if getattr(items, "ndim", 0) == 1 and hasattr(items, "tolist") else items
+    ):
+        add(item)
+
+
+@cache
+def _setter(kind: type, keywords: type, option: str) -> Callable[[vtkAlgorithm, Any], None]:
+    declared = keywords.__annotations__.get(option)
+    name = setter_name(option)
+    if option == "scalars" or (
+        option == "label_array" and declared and not hasattr(kind, f"Set{name}")
+    ):
+        index = int(option != "scalars")
+        return lambda algorithm, array: algorithm.SetInputArrayToProcess(
+            index, 0, 0, *locate(array)
+        )
+    if option == "criteria" and declared:
+        return _add_criteria
+    if option in _ADDERS and hasattr(kind, _ADDERS[option]):
+        return lambda algorithm, items: _add_all(algorithm, _ADDERS[option], items)
+    if not hasattr(kind, f"Set{name}"):
+        raise TypeError("there is no such option")
+    annotation = get_args(declared)[0] if declared else None
+    words, takes_numbers = words_of(annotation), int in alternatives(annotation)
+    setter, getter = f"Set{name}", f"Get{name}"
+
+    def set_value(algorithm: vtkAlgorithm, value: Any) -> None:
+        if words and (isinstance(value, str) or not takes_numbers):
+            value = choose(option, value, words)
         # Some setters refuse NumPy's booleans.
         value = value.item() if getattr(value, "ndim", None) == 0 else value
-        getattr(algorithm, f"Set{name}")(value)
+        getattr(algorithm, setter)(value)
         # Setters clamp and round without a word. NaN equals nothing, and the filter judges it.
-        kept = getattr(algorithm, f"Get{name}")() if isinstance(value, Real) else None
+        kept = getattr(algorithm, getter)() if isinstance(value, (int, float, Real)) else None
         if kept is not None and kept == kept and kept != value:
             raise WinnowError(f"{option} cannot be {value}; the nearest that it can be is {kept}")
-    else:
-        raise TypeError("there is no such option")
+
+    return set_value
 
 
 def set_options(
-    algorithm: vtkAlgorithm, options: Mapping[str, Any], words: Words
+    algorithm: vtkAlgorithm, options: Mapping[str, Any], keywords: type
 ) -> dict[str, Any]:
     """None leaves an option as the class has it. Gives those that changed something."""
-    words = {**_COMMON_WORDS, **words}
     given = {}
+    changed = algorithm.GetMTime()
     for option, value in options.items():
         if value is None:
             continue
-        before = algorithm.GetMTime()
         try:
-            number = choose(option, value, words[option]) if option in words else value
-            _set(algorithm, option, number)
+            _setter(algorithm.__class__, keywords, option)(algorithm, value)
         except (TypeError, OverflowError) as error:
             raise TypeError(f"{option}: {error}") from None
-        if algorithm.GetMTime() != before or option in _NONE_BY_DEFAULT:
+        before, changed = changed, algorithm.GetMTime()
+        if changed != before or option in _NONE_BY_DEFAULT:
             given[option] = value
     return given

@@ -36,17 +36,19 @@ class MultiBlock(pyvista.MultiBlock):  # type: ignore[misc]
         return wrapped
 
 
-def prepare(algorithm: vtkWinnowFilter, data: pyvista.DataObject) -> None:
+def prepare(algorithm: vtkWinnowFilter, data: pyvista.DataObject) -> Any:
+    """Gives the composite for the filter to fill, if the output is one."""
     if isinstance(data, pyvista.MultiBlock):
-        algorithm.SetOutput(MultiBlock())
-    elif isinstance(data, pyvista.PartitionedDataSet):
+        return MultiBlock()
+    if isinstance(data, pyvista.PartitionedDataSet):
         # To wrap one afterwards would copy all its arrays.
-        algorithm.SetOutput(pyvista.PartitionedDataSet())
-    elif isinstance(data, pyvista.DataSet):
+        return pyvista.PartitionedDataSet()
+    if isinstance(data, pyvista.DataSet):
         # VTK has active scalars on both the points and the cells; PyVista has one of the two.
         association, name = data.active_scalars_info
         if name is not None:
             algorithm.SetInputArrayToProcess(0, 0, 0, association.value, name)
+    return None
 
 
 def leaves_of(data: vtkCompositeDataSet) -> Iterator[Any]:
@@ -102,8 +104,7 @@ def _wrap_leaf(output: vtkDataObject, source: pyvista.DataSet, algorithm: vtkWin
     return wrapped
 
 
-def wrap_output(algorithm: vtkWinnowFilter, data: pyvista.DataObject) -> Any:
-    output = algorithm.GetOutputDataObject(0)
+def wrap_output(algorithm: vtkWinnowFilter, data: pyvista.DataObject, output: Any) -> Any:
     if output.IsA("vtkTable"):
         return output
     if isinstance(data, pyvista.DataSet):

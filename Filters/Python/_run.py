@@ -10,19 +10,18 @@ import sys
 import threading
 import warnings
 from collections.abc import Mapping
-from contextlib import ExitStack
 from typing import Any
 
-from vtkmodules.util.misc import calldata_type
-from vtkmodules.vtkCommonCore import VTK_STRING
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 
 from . import WinnowFilters
 from ._idle import refuse_idle
-from ._options import ARRAY_INDICES, WinnowError, Words, set_options
+from ._options import WinnowError, set_options
 from .WinnowFilters import vtkWinnowFilter
 
-_LIBRARY = ctypes.CDLL(WinnowFilters.__file__)
+LIBRARY = ctypes.CDLL(WinnowFilters.__file__)
+LIBRARY.WinnowApply.restype = ctypes.c_void_p
+LIBRARY.WinnowApply.argtypes = [*[ctypes.c_void_p] * 3, ctypes.c_bool, ctypes.c_void_p]
 _LOG = logging.getLogger("vtkwinnow")
 
 
@@ -30,49 +29,53 @@ def is_pyvista(data: object) -> bool:
     return isinstance(data, getattr(sys.modules.get("pyvista"), "DataObject", ()))
 
 
-def _update_without_gil(algorithm: vtkWinnowFilter) -> None:
+def _address(item: Any) -> int:
+    return int(item.GetAddressAsString("vtkObjectBase").removeprefix("Addr="), 16)
+
+
+def _apply(algorithm: vtkWinnowFilter, data: vtkDataObject, output: vtkDataObject | None) -> Any:
+    """Without the GIL. Fills `output` if that is of the right type."""
     ctrl_c_raises_here = (
         threading.current_thread() is threading.main_thread()
         and signal.getsignal(signal.SIGINT) is signal.default_int_handler
     )
-    update = _LIBRARY.WinnowUpdateUntilInterrupted if ctrl_c_raises_here else _LIBRARY.WinnowUpdate
-    address = algorithm.GetAddressAsString("vtkAlgorithm").removeprefix("Addr=")
-    update(ctypes.c_void_p(int(address, 16)))
-
-
-def _update(algorithm: vtkWinnowFilter, progress_bar: bool) -> None:
-    messages: list[str] = []
-
-    @calldata_type(VTK_STRING)  # type: ignore[untyped-decorator]
-    def note(_caller: object, _event: str, text: str | bytes) -> None:
-        # VTK puts the source line and the object's address first.
-        messages.append(os.fsdecode(text).partition("): ")[2].strip())
-
-    algorithm.AddObserver("WarningEvent", note)
-    # With an observer, VTK does not print the error as well.
-    algorithm.AddObserver("ErrorEvent", lambda *_: None)
-    with ExitStack() as stack:
-        if progress_bar:
-            from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
-
-            bar = tqdm(total=100, desc=algorithm.GetClassName().removeprefix("vtkWinnow"), unit="%")
-            stack.enter_context(bar)
-            algorithm.AddObserver(
-                "ProgressEvent",
-                lambda caller, _: bar.update(round(100 * caller.GetProgress()) - bar.n),
-            )
-        _update_without_gil(algorithm)
+    messages = ctypes.c_char_p()
+    address = LIBRARY.WinnowApply(
+        _address(algorithm),
+        _address(data),
+        None if output is None else _address(output),
+        ctrl_c_raises_here,
+        ctypes.addressof(messages),
+    )
     if cause := algorithm.GetLastError():
         raise WinnowError(os.fsdecode(cause))
-    _LOG.info("%s: %s", algorithm.GetClassName(), algorithm.GetExecutionSummary())
-    for message in messages:
-        warnings.warn(message, RuntimeWarning, stacklevel=4)
+    if _LOG.isEnabledFor(logging.INFO):
+        _LOG.info("%s: %s", algorithm.GetClassName(), algorithm.GetExecutionSummary())
+    for message in (messages.value or b"").split(b"\f")[:-1]:
+        # VTK puts the source line and the object's address first.
+        text = os.fsdecode(message).partition("): ")[2].strip()
+        warnings.warn(text, RuntimeWarning, stacklevel=4)
+    return vtkDataObject(f"_{address:016x}_p_vtkDataObject")
 
 
-def run(algorithm: vtkWinnowFilter, arguments: Mapping[str, Any], words: Words) -> Any:
-    """Takes a public function's locals(). Gives PyVista's type for a PyVista input's output."""
-    options = {**arguments, **arguments["more"]}
-    data, progress_bar, _ = (options.pop(name) for name in ("data", "progress_bar", "more"))
+def _progress_bar(algorithm: vtkWinnowFilter) -> Any:
+    from tqdm import tqdm  # type: ignore[import-untyped, unused-ignore]
+
+    bar = tqdm(total=100, desc=algorithm.GetClassName().removeprefix("vtkWinnow"), unit="%")
+    algorithm.AddObserver(
+        "ProgressEvent", lambda caller, _: bar.update(round(100 * caller.GetProgress()) - bar.n)
+    )
+    return bar
+
+
+def run(
+    algorithm: vtkWinnowFilter,
+    data: Any,
+    options: Mapping[str, Any],
+    keywords: type,
+    scalars: Any = None,
+) -> Any:
+    """`keywords` is the options' class in _keywords. A PyVista input gives PyVista's types."""
     from_pyvista = is_pyvista(data)
     if from_pyvista and not isinstance(data, vtkDataObject):
         raise WinnowError(
@@ -80,17 +83,21 @@ def run(algorithm: vtkWinnowFilter, arguments: Mapping[str, Any], words: Words) 
         )
     if not isinstance(data, vtkDataObject):
         raise TypeError(f"the data must be a VTK or PyVista object, not {type(data).__name__}")
-    for option in ARRAY_INDICES.keys() & arguments["more"].keys():
-        raise TypeError(f"{option}: there is no such option")
-    algorithm.SetInputDataObject(data)
+    if "scalars" in options:
+        raise TypeError("scalars: there is no such option")
+    options = {"scalars": scalars, **options}
+    has_bar = options.pop("progress_bar", False)
     # Under MPI, the other ranks need not be making this call.
     algorithm.SetController(None)
+    output = None
     if from_pyvista:
         from . import _pyvista
 
-        _pyvista.prepare(algorithm, data)
-    refuse_idle(set_options(algorithm, options, words))
-    _update(algorithm, progress_bar)
-    if from_pyvista:
-        return _pyvista.wrap_output(algorithm, data)
-    return algorithm.GetOutputDataObject(0)
+        output = _pyvista.prepare(algorithm, data)
+    refuse_idle(set_options(algorithm, options, keywords))
+    if has_bar:
+        with _progress_bar(algorithm):
+            output = _apply(algorithm, data, output)
+    else:
+        output = _apply(algorithm, data, output)
+    return _pyvista.wrap_output(algorithm, data, output) if from_pyvista else output

@@ -2,92 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from vtkmodules.vtkCommonDataModel import vtkDataObject
-
-from ._columns import Table, table_of
-from ._options import ArrayName, Backend, WinnowError
-from ._run import is_pyvista, run
+from ._columns import Table, late
+from ._help import described
+from ._keywords import HistogramOptions, StatisticsOptions
+from ._options import WinnowError
+from ._run import run
 from .WinnowFilters import vtkWinnowGroupStatistics, vtkWinnowHistogram
 
-
-def _with_vtk_data(arguments: dict[str, Any]) -> dict[str, Any]:
-    """NumPy arrays become the columns of a vtkTable."""
-    data = arguments["data"]
-    data = data.__vtk__() if isinstance(data, Table) else data
-    if isinstance(data, vtkDataObject) or is_pyvista(data):
-        return {**arguments, "data": data}
-    if arguments["scalars"] is not None:
-        raise WinnowError("scalars names an array of a data set; here the data are the values")
-    arrays = {"scalars": data}
-    for key in "label_array", "weight_array":
-        if arguments.get(key) is not None:
-            arrays[key] = arguments[key]
-    return {**arguments, "data": table_of(arrays), **{key: key for key in arrays}}
+if TYPE_CHECKING:
+    from typing import Unpack
 
 
-def histogram(
-    data: Any,
-    scalars: ArrayName | None = None,
-    *,
-    component: int = 0,
-    bin_count: int = 10,
-    custom_bin_ranges: Sequence[float] | None = None,
-    drop_out_of_range: bool = False,
-    bin_edges: Iterable[float] = (),
-    log_scale: bool = False,
-    weight_array: Any = None,
-    weight_by_cell_size: bool = False,
-    calculate_averages: bool = False,
-    weight_averages: bool = False,
-    normalize: bool = False,
-    accumulation: bool = False,
-    backend: Backend | None = None,
-    keep_on_device: bool = False,
-    progress_bar: bool = False,
-    **more: Any,
-) -> Table:
-    """A row for each bin: its centre in bin_extents, and its count or weight in bin_values.
+@described(vtkWinnowHistogram, HistogramOptions, pass_bin_edges=True)
+def histogram(data: Any, scalars: Any = None, **options: Unpack[HistogramOptions]) -> Table:
+    """A row for each bin: its centre in bin_extents, its edges, and its count in bin_values.
 
-    `data` is a VTK or PyVista object or a Table, of which `scalars` and `weight_array` name arrays.
-    Or it is a NumPy array of any shape, and `weight_array` another of that shape. See
-    vtkWinnowHistogram for the rest.
+    `data` is a VTK or PyVista object, a Table or a data frame. `scalars` is then the name of one of
+    its arrays, or an array with a value for each point, cell or row. Or `data` is the values, as a
+    NumPy array of any shape.
+
+    >>> table = vtkwinnow.histogram(mesh, "RTData", bin_count=20)
+    >>> counts, edges = table["bin_values"], table.edges
     """
-    more.setdefault("use_custom_bin_ranges", custom_bin_ranges is not None)
-    arguments = _with_vtk_data(locals())
-    algorithm = vtkWinnowHistogram()
-    table = Table(run(algorithm, arguments, {}))
+    if "label_array" in options:
+        raise TypeError("label_array: there is no such option")
+    given: dict[str, Any] = {"scalars": scalars, "pass_bin_edges": True, **options}
+    if options.get("custom_bin_ranges") is not None:
+        given.setdefault("use_custom_bin_ranges", True)
+    is_vtk = hasattr(data, "IsA") or isinstance(data, Table)
+    data, _ = late("_inputs").to_data_object(data, given)
+    algorithm, scalars = vtkWinnowHistogram(), given.pop("scalars")
+    table = Table(run(algorithm, data, given, HistogramOptions, scalars))
+    if not is_vtk and "vtkGhostType_total" in table:
+        # It stood in for a mask.
+        del table["vtkGhostType_total"], table["vtkGhostType_average"]
     table.otsu_threshold = algorithm.GetOtsuThreshold()
+    table._heights = options.get("bin_values_array_name") or table._heights
+    table._is_logarithmic = bool(options.get("log_scale"))
     return table
 
 
-def group_statistics(
-    data: Any,
-    scalars: ArrayName | None = None,
-    *,
-    label_array: Any = None,
-    labels: Iterable[int | str] | None = None,
-    group_by_block: bool = False,
-    component: int = 0,
-    arrays: Iterable[str] = (),
-    percentiles: Iterable[float] = (),
-    sample_deviation: bool = False,
-    weight_array: Any = None,
-    weight_by_cell_size: bool = False,
-    compute_geometry: bool = False,
-    backend: Backend | None = None,
-    keep_on_device: bool = False,
-    progress_bar: bool = False,
-    **more: Any,
-) -> Table:
+@described(vtkWinnowGroupStatistics, StatisticsOptions)
+def group_statistics(data: Any, scalars: Any = None, **options: Unpack[StatisticsOptions]) -> Table:
     """A row for each value of `label_array`, with the count, mean and so on of `scalars`.
 
-    `data` is as for histogram; with a NumPy array, `label_array` is one too. `labels` fixes the
-    rows. `compute_geometry` adds size, centroid and bounds. See vtkWinnowGroupStatistics for the
-    rest.
+    `data` and `scalars` are as for histogram. A value whose label is missing is in no row.
+
+    >>> table = vtkwinnow.group_statistics([1.0, 2.0, 6.0], label_array=["oil", "gas", "oil"])
+    >>> means = dict(zip(table["label_name"], table["mean"]))
     """
-    if labels is not None and label_array is None and not group_by_block:
+    given: dict[str, Any] = {"scalars": scalars, **options}
+    has_groups = given.get("label_array") is not None or given.get("group_by_block")
+    if given.get("labels") is not None and not has_groups:
         raise WinnowError("labels only fixes the rows; give the array to group by as label_array")
-    return Table(run(vtkWinnowGroupStatistics(), _with_vtk_data(locals()), {}))
+    data, coded = late("_inputs").to_data_object(data, given)
+    scalars = given.pop("scalars")
+    table = Table(run(vtkWinnowGroupStatistics(), data, given, StatisticsOptions, scalars))
+    return table if coded is None else late("_labels").decode(table, coded)

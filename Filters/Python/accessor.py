@@ -14,7 +14,8 @@ import pyvista
 from numpy.typing import ArrayLike
 
 from . import _meshes
-from ._options import ArrayName, Extraction, RegionOrder, WinnowError, choose
+from ._keywords import ArrayName, Extraction, MergeOptions, RegionOrder
+from ._options import WinnowError, choose
 from ._pyvista import leaves_of
 from ._run import run
 from ._sides import has_sides, part_sides
@@ -52,6 +53,29 @@ def _array(mesh: pyvista.DataSet, name: str | None, preference: Any) -> ArrayNam
     if name not in mesh.point_data and name not in mesh.cell_data:
         return name
     return pyvista.get_array_association(mesh, name, preference=preference).name.lower(), name
+
+
+def _points_dtype() -> Any:
+    return getattr(getattr(pyvista, "global_config", None), "points_dtype", None)
+
+
+def _sample_block(blocks: pyvista.MultiBlock, name: str | None) -> pyvista.DataSet | None:
+    """A block that stands for all, if one run with its array gives what a run on each would."""
+    samples = {}
+    for place in leaves_of(blocks):
+        leaf = place.GetCurrentDataObject()
+        if leaf.GetNumberOfPoints() == 0:
+            continue
+        active = None if name else pyvista.wrap(leaf, validate=False).active_scalars_info
+        own = name or (active and active.name)
+        if not own or isinstance(leaf, pyvista.PointSet):
+            return None
+        arrays = leaf.GetPointData().GetArray(own), leaf.GetCellData().GetArray(own)
+        samples[own, tuple(0 if a is None else a.GetNumberOfComponents() for a in arrays)] = leaf
+    # A block without the array gives an empty one, unless all lack it.
+    found = [leaf for (_, widths), leaf in samples.items() if any(widths)] or [*samples.values()]
+    is_alike = len(found) == 1 and _points_dtype() is None
+    return pyvista.wrap(found[0], validate=False) if is_alike else None
 
 
 def _on_points(mesh: pyvista.DataSet, array: ArrayName) -> tuple[pyvista.DataSet, ArrayName]:
@@ -141,7 +165,7 @@ class Accessor:
         self._mesh = mesh
 
     def _finish(self, result: pyvista.DataSet, inplace: bool = False) -> pyvista.DataSet:
-        dtype = getattr(getattr(pyvista, "global_config", None), "points_dtype", None)
+        dtype = _points_dtype()
         if dtype == "preserve":
             dtype = self._mesh.points.dtype if self._mesh.IsA("vtkPointSet") else None
         if dtype is not None:
@@ -157,6 +181,65 @@ class Accessor:
             self._mesh.copy_from(result, deep=False)
             return self._mesh
         return result
+
+    def threshold(
+        self,
+        value: float | Sequence[float] | None = None,
+        scalars: str | None = None,
+        invert: bool = False,
+        continuous: bool = False,
+        preference: Literal["point", "cell"] = "cell",
+        all_scalars: bool = False,
+        component_mode: Literal["component", "all", "any"] = "all",
+        component: int = 0,
+        method: Literal["upper", "lower"] = "upper",
+        progress_bar: bool = False,
+    ) -> Any:
+        """The cells at or above `value`, or within it if it is a range. With none, all but NaN.
+
+        A MultiBlock gives a MultiBlock, as generic_filter("threshold", ...) does.
+        """
+        arguments = {name: given for name, given in locals().items() if name != "self"}
+        cloud = isinstance(self._mesh, pyvista.PointSet)
+        mesh = self._mesh.cast_to_polydata(deep=False) if cloud else self._mesh
+        sample = _sample_block(mesh, scalars) if isinstance(mesh, pyvista.MultiBlock) else mesh
+        if sample is None:
+            return mesh.generic_filter(lambda block: block.winnow.threshold(**arguments))
+        array = _array(sample, scalars, preference)
+        bounds: dict[str, Any] = {}
+        is_range = isinstance(value, (Sequence, np.ndarray))
+        if method.lower() != "upper" and (is_range or value is None):
+            raise WinnowError("method has no effect unless value is one number")
+        if component != 0 and component_mode != "component":
+            raise WinnowError("component has no effect without component_mode='component'")
+        if is_range:
+            bounds = _pair(value, "value")
+        elif value is not None:
+            bound = {"upper": "lower_threshold", "lower": "upper_threshold"}
+            bounds = {choose("method", method.lower(), bound): value}
+        modes = {"component": "selected", "all": "all", "any": "any"}
+        if component_mode == "component" and not isinstance(array, str):
+            # The class would take one more for the magnitude.
+            count = getattr(sample, f"{array[0]}_data")[array[1]][:1].size
+            if isinstance(component, (int, np.integer)) and not 0 <= component < count:
+                raise WinnowError(f"'{array[1]}' has {count} components, so none is {component}")
+        kept = _meshes.threshold(
+            mesh,
+            array,
+            invert=invert,
+            # If all corners lie within the bounds, so does the range between them.
+            use_continuous_cell_range=continuous and not all_scalars,
+            all_scalars=all_scalars,
+            component_mode=choose("component_mode", component_mode, modes),
+            selected_component=component,
+            progress_bar=progress_bar,
+            **bounds,
+        )
+        if sample is not mesh:
+            return kept
+        if scalars is None and mesh.active_scalars_name is None and array[1] in kept.array_names:
+            kept.set_active_scalars(array[1], preference=array[0])
+        return self._finish(kept)
 
     def extract_surface(
         self,
@@ -228,56 +311,6 @@ class MultiBlockAccessor(Accessor):
 
 
 class DataSetAccessor(Accessor):
-    def threshold(
-        self,
-        value: float | Sequence[float] | None = None,
-        scalars: str | None = None,
-        invert: bool = False,
-        continuous: bool = False,
-        preference: Literal["point", "cell"] = "cell",
-        all_scalars: bool = False,
-        component_mode: Literal["component", "all", "any"] = "all",
-        component: int = 0,
-        method: Literal["upper", "lower"] = "upper",
-        progress_bar: bool = False,
-    ) -> pyvista.UnstructuredGrid:
-        """The cells at or above `value`, or within it if it is a range. With none, all but NaN."""
-        cloud = isinstance(self._mesh, pyvista.PointSet)
-        mesh = self._mesh.cast_to_polydata(deep=False) if cloud else self._mesh
-        array = _array(mesh, scalars, preference)
-        bounds: dict[str, Any] = {}
-        is_range = isinstance(value, (Sequence, np.ndarray))
-        if method.lower() != "upper" and (is_range or value is None):
-            raise WinnowError("method has no effect unless value is one number")
-        if component != 0 and component_mode != "component":
-            raise WinnowError("component has no effect without component_mode='component'")
-        if is_range:
-            bounds = _pair(value, "value")
-        elif value is not None:
-            bound = {"upper": "lower_threshold", "lower": "upper_threshold"}
-            bounds = {choose("method", method.lower(), bound): value}
-        modes = {"component": "selected", "all": "all", "any": "any"}
-        if component_mode == "component" and not isinstance(array, str):
-            # The class would take one more for the magnitude.
-            count = getattr(mesh, f"{array[0]}_data")[array[1]][:1].size
-            if isinstance(component, (int, np.integer)) and not 0 <= component < count:
-                raise WinnowError(f"'{array[1]}' has {count} components, so none is {component}")
-        kept = _meshes.threshold(
-            mesh,
-            array,
-            invert=invert,
-            # If all corners lie within the bounds, so does the range between them.
-            use_continuous_cell_range=continuous and not all_scalars,
-            all_scalars=all_scalars,
-            component_mode=choose("component_mode", component_mode, modes),
-            selected_component=component,
-            progress_bar=progress_bar,
-            **bounds,
-        )
-        if scalars is None and mesh.active_scalars_name is None and array[1] in kept.array_names:
-            kept.set_active_scalars(array[1], preference=array[0])
-        return self._finish(kept)
-
     def connectivity(
         self,
         extraction_mode: Extraction = "all",
@@ -370,9 +403,9 @@ class PolyDataAccessor(DataSetAccessor):
             "convert_lines_to_points": lines_to_points,
             "convert_polys_to_lines": polys_to_lines,
             "convert_strips_to_polys": strips_to_polys,
+            "progress_bar": progress_bar,
         }
-        arguments = {"data": self._mesh, "progress_bar": progress_bar, "more": options}
-        cleaned = run(vtkWinnowCleanPolyData(), arguments, {})
+        cleaned = run(vtkWinnowCleanPolyData(), self._mesh, options, MergeOptions)
         return self._finish(cleaned, inplace)
 
 

@@ -149,6 +149,10 @@ std::optional<std::string> FirstMissing(const winnow::Ranks& ranks, const std::v
 int ChooseComponent(vtkDataArray* array, int component)
 {
   const int count = array->GetNumberOfComponents();
+  if (component == MagnitudeOfAnyArray)
+  {
+    return WholeArray;
+  }
   if (component < 0 || component > count)
   {
     throw winnow::InvalidInput("component " + std::to_string(component) +

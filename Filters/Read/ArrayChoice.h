@@ -8,6 +8,7 @@
 
 #include <vtkDataObject.h>
 
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -65,6 +66,9 @@ struct WINNOWFILTERS_EXPORT ArrayChoice
 /// What is wrong, if there is data and one of the arrays is in none of it. Collective.
 std::optional<std::string> FirstMissing(const winnow::Ranks& ranks, const std::vector<Leaf>& leaves,
   const std::vector<ArrayChoice>& arrays);
+
+/// As a component: what Python's "magnitude" stands for.
+constexpr int MagnitudeOfAnyArray = std::numeric_limits<int>::max();
 
 /// The component to read, or WholeArray for the magnitude. Throws InvalidInput if there is none.
 int ChooseComponent(vtkDataArray* array, int component);

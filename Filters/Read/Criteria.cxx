@@ -73,7 +73,7 @@ Rule OverComponents(
     found.Array, clamps ? std::min(criterion.Component, count) : criterion.Component);
   // vtkThreshold takes a scalar's "magnitude" to be the scalar, sign and all.
   return test(block.Read(found.Array, found.Tuples, component),
-    component == WholeArray && (clamps || count > 1));
+    component == WholeArray && (clamps || count > 1 || criterion.Component == MagnitudeOfAnyArray));
 }
 
 /// On the items that the array belongs to.

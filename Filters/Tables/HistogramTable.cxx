@@ -19,10 +19,10 @@ void AddBins(vtkTable* table, std::vector<T> values, const winnow::BinTotals& to
   Columns output(table, rows);
   output.Add(columns.Centers, [&](Id bin) { return bins.Center(bin); });
   output.Add(columns.Values, [&](Id bin) { return values[bin]; });
-  if (!bins.IsLinear)
+  if (!bins.IsLinear || columns.HasEdges)
   {
-    output.Add("bin_lower_edges", [&](Id bin) { return bins.Edges[bin]; });
-    output.Add("bin_upper_edges", [&](Id bin) { return bins.Edges[bin + 1]; });
+    output.Add("bin_lower_edges", [&](Id bin) { return bins.LowerEdge(bin); });
+    output.Add("bin_upper_edges", [&](Id bin) { return bins.LowerEdge(bin + 1); });
   }
   const Id each = columns.WeighsAverages ? 3 : 1;
   Id column = 0;

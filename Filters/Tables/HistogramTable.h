@@ -24,6 +24,8 @@ struct HistogramColumns
   /// The name and the number of components of each summed array.
   std::vector<std::pair<std::string, int>> Averaged;
   bool WeighsAverages;
+  /// For linear bins too.
+  bool HasEdges;
 };
 
 /// The count, or the weight, of each bin.

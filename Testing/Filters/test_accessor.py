@@ -383,3 +383,19 @@ def test_booleans_and_complex_numbers_keep_their_types(mode):
         vtkwinnow.merge_points(tree, merge_blocks=True),
     ):
         assert (kept.point_data["flag"].dtype, kept.cell_data["xy"].dtype) == (bool, complex)
+
+
+@pytest.mark.parametrize("scalars", [None, "v", "id"])
+@pytest.mark.parametrize("are_alike", [True, False])
+def test_threshold_on_blocks_is_that_of_each(scalars, are_alike):
+    odd = grid()
+    if not are_alike:
+        del odd.cell_data["v"]
+        odd.set_active_scalars("id")
+    blocks = pv.MultiBlock({"image": image(), "none": None, "inner": pv.MultiBlock([odd])})
+    ours = blocks.winnow.threshold(0.7, scalars=scalars)
+    theirs = blocks.generic_filter("threshold", 0.7, scalars=scalars)
+    assert ours.keys() == theirs.keys() and ours["none"] is None
+    for mine, other in (ours["image"], theirs["image"]), (ours["inner"][0], theirs["inner"][0]):
+        assert mine.n_cells > 0
+        assert (describe(mine), cells_of(mine)) == (describe(other), cells_of(other))

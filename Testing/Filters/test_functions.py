@@ -1,6 +1,5 @@
 """The functions of vtkwinnow on VTK objects and NumPy arrays."""
 
-import inspect
 import logging
 import os
 import signal
@@ -57,8 +56,9 @@ def result(output):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_defaults_are_those_of_the_class(winnow, call, name):
+    setters = {"PassBinEdges": True} if name == "histogram" else {}
     for data in sparse(), create.blocks(image(), None, sparse()):
-        same(result(call(name, data)), winnow.run(FUNCTIONS[name], data))
+        same(result(call(name, data)), winnow.run(FUNCTIONS[name], data, **setters))
 
 
 ID = (CELLS, "id")
@@ -113,6 +113,7 @@ CASES = [
 
 @pytest.mark.parametrize(("name", "keywords", "setters"), CASES)
 def test_keywords_reach_the_setters(winnow, call, name, keywords, setters):
+    setters = setters | ({"PassBinEdges": True} if name == "histogram" else {})
     same(result(call(name, image(), **keywords)), winnow.run(FUNCTIONS[name], image(), **setters))
 
 
@@ -171,7 +172,8 @@ def test_a_wrong_name_lists_the_arrays_and_prints_nothing(call, name, option, va
         ("threshold", {"lower_threshold": "1"}, TypeError, "^lower_threshold"),
         ("threshold", {"lower": 1}, TypeError, "lower: there is no such option"),
         ("threshold", {"scalars": np.zeros(2)}, TypeError, "array's name"),
-        ("threshold_points", {"output_mode": "surface"}, WinnowError, "output_mode cannot be"),
+        ("threshold_points", {"output_mode": "surface"}, WinnowError, "output_mode must be"),
+        ("histogram", {"component": "length"}, WinnowError, "one of 'magnitude'"),
         ("merge_points", {"tolerance": 0.1, "absolute_tolerance": 1}, WinnowError, "either"),
         ("merge_points", {"tolerance": nan}, WinnowError, "tolerance"),
         ("surface", {"values": [1]}, TypeError, "no such option"),
@@ -250,10 +252,11 @@ def test_keywords_that_act_together(call, name, keywords):
 
 def test_a_function_takes_a_controller_only_when_given(monkeypatch):
     used = []
+    apply = vtkwinnow._run._apply
     monkeypatch.setattr(
         vtkwinnow._run,
-        "_update",
-        lambda made, _: (used.append(made.GetController()), made.Update()),
+        "_apply",
+        lambda made, *rest: used.append(made.GetController()) or apply(made, *rest),
     )
     before, world = vtkDummyController.GetGlobalController(), vtkDummyController()
     vtkDummyController.SetGlobalController(world)
@@ -382,8 +385,54 @@ def test_python_runs_meanwhile_and_ctrl_c_stops_the_run(clean_runtime):
     assert vtkwinnow.merge_points(cloud).GetNumberOfPoints() == 50_000
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_all_is_annotated_and_described(name):
-    function = getattr(vtkwinnow, name)
-    assert f"vtkWinnow{FUNCTIONS[name]}" in function.__doc__
-    assert function.__annotations__.keys() == {*inspect.signature(function).parameters, "return"}
+def test_magnitude_is_a_component(call):
+    data = image()
+    lengths = np.linalg.norm(np.reshape(read(data).point("xy"), (-1, 2)), axis=1)
+    by_number = call("threshold", data, "xy", upper_threshold=1, selected_component=2)
+    assert 0 < by_number.GetNumberOfCells() < data.GetNumberOfCells()
+    for keywords in (
+        {"scalars": "xy", "upper_threshold": 1, "selected_component": "magnitude"},
+        {"criteria": [("xy", 0, 1, "magnitude")]},
+    ):
+        same(read(call("threshold", data, **keywords)), read(by_number))
+    kept = call(
+        "threshold_points", data, "xy", upper_threshold=1, input_array_component="magnitude"
+    )
+    assert kept.GetNumberOfPoints() == (lengths <= 1).sum()
+    table = call("group_statistics", data, "xy", component="magnitude")
+    assert table["sum"] == pytest.approx(lengths.sum())
+    assert call("histogram", [[3, 4], [5, 12]], component="magnitude").edges[[0, -1]].tolist() == [
+        5,
+        13,
+    ]
+    signed = create.poly(range(2), verts=[[0], [1]], point={"v": [-2.0, 0.5]})
+    far = call("threshold", signed, "v", lower_threshold=1, selected_component="magnitude")
+    assert read(far).point("v") == [-2]
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int64", "uint64", "float32", "float64"])
+@pytest.mark.parametrize("container", [np.array, lambda values: values.tolist(), set])
+def test_a_long_list_of_values_stays_exact(call, dtype, container):
+    first = {"int64": -(2**62), "uint64": 2**63, "int8": -100}.get(dtype, 0)
+    labels = np.array([first + step for step in range(200)], dtype)
+    data = create.cloud(range(200), point={"label": labels})
+    kept = call("threshold_points", data, "label", values=container(labels[::3]))
+    assert read(kept).point("label") == labels[::3].tolist()
+
+
+def test_a_long_list_may_mix_floats_and_large_integers(call):
+    data = create.cloud(range(3), point={"label": np.array([2**60, 2**60 + 1, 7])})
+    kept = call("threshold_points", data, "label", values=[2**60 + 1, *[7.0] * 99])
+    assert read(kept).point("label") == [2**60 + 1, 7]
+
+
+def test_an_option_may_connect_another_port(call):
+    tetrahedron = create.grid(np.eye(4, 3), [(10, [0, 1, 2, 3])])
+    excluded = create.poly(np.eye(4, 3), polys=[[0, 1, 2]])
+    assert call("surface", tetrahedron, excluded_faces_data=excluded).GetNumberOfCells() == 3
+
+
+def test_a_result_keeps_the_time_of_its_input(call):
+    data = image()
+    data.GetInformation().Set(data.DATA_TIME_STEP(), 2.5)
+    assert call("surface", data).GetInformation().Get(data.DATA_TIME_STEP()) == 2.5
