@@ -5,6 +5,7 @@
 #include "Columns/Checksum.h"
 
 #include <winnow/Compilation.h>
+#include <winnow/Tensor.h>
 #include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/GroupSums.h>
 #include <winnow/operations/Histogram.h>
@@ -21,6 +22,9 @@
     (count, logic, first, second)) \
   X(Array, JoinFlags, (const std::vector<Array>& chunks), (chunks)) \
   X(Array, Gather, (const Array& array, const GatherMap& map), (array, map)) \
+  X(Array, PackTensor, (const Tensor& tensor), (tensor)) \
+  X(Array, CastValues, (const Array& array, ValueType type), (array, type)) \
+  X(Array, LookUpIds, (const Array& ids, const Array& newIds), (ids, newIds)) \
   X(Word, Checksum, (const Array& array, bool asIds), (array, asIds)) \
   X(Array, SourceIds, (const GatherMap& map), (map)) \
   X(Array, NewIds, (const GatherMap& map), (map)) \

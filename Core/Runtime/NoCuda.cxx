@@ -1,7 +1,9 @@
 // Stands in for Cuda/ in a build without the CUDA toolkit.
+#include "Environment.h"
 #include "Queue.h"
 
 #include <winnow/Runtime.h>
+#include <winnow/SharedGpu.h>
 
 namespace winnow
 {
@@ -32,6 +34,25 @@ std::unique_ptr<Queue> MakeCudaQueue()
 DeviceScope::DeviceScope(Backend /*backend*/) {}
 
 DeviceScope::~DeviceScope() = default;
+
+Location LocationOf(const void* /*pointer*/)
+{
+  return CpuLocation();
+}
+
+int GetGpuOrdinal()
+{
+  throw DeviceError("CUDA is not available: " + WhyNoCuda());
+}
+
+CUstream_st* GetArrivalStream()
+{
+  return nullptr;
+}
+
+void WaitForStream(CUstream_st* /*stream*/) {}
+
+void WaitForGpu() {}
 
 void TrimDevicePool() {}
 

@@ -16,6 +16,7 @@ Association = Literal["point", "cell", "field"]
 ArrayName = Union[str, tuple[Association, str]]
 Component = Union[int, Literal["magnitude"]]
 
+Backend = Literal["auto", "cuda", "cpu"]
 Precision = Literal["single", "double", "default"]
 RegionOrder = Literal["unspecified", "descending", "ascending"]
 Extraction = Literal["point_seed", "cell_seed", "specified", "largest", "all", "closest"]
@@ -29,7 +30,7 @@ NUMBERS: dict[object, dict[str, int]] = {
 
 
 class Common(TypedDict, total=False):
-    backend: Annotated[Optional[Literal["auto", "cuda", "cpu"]], "Where to run."]
+    backend: Annotated[Optional[Backend], "Where to run."]
     keep_on_device: Annotated[bool, "Keep the arrays on the GPU for the next call."]
     progress_bar: Annotated[bool, "Show progress. This needs tqdm."]
     controller: Annotated[

@@ -46,9 +46,13 @@ public:
   void Free(void* block, cudaStream_t stream);
   Id PoolBytes(cudaMemPoolAttr which) const;
 
+  int GetOrdinal() const { return this->Ordinal; }
+
   std::string Name;
   Id Capacity = 0;
   cudaMemPool_t Pool = nullptr;
+  /// Null until GetArrivalStream is called.
+  std::atomic<cudaStream_t> Arrivals{ nullptr };
 
 private:
   using Clock = std::chrono::steady_clock;
