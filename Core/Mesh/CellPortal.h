@@ -1,10 +1,7 @@
 // Listed cells with their types and ghost flags, as the repair and the count of edges see them.
 #pragma once
 
-#include "CellShapes.h"
-
-#include <winnow/ArrayPortal.h>
-#include <winnow/CellSet.h>
+#include "Faces.h"
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -40,20 +37,24 @@ public:
   WINNOW_HD void ForEachEdge(Id cell, Visit&& visit) const
   {
     const CellType type = this->TypeOf(cell);
-    const CellShape shape = ShapeOf(type);
-    if (shape.Dimension != 2 || this->IsHidden(cell))
+    if (FacesOf(type).Dimension != 2 || this->IsHidden(cell))
     {
       return;
     }
-    const Span entries = this->Corners.Entries(cell);
-    const bool isStrip = type == CellType::TriangleStrip;
-    Id size = type == CellType::QuadraticPolygon ? entries.Size() / 2 : entries.Size();
-    size = shape.Corners > 0 && shape.Corners < size ? shape.Corners : size;
-    for (Id loop = 0; loop < (isStrip ? size - 2 : 1); ++loop)
-    {
-      this->GoRound(
-        entries.Begin + loop, isStrip ? 3 : size, type == CellType::Pixel && size == 4, visit);
-    }
+    Span entries = this->Corners.Entries(cell);
+    const int corners = ShapeOf(type).Corners;
+    entries.End = corners > 0 && corners < entries.Size() ? entries.Begin + corners : entries.End;
+    // One that lacks corners counts as the polygon of those that it has.
+    const CellType shape = entries.Size() < corners ? CellType::Polygon : type;
+    ForEachPolygon(FaceOfCorners(this->Corners.Ids, entries, shape, 0), type,
+      [&](const ListedFace& polygon)
+      {
+        if (HasThreePoints(polygon))
+        {
+          winnow::ForEachEdge(
+            polygon, true, [&](Id a, Id b) { visit(a < b ? a : b, a < b ? b : a); });
+        }
+      });
   }
 
   IdListPortal Corners;
@@ -64,42 +65,21 @@ private:
     return this->Ghosts.Exists() && (this->Ghosts.Get<std::uint8_t>(cell) & bits) != 0;
   }
 
-  WINNOW_HD bool HasThreePoints(Id first, Id size) const
+  WINNOW_HD static bool HasThreePoints(const ListedFace& face)
   {
-    const IdPortal& ids = this->Corners.Ids;
-    Id second = first;
-    for (Id entry = first + 1; entry < first + size; ++entry)
+    Id second = 0;
+    for (Id corner = 1; corner < face.Size; ++corner)
     {
-      if (const Id id = ids.Get(entry); id != ids.Get(first) && id != ids.Get(second))
+      if (const Id id = face[corner]; id != face[0] && id != face[second])
       {
-        if (second != first)
+        if (second != 0)
         {
           return true;
         }
-        second = entry;
+        second = corner;
       }
     }
     return false;
-  }
-
-  template <typename Visit>
-  WINNOW_HD void GoRound(Id first, Id size, bool isPixel, Visit& visit) const
-  {
-    if (!this->HasThreePoints(first, size))
-    {
-      return;
-    }
-    Id before = this->Corners.Ids.Get(first);
-    for (Id step = 1; step <= size; ++step)
-    {
-      const Id corner = step < size ? step : 0;
-      const Id id = this->Corners.Ids.Get(first + (isPixel ? corner ^ corner / 2 : corner));
-      if (id != before)
-      {
-        id < before ? visit(id, before) : visit(before, id);
-      }
-      before = id;
-    }
   }
 
   ArrayPortal Types;

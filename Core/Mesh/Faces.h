@@ -1,4 +1,5 @@
-// The faces of cells, for functors. A cell of fewer than three dimensions is its own one face.
+// The faces and edges of cells, for functors. A cell of fewer than three dimensions is its own one
+// face.
 #pragma once
 
 #include "CellShapes.h"
@@ -80,23 +81,39 @@ struct ListedFace
   std::uint32_t Order;
 };
 
-/// A face whose size the compiler knows, read once.
-template <int Corners>
-struct ShortFace
+/// For a cell that does not list its faces, and has all its corners at these entries.
+WINNOW_HD inline ListedFace FaceOfCorners(IdPortal ids, Span entries, CellType type, Id number)
 {
-  WINNOW_HD explicit ShortFace(const ListedFace& face)
+  const std::uint32_t order = FacesOf(type).Orders[number];
+  return { ids, entries.Begin,
+    order != 0 ? order >> 28 : entries.Size() >> (type == CellType::QuadraticPolygon ? 1 : 0),
+    order };
+}
+
+/// Calls visit(polygon) for a face of a cell of this type or, for a strip, for each triangle.
+template <typename Visit>
+WINNOW_HD void ForEachPolygon(const ListedFace& face, CellType type, const Visit& visit)
+{
+  const bool isStrip = type == CellType::TriangleStrip;
+  for (Id first = 0; first < (isStrip ? face.Size - 2 : 1); ++first)
   {
-    const std::uint32_t order = face.Order != 0 ? face.Order : 0x3210;
-    for (int corner = 0; corner < Corners; ++corner)
+    visit(isStrip ? ListedFace{ face.Ids, face.First + first, 3, 0 } : face);
+  }
+}
+
+/// Calls visit(point, next point) along a line or round a polygon, where the two differ.
+template <typename Face, typename Visit>
+WINNOW_HD void ForEachEdge(const Face& face, bool isClosed, const Visit& visit)
+{
+  for (Id corner = 1; corner < face.Size + (isClosed ? 1 : 0); ++corner)
+  {
+    const Id from = face[corner - 1];
+    if (const Id to = face[corner < face.Size ? corner : 0]; from != to)
     {
-      this->Ids[corner] = face.Ids.Get(face.First + (order >> 4 * corner & 15));
+      visit(from, to);
     }
   }
-  WINNOW_HD Id operator[](Id corner) const { return this->Ids[corner]; }
-
-  static constexpr Id Size = Corners;
-  Id Ids[Corners];
-};
+}
 
 /// For cells that are not a lattice.
 class ListedFaces
@@ -155,11 +172,7 @@ public:
         this->FacesOfCells.Ids.Get(this->FacesOfCells.Entries(cell).Begin + number));
       return { this->PointsOfFaces.Ids, entries.Begin, entries.Size(), 0 };
     }
-    const Span entries = this->Corners.Entries(cell);
-    const std::uint32_t order = table.Orders[number];
-    return { this->Corners.Ids, entries.Begin,
-      order != 0 ? order >> 28 : entries.Size() >> (type == CellType::QuadraticPolygon ? 1 : 0),
-      order };
+    return FaceOfCorners(this->Corners.Ids, this->Corners.Entries(cell), type, number);
   }
 
   WINNOW_HD void Prefetch(Id cell) const
@@ -211,10 +224,7 @@ template <typename Face>
 WINNOW_HD Id CountEdges(const Face& face)
 {
   Id count = 0;
-  for (Id corner = 0; corner < face.Size; ++corner)
-  {
-    count += face[corner] != face[corner > 0 ? corner - 1 : face.Size - 1] ? 1 : 0;
-  }
+  ForEachEdge(face, true, [&count](Id, Id) { ++count; });
   return count;
 }
 

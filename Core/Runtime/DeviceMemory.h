@@ -21,6 +21,8 @@ struct DeviceCopy
   Array Offsets;
   Id ListSize = 0;
   Id IdLimit = 0;
+  /// For the links of Neighbours.
+  int NumberBits = 0;
 
   Id Bytes() const { return this->Values.Bytes() + this->Offsets.Bytes(); }
   /// Evicting a copy that a run is reading would free nothing.

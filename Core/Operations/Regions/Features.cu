@@ -1,78 +1,113 @@
 #include "Backends.h"
 #include "Mesh/Faces.h"
 
-#include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
-#include <winnow/primitives/Scan.h>
+#include <winnow/primitives/Expand.h>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
 
-/// Some corners of a face, in a row.
-struct Stretch
+/// An edge, or a point.
+struct ShortFeature
 {
-  WINNOW_HD Id operator[](Id corner) const
-  {
-    const Id place = this->First + corner;
-    return this->Face[place < this->Face.Size ? place : 0];
-  }
+  WINNOW_HD Id operator[](Id corner) const { return corner == 0 ? this->From : this->To; }
 
-  ListedFace Face;
-  Id First;
+  Id From;
+  Id To;
   Id Size;
 };
 
-struct FeatureWalker
+struct CellFeatures
 {
   ListedFaces Faces;
   bool ByFace;
 
-  /// Calls visit(stretch) for each feature that has not collapsed.
+  /// Calls visit(points) for each feature that has not collapsed.
   template <typename Visit>
-  WINNOW_HD void ForEachFeature(Id cell, Visit&& visit) const
+  WINNOW_HD void ForEach(Id cell, const Visit& visit) const
   {
     const CellType type = this->Faces.TypeOf(cell);
     const auto dimension = FacesOf(type).Dimension;
+    const auto visitEdge = [&](Id from, Id to) { visit(ShortFeature{ from, to, 2 }); };
+    if (dimension < 2)
+    {
+      const ListedFace points = this->Faces.Of(cell, 0);
+      if (dimension == 1)
+      {
+        ForEachEdge(points, false, visitEdge);
+      }
+      for (Id corner = 0; corner < points.Size; ++corner)
+      {
+        visit(ShortFeature{ points[corner], 0, 1 });
+      }
+      return;
+    }
     for (Id number = 0; number < (dimension == 3 ? this->Faces.CountOf(cell) : 1); ++number)
     {
-      const ListedFace face = this->Faces.Of(cell, number);
-      const bool isStrip = type == CellType::TriangleStrip;
-      for (Id first = 0; dimension >= 2 && first < (isStrip ? face.Size - 2 : 1); ++first)
-      {
-        const ListedFace loop = isStrip ? ListedFace{ face.Ids, face.First + first, 3, 0 } : face;
-        if (this->ByFace && CountEdges(loop) >= 3)
+      ForEachPolygon(this->Faces.Of(cell, number), type,
+        [&](const ListedFace& polygon)
         {
-          visit(Stretch{ loop, 0, loop.Size });
-        }
-        VisitEdges(loop, this->ByFace && dimension == 3 ? 0 : loop.Size, visit);
-      }
-      VisitEdges(face, dimension == 1 ? face.Size - 1 : 0, visit);
-      for (Id corner = 0; dimension < 2 && corner < face.Size; ++corner)
-      {
-        visit(Stretch{ face, corner, 1 });
-      }
-    }
-  }
-
-  template <typename Visit>
-  WINNOW_HD static void VisitEdges(const ListedFace& face, Id count, Visit& visit)
-  {
-    for (Id corner = 0; corner < count; ++corner)
-    {
-      if (const Stretch edge{ face, corner, 2 }; edge[0] != edge[1])
-      {
-        visit(edge);
-      }
+          if (this->ByFace && CountEdges(polygon) >= 3)
+          {
+            visit(polygon);
+          }
+          if (!this->ByFace || dimension == 2)
+          {
+            ForEachEdge(polygon, true, visitEdge);
+          }
+        });
     }
   }
 };
 
-IdLists ListsOfSizes(Context& context, Id count, Id limit)
+struct FeatureCounter
 {
-  IdLists lists{ count, 0, limit, {}, Array::Allocate(context, ValueType::Int64, count + 1), true };
-  Fill(context, WriterOf<Id>(context, lists.Offsets).Slice({ count, count + 1 }), 0);
-  return lists;
+  Id* Count;
+  bool CountsPoints;
+
+  template <typename Points>
+  WINNOW_HD void operator()(const Points& points) const
+  {
+    *this->Count += this->CountsPoints ? points.Size : 1;
+  }
+};
+
+struct FeatureWriter
+{
+  IdListPortal Output;
+  Id* Feature;
+  Id* Entry;
+
+  template <typename Points>
+  WINNOW_HD void operator()(const Points& points) const
+  {
+    for (Id corner = 0; corner < points.Size; ++corner)
+    {
+      this->Output.Ids.Set((*this->Entry)++, points[corner]);
+    }
+    this->Output.Offsets.Set(++*this->Feature, *this->Entry);
+  }
+};
+
+Expansion CountFeatures(
+  Context& context, CellFeatures features, const GatherMap& among, bool countsPoints)
+{
+  const ErrorSink errors = context.GetErrorSink();
+  return Expand(context, among,
+    [=] WINNOW_HD(Id cell)
+    {
+      Id count = 0;
+      if (const char* fault = features.Faces.FaultOf(cell))
+      {
+        errors.Raise(fault);
+      }
+      else
+      {
+        features.ForEach(cell, FeatureCounter{ &count, countsPoints });
+      }
+      return count;
+    });
 }
 
 }
@@ -92,56 +127,22 @@ Features Compiled::ListFeatures(
     return { cells.Corners, { cells.Corners.Ids.Tuples, 1, limit, cells.Corners.Ids, {}, true } };
   }
 
-  const FeatureWalker walker{ { context, cells }, adjacency == Adjacency::Face };
-  const IdLists ofCells = ListsOfSizes(context, among.Count, 0);
-  const auto firstFeatures = WriterOf<Id>(context, ofCells.Offsets);
-  Buffer<Id> idBuffer(context, among.Count);
-  const auto firstIds = idBuffer.Writer();
-  const ErrorSink errors = context.GetErrorSink();
-  ForEachMapped(context, among,
-    [=] WINNOW_HD(Id cell, Id index)
-    {
-      Id features = 0;
-      Id ids = 0;
-      if (const char* fault = walker.Faces.FaultOf(cell))
-      {
-        errors.Raise(fault);
-      }
-      else
-      {
-        walker.ForEachFeature(cell,
-          [&](const Stretch& feature)
-          {
-            ++features;
-            ids += feature.Size;
-          });
-      }
-      firstFeatures.Set(index, features);
-      firstIds.Set(index, ids);
-    });
+  const CellFeatures features{ { context, cells }, adjacency == Adjacency::Face };
+  const Expansion ofCells = CountFeatures(context, features, among, false);
+  const Expansion entries = CountFeatures(context, features, among, true);
   context.Synchronize();
-  IdLists points =
-    ListsOfSizes(context, ScanExclusive(context, firstFeatures, firstFeatures), limit);
-  points.Ids = AllocateIds(context, ScanExclusive(context, firstIds, firstIds), limit);
-  const auto offsets = WriterOf<Id>(context, points.Offsets);
-  Fill(context, offsets.Slice({ points.Count, points.Count + 1 }), points.Ids.Tuples);
-  const IdPortal output(context, points.Ids);
-  ForEachMapped(context, among,
-    [=] WINNOW_HD(Id cell, Id index)
+  const IdLists points{ ofCells.Total, 0, limit, AllocateIds(context, entries.Total, limit),
+    Array::Allocate(context, ValueType::Int64, ofCells.Total + 1), true };
+  Fill(context, WriterOf<Id>(context, points.Offsets).Slice({ 0, 1 }), 0);
+  const IdListPortal output(context, points);
+  const auto firstEntries = ReaderOf<Id>(context, entries.Offsets);
+  ofCells.Fill(context,
+    [=] WINNOW_HD(Id cell, Id index, Span own)
     {
-      Id feature = firstFeatures.Get(index);
-      Id next = firstIds.Get(index);
-      walker.ForEachFeature(cell,
-        [&](const Stretch& corners)
-        {
-          offsets.Set(feature++, next);
-          for (Id corner = 0; corner < corners.Size; ++corner)
-          {
-            output.Set(next++, corners[corner]);
-          }
-        });
+      Id entry = firstEntries.Get(index);
+      features.ForEach(cell, FeatureWriter{ output, &own.Begin, &entry });
     });
-  return { ofCells, points };
+  return { { among.Count, 0, 0, {}, ofCells.Offsets, true }, points };
 }
 
 WINNOW_NAMESPACE_END

@@ -15,18 +15,11 @@ struct ListedExposure
   template <typename Visit>
   WINNOW_HD void ForEachExternal(Id cell, const Visit& visit) const
   {
-    const Id count = this->Links.CountOf(cell);
-    if (count == 0)
+    if (this->Links.CountOf(cell) == 0)
     {
       visit(0);
     }
-    for (Id number = 0; number < count; ++number)
-    {
-      if (this->Links.IsExternal(this->Links.NameOf(cell, number), this->Present))
-      {
-        visit(number);
-      }
-    }
+    this->Links.ForEachExternal(cell, this->Present, visit);
   }
   WINNOW_HD CellType TypeOf(Id cell) const { return this->Faces.TypeOf(cell); }
   WINNOW_HD ListedFace FaceOf(Id cell, Id number) const { return this->Faces.Of(cell, number); }

@@ -30,18 +30,46 @@ public:
 
   WINNOW_HD void Prefetch(Id face) const { this->Links.Ids.Prefetch(this->EntryOf(face)); }
 
-  /// For the face of a present cell. Equal faces cancel in pairs, and of an odd number the last
-  /// stays. It alone walks the whole ring, so the time is linear.
-  WINNOW_HD bool IsExternal(Id face, ReadPortal<Word> present) const
+  /// The two sides of a face, or one face twice.
+  WINNOW_HD void Pair(Id first, Id second) const
   {
-    const Id link = this->Links.Ids.Get(this->EntryOf(face));
+    this->Set(first, second, false);
+    this->Set(second, first, false);
+  }
+  WINNOW_HD Id NextAt(Id entry) const { return this->Links.Ids.Get(entry) >> 1; }
+
+  /// For a present cell: calls visit(number) for each face that is external.
+  template <typename Visit>
+  WINNOW_HD void ForEachExternal(Id cell, ReadPortal<Word> present, const Visit& visit) const
+  {
+    const Span entries = this->Links.Entries(cell);
+    for (Id number = 0; number < entries.Size(); ++number)
+    {
+      const Id link = this->Links.Ids.Get(entries.Begin + number);
+      if (this->IsExternal(this->NameOf(cell, number), link, present))
+      {
+        visit(number);
+      }
+    }
+  }
+
+  WINNOW_HD Id EntryOf(Id face) const
+  {
+    return this->Links.Entries(this->CellOf(face)).Begin + this->NumberOf(face);
+  }
+
+private:
+  /// Equal faces cancel in pairs, and of an odd number the last stays. It alone walks the whole
+  /// ring, so the time is linear.
+  WINNOW_HD bool IsExternal(Id face, Id link, ReadPortal<Word> present) const
+  {
     Id next = link >> 1;
     if ((link & 1) == 0)
     {
       return next == face || !IsFlagged(present, this->CellOf(next));
     }
     bool odd = true;
-    for (; next != face; next = this->Links.Ids.Get(this->EntryOf(next)) >> 1)
+    for (; next != face; next = this->NextAt(this->EntryOf(next)))
     {
       if (IsFlagged(present, this->CellOf(next)))
       {
@@ -53,12 +81,6 @@ public:
       }
     }
     return odd;
-  }
-
-private:
-  WINNOW_HD Id EntryOf(Id face) const
-  {
-    return this->Links.Entries(this->CellOf(face)).Begin + this->NumberOf(face);
   }
 
   IdListPortal Links;

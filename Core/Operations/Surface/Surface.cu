@@ -2,9 +2,9 @@
 // step, the work is in proportion to the surface.
 #include "Backends.h"
 #include "Exposure.h"
-#include "FaceSet.h"
+#include "Mesh/Sets.h"
 
-#include <winnow/primitives/Scan.h>
+#include <winnow/primitives/Expand.h>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
@@ -18,6 +18,13 @@ struct FaceNames
     , Numbers(context, boundary.FaceNumbers)
   {
   }
+
+  template <typename Exposure>
+  WINNOW_HD auto FaceOf(const Exposure& mesh, Id index) const
+  {
+    return mesh.FaceOf(this->Cells.Get(index), this->Numbers.Get(index));
+  }
+
   IdPortal Cells;
   IdPortal Numbers;
 };
@@ -33,22 +40,19 @@ Boundary AllocateFaces(Context& context, Id count, Id cellCount)
 template <typename Exposure>
 Boundary NameFaces(Context& context, Exposure mesh, const GatherMap& exposed)
 {
-  Buffer<Id> startBuffer(context, exposed.Count);
-  const auto starts = startBuffer.Writer();
-  ForEachMapped(context, exposed,
-    [=] WINNOW_HD(Id cell, Id index)
+  const Expansion faces = Expand(context, exposed,
+    [=] WINNOW_HD(Id cell)
     {
       Id count = 0;
       mesh.ForEachExternal(cell, [&](Id) { ++count; });
-      starts.Set(index, count);
+      return count;
     });
-  Boundary boundary =
-    AllocateFaces(context, ScanExclusive(context, starts, starts), exposed.SourceCount);
+  Boundary boundary = AllocateFaces(context, faces.Total, exposed.SourceCount);
   const FaceNames names(context, boundary);
-  ForEachMapped(context, exposed,
-    [=] WINNOW_HD(Id cell, Id index)
+  faces.Fill(context,
+    [=] WINNOW_HD(Id cell, Id /*index*/, Span own)
     {
-      Id next = starts.Get(index);
+      Id next = own.Begin;
       mesh.ForEachExternal(cell,
         [&](Id number)
         {
@@ -59,6 +63,32 @@ Boundary NameFaces(Context& context, Exposure mesh, const GatherMap& exposed)
   return boundary;
 }
 
+/// For each excluded list and then each face, the first of them all with the same points.
+template <typename Exposure>
+Array MatchExcluded(
+  Context& context, Exposure mesh, const Boundary& boundary, const IdLists& excluded)
+{
+  const Id first = excluded.Count;
+  const FaceNames names(context, boundary);
+  const IdListPortal given(context, excluded);
+  const Expansion corners = Expand(context, first + boundary.Cells.Count,
+    [=] WINNOW_HD(Id list) -> Id
+    { return list < first ? given.Entries(list).Size() : names.FaceOf(mesh, list - first).Size; });
+  const IdLists lists = corners.NewLists(context, excluded.Limit);
+  const IdPortal output(context, lists.Ids);
+  corners.Fill(context,
+    [=] WINNOW_HD(Id list, Id /*index*/, Span own)
+    {
+      for (Id corner = 0; corner < own.Size(); ++corner)
+      {
+        output.Set(own.Begin + corner,
+          list < first ? given.Ids.Get(given.Entries(list).Begin + corner)
+                       : names.FaceOf(mesh, list - first)[corner]);
+      }
+    });
+  return MatchSets(context, lists);
+}
+
 /// The PolyKind of each face; Deleted if it is not to be drawn.
 template <typename Exposure>
 Buffer<PolyKind> FindKinds(
@@ -67,16 +97,17 @@ Buffer<PolyKind> FindKinds(
   Buffer<PolyKind> kinds(context, boundary.Cells.Count);
   const auto output = kinds.Writer();
   const FaceNames names(context, boundary);
-  const FaceSet excludedSet = FaceSet::Of(context, visibility.Excluded);
-  const FaceSetPortal excluded = excludedSet.Portal;
+  const Id excluded = visibility.Excluded.Count;
+  const Array twinArray =
+    excluded > 0 ? MatchExcluded(context, mesh, boundary, visibility.Excluded) : Array{};
+  const IdPortal twins(context, twinArray);
   Schedule(context, kinds.size(),
     [=] WINNOW_HD(Id index)
     {
-      const Id cell = names.Cells.Get(index);
-      const auto face = mesh.FaceOf(cell, names.Numbers.Get(index));
-      const CellType type = mesh.TypeOf(cell);
+      const CellType type = mesh.TypeOf(names.Cells.Get(index));
       const auto dimension = FacesOf(type).Dimension;
-      const bool stays = (dimension < 3 || CountEdges(face) >= 3) && !excluded.Has(face);
+      const bool stays = (dimension < 3 || CountEdges(names.FaceOf(mesh, index)) >= 3) &&
+        (excluded == 0 || twins.Get(excluded + index) >= excluded);
       const PolyKind kind = dimension == 1 ? PolyKind::Line : KindOf(type);
       output.Set(index, stays ? kind : PolyKind::Deleted);
     });
@@ -122,31 +153,21 @@ template <typename Exposure>
 IdLists ListFaces(
   Context& context, Exposure mesh, const Boundary& boundary, Id pointCount, SurfaceOptions options)
 {
-  const Id count = boundary.Cells.Count;
   const FaceNames names(context, boundary);
-  IdLists lists{ count, 0, pointCount, {}, Array::Allocate(context, ValueType::Int64, count + 1),
-    true };
-  const auto offsets = WriterOf<Id>(context, lists.Offsets);
-  Schedule(context, count + 1,
-    [=] WINNOW_HD(Id index)
+  const Expansion corners = Expand(context, boundary.Cells.Count,
+    [=] WINNOW_HD(Id index) -> Id
     {
-      Id size = 0;
-      if (index < count)
-      {
-        const Id cell = names.Cells.Get(index);
-        const auto face = mesh.FaceOf(cell, names.Numbers.Get(index));
-        size = FacesOf(mesh.TypeOf(cell)).Dimension == 3 ? CountEdges(face) : face.Size;
-      }
-      offsets.Set(index, size);
+      const auto face = names.FaceOf(mesh, index);
+      const bool isSolid = FacesOf(mesh.TypeOf(names.Cells.Get(index))).Dimension == 3;
+      return isSolid ? CountEdges(face) : face.Size;
     });
-  lists.Ids = AllocateIds(context, ScanExclusive(context, offsets, offsets), pointCount);
-  const IdListPortal output(context, lists);
-  Schedule(context, count,
-    [=] WINNOW_HD(Id index)
+  IdLists lists = corners.NewLists(context, pointCount);
+  const IdPortal output(context, lists.Ids);
+  corners.Fill(context,
+    [=] WINNOW_HD(Id index, Id /*same*/, Span entries)
     {
-      const Id cell = names.Cells.Get(index);
-      const auto face = mesh.FaceOf(cell, names.Numbers.Get(index));
-      const FaceTable& table = FacesOf(mesh.TypeOf(cell));
+      const auto face = names.FaceOf(mesh, index);
+      const FaceTable& table = FacesOf(mesh.TypeOf(names.Cells.Get(index)));
       // As in VTK, which decides how a quad is cut into triangles when it is drawn.
       const bool backwards = table.IsWedge &&
         (table.IsCurved ? options.MirroredQuadraticWedges : options.MirroredWedges);
@@ -157,10 +178,9 @@ IdLists ListFaces(
         lowest = face[corner] < face[lowest] ? corner : lowest;
       }
       CornerWalk walk(face, lowest, backwards);
-      const Span entries = output.Entries(index);
       for (Id corner = 0; corner < entries.Size(); ++corner)
       {
-        output.Ids.Set(entries.Begin + corner, table.Dimension == 3 ? walk.Next() : face[corner]);
+        output.Set(entries.Begin + corner, table.Dimension == 3 ? walk.Next() : face[corner]);
       }
     });
   return lists;

@@ -58,7 +58,7 @@ Neighbours FindOrReuseNeighbours(
   if (const DeviceCopy copy = FindDeviceCopy(context, key); copy.Values)
   {
     return { { count, copy.ListSize, copy.IdLimit, copy.Values, copy.Offsets, true },
-      BitWidth(copy.IdLimit / count) - 2 };
+      copy.NumberBits };
   }
 
   const SurfaceNeed need(cells);
@@ -74,8 +74,9 @@ Neighbours FindOrReuseNeighbours(
   if (const IdLists& links = neighbours.Links; keeps)
   {
     context.Synchronize();
-    DeviceMemory::Get().Store(
-      *key.Entry, { links.Ids, links.Offsets, links.Size, links.Limit }, context.GetQueue());
+    DeviceMemory::Get().Store(*key.Entry,
+      { links.Ids, links.Offsets, links.Size, links.Limit, neighbours.NumberBits },
+      context.GetQueue());
   }
   return neighbours;
 }
