@@ -62,6 +62,10 @@
     (cells, among, adjacency)) \
   X(Components, FindComponents, (const CellSet& cells, const CellRoles<Array>& roles, \
     Adjacency adjacency), (cells, roles, adjacency)) \
+  X(LatticeLabels, LabelLattice, (const Array& values, const Touching& lattice, \
+    const LabelOptions& options), (values, lattice, options)) \
+  X(Array, SpreadOverRuns, (const Array& values, const GatherMap& heads, const Array& present, \
+    Id absent), (values, heads, present, absent)) \
   X(Array, FirstUsers, (const IdLists& lists), (lists)) \
   X(Array, MeasureCells, (const CellGeometry& geometry), (geometry)) \
   X(Array, MeanOverCorners, (const CellSet& cells, const Array& values, bool magnitude), \

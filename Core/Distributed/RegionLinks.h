@@ -50,20 +50,9 @@ struct AllPieces
   std::vector<PieceSummary> All;
 };
 
-inline Id ComponentOf(const Components& found, Id presentCell)
-{
-  return found.Ids.IdAt(MappedBefore(found.Cells, presentCell));
-}
-
 inline bool Joins(const Components& found, Id component)
 {
   return !found.Takers || found.Takers.IdAt(component) >= 0;
-}
-
-inline Index3 CellsAlongAxes(const LatticeCells& lattice)
-{
-  const auto cells = [&](int axis) { return std::max<Id>(lattice.Dimensions[axis] - 1, 1); };
-  return { cells(0), cells(1), cells(2) };
 }
 
 /// Two components that touch or, if neither joins, are one cell.

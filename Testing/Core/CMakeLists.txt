@@ -57,7 +57,7 @@ if(WINNOW_HAS_CUDA)
 endif()
 
 # The suites that store ids, and those that move data. The others are the same in either mode.
-set(with_ids "*_Threshold.*:*_Surface.*:*_Merge.*:*_GreedyMerge.*:*_CellSet.*:*_Gather.*:*_Chain.*:*_Cache.*")
+set(with_ids "*_Threshold.*:*_Surface.*:*_Regions.*:*_Merge.*:*_GreedyMerge.*:*_CellSet.*:*_Gather.*:*_Chain.*:*_Cache.*")
 string(JOIN ":" with_transfers "${with_ids}" *_Histogram.* *_GroupStatistics.* *_ArrayPortal.*
   *_Compact*.* *_ForEachMapped.* *_Location.* *_Context.* *_DeviceMemory.* *_Contention.*)
 add_test(NAME Core.StagedOnCpu COMMAND WinnowCoreTests "--gtest_filter=${with_transfers}:-CUDA_*")

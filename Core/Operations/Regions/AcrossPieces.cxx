@@ -109,14 +109,13 @@ void FindLowestCells(const RegionPiece& piece, CellOrder order, Index3* keys)
   const Components& found = piece.Found;
   const Array names = order == CellOrder::GlobalIds ? piece.CellIds : piece.OnLattice->Sites;
   std::vector<Id> lowest(found.Count(), INT64_MAX);
-  ForEachBlockOfWords(found.Cells,
-    [&](Span words, Id node)
+  // Only global ids may fall within a run.
+  const GatherMap& cells = order == CellOrder::GlobalIds ? found.Cells : found.Heads;
+  ForEachIndex(cells.Flags.Tuples,
+    [&](Id word)
     {
-      for (Id word = words.Begin; word < words.End; ++word)
-      {
-        ForEachInWord(found.Cells.Flags.Data<Word>(), word, [&](Id cell)
-          { AtomicMin(&lowest[found.Ids.IdAt(node++)], names ? names.IdAt(cell) : cell); });
-      }
+      ForEachInWord(cells.Flags.Data<Word>(), word, [&](Id cell)
+        { AtomicMin(&lowest[ComponentOf(found, cell)], names ? names.IdAt(cell) : cell); });
     });
   ForEachIndex(found.Count(),
     [&](Id component)
@@ -211,7 +210,7 @@ std::vector<PieceComponent> GatherComponents(const AllPieces& pieces)
 }
 
 /// The forest's nodes are the components' places in the order.
-void JoinLinked(const Forest& forest, const std::vector<PieceComponent>& components,
+void JoinLinked(const Forest& forest, Id* parents, const std::vector<PieceComponent>& components,
   const std::vector<Id>& places, const std::vector<Link>& links)
 {
   std::vector<Link> takings;
@@ -241,7 +240,7 @@ void JoinLinked(const Forest& forest, const std::vector<PieceComponent>& compone
   }
   for (const auto& [root, taker] : takings)
   {
-    forest.Parents.Set(root, std::min(forest.Parents.Get(root), taker));
+    parents[root] = std::min(parents[root], taker);
   }
 }
 
@@ -252,8 +251,8 @@ Numbering NumberLinked(const std::vector<PieceComponent>& components, const std:
   std::vector<Id> places(count);
   ForEachIndex(count, [&](Id place) { places[sorted[place]] = place; });
   const Array parents = Sequence(count, 1);
-  const Forest forest{ { parents.Data<Id>(), count } };
-  JoinLinked(forest, components, places, links);
+  const Forest forest(Context(Location::Host), parents);
+  JoinLinked(forest, parents.Data<Id>(), components, places, links);
 
   std::vector<Id> regions(count);
   std::vector<RegionTotal> totals;

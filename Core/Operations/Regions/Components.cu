@@ -1,9 +1,7 @@
-// The nodes are the present cells, by their order among those.
+// The nodes are the runs of present cells. Where cells join by their features, each is a run.
 #include "Backends.h"
-#include "Forest.h"
-#include "Mesh/Lattice.h"
+#include "CellRuns.h"
 #include "Mesh/Sets.h"
-#include "Runtime/Environment.h"
 
 #include <winnow/Ranges.h>
 #include <winnow/primitives/Copy.h>
@@ -25,45 +23,14 @@ struct RolePortal
     return this->Flags.size() > 0 ? IsFlagged(this->Flags, cell) : this->Otherwise;
   }
 
+  WINNOW_HD Word WordAt(Id word) const
+  {
+    return this->Flags.size() > 0 ? this->Flags.Get(word) : LowBits(this->Otherwise ? WordBits : 0);
+  }
+
   ReadPortal<Word> Flags;
   bool Otherwise;
 };
-
-void JoinOnLattice(Context& context, const LatticeCells& lattice, const GatherMap& present,
-  Adjacency adjacency, Forest forest)
-{
-  const Box box = Lattice(lattice).Cells;
-  const int mostAxes = std::max(lattice.Dimension() - static_cast<int>(adjacency), 1);
-  const MapPortal nodes(context, present);
-  ForEachMapped(context, present,
-    [=] WINNOW_HD(Id cell, Id node)
-    {
-      const Id3 at = box.PlaceOf(cell);
-      const bool followsOne = at.X > 0 && nodes.Has(cell - 1);
-      Id own = followsOne ? forest.Join(node, node - 1) : node;
-      for (int row = 0; row < 4; ++row)
-      {
-        const int dy = row < 3 ? row - 1 : -1;
-        const int dz = row < 3 ? -1 : 0;
-        const int spare = mostAxes - (dy != 0) - (dz != 0);
-        if (spare < 0 || at.Y + dy < 0 || at.Y + dy >= box.Size.Y || at.Z + dz < 0)
-        {
-          continue;
-        }
-        for (int dx = spare > 0 ? -1 : 0; dx <= (spare > 0 ? 1 : 0); ++dx)
-        {
-          const Id x = at.X + dx;
-          const Id other = box.IndexOf({ x, at.Y + dy, at.Z + dz });
-          // The two cells before these have joined the two rows already.
-          if (x >= 0 && x < box.Size.X && nodes.Has(other) &&
-            !(followsOne && x > 0 && nodes.Has(other - 1)))
-          {
-            own = forest.Join(own, nodes.NewId(other));
-          }
-        }
-      }
-    });
-}
 
 /// For each id, the first node that has it among those whose cell `counts`; else their number.
 template <typename Counts>
@@ -143,10 +110,10 @@ Buffer<Id> FindTakers(
   return lowestBuffer;
 }
 
-void TakeIn(Context& context, ReadPortal<Id> takers, Forest forest)
+void TakeIn(Context& context, ReadPortal<Id> takers, IdPortal parents)
 {
-  Schedule(context, takers.size(), [=] WINNOW_HD(Id node)
-    { forest.Parents.Set(node, Minimum{}(forest.Parents.Get(node), takers.Get(node))); });
+  Schedule(context, takers.size(),
+    [=] WINNOW_HD(Id node) { parents.Set(node, Minimum{}(parents.Get(node), takers.Get(node))); });
 }
 
 /// The same for the components, as Components::Takers.
@@ -168,37 +135,41 @@ Array NoteTakers(
   return noted;
 }
 
-/// Neighbours in the order are mostly of one component, so each run of them adds once.
+/// Neighbours in the order are mostly of one component, so each row of them adds once.
 Array AddUp(Context& context, const Components& found, Id count, RolePortal owned, RolePortal seeds)
 {
   Array totals = Array::Allocate(context, ValueType::Int64, count, 2);
   Fill(context, WriterOf<Id>(context, totals), 0);
   auto* output = totals.Data<RegionTotal>();
   const IdPortal ids(context, found.Ids);
-  const MapPortal nodes(context, found.Cells);
+  const RunPortal nodes(context, found.Heads);
   constexpr Id words = 4;
-  const auto flags = ReaderOf<Word>(context, found.Cells.Flags);
-  Schedule(context, DivideUp(flags.size(), words),
+  const auto present = ReaderOf<Word>(context, found.Cells.Flags);
+  Schedule(context, DivideUp(present.size(), words),
     [=] WINNOW_HD(Id part)
     {
-      Id node = nodes.NewId(part * words * WordBits);
       Id component = 0;
       Id size = 0;
-      for (Id word = part * words; word < (part + 1) * words && word < flags.size(); ++word)
+      for (Id word = part * words; word < (part + 1) * words && word < present.size(); ++word)
       {
-        for (Word bits = flags.Get(word); bits != 0; bits &= bits - 1, ++node)
+        Word left = present.Get(word);
+        // The first run may have begun in an earlier word.
+        Word heads = nodes.Heads.Get(word) & (left - 1);
+        for (Id node = left != 0 ? nodes.Of(word * WordBits + LowestBit(left)) : 0; left != 0;
+          ++node, heads &= heads - 1)
         {
-          const Id cell = word * WordBits + LowestBit(bits);
+          const Word run = left & ~heads & (heads - 1);
+          left ^= run;
           if (ids.Get(node) != component && size > 0)
           {
             AtomicAdd(&output[component].Size, size);
             size = 0;
           }
           component = ids.Get(node);
-          size += owned(cell) ? 1 : 0;
-          if (seeds(cell))
+          size += PopCount(run & owned.WordAt(word));
+          if (const Word seeded = run & seeds.WordAt(word); seeded != 0)
           {
-            AtomicAdd(&output[component].Seeds, 1);
+            AtomicAdd(&output[component].Seeds, PopCount(seeded));
           }
         }
       }
@@ -208,6 +179,12 @@ Array AddUp(Context& context, const Components& found, Id count, RolePortal owne
       }
     });
   return totals;
+}
+
+Touching TouchingOf(const LatticeCells& lattice, Adjacency adjacency)
+{
+  return { CellsAlongAxes(lattice),
+    std::max(lattice.Dimension() - static_cast<int>(adjacency), 1) };
 }
 
 }
@@ -222,7 +199,7 @@ Array Compiled::FirstUsers(Context& context, const IdLists& lists)
 Components Compiled::FindComponents(
   Context& context, const CellSet& cells, const CellRoles<Array>& roles, Adjacency adjacency)
 {
-  Components found{ Compact(context, roles.Present, cells.Count()), {}, {}, roles.Present };
+  Components found{ Compact(context, roles.Present, cells.Count()), {}, {}, {}, roles.Present };
   const GatherMap& present = found.Cells;
   if (roles.Joining)
   {
@@ -230,19 +207,19 @@ Components Compiled::FindComponents(
       context, cells.Count(), Logic::Either, *roles.Joining, roles.Seeds.value_or(Array{}));
     found.Joining = CombineFlags(context, cells.Count(), Logic::Both, roles.Present, joining);
   }
-  Buffer<Id> parents(context, present.Count);
-  Copy(context, Counting(present.Count), parents);
-  const Forest forest{ parents.Writer() };
+  JoinedRuns runs;
   std::optional<Buffer<Id>> takers;
-  if (cells.Lattice && !roles.Joining)
+  if (cells.Lattice && !roles.Joining && cells.Count() > 0)
   {
-    JoinOnLattice(context, *cells.Lattice, present, adjacency, forest);
+    runs = JoinOnLattice(context, TouchingOf(*cells.Lattice, adjacency), roles.Present, {});
   }
   else
   {
     const IdLists names = NameFeatures(context, cells, present, adjacency);
     const RolePortal joins(context, found.Joining, true);
     context.Progress(0.4);
+    runs = { present, PlantForest(context, present.Count) };
+    const Forest forest(context, runs.Parents);
     JoinSharing(context, names, present, joins, forest);
     if (roles.Joining && !roles.Seeds)
     {
@@ -251,18 +228,13 @@ Components Compiled::FindComponents(
   }
   if (takers && !roles.IsPiece)
   {
-    TakeIn(context, takers->Reader(), forest);
+    TakeIn(context, takers->Reader(), { context, runs.Parents });
   }
 
   context.Progress(0.6);
-  const GatherMap roots = CompactIf(
-    context, present.Count, [=] WINNOW_HD(Id node) { return forest.Parents.Get(node) == node; });
-  found.Ids = Array::Allocate(
-    context, NeedsWideIds(roots.Count) ? ValueType::Int64 : ValueType::Int32, present.Count);
-  const IdPortal ids(context, found.Ids);
-  const MapPortal numbers(context, roots);
-  Schedule(context, present.Count,
-    [=] WINNOW_HD(Id node) { ids.Set(node, numbers.NewId(forest.Find(node))); });
+  const auto [roots, numbers] = NumberTrees(context, runs.Parents, 0);
+  found.Heads = runs.Heads;
+  found.Ids = numbers;
   found.Totals = AddUp(
     context, found, roots.Count, { context, roles.Owned, true }, { context, roles.Seeds, false });
   if (takers && roles.IsPiece)

@@ -2,7 +2,7 @@
 #include "Columns/HostGather.h"
 #include "Runtime/Environment.h"
 
-#include <winnow/StreamWriter.h>
+#include <winnow/ArrayPortal.h>
 #include <winnow/operations/Regions.h>
 
 #include <numeric>
@@ -33,27 +33,6 @@ std::vector<bool> Choose(
     }
   }
   return kept;
-}
-
-template <typename T>
-void SpreadIds(const Components& found, const Id* regions, const Array& output)
-{
-  const GatherMap& present = found.Cells;
-  ForEachSpan(present.Flags.Tuples, LightGrain / WordBits,
-    [&](Span words)
-    {
-      StreamWriter writer(output.Data<T>() + words.Begin * WordBits, output.Bytes());
-      Id node = present.Starts.IdAt(words.Begin);
-      for (Id word = words.Begin; word < words.End; ++word)
-      {
-        T* const room = reinterpret_cast<T*>(writer.Room());
-        const Id count = std::min(WordBits, output.Tuples - word * WordBits);
-        std::fill_n(room, count, -1);
-        ForEachInWord(present.Flags.Data<Word>(), word, [&](Id cell)
-          { room[cell % WordBits] = static_cast<T>(regions[found.Ids.IdAt(node++)]); });
-        writer.Advance(count * Id{ sizeof(T) });
-      }
-    });
 }
 
 }
@@ -105,14 +84,20 @@ Array FlagKept(const Components& found, const Numbering& numbering)
     return found.Cells.Flags;
   }
   Array flags = Array::Allocate(ValueType::UInt64, found.Cells.Flags.Tuples);
-  ForEachBlockOfWords(found.Cells,
-    [&](Span words, Id node)
+  ForEachSpan(flags.Tuples, LightGrain / WordBits,
+    [&](Span words)
     {
       for (Id word = words.Begin; word < words.End; ++word)
       {
+        Word left = found.Cells.Flags.Data<Word>()[word];
         Word bits = 0;
-        ForEachInWord(found.Cells.Flags.Data<Word>(), word, [&](Id cell)
-          { bits |= Word{ regions[found.Ids.IdAt(node++)] >= 0 } << cell % WordBits; });
+        for (Word heads = found.Heads.Flags.Data<Word>()[word] & (left - 1); left != 0;
+          heads &= heads - 1)
+        {
+          const Word run = left & ~heads & (heads - 1);
+          bits |= regions[ComponentOf(found, word * WordBits + LowestBit(left))] >= 0 ? run : 0;
+          left ^= run;
+        }
         flags.Data<Word>()[word] = bits;
       }
     });
@@ -123,10 +108,13 @@ Array LabelCells(const Components& found, const Numbering& numbering)
 {
   const bool wide = numbering.Count > INT32_MAX;
   RequireHostBytes(found.Cells.SourceCount * (wide ? 8 : 4), "the regions' labels");
-  Array labels =
-    Array::Allocate(wide ? ValueType::Int64 : ValueType::Int32, found.Cells.SourceCount);
-  (wide ? SpreadIds<Id> : SpreadIds<std::int32_t>)(found, numbering.Ids.Data<Id>(), labels);
-  return labels;
+  Context host(Location::Host);
+  const Array ofRuns =
+    Array::Allocate(wide ? ValueType::Int64 : ValueType::Int32, found.Ids.Tuples);
+  ForEachIndex(ofRuns.Tuples,
+    [ids = IdPortal(host, ofRuns), components = IdPortal(host, found.Ids),
+      regions = numbering.Ids.Data<Id>()](Id run) { ids.Set(run, regions[components.Get(run)]); });
+  return SpreadOverRuns(host, ofRuns, found.Heads, found.Cells.Flags, -1);
 }
 
 Array LabelCells(const Components& found, const Numbering& numbering, const GatherMap& cells)
@@ -134,7 +122,7 @@ Array LabelCells(const Components& found, const Numbering& numbering, const Gath
   Context host(Location::Host);
   Array labels = SourceIds(host, cells);
   ForEachIndex(labels.Tuples, [&, ids = labels.Data<Id>()](Id cell)
-    { ids[cell] = numbering.Ids.IdAt(found.Ids.IdAt(MappedBefore(found.Cells, ids[cell]))); });
+    { ids[cell] = numbering.Ids.IdAt(ComponentOf(found, ids[cell])); });
   return labels;
 }
 

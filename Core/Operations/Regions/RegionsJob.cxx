@@ -59,7 +59,9 @@ Components Download(Context& context, const Components& found)
 {
   const GatherMap present = Download(context, found.Cells);
   const bool allJoin = found.Joining.First == found.Cells.Flags.First;
-  return { present, Download(context, found.Ids), Download(context, found.Totals),
+  const bool hasRuns = found.Heads.Flags.First != found.Cells.Flags.First;
+  return { present, hasRuns ? Download(context, found.Heads) : present,
+    Download(context, found.Ids), Download(context, found.Totals),
     allJoin ? present.Flags : Download(context, found.Joining), Download(context, found.Takers) };
 }
 

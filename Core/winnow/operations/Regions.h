@@ -1,6 +1,7 @@
 // Connected regions: union-find whose root is the lowest cell, compact the roots, scan.
 #pragma once
 
+#include <winnow/Bits.h>
 #include <winnow/operations/Lattices.h>
 #include <winnow/operations/Threshold.h>
 
@@ -15,6 +16,49 @@ enum class Adjacency
   Edge,
   Face
 };
+
+inline Index3 CellsAlongAxes(const LatticeCells& lattice)
+{
+  const auto cells = [&](int axis) { return std::max<Id>(lattice.Dimensions[axis] - 1, 1); };
+  return { cells(0), cells(1), cells(2) };
+}
+
+/// Which cells of a lattice touch.
+struct Touching
+{
+  /// Cells along each axis. Ids rise fastest along the first.
+  Index3 Size{};
+  /// Along how many axes two neighbours may be a step apart: 1, 2 or 3 give 6, 18 or 26 of them.
+  int MostAxes = 3;
+  /// The two sides of such an axis touch.
+  std::array<bool, 3> Periodic{};
+};
+
+struct LabelOptions
+{
+  /// Cells of this value are in no region. It may be NaN.
+  std::optional<long double> Background = 0;
+  /// All other values count as one, which spares a pass over them.
+  bool IsMask = false;
+};
+
+struct LatticeLabels
+{
+  /// For each cell: 0 for the background, or its region, counted from 1 by their lowest cells. They
+  /// are Int32 unless there are more regions than that holds.
+  Array Ids;
+  Id Count = 0;
+};
+
+/// Labels the regions of touching cells that have equal values; all NaNs are equal. `values` has
+/// one component, and may be anywhere. The labels are where the context works.
+WINNOW_CORE_EXPORT LatticeLabels LabelLattice(
+  Context& context, const Array& values, const Touching& lattice, const LabelOptions& options);
+
+/// For each cell that is flagged as present, the value of the last run that begins at it or before;
+/// for any other, the bits of `absent`. The values are packed, and have 32 or 64 bits.
+WINNOW_CORE_EXPORT Array SpreadOverRuns(
+  Context& context, const Array& values, const GatherMap& heads, const Array& present, Id absent);
 
 /// As flags, or as the rules on cells that give them. All but Present are optional.
 template <typename Set>
@@ -42,8 +86,12 @@ struct Components
 {
   Id Count() const { return this->Totals.Tuples; }
 
-  /// The present cells, and the component of each, in 32 bits where that fits.
+  /// The present cells.
   GatherMap Cells;
+  /// The first cell of each run: of present cells with consecutive ids that are of one component.
+  /// On a lattice a run is as long as it can be within a row, and elsewhere it is one cell.
+  GatherMap Heads;
+  /// The component of each run, in 32 bits where that fits.
   Array Ids;
   /// A RegionTotal for each.
   Array Totals;
@@ -76,6 +124,13 @@ WINNOW_CORE_EXPORT Components FindComponents(
 WINNOW_CORE_EXPORT Components Download(Context& context, const Components& found);
 
 // The rest works on the host.
+
+inline Id ComponentOf(const Components& found, Id presentCell)
+{
+  const Id word = presentCell / WordBits;
+  const Word heads = found.Heads.Flags.Data<Word>()[word] & LowBits(presentCell % WordBits + 1);
+  return found.Ids.IdAt(found.Heads.Starts.Data<Id>()[word] + PopCount(heads) - 1);
+}
 
 struct RegionChoice
 {

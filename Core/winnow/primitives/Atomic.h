@@ -9,19 +9,21 @@ WINNOW_NAMESPACE_BEGIN
 
 // NOLINTBEGIN(readability-non-const-parameter): the builtins do write.
 /// These two are for a value that other functors may be writing.
-WINNOW_HD inline Id AtomicLoad(const Id* source)
+template <typename T>
+WINNOW_HD T AtomicLoad(const T* source)
 {
 #ifdef __CUDA_ARCH__
-  return *static_cast<const volatile Id*>(source);
+  return *static_cast<const volatile T*>(source);
 #else
   return __atomic_load_n(source, __ATOMIC_RELAXED);
 #endif
 }
 
-WINNOW_HD inline void AtomicStore(Id* target, Id value)
+template <typename T>
+WINNOW_HD void AtomicStore(T* target, std::common_type_t<T> value)
 {
 #ifdef __CUDA_ARCH__
-  *static_cast<volatile Id*>(target) = value;
+  *static_cast<volatile T*>(target) = value;
 #else
   __atomic_store_n(target, value, __ATOMIC_RELAXED);
 #endif
