@@ -105,8 +105,12 @@ def _exportable(array: Any) -> Any:
     return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
 
 
+def _is_numpy(array: Any) -> bool:
+    return isinstance(array, getattr(sys.modules.get("numpy"), "ndarray", ()))
+
+
 def capsule_of(array: Any, stream: int | None) -> Any:
-    if isinstance(array, getattr(sys.modules.get("numpy"), "ndarray", ())):
+    if _is_numpy(array):
         try:
             return array.__dlpack__()
         except (BufferError, TypeError):
