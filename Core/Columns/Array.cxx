@@ -17,18 +17,6 @@ const void* Skip(const void* first, Id values, ValueType type)
   return static_cast<const char*>(first) + values * SizeOf(type);
 }
 
-template <typename T>
-T ConvertValue(double value)
-{
-  if constexpr (std::is_integral_v<T>)
-  {
-    // Any cast of what T cannot hold is undefined.
-    const double most = std::min<double>(std::numeric_limits<T>::max(), 0x1p62);
-    value = std::isnan(value) ? 0 : std::clamp(value, std::is_signed_v<T> ? -most : 0, most);
-  }
-  return static_cast<T>(value);
-}
-
 }
 
 Array Array::Allocate(ValueType type, Id tuples, int components)
@@ -74,41 +62,16 @@ Array Array::Component(int component) const
   return { this->Type, this->Tuples, 1, this->Stride, first, {}, this->Where, this->Owner, {} };
 }
 
+ValueType IdTypeFor(Id limit)
+{
+  return NeedsWideIds(limit) ? ValueType::Int64 : ValueType::Int32;
+}
+
 Array AllocateIds(Context& context, Id count, Id limit)
 {
-  const bool wide = context.SharesHostMemory() || NeedsWideIds(limit);
-  return Array::Allocate(context, wide ? ValueType::Int64 : ValueType::Int32, count);
+  return Array::Allocate(
+    context, context.SharesHostMemory() ? ValueType::Int64 : IdTypeFor(limit), count);
 }
-
-template <typename T>
-Array Convert(const Array& array)
-{
-  if (array.Type == ValueTypeOf<T>() && array.IsPacked())
-  {
-    return array;
-  }
-  const int components = array.Components;
-  Array converted = Array::Allocate(ValueTypeOf<T>(), array.Tuples, components);
-  const auto convert = [&, values = converted.Data<T>()](auto zero, Span span)
-  {
-    for (Id tuple = span.Begin; tuple < span.End; ++tuple)
-    {
-      for (int component = 0; component < components; ++component)
-      {
-        values[tuple * components + component] =
-          ConvertValue<T>(static_cast<double>(array.Get<decltype(zero)>(tuple, component)));
-      }
-    }
-  };
-  ForEachSpan(array.Tuples, LightGrain,
-    [&](Span span) { Dispatch(array.Type, [&](auto zero) { convert(zero, span); }); });
-  return converted;
-}
-
-template Array Convert<std::uint8_t>(const Array&);
-template Array Convert<Id>(const Array&);
-template Array Convert<float>(const Array&);
-template Array Convert<double>(const Array&);
 
 void RequireShape(const Array& array, Id tuples, int components, const char* what)
 {

@@ -1,4 +1,4 @@
-#include <winnow/Cast.h>
+#include <winnow/Array.h>
 #include <winnow/HostParallel.h>
 
 #include <atomic>
@@ -22,23 +22,47 @@ bool IsValueOf(long double value)
   return value >= Limits::lowest() && value <= Limits::max() && static_cast<T>(value) == value;
 }
 
+/// NaN becomes 0, and what is beyond an integer's range the nearest that it holds.
+template <typename To, typename From>
+To CastValue(From value)
+{
+  if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>)
+  {
+    using Limits = std::numeric_limits<To>;
+    if (!(value > static_cast<From>(Limits::lowest()) && value < static_cast<From>(Limits::max())))
+    {
+      return std::isnan(value) ? 0 : (value > 0 ? Limits::max() : Limits::lowest());
+    }
+  }
+  return static_cast<To>(value); // NOLINT(bugprone-signed-char-misuse): a number
+}
+
+template <typename From, typename To>
+void CastValues(const Array& array, const Array& output)
+{
+  ForEachSpan(array.Tuples, LightGrain,
+    [&](Span span)
+    {
+      for (int component = 0; component < array.Components; ++component)
+      {
+        const From* from = array.Component(component).Data<const From>();
+        To* to = output.Data<To>() + component;
+        for (Id tuple = span.Begin, stride = array.Stride, width = array.Components;
+          tuple < span.End; ++tuple)
+        {
+          to[tuple * width] = CastValue<To>(from[tuple * stride]);
+        }
+      }
+    });
+}
+
 }
 
 Array Cast(const Array& array, ValueType type)
 {
   Array output = Array::Allocate(type, array.Tuples, array.Components);
-  const auto copy = [&](auto from, auto to)
-  {
-    using To = decltype(to);
-    ForEachIndex(array.Tuples * array.Components,
-      [&, values = output.Data<To>(), width = array.Components](Id index)
-      {
-        const auto value =
-          array.Get<decltype(from)>(index / width, static_cast<int>(index % width));
-        values[index] = static_cast<To>(value); // NOLINT(bugprone-signed-char-misuse): a number
-      });
-  };
-  Dispatch(array.Type, [&](auto from) { Dispatch(type, [&](auto to) { copy(from, to); }); });
+  Dispatch(array.Type, [&](auto from)
+    { Dispatch(type, [&](auto to) { CastValues<decltype(from), decltype(to)>(array, output); }); });
   return output;
 }
 

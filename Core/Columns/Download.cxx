@@ -15,6 +15,29 @@ void LeaveOnDevice(Context& context, Array& host, const DeviceCopy& copy)
   StoreDeviceCopy(context, host, copy);
 }
 
+IdLists DownloadLists(Context& context, IdLists lists, bool keep, ValueType type)
+{
+  const DeviceCopy copy{ lists.Ids, lists.Offsets, lists.Size, lists.Limit };
+  lists.Ids = DownloadIds(context, lists.Ids, type);
+  lists.Offsets = DownloadIds(context, lists.Offsets, type);
+  if (keep && copy.Values.Where != Location::Host && lists.Count > 0)
+  {
+    LeaveOnDevice(context, lists.Ids, copy);
+  }
+  return lists;
+}
+
+CellSet WithTypesAndFaces(Context& context, CellSet cells)
+{
+  cells.Types = Download(context, cells.Types);
+  if (cells.Faces)
+  {
+    cells.Faces = { Download(context, cells.Faces->FacesOfCells),
+      Download(context, cells.Faces->PointsOfFaces) };
+  }
+  return cells;
+}
+
 }
 
 Array Download(Context& context, const Array& array, bool keep)
@@ -37,27 +60,27 @@ Array Download(Context& context, const Array& array, bool keep)
   return host;
 }
 
-void DownloadIds(Context& context, const Array& ids, Id* destination)
+void DownloadIds(Context& context, const Array& ids, const Array& whole, Id first)
 {
-  if (RequireOn(context, ids).TupleBytes() == sizeof(Id))
-  {
-    context.Download(destination, ids.First, ids.Bytes());
-    return;
-  }
-  Receive(context, ids.First, ids.Tuples, sizeof(std::int32_t),
-    [destination](const void* slot, Span piece)
-    { WidenIds(static_cast<const std::int32_t*>(slot), piece.Size(), destination + piece.Begin); });
+  Receive(context, RequireOn(context, ids).First, ids.Tuples, ids.TupleBytes(),
+    [&](const void* slot, Span piece)
+    {
+      Array arrived = ids.Slice(piece);
+      arrived.First = slot;
+      CopyIds(arrived, whole, first + piece.Begin);
+    });
 }
 
-Array DownloadIds(Context& context, const Array& ids)
+Array DownloadIds(Context& context, const Array& ids, ValueType type)
 {
-  const bool narrow = ids.TupleBytes() == sizeof(std::int32_t);
-  Array host = narrow ? Array::Allocate(ValueType::Int64, ids.Tuples) : Download(context, ids);
-  if (narrow)
+  if (!ids || ids.Where == Location::Host)
   {
-    DownloadIds(context, ids, host.Data<Id>());
+    Array host = !ids || ids.TupleBytes() == SizeOf(type) ? ids : Cast(ids, type);
+    host.Type = type;
+    return Download(context, host);
   }
-  host.Type = ValueType::Int64;
+  Array host = Array::Allocate(type, ids.Tuples);
+  DownloadIds(context, ids, host, 0);
   return host;
 }
 
@@ -71,26 +94,19 @@ GatherMap Download(Context& context, GatherMap map, bool keep)
 
 IdLists Download(Context& context, IdLists lists, bool keep)
 {
-  const DeviceCopy copy{ lists.Ids, lists.Offsets, lists.Size, lists.Limit };
-  lists.Ids = DownloadIds(context, lists.Ids);
-  lists.Offsets = DownloadIds(context, lists.Offsets);
-  if (keep && copy.Values.Where != Location::Host && lists.Count > 0)
-  {
-    LeaveOnDevice(context, lists.Ids, copy);
-  }
-  return lists;
+  return DownloadLists(context, std::move(lists), keep, ValueType::Int64);
+}
+
+IdLists DownloadNarrow(Context& context, IdLists lists, bool keep)
+{
+  const ValueType type = IdTypeFor(std::max(lists.Limit, lists.Ids.Tuples + 1));
+  return DownloadLists(context, std::move(lists), keep, type);
 }
 
 CellSet Download(Context& context, CellSet cells, bool keep)
 {
   cells.Corners = Download(context, cells.Corners, keep);
-  cells.Types = Download(context, cells.Types);
-  if (cells.Faces)
-  {
-    cells.Faces = { Download(context, cells.Faces->FacesOfCells),
-      Download(context, cells.Faces->PointsOfFaces) };
-  }
-  return cells;
+  return WithTypesAndFaces(context, std::move(cells));
 }
 
 Extraction Download(Context& context, Extraction kept, bool keep)
@@ -101,15 +117,9 @@ Extraction Download(Context& context, Extraction kept, bool keep)
   }
   kept.Cells = Download(context, kept.Cells, keep);
   kept.Points = Download(context, kept.Points, keep);
-  kept.NewCells = Download(context, kept.NewCells, keep);
+  kept.NewCells.Corners = DownloadNarrow(context, kept.NewCells.Corners, keep);
+  kept.NewCells = WithTypesAndFaces(context, kept.NewCells);
   return kept;
-}
-
-IdLists DownloadNarrow(Context& context, IdLists lists)
-{
-  lists.Ids = Download(context, lists.Ids);
-  lists.Offsets = Download(context, lists.Offsets);
-  return lists;
 }
 
 }

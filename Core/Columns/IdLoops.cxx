@@ -2,13 +2,10 @@
 
 #include <winnow/Errors.h>
 #include <winnow/HostParallel.h>
+#include <winnow/StreamWriter.h>
 
 #include <atomic>
 #include <string>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace winnow
 {
@@ -49,30 +46,21 @@ void CheckEach(const Array& ids, Id limit, const std::string& what, Visit visit)
   }
 }
 
-/// Writes valueAt(i) past the cache, which spares reading the lines first.
-template <typename ValueAt>
-void StreamOut(Id* output, Id count, const ValueAt& valueAt)
+/// Writes valueAt(i) for each i in the span.
+template <typename T, typename ValueAt>
+void StreamOut(T* output, Span span, Id wholeBytes, const ValueAt& valueAt)
 {
-  Id index = 0;
-#ifdef __SSE2__
-  constexpr Id worthStreaming = 4096;
-  if (count >= worthStreaming)
+  constexpr Id batch = StreamWriter::MostBytes / sizeof(T) / 4;
+  StreamWriter writer(output + span.Begin, wholeBytes);
+  for (Id first = span.Begin; first < span.End; first += batch)
   {
-    if (reinterpret_cast<std::uintptr_t>(output) % sizeof(__m128i) != 0)
+    T* room = reinterpret_cast<T*>(writer.Room());
+    const Id count = std::min(batch, span.End - first);
+    for (Id index = 0; index < count; ++index)
     {
-      output[index++] = valueAt(0);
+      room[index] = static_cast<T>(valueAt(first + index));
     }
-    for (; index + 1 < count; index += 2)
-    {
-      _mm_stream_si128(reinterpret_cast<__m128i*>(output + index),
-        _mm_set_epi64x(valueAt(index + 1), valueAt(index)));
-    }
-    _mm_sfence();
-  }
-#endif
-  for (; index < count; ++index)
-  {
-    output[index] = valueAt(index);
+    writer.Advance(count * Id{ sizeof(T) });
   }
 }
 
@@ -126,21 +114,37 @@ void PackIds(const Array& ids, Id limit, ValueType type, void* output, Id shift)
                            : pack(static_cast<std::int32_t*>(output));
 }
 
-void WidenIds(const std::int32_t* ids, Id count, Id* output, Id shift)
+Array Sequence(Id count, Id step, ValueType type)
 {
-  StreamOut(output, count, [ids, shift](Id index) { return ids[index] + shift; });
+  Array sequence = Array::Allocate(type, count);
+  const auto fill = [&](auto* values)
+  {
+    ForEachSpan(count, LightGrain, [&](Span span)
+      { StreamOut(values, span, sequence.Bytes(), [step](Id index) { return index * step; }); });
+  };
+  if (type == ValueType::Int32)
+  {
+    fill(sequence.Data<std::int32_t>());
+  }
+  else
+  {
+    fill(sequence.Data<Id>());
+  }
+  return sequence;
 }
 
-Array Sequence(Id count, Id step)
+void CopyIds(const Array& ids, const Array& whole, Id first)
 {
-  Array sequence = Array::Allocate(ValueType::Int64, count);
-  ForEachSpan(count, LightGrain,
-    [&](Span span)
+  WithIds(ids,
+    [&](const auto* from)
     {
-      StreamOut(sequence.Data<Id>() + span.Begin, span.Size(),
-        [first = span.Begin, step](Id index) { return (first + index) * step; });
+      WithIds(whole,
+        [&](const auto* to)
+        {
+          StreamOut(whole.Data<std::decay_t<decltype(*to)>>() + first, { 0, ids.Tuples },
+            whole.Bytes(), [from](Id index) { return from[index]; });
+        });
     });
-  return sequence;
 }
 
 void CheckIds(const IdLists& lists, const char* what)

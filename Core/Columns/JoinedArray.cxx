@@ -1,7 +1,6 @@
 #include "HostGather.h"
 #include "TupleCopy.h"
 
-#include <winnow/Cast.h>
 #include <winnow/Joined.h>
 
 #include <limits>

@@ -1,6 +1,5 @@
 #include "IdLoops.h"
 #include "Recipe.h"
-#include "Runtime/Environment.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/Joined.h>
@@ -43,10 +42,7 @@ public:
       });
   }
 
-  ValueType Type() const
-  {
-    return NeedsWideIds(this->Points.Total()) ? ValueType::Int64 : ValueType::Int32;
-  }
+  ValueType Type() const { return IdTypeFor(this->Points.Total()); }
 
   std::vector<CellSet> Parts;
   Partition Entries;

@@ -1,4 +1,3 @@
-#include <winnow/Cast.h>
 #include <winnow/operations/Seams.h>
 
 #include <numeric>

@@ -2,7 +2,6 @@
 
 #include "Columns/IdLoops.h"
 
-#include <winnow/Cast.h>
 #include <winnow/Stopwatch.h>
 
 #include <utility>
@@ -12,24 +11,12 @@ namespace winnow
 namespace
 {
 
-/// These host lists, in 64 bits and with `ids.Begin` taken from each id.
+/// These host lists, with `ids.Begin` taken from each id.
 IdLists CutLists(const IdLists& lists, Span span, Span ids)
 {
   IdLists cut = lists.Slice(span);
-  const Array narrow = std::exchange(cut.Ids, Array::Allocate(ValueType::Int64, cut.Ids.Tuples));
-  if (narrow.TupleBytes() == sizeof(Id))
-  {
-    PackIds(narrow, lists.Limit, ValueType::Int64, cut.Ids.Data<void>(), -ids.Begin);
-  }
-  else
-  {
-    WidenIds(narrow.Data<std::int32_t>(), narrow.Tuples, cut.Ids.Data<Id>(), -ids.Begin);
-  }
-  if (cut.Offsets && lists.OffsetOf(span.Begin) == 0)
-  {
-    // These offsets needed no shift, so they are still a view of the narrow ones of all.
-    cut.Offsets = Cast(cut.Offsets, ValueType::Int64);
-  }
+  const Array joined = std::exchange(cut.Ids, Array::Allocate(lists.Ids.Type, cut.Ids.Tuples));
+  PackIds(joined, lists.Limit, joined.Type, cut.Ids.Data<void>(), -ids.Begin);
   cut.Limit = ids.Size();
   return cut;
 }

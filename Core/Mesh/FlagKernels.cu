@@ -3,6 +3,18 @@
 #include "Lattice.h"
 
 WINNOW_NAMESPACE_BEGIN
+namespace
+{
+
+/// A byte for each of the low eight bits: 1 where the bit is set.
+WINNOW_HD Word SpreadBits(Word bits)
+{
+  constexpr Word eachByte = 0x0101010101010101;
+  const Word ownBit = ((bits & 0xff) * eachByte) & 0x8040201008040201;
+  return (ownBit + 0x7f * eachByte) >> 7 & eachByte;
+}
+
+}
 
 Array Compiled::FlagByCorners(
   Context& context, const CellSet& cells, const Array& pointFlags, bool all)
@@ -67,17 +79,29 @@ Array Compiled::FlagsToGhosts(
 {
   RequireShape(flags, WordCount(count), 1, "the array of flags");
   detail::RequireRoom(ghosts ? ghosts.Tuples : count, count, "the ghost array");
-  Array bytes = Array::Allocate(context, ValueType::UInt8, count);
-  const auto output = WriterOf<std::uint8_t>(context, bytes);
+  constexpr Id group = sizeof(Word);
+  const Buffer<Word> groups(context, DivideUp(count, group));
+  Word* output = groups.begin();
   const auto kept = ReaderOf<Word>(context, flags);
-  const ArrayPortal before(context, ghosts);
-  Schedule(context, count,
-    [=] WINNOW_HD(Id item)
+  const auto* before = RequireOn(context, ghosts).Data<const std::uint8_t>();
+  Schedule(context, groups.size(),
+    [=] WINNOW_HD(Id index)
     {
-      output.Set(item,
-        (before.Exists() ? before.Get<std::uint8_t>(item) : 0) |
-          (IsFlagged(kept, item) ? 0 : hidden));
+      const Id first = index * group;
+      Word eight = 0;
+      if (before && first + group <= count)
+      {
+        memcpy(&eight, before + first, group);
+      }
+      for (Id item = first; before && first + group > count && item < count; ++item)
+      {
+        eight |= Word{ before[item] } << 8 * (item - first);
+      }
+      output[index] = eight | SpreadBits(~kept.Get(WordOf(first)) >> first % WordBits) * hidden;
     });
+  Array bytes = ArrayOf(context, groups);
+  bytes.Type = ValueType::UInt8;
+  bytes.Tuples = count;
   return bytes;
 }
 

@@ -25,7 +25,7 @@ IdLists Compiled::GatherLists(
   {
     return gathered;
   }
-  gathered.Ids = AllocateIds(context, total, ids.Count);
+  gathered.Ids = Array::Allocate(context, IdTypeFor(ids.Count), total);
   const IdListPortal output(context, gathered);
   const MapPortal renumbered(context, ids);
   ForEachMapped(context, map,

@@ -99,7 +99,7 @@ IdLists ListCorners(Context& context, const LatticeCells& cells, Id firstCell, c
   const Lattice lattice(cells);
   const bool winding = cells.Winding;
   const Id mirrored = cells.Mirrored ? 1 : 0;
-  const Array ids = AllocateIds(context, map.Count * lattice.Corners, points.Count);
+  const Array ids = Array::Allocate(context, IdTypeFor(points.Count), map.Count * lattice.Corners);
   const IdPortal output(context, ids);
   const MapPortal renumbered(context, points);
   ForEachMapped(context, map,

@@ -189,15 +189,14 @@ IdLists Selection::GatherCorners(const GatherMap& kept, const GatherMap& used)
   sizes.Ids = {};
   keptBefore(0);
   IdLists corners = GatherLists(host, sizes, onHost, GatherMap::Identity(used.Count));
-  corners.Ids = Array::Allocate(ValueType::Int64, corners.OffsetOf(corners.Count));
+  corners.Ids = Array::Allocate(IdTypeFor(used.Count), corners.OffsetOf(corners.Count));
   for (const Span chunk : chunks)
   {
     if (const Id first = keptBefore(chunk.Begin); first < keptBefore(chunk.End))
     {
       context.Progress(0.5 + 0.25 * static_cast<double>(first) / static_cast<double>(kept.Count));
       const GatherMap here = Compact(context, kept.Flags.Slice(WordsOf(chunk)), chunk.Size());
-      DownloadIds(
-        context, gather(chunk, here).Ids, corners.Ids.Data<Id>() + corners.OffsetOf(first));
+      DownloadIds(context, gather(chunk, here).Ids, corners.Ids, corners.OffsetOf(first));
     }
   }
   return corners;

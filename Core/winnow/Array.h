@@ -82,13 +82,24 @@ struct WINNOW_CORE_EXPORT Array
 /// Uninitialised ids below `limit`: of 64 bits on the host, and on a device of 32 where they fit.
 WINNOW_CORE_EXPORT Array AllocateIds(Context& context, Id count, Id limit);
 
-/// On the host: 0, step, 2 step, ...
-WINNOW_CORE_EXPORT Array Sequence(Id count, Id step);
+/// Int32 if ids below `limit` fit it, or else Int64.
+WINNOW_CORE_EXPORT ValueType IdTypeFor(Id limit);
 
-/// A host array as packed T: std::uint8_t, Id, float or double. It is the array itself if it can
-/// be.
+/// On the host: 0, step, 2 step, ...
+WINNOW_CORE_EXPORT Array Sequence(Id count, Id step, ValueType type = ValueType::Int64);
+
+/// A host array's values in a new packed one. A real number beyond an integer type's range becomes
+/// the nearest that it holds, and NaN becomes 0.
+WINNOW_CORE_EXPORT Array Cast(const Array& array, ValueType type);
+/// Whether the type has each of the values exactly.
+WINNOW_CORE_EXPORT bool Holds(ValueType type, const Array& array);
+
+/// The same as packed T. It is the array itself if it can be.
 template <typename T>
-WINNOW_CORE_EXPORT Array Convert(const Array& array);
+Array Convert(const Array& array)
+{
+  return array.Type == ValueTypeOf<T>() && array.IsPacked() ? array : Cast(array, ValueTypeOf<T>());
+}
 
 /// These throw InvalidInput unless the array has this shape, or is where the context works.
 WINNOW_CORE_EXPORT void RequireShape(

@@ -26,15 +26,19 @@ WINNOW_CORE_EXPORT bool IsCached(Context& context, const IdLists& lists);
 
 /// With `keep`, the host array gets a new entry that holds the device one.
 WINNOW_CORE_EXPORT Array Download(Context& context, const Array& array, bool keep = false);
-/// Ids arrive in 64 bits. A map's flags, and cells' corners, are what is cached.
-WINNOW_CORE_EXPORT Array DownloadIds(Context& context, const Array& ids);
-WINNOW_CORE_EXPORT void DownloadIds(Context& context, const Array& ids, Id* destination);
+/// Ids arrive in 64 bits, unless a `type` is given. A map's flags, and cells' corners, are what is
+/// cached.
+WINNOW_CORE_EXPORT Array DownloadIds(
+  Context& context, const Array& ids, ValueType type = ValueType::Int64);
+/// Into the host ids `whole`, from `first` on.
+WINNOW_CORE_EXPORT void DownloadIds(
+  Context& context, const Array& ids, const Array& whole, Id first);
 WINNOW_CORE_EXPORT GatherMap Download(Context& context, GatherMap map, bool keep = false);
 WINNOW_CORE_EXPORT IdLists Download(Context& context, IdLists lists, bool keep = false);
 WINNOW_CORE_EXPORT CellSet Download(Context& context, CellSet cells, bool keep = false);
+/// These two give ids and offsets in 32 bits where both fit, which halves what the host writes.
+WINNOW_CORE_EXPORT IdLists DownloadNarrow(Context& context, IdLists lists, bool keep = false);
 WINNOW_CORE_EXPORT Extraction Download(Context& context, Extraction kept, bool keep = false);
-/// With ids and offsets as narrow as they are on the device, for a host that reads them once.
-WINNOW_CORE_EXPORT IdLists DownloadNarrow(Context& context, IdLists lists);
 
 /// For streaming: cuts the items into chunks that fit on the device, at multiples of 64.
 /// bytesUpTo(n) is what the first n items take there. There is always one chunk, if an empty one.

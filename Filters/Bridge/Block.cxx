@@ -85,7 +85,8 @@ Array Block::GhostsThatHide(int association, const Array& shown, winnow::CacheEn
   const std::uint8_t hidden = association == vtkDataObject::CELL
     ? std::uint8_t{ vtkDataSetAttributes::HIDDENCELL }
     : winnow::HiddenPoint;
-  Array ghosts = winnow::HideUnflagged(shown, count, before, hidden);
+  winnow::Context host(winnow::Location::Host);
+  Array ghosts = FlagsToGhosts(host, shown, count, before, hidden);
 
   // The device makes its copy far sooner than it could be uploaded.
   winnow::Context& context = this->Context;

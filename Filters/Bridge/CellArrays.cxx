@@ -2,6 +2,10 @@
 
 #include "Arrays.h"
 
+#include <winnow/Transfer.h>
+
+#include <vtkTypeInt32Array.h>
+
 #if WINNOW_VTK_ANY_TYPE_ARRAY
 #include <vtkConstantArray.h>
 #endif
@@ -46,12 +50,28 @@ winnow::IdLists ViewLists(vtkCellArray* cells, Id limit)
 vtkSmartPointer<vtkCellArray> AdoptLists(const winnow::IdLists& lists)
 {
   auto array = vtkSmartPointer<vtkCellArray>::New();
-  if (lists.Count > 0)
+  if (lists.Count == 0)
   {
-    const Array offsets =
-      lists.Offsets ? lists.Offsets : winnow::Sequence(lists.Count + 1, lists.Size);
-    array->SetData(AdoptIds(offsets).Get(), AdoptIds(lists.Ids).Get());
+    return array;
   }
+  // VTK needs one width for both.
+  const winnow::ValueType type = lists.Ids.TupleBytes() < Id{ sizeof(Id) }
+    ? winnow::IdTypeFor(lists.Ids.Tuples + 1)
+    : winnow::ValueType::Int64;
+  const auto adopt = [type](const Array& ids) -> vtkSmartPointer<vtkDataArray>
+  {
+    winnow::Context host(winnow::Location::Host);
+    const Array own = DownloadIds(host, ids, type);
+    if (type == winnow::ValueType::Int64)
+    {
+      return AdoptIds(own);
+    }
+    return Adopt(own, nullptr, vtkNew<vtkTypeInt32Array>());
+  };
+  // Offsets of a fixed size would cost nothing, but VTK misreads a cell that is then added to them.
+  array->SetData(
+    adopt(lists.Size > 0 ? winnow::Sequence(lists.Count + 1, lists.Size, type) : lists.Offsets),
+    adopt(lists.Ids));
   return array;
 }
 

@@ -5,8 +5,6 @@
 #include "../Write/BlockWriter.h"
 #include "Signature.h"
 
-#include <winnow/Cast.h>
-
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 

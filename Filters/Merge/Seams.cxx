@@ -3,8 +3,6 @@
 #include "../Bridge/Arrays.h"
 #include "../Bridge/DataSets.h"
 
-#include <winnow/Cast.h>
-
 #include <vtkPointData.h>
 #include <vtkPointSet.h>
 #include <vtkVariant.h>

@@ -2,7 +2,6 @@
 
 #include "../Bridge/Arrays.h"
 
-#include <winnow/Cast.h>
 #include <winnow/Joined.h>
 
 #include <cmath>

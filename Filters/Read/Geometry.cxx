@@ -58,6 +58,7 @@ void WindPixels(CellSet& cells, const CellType* types)
   const auto all = winnow::GatherMap::Identity;
   cells.Corners =
     GatherLists(host, Upload(host, cells.Corners), all(cells.Count()), all(cells.PointCount()));
+  cells.Corners = Download(host, cells.Corners);
   winnow::ForEachIndex(cells.Count(),
     [&](Id cell)
     {

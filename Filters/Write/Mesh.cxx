@@ -123,7 +123,8 @@ void BlockWriter::SetPolyCells(
 void BlockWriter::SetVertices()
 {
   const Id count = this->Work.Output->GetNumberOfPoints();
-  this->SetPolyCells({ count, 1, count, winnow::Sequence(count, 1), {} }, { count, 0, 0, 0 });
+  this->SetPolyCells({ count, 1, count, winnow::Sequence(count, 1, winnow::IdTypeFor(count)), {} },
+    { count, 0, 0, 0 });
 }
 
 }

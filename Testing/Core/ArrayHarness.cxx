@@ -5,7 +5,7 @@ namespace winnow::test
 
 const char* NameOf(Route route)
 {
-  return route == Route::FromHost ? "by the FromHost driver" : "by Upload and Download";
+  return route == Route::InPlace ? "on the host's arrays" : "by Upload and Download";
 }
 
 IdLists ToIdLists(const Lists& lists, Id limit)
@@ -32,10 +32,19 @@ std::vector<Word> WordsFor(Id count, const Ids& flagged)
 
 Lists ListsIn(const IdLists& lists)
 {
-  const Ids ids = ValuesIn<Id>(lists.Ids);
+  const auto widened = [](const Array& array)
+  {
+    if (array.Type != ValueType::Int32)
+    {
+      return ValuesIn<Id>(array);
+    }
+    const auto narrow = ValuesIn<std::int32_t>(array);
+    return Ids(narrow.begin(), narrow.end());
+  };
+  const Ids ids = widened(lists.Ids);
   const Ids offsets = lists.Size > 0 || !lists.Offsets
     ? Tabulate(lists.Count + 1, [&](Id list) { return list * lists.Size; })
-    : ValuesIn<Id>(lists.Offsets);
+    : widened(lists.Offsets);
   if (static_cast<Id>(offsets.size()) != lists.Count + 1 || offsets.front() != 0 ||
     offsets.back() != static_cast<Id>(ids.size()) ||
     !std::is_sorted(offsets.begin(), offsets.end()))

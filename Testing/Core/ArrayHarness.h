@@ -15,11 +15,12 @@ using Lists = std::vector<Ids>;
 /// The two ways from host arrays to host arrays.
 enum class Route
 {
-  FromHost,
+  /// The operation on the host's arrays, and Download.
+  InPlace,
   /// Upload, the operation, Download.
   Plain
 };
-constexpr Route Routes[] = { Route::FromHost, Route::Plain };
+constexpr Route Routes[] = { Route::InPlace, Route::Plain };
 const char* NameOf(Route route);
 
 /// An array that owns its values.

@@ -22,7 +22,7 @@ inline Rule UploadValues(Context& context, Rule rule)
 inline Extraction ThresholdBy(Route route, Context& context, const CellSet& cells, const Rule& rule)
 {
   return Download(context,
-    route == Route::FromHost
+    route == Route::InPlace
       ? Threshold(context, cells, rule)
       : Threshold(context, Upload(context, cells), UploadValues(context, rule)));
 }

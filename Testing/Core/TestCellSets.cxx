@@ -123,7 +123,7 @@ TEST_ON(RunsOn::Both, CellSet, ThresholdCarriesTypesAndFaces)
       for (const int most : { -1, 30, 85, 99 })
       {
         SCOPED_TRACE(std::to_string(cellCount) + " cells up to " + std::to_string(most));
-        mesh.CheckThreshold(context, Route::FromHost, most);
+        mesh.CheckThreshold(context, Route::InPlace, most);
         mesh.CheckThreshold(context, Route::Plain, most);
       }
     }
@@ -140,7 +140,7 @@ TEST_ON(RunsOn::Both, CellSet, MergeCarriesTypesAndFaces)
       for (const double tolerance : { 0, 1 })
       {
         SCOPED_TRACE(std::to_string(cellCount) + " cells within " + std::to_string(tolerance));
-        mesh.CheckMerge(context, Route::FromHost, tolerance);
+        mesh.CheckMerge(context, Route::InPlace, tolerance);
         mesh.CheckMerge(context, Route::Plain, tolerance);
       }
     }

@@ -29,7 +29,7 @@ public:
   }
 
   void Check(Context& context, double tolerance, bool removeUnused,
-    const std::vector<Route>& routes = { Route::FromHost, Route::Plain }) const
+    const std::vector<Route>& routes = { Route::InPlace, Route::Plain }) const
   {
     SCOPED_TRACE(std::to_string(this->Count) + " points within " + std::to_string(tolerance));
     const ExpectedMesh expected =
@@ -98,7 +98,7 @@ TEST_ON(RunsOn::SeparateMemory, Merge, OverTheLimitItNamesALimitThatIsEnough)
   const MergeCase input(5001, 12);
   for (const double tolerance : { 0.0, 0.125 })
   {
-    const auto run = [&] { input.Check(context, tolerance, true, { Route::FromHost }); };
+    const auto run = [&] { input.Check(context, tolerance, true, { Route::InPlace }); };
     SetDeviceMemoryLimit(1000);
     const std::string message = MessageOf<OutOfMemory>(run);
     ASSERT_GT(BytesNeeded(message), 1000) << message;

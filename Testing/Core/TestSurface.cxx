@@ -68,7 +68,7 @@ struct VoxelBox
 
 Boundary SurfaceBy(Route route, Context& context, const CellSet& onHost, const Rule& kept)
 {
-  if (route == Route::FromHost)
+  if (route == Route::InPlace)
   {
     SurfaceJob job;
     job.Cells = onHost;
@@ -115,7 +115,7 @@ TEST_ON(RunsOn::Both, Surface, MatchesBruteForce)
 TEST_ON(RunsOn::Both, Surface, SurvivesEachRefusal)
 {
   const VoxelBox box(9);
-  ExpectSurvivesEachRefusal(context, [&] { CheckSurface(context, box, true, Route::FromHost); });
+  ExpectSurvivesEachRefusal(context, [&] { CheckSurface(context, box, true, Route::InPlace); });
 }
 
 }

@@ -60,7 +60,7 @@ struct Data
 
 Interval RangeBy(Route route, Context& context, const std::vector<SampleSet>& pieces)
 {
-  return route == Route::FromHost
+  return route == Route::InPlace
     ? FindRangeFromHost(context, pieces, false)
     : FindRange(context, pieces[1], false, FindRange(context, pieces[0], false));
 }
@@ -68,7 +68,7 @@ Interval RangeBy(Route route, Context& context, const std::vector<SampleSet>& pi
 BinTotals BinsBy(
   Route route, Context& context, const std::vector<SampleSet>& pieces, const Binning& binning)
 {
-  if (route == Route::FromHost)
+  if (route == Route::InPlace)
   {
     return HistogramFromHost(context, pieces, binning, static_cast<Id>(pieces[0].Summed.size()));
   }
@@ -143,14 +143,14 @@ TEST_ON(RunsOn::Both, Histogram, SurvivesEachRefusedAllocation)
 TEST_ON(RunsOn::SeparateMemory, Histogram, StreamsUnderALimit)
 {
   const Data data(100003);
-  ExpectStreams([&] { CheckHistogram(context, data, 64, false, Route::FromHost); });
-  ExpectStreams([&] { CheckHistogram(context, data, 64, true, Route::FromHost); });
+  ExpectStreams([&] { CheckHistogram(context, data, 64, false, Route::InPlace); });
+  ExpectStreams([&] { CheckHistogram(context, data, 64, true, Route::InPlace); });
 }
 
 GroupTable TableBy(Route route, Context& context, const std::vector<SampleSet>& pieces)
 {
   const StatisticsOptions options{ false, { 0, 0.5, 1 } };
-  if (route == Route::FromHost)
+  if (route == Route::InPlace)
   {
     return GroupStatisticsFromHost(context, pieces, options);
   }

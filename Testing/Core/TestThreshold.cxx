@@ -187,8 +187,8 @@ TEST_ON(RunsOn::SeparateMemory, Threshold, StreamsUnderALimit)
   for (const ThresholdCase& input : { ThresholdCase::Listed(40000, 50000, 0),
          ThresholdCase::Listed(40000, 50000, 4), ThresholdCase::Lattice(41, 40, 39) })
   {
-    ExpectStreams([&] { input.Check(context, Rule::Kind::AllCorners, Route::FromHost); });
-    ExpectStreams([&] { input.Check(context, Rule::Kind::AnyCorner, Route::FromHost); });
+    ExpectStreams([&] { input.Check(context, Rule::Kind::AllCorners, Route::InPlace); });
+    ExpectStreams([&] { input.Check(context, Rule::Kind::AnyCorner, Route::InPlace); });
   }
 }
 

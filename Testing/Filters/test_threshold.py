@@ -10,7 +10,6 @@ from harness import between
 from model import CELLS, GHOSTS, POINTS, read
 from reference_threshold import IN_LIST, LOWER, UPPER
 from vtkmodules import vtkCommonDataModel as dm
-from vtkmodules.vtkCommonCore import VTK_ID_TYPE
 
 POINT_V, CELL_V = (POINTS, "v"), (CELLS, "v")
 CONTINUOUS = {"Array": POINT_V, "AllScalars": False, "UseContinuousCellRange": True}
@@ -186,13 +185,17 @@ def test_arrays_keep_their_order(winnow):
     assert [array.name for array in output.cell_data] == ["v", "z", "m", "b"]
 
 
-def test_cells_hold_id_type_whatever_the_input_holds(winnow):
+@pytest.mark.parametrize("storage", ["ConvertTo32BitStorage", "ConvertTo64BitStorage"])
+def test_cells_hold_32_bit_ids_whatever_the_input_holds(winnow, storage):
     data = two_lines()
-    data.GetCells().ConvertTo32BitStorage()
+    getattr(data.GetCells(), storage)()
     threshold = winnow.make("Threshold", data, Array=CELL_V, **between(0, 0))
     winnow.update(threshold)
-    connectivity = threshold.GetOutput().GetCells().GetConnectivityArray()
-    assert connectivity.GetDataTypeSize() == connectivity.GetDataTypeSize(VTK_ID_TYPE)
+    output = threshold.GetOutput()
+    assert output.GetCells().GetConnectivityArray().GetDataTypeSize() == 4
+    # A cell of another size can still be added.
+    output.InsertNextCell(1, 1, [1])
+    assert [output.GetCell(cell).GetNumberOfPoints() for cell in range(2)] == [2, 1]
 
 
 def test_in_list(kept):

@@ -59,7 +59,7 @@ IdLists RenumberCorners(Context& context, const IdLists& corners, const Merged& 
   renumbered.Limit = merged.Points.Count;
   renumbered.Offsets =
     Gather(context, corners.Offsets, GatherMap::Identity(corners.Offsets.Tuples));
-  renumbered.Ids = AllocateIds(context, corners.Ids.Tuples, renumbered.Limit);
+  renumbered.Ids = Array::Allocate(context, IdTypeFor(renumbered.Limit), corners.Ids.Tuples);
   const IdPortal input(context, corners.Ids);
   const IdPortal output(context, renumbered.Ids);
   const Renumbering newId(context, merged);

@@ -131,7 +131,7 @@ Boundary Download(Context& context, Boundary boundary, bool keep)
   boundary.FaceNumbers = Download(context, boundary.FaceNumbers);
   boundary.Cells = Download(context, boundary.Cells);
   boundary.Points = Download(context, boundary.Points, keep);
-  boundary.Corners = Download(context, boundary.Corners, keep);
+  boundary.Corners = DownloadNarrow(context, boundary.Corners, keep);
   return boundary;
 }
 

@@ -96,11 +96,8 @@ WINNOW_CORE_EXPORT std::vector<std::optional<Extraction>> Drive(
 
 /// On the host: whether any of the packed bytes, which are optional, has one of these bits.
 WINNOW_CORE_EXPORT bool HasAnyBits(const Array& bytes, std::uint8_t bits);
-/// On the host: a byte for each of `count` items, with its `ghosts`, if any, and the bit `hidden`
-/// unless it is flagged.
-WINNOW_CORE_EXPORT Array HideUnflagged(
-  const Array& flags, Id count, const Array& ghosts, std::uint8_t hidden);
-/// The same, where the context works.
+/// A byte for each of `count` items, with its packed `ghosts`, if any, and the bit `hidden` unless
+/// it is flagged.
 WINNOW_CORE_EXPORT Array FlagsToGhosts(
   Context& context, const Array& flags, Id count, const Array& ghosts, std::uint8_t hidden);
 

@@ -29,8 +29,8 @@ public:
   /// A list for each item, with room for its outputs as ids below `limit`.
   IdLists NewLists(Context& context, Id limit) const
   {
-    return { this->Items.Count, 0, limit, AllocateIds(context, this->Total, limit), this->Offsets,
-      true };
+    return { this->Items.Count, 0, limit, Array::Allocate(context, IdTypeFor(limit), this->Total),
+      this->Offsets, true };
   }
 
   GatherMap Items;
