@@ -114,6 +114,11 @@ protected:
    */
   virtual void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) = 0;
 
+  /**
+   * Whether the output's global ids tell which points the ranks share.
+   */
+  virtual bool JoinsRanks() { return false; }
+
   ///@{
   /**
    * What gives the input; that again if it is the filter that ParaView puts between any two; and

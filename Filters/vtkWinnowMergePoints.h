@@ -258,6 +258,7 @@ protected:
 
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
+  bool JoinsRanks() override { return this->GenerateGlobalIds; }
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
   /**

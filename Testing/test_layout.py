@@ -4,12 +4,18 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# Each folder of Filters, and the others there that it may include.
+# Each folder, and those beside it that it may include.
 MAY_USE = {
-    "Bridge": set(),
-    "Read": {"Bridge"},
-    "Write": {"Bridge"},
+    "Core/Runtime": set(),
+    "Core/Columns": {"Runtime"},
+    "Core/Driver": {"Runtime", "Columns"},
+    "Core/Mesh": {"Runtime", "Columns"},
+    "Core/Distributed": {"Runtime", "Columns", "Mesh"},
+    "Filters/Bridge": set(),
+    "Filters/Read": {"Bridge"},
+    "Filters/Write": {"Bridge"},
 }
+SHARED_BY_FILTERS = {"Bridge", "Read", "Write", "Pipeline"}
 
 
 def includes(*folders):
@@ -37,8 +43,32 @@ def test_filters_use_only_the_public_headers_of_core():
     assert not [(path, name) for path, name in includes("Filters") if "Core/" in name]
 
 
-def test_readers_and_writers_know_nothing_of_the_pipeline():
+def folder_of(path, name):
+    """The folder that holds an included file of the project, relative to its root."""
+    for base in path.parent, ROOT / "Core":
+        if (base / name).is_file():
+            return (base / name).resolve().parent.relative_to(ROOT)
+    return None
+
+
+def test_shared_folders_include_only_those_below_them():
     for folder, allowed in MAY_USE.items():
-        for path, name in includes(f"Filters/{folder}"):
-            assert not name.startswith("vtkWinnow"), path
-            assert not name.startswith("../") or name.split("/")[1] in allowed, (path, name)
+        top, own = folder.split("/")
+        for path, name in includes(folder):
+            found = folder_of(path, name)
+            if found and found.parts[0] == top and name != "Backends.h":
+                assert found.parts[1:2] in {(each,) for each in allowed | {own, "winnow"}}, path
+
+
+def test_no_operation_includes_a_private_header_of_another():
+    for path, name in includes("Core/Operations"):
+        found = folder_of(path, name)
+        if found and "Operations" in found.parts:
+            assert ROOT / found == path.parent, (path, name)
+
+
+def test_the_pipeline_holds_no_body_of_a_filter():
+    for path, name in includes("Filters/Pipeline"):
+        found = folder_of(path, name)
+        if found and found.parts[0] == "Filters":
+            assert found.name in SHARED_BY_FILTERS or name == "../vtkWinnowFilter.h", (path, name)

@@ -2,7 +2,7 @@
 
 #include "../Bridge/DataSets.h"
 #include "../Read/Lattices.h"
-#include "../vtkWinnowMergePoints.h"
+#include "../vtkWinnowFilter.h"
 #include "Run.h"
 
 #include <winnow/HostParallel.h>
@@ -90,13 +90,8 @@ std::vector<vtkAlgorithm*> Upstream(vtkInformation* inputInfo)
 winnow::Ranks RanksToAsk(const Run& run, bool aboutFaces)
 {
   const std::vector<vtkAlgorithm*> chain = Upstream(run.InputInfo);
-  // Such a merge runs on all its ranks, even if no piece was asked for.
-  const auto joinsRanks = [&run](vtkAlgorithm* filter)
-  {
-    auto* merge = vtkWinnowMergePoints::SafeDownCast(filter);
-    return merge && merge->GetGenerateGlobalIds() &&
-      merge->GetController() == run.Filter.GetController();
-  };
+  // A merge across ranks runs on all of them, even if no piece was asked for.
+  const auto joinsRanks = [&run](vtkAlgorithm* filter) { return run.HasJoinedRanks(filter); };
   if (aboutFaces && std::any_of(chain.begin(), chain.end(), joinsRanks))
   {
     return run.Ranks;

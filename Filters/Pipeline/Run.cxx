@@ -127,6 +127,12 @@ vtkSmartPointer<vtkDataObject> Run::NewOutput(vtkDataObject* input) const
   return this->Filter.NewOutput(input);
 }
 
+bool Run::HasJoinedRanks(vtkAlgorithm* upstream) const
+{
+  auto* filter = vtkWinnowFilter::SafeDownCast(upstream);
+  return filter && filter->JoinsRanks() && filter->GetController() == this->Filter.GetController();
+}
+
 vtkDataObject* Run::GetOutput() const
 {
   return vtkDataObject::GetData(this->OutputInfo);

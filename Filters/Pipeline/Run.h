@@ -36,6 +36,8 @@ public:
   /// The filter's.
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) const;
   vtkDataObject* GetOutput() const;
+  /// Whether that is a Winnow filter which has joined this run's ranks.
+  bool HasJoinedRanks(vtkAlgorithm* upstream) const;
   /// For a type that only the data could tell: replaces the output, if it is of another.
   void SetOutputType(int type);
   /// A block of the input, and of the output if it has one, with the caches that suit the context.

@@ -1,10 +1,13 @@
 #include <winnow/primitives/Compact.h>
 #include <winnow/primitives/Copy.h>
+#include <winnow/primitives/Expand.h>
 #include <winnow/primitives/Flags.h>
+#include <winnow/primitives/UniqueByKey.h>
 
 #include "ArrayHarness.h"
 #include "PrimitiveHarness.h"
 
+#include <algorithm>
 #include <iterator>
 
 WINNOW_NAMESPACE_BEGIN
@@ -258,6 +261,82 @@ PRIMITIVE_TEST(ForEachMapped, FollowsIdsAndTheIdentity)
       context, GatherMap::Of(ArrayOf(context, Buffer<int>(context, narrow)), 1000), wide);
     ExpectVisitsAndCopies(
       context, GatherMap::Of(ArrayOf(context, Buffer<Id>(context, wide)), 1000), wide);
+  }
+}
+
+/// Each item repeats its own id as often as its value says.
+Buffer<Id> Repeated(Context& context, ReadPortal<int> times)
+{
+  const Expansion copies =
+    Expand(context, times.size(), [=] WINNOW_HD(Id item) { return Id{ times.Get(item) }; });
+  Buffer<Id> output(context, copies.Total);
+  const auto ids = output.Writer();
+  copies.Fill(context,
+    [=] WINNOW_HD(Id item, Id, Span own)
+    {
+      for (Id place = own.Begin; place < own.End; ++place)
+      {
+        ids.Set(place, item);
+      }
+    });
+  context.Synchronize();
+  return output;
+}
+
+PRIMITIVE_TEST(Expand, GivesEachItemItsOutputsInOrder)
+{
+  for (const Id size : Sizes())
+  {
+    SCOPED_TRACE(size);
+    const auto times = RandomInts(size, 4);
+    Ids expected;
+    for (Id item = 0; item < size; ++item)
+    {
+      expected.insert(expected.end(), times[item], item);
+    }
+    const Buffer<int> input(context, times);
+    EXPECT_TRUE(Holds(context, Repeated(context, input.Reader()), expected));
+  }
+}
+
+Buffer<Id> LengthsAtHeads(Context& context, ReadPortal<int> keys)
+{
+  Buffer<Id> output(context, Ids(keys.size(), 0));
+  const auto lengths = output.Writer();
+  ForEachRun(context, keys, [=] WINNOW_HD(Span run) { lengths.Set(run.Begin, run.Size()); });
+  return output;
+}
+
+PRIMITIVE_TEST(UniqueByKey, FindsTheHeadsAndEndsOfShortAndLongRuns)
+{
+  for (const Id size : Sizes())
+  {
+    for (const int distinct : { 3, 50000 })
+    {
+      SCOPED_TRACE(size);
+      auto keys = RandomInts(size, distinct);
+      std::sort(keys.begin(), keys.end());
+      Ids heads;
+      Ids headOfEach;
+      Ids lengths(size, 0);
+      for (Id place = 0; place < size; ++place)
+      {
+        if (place == 0 || keys[place] != keys[place - 1])
+        {
+          heads.push_back(place);
+        }
+        headOfEach.push_back(heads.back());
+        ++lengths[heads.back()];
+      }
+
+      const Buffer<int> sorted(context, keys);
+      ExpectVisitsAndCopies(context, UniqueByKey(context, sorted.Reader()), heads);
+      EXPECT_TRUE(Holds(context, LengthsAtHeads(context, sorted.Reader()), lengths));
+      const Buffer<Id> ids(context, Tabulate(size, [](Id id) { return id; }));
+      Buffer<Id> firsts(context, size);
+      UniqueByKey(context, sorted.Reader(), ids.Reader(), firsts.Writer());
+      EXPECT_TRUE(Holds(context, firsts, headOfEach));
+    }
   }
 }
 
