@@ -34,6 +34,8 @@ struct Claim
   int Rank;
   /// DuplicatePoint and HiddenPoint.
   std::uint8_t Flags;
+  bool KeepsToItsMesh;
+  int Mesh;
 };
 
 /// A point whose DuplicatePoint must flip, unless it is only lost.
@@ -69,7 +71,8 @@ std::vector<std::vector<Claim>> MakeClaims(const Ranks& ranks,
           if (const PointKey key(piece, point, identity); LotOf(key) % rounds == round)
           {
             const std::uint8_t flags = GhostFlagsOf(piece, point) & (DuplicatePoint | HiddenPoint);
-            claims.push_back({ key, point, stretch.Piece, rank, flags });
+            claims.push_back(
+              { key, point, stretch.Piece, rank, flags, piece.KeepsToItsMesh, piece.Mesh });
           }
         });
       const std::lock_guard lock(mutex);
@@ -148,12 +151,23 @@ Verdicts JudgeByName(const std::vector<Claim>& claims, int ranks, bool hasAllPie
 Verdicts JudgeByPosition(const std::vector<Claim>& claims, int ranks)
 {
   Verdicts byRank(ranks);
+  // Those in which the point at hand counts already.
+  std::set<int> meshes;
   for (std::size_t index = 0; index < claims.size(); ++index)
   {
     const Claim& claim = claims[index];
-    if (claim.Flags == DuplicatePoint &&
-      (index == 0 || claims[index - 1].Key.Tie() != claim.Key.Tie()))
+    if (index > 0 && claims[index - 1].Key.Tie() != claim.Key.Tie())
     {
+      meshes.clear();
+    }
+    const bool isOwned = claim.KeepsToItsMesh ? meshes.count(claim.Mesh) > 0 : !meshes.empty();
+    if (claim.Flags == 0)
+    {
+      meshes.insert(claim.Mesh);
+    }
+    else if (claim.Flags == DuplicatePoint && !isOwned)
+    {
+      meshes.insert(claim.Mesh);
       byRank[claim.Rank].push_back({ claim.Point, claim.Piece, false });
     }
   }

@@ -23,6 +23,24 @@ struct Mass
   Position Moment;
 };
 
+/// The least and the greatest of some values, NaN apart.
+struct ValueSpread
+{
+  WINNOW_HD void Add(double value)
+  {
+    this->Low = value < this->Low ? value : this->Low;
+    this->High = value > this->High ? value : this->High;
+  }
+  /// NaN stays.
+  WINNOW_HD double Clamp(double value) const
+  {
+    return value < this->Low ? this->Low : (value > this->High ? this->High : value);
+  }
+
+  double Low = HUGE_VAL;
+  double High = -HUGE_VAL;
+};
+
 /// With a structured grid's cells as lists.
 inline CellGeometry Listed(Context& context, CellGeometry geometry)
 {
@@ -52,6 +70,10 @@ public:
 
   WINNOW_HD CellType TypeOf(Id cell) const { return this->Faces.TypeOf(cell); }
   WINNOW_HD int DimensionOf(Id cell) const { return FacesOf(this->TypeOf(cell)).Dimension; }
+
+  /// A field in such a cell lies between its corners' values, so its mean is to be clamped to them:
+  /// the signed parts of a concave one can take it beyond, though never that of a linear field.
+  WINNOW_HD bool IsStraight(Id cell) const { return this->TableOf(cell) == nullptr; }
 
   WINNOW_OUTLINED Position PositionOf(Id point) const { return this->Points.AsPosition(point); }
 

@@ -2,6 +2,8 @@
 #include "CellIntegrator.h"
 #include "CellPoints.h"
 
+#include <winnow/CompensatedSum.h>
+
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
@@ -18,18 +20,35 @@ struct PointValues
   WINNOW_HD double MeanOver(Id cell, int component = 0) const
   {
     double sum = 0;
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-    const Id count = this->Cells.ForEach(cell,
+    ValueSpread range;
+    const auto count = static_cast<double>(this->Cells.ForEach(cell,
       [&](Id point)
       {
         const double value = this->Get(point, component);
         sum += value;
-        low = Minimum{}(low, value);
-        high = Maximum{}(high, value);
-      });
-    const double mean = sum / static_cast<double>(count);
-    return std::isfinite(mean) ? Maximum{}(low, Minimum{}(mean, high)) : mean;
+        range.Add(value);
+      }));
+    const double largest = Maximum{}(-range.Low, range.High);
+    if (!std::isfinite(largest))
+    {
+      // Finite values may have overflowed the other way.
+      return std::isnan(sum) && count > 0 ? this->SumOver(cell, component, 0x1p-64).Sum
+                                          : sum / count;
+    }
+    if (std::isfinite(sum) && std::fabs(sum) >= largest / 256)
+    {
+      return range.Clamp(sum / count);
+    }
+    // The values cancel, or their sum overflows.
+    const double scale = largest > 0x1p+900 ? 0x1p-64 : 1;
+    return range.Clamp(this->SumOver(cell, component, scale).Over({ count, 0 }) / scale);
+  }
+
+  WINNOW_OUTLINED CompensatedSum SumOver(Id cell, int component, double scale) const
+  {
+    CompensatedSum sum{};
+    this->Cells.ForEach(cell, [&](Id point) { sum.Add(scale * this->Get(point, component)); });
+    return sum;
   }
 
   CellPoints Cells;
@@ -94,14 +113,22 @@ Array Compiled::MeanOverCells(
         const double base = input.Get(first);
         double total = 0;
         double sum = 0;
+        ValueSpread range;
         cells.Integrate<4>(
-          cell, 1, [&](Id point, Node<4>& node) { node.Part[3] = input.Get(point) - base; },
+          cell, 1,
+          [&](Id point, Node<4>& node)
+          {
+            const double value = input.Get(point);
+            range.Add(value);
+            node.Part[3] = value - base;
+          },
           [&](double size, const Node<4>& node)
           {
             total += size;
             sum += size * node.Part[3];
           });
         mean = base + sum / total;
+        mean = std::isfinite(mean) && cells.IsStraight(cell) ? range.Clamp(mean) : mean;
       }
       // A cell without a size still has a value.
       output.Set(cell, std::isfinite(mean) ? mean : input.MeanOver(cell));

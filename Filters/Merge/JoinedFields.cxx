@@ -3,6 +3,7 @@
 #include "../Bridge/Arrays.h"
 #include "../Bridge/MissingArray.h"
 #include "../Write/BlockWriter.h"
+#include "Fillers.h"
 #include "Signature.h"
 
 #include <vtkDataSet.h>
@@ -155,7 +156,7 @@ JoinedFields::JoinedFields(
       const std::size_t place = own.Add(
         array->GetName() ? NameMark + std::string(array->GetName()) : std::to_string(unnamed++),
         Signature::Of(isFlags ? VTK_UNSIGNED_CHAR : array->GetDataType(),
-          array->GetNumberOfComponents(), RolesOf(attributes, index)));
+          array->GetNumberOfComponents(), RolesOf(attributes, index), IsFilled(array)));
       held.resize(own.Keys.size(), lacking);
       held[place].Parts[part] = array;
       held[place].Places[part] = index;
@@ -178,6 +179,7 @@ JoinedFields::JoinedFields(
     field.Like = NewLike(key, signature.Type, signature.Components);
     field.Has = signature.Has;
     field.HasGaps = signature.Holders < filled;
+    field.WasFilled = signature.WasFilled;
     field.CanBeAveraged = !IsIdsOrFlags(field.Like, field.Has);
     if (field.IsPartial() && gaps == Gaps::Removed)
     {
@@ -186,6 +188,9 @@ JoinedFields::JoinedFields(
     if (field.HasGaps && gaps != Gaps::Left)
     {
       field.Filler = FillerOf(field);
+    }
+    if ((field.HasGaps || field.WasFilled) && gaps != Gaps::Left)
+    {
       field.Has &= Lasting;
     }
     const std::string name = Describe(field.Like) +
@@ -239,7 +244,8 @@ winnow::Array JoinedFields::ViewHeld(const JoinedField& field) const
   for (vtkAbstractArray* part : field.Parts)
   {
     const Id tuples = this->Tuples.ItemsOf(static_cast<Id>(held.size())).Size();
-    held.push_back(Repeat(part ? 1 : 0, ValueType::UInt8, tuples, 1));
+    held.push_back(IsFilled(part) ? FindValues(part, tuples, !field.CanBeAveraged)
+                                  : Repeat(part ? 1 : 0, ValueType::UInt8, tuples, 1));
   }
   return Join(std::move(held), ValueType::UInt8, 1);
 }
@@ -269,7 +275,8 @@ const JoinedField* JoinedFields::RequireWhole(const std::string& name) const
 
 bool JoinedFields::NeedsGroups() const
 {
-  return std::any_of(this->Fields.begin(), this->Fields.end(), HasGapsInData);
+  return std::any_of(this->Fields.begin(), this->Fields.end(),
+    [](const JoinedField& field) { return HasGapsInData(field) || field.WasFilled; });
 }
 
 void JoinedFields::CarryTo(Block& block, int association, const winnow::GatherMap& map,
@@ -283,11 +290,16 @@ void JoinedFields::CarryTo(Block& block, int association, const winnow::GatherMa
     block.Context.Progress(0.8 + 0.2 * done++ / static_cast<double>(this->Fields.size()));
     const winnow::GatherMap* firsts = &map;
     const winnow::IdLists* members = groups;
-    if (groups && HasGapsInData(field) && !map.IsIdentity())
+    if (groups && (HasGapsInData(field) || field.WasFilled) && !map.IsIdentity())
     {
-      const auto [place, isNew] =
-        known.try_emplace(std::vector<bool>(field.Parts.begin(), field.Parts.end()));
-      place->second = isNew ? FindHolders(map, *groups, this->ViewHeld(field)) : place->second;
+      // The blocks do not tell where earlier fillers are.
+      const auto [place, isNew] = known.try_emplace(field.WasFilled
+          ? std::vector<bool>()
+          : std::vector<bool>(field.Parts.begin(), field.Parts.end()));
+      if (isNew || field.WasFilled)
+      {
+        place->second = FindHolders(map, *groups, this->ViewHeld(field));
+      }
       firsts = &place->second.Firsts;
       members = &place->second.Groups;
     }
@@ -305,6 +317,10 @@ void JoinedFields::CarryTo(Block& block, int association, const winnow::GatherMa
     const auto holder = std::find_if(
       field.Parts.begin(), field.Parts.end(), [](vtkAbstractArray* part) { return part; });
     LabelAs(holder != field.Parts.end() ? *holder : field.Like.Get(), output);
+    if (field.IsPartial() || field.WasFilled)
+    {
+      MarkAsFilled(output);
+    }
     AppendWithRoles(block.Output->GetAttributes(association), output, field.Has);
   }
 }

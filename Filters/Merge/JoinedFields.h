@@ -42,6 +42,8 @@ struct JoinedField
   std::vector<int> Places;
   /// Whether a data set that is not empty lacks it, on any rank.
   bool HasGaps = false;
+  /// Whether one has fillers from an earlier merge in it, which are gaps too.
+  bool WasFilled = false;
   /// Not ids or flags.
   bool CanBeAveraged = false;
   /// For the gaps: one value or, if there are any, an array for each data set.

@@ -50,8 +50,15 @@ MergeCounts MergeAcrossPieces(const winnow::Ranks& ranks, const MergeRequest& re
   Array mustMatch;
   ranks.Together([&] { mustMatch = ReadMustMatch(merged, request); });
 
+  // Global ids must name the copies of a point alike, even if nothing merges within a piece.
+  winnow::MergeOptions options = request.Options;
+  if (options.By == winnow::MergeBy::Nothing)
+  {
+    options.By = winnow::MergeBy::Position;
+    options.Tolerance = 0;
+  }
   const winnow::Seams seams =
-    FindSeams(ranks, merged.Tuples, points, mustMatch, merged.ViewGhosts(), request.Options);
+    FindSeams(ranks, merged.Tuples, points, mustMatch, merged.ViewGhosts(), options);
   MergeCounts counts{ 0, static_cast<Id>(seams.Copies().size()), 0, {}, 0 };
   if (request.CountsEdges)
   {

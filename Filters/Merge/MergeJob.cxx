@@ -3,6 +3,7 @@
 #include "../Bridge/CurvedDegrees.h"
 #include "../Read/Geometry.h"
 #include "../Read/JoinedGeometry.h"
+#include "Fillers.h"
 
 #include <winnow/HostParallel.h>
 
@@ -93,6 +94,7 @@ void ReadAlone(Block& block, bool mayGoByIds, const MergeRequest& request, winno
     // No two points are known to be equal in it.
     job.Options.By = MergeBy::Nothing;
   }
+  job.WantGroups = job.WantGroups || HasFilledArrays(block.Input->GetPointData());
   job.Cells = (block.Output->IsA("vtkPolyData") ? AsPolyData : AsGrid)(ReadCellsAndFaces(block));
   job.Ghosts = block.ReadGhosts(vtkDataObject::POINT);
   if (request.CountsEdges || job.Options.Repairs())

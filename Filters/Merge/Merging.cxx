@@ -8,6 +8,7 @@
 #include "../Read/JoinedGeometry.h"
 #include "../Write/BlockWriter.h"
 #include "../vtkWinnowFilter.h"
+#include "Fillers.h"
 #include "MergeAcrossPieces.h"
 #include "PresentBlocks.h"
 
@@ -50,8 +51,13 @@ MergedPiece WritePiece(Block& block, const Blocks& inputs, const JoinedInput* jo
   BlockWriter writer(block);
   if (joined)
   {
-    writer.SetPoints(
-      Carry(job.Points, merged.Points, moving, {}, merged.Coordinates), request.Precision);
+    // A lattice's points merge as floats, but have more digits.
+    const bool widens = request.Precision == vtkAlgorithm::DOUBLE_PRECISION &&
+      job.Points.Type != winnow::ValueType::Float64;
+    writer.SetPoints(widens
+        ? Carry(JoinPoints(joined->Blocks, winnow::ValueType::Float64), merged.Points, moving, {})
+        : Carry(job.Points, merged.Points, moving, {}, merged.Coordinates),
+      request.Precision);
     joined->PointData.CarryTo(
       block, vtkDataObject::POINT, merged.Points, &merged.Groups, request.AveragesData, weights);
     joined->CellData.CarryTo(block, vtkDataObject::CELL, merged.Cells);
@@ -59,7 +65,16 @@ MergedPiece WritePiece(Block& block, const Blocks& inputs, const JoinedInput* jo
   else
   {
     writer.SetPoints(merged.Points, request.Precision, moving, merged.Coordinates);
-    writer.CarryArrays(vtkDataObject::POINT, merged.Points, groups, weights);
+    if (HasFilledArrays(block.Input->GetPointData()))
+    {
+      JoinedFields(winnow::Ranks(), { block.Input }, vtkDataObject::POINT)
+        .CarryTo(block, vtkDataObject::POINT, merged.Points, &merged.Groups, request.AveragesData,
+          weights);
+    }
+    else
+    {
+      writer.CarryArrays(vtkDataObject::POINT, merged.Points, groups, weights);
+    }
     if (!job.Cells.IsPolyData)
     {
       // As the stock cleaners of grids do with cell data.

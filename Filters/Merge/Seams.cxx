@@ -210,7 +210,7 @@ void SeamWriter::SharePointData(
       }
     }
     winnow::Holders holders{ this->Groups.Firsts, this->Groups.Groups };
-    if (field.HasGaps)
+    if (field.HasGaps || field.WasFilled)
     {
       holders = FindHolders(holders.Firsts, holders.Groups, this->Send(given.ViewHeld(field)));
     }

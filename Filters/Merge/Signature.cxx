@@ -49,11 +49,11 @@ int Widest(int first, int second)
 
 }
 
-Signature Signature::Of(int type, int components, Roles roles)
+Signature Signature::Of(int type, int components, Roles roles, bool wasFilled)
 {
   const bool isLong = IsNumber(type) && !IsReal(type) &&
     vtkAbstractArray::GetDataTypeSize(type) == sizeof(std::int64_t);
-  return { type, components, roles, 1, isLong, IsReal(type) };
+  return { type, components, roles, 1, isLong, IsReal(type), wasFilled };
 }
 
 void Signature::Add(const Signature& other)
@@ -68,6 +68,7 @@ void Signature::Add(const Signature& other)
   this->Holders += other.Holders;
   this->HasLongIntegers = this->HasLongIntegers || other.HasLongIntegers;
   this->HasReals = this->HasReals || other.HasReals;
+  this->WasFilled = this->WasFilled || other.WasFilled;
 }
 
 bool Signature::IsNumeric() const

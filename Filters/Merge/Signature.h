@@ -15,7 +15,7 @@ struct Signature
   /// In place of a type: the components differ, or text meets numbers.
   static constexpr int Clash = -1;
 
-  static Signature Of(int type, int components, Roles roles);
+  static Signature Of(int type, int components, Roles roles, bool wasFilled);
   void Add(const Signature& other);
   bool IsNumeric() const;
   /// A VTK type that has the filler and each value on all ranks exactly, if there is one.
@@ -30,6 +30,7 @@ struct Signature
   int Holders = 0;
   bool HasLongIntegers = false;
   bool HasReals = false;
+  bool WasFilled = false;
 };
 
 }

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from inspect import signature
 from typing import Any
 
 import pyvista
@@ -17,6 +19,9 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
     "_association_complex_names": lambda array: array.GetNumberOfComponents() == 2,
 }
 _OWN_ARRAYS = {"vtkGhostType", "vtkOriginalPointIds"}
+# An older PyVista does not validate, and has no such argument.
+_UNCHECKED = {"validate": False} if "validate" in signature(pyvista.wrap).parameters else {}
+_wrap = partial(pyvista.wrap, **_UNCHECKED)
 
 
 class MultiBlock(pyvista.MultiBlock):  # type: ignore[misc]
@@ -30,7 +35,7 @@ class MultiBlock(pyvista.MultiBlock):  # type: ignore[misc]
             wrapped = MultiBlock()
             wrapped.CompositeShallowCopy(block)
         else:
-            wrapped = pyvista.wrap(block, validate=False)
+            wrapped = _wrap(block)
         self.SetBlock(index, wrapped)
         self._refs[wrapped.memory_address] = wrapped
         return wrapped
@@ -90,7 +95,7 @@ def _mark_like(mesh: pyvista.DataSet, sources: list[vtkDataObject], as_voxels: b
 
 
 def _wrap_leaf(output: vtkDataObject, source: pyvista.DataSet, algorithm: vtkWinnowFilter) -> Any:
-    wrapped = pyvista.wrap(output, validate=False)
+    wrapped = _wrap(output)
     wrapped.copy_meta_from(source, deep=True)
     # With a cell array to test, the samples stay points, and keep their arrays.
     as_voxels = (
@@ -110,7 +115,7 @@ def wrap_output(algorithm: vtkWinnowFilter, data: pyvista.DataObject, output: An
     if isinstance(data, pyvista.DataSet):
         return _wrap_leaf(output, data, algorithm)
     if output.IsA("vtkDataSet"):
-        merged = pyvista.wrap(output, validate=False)
+        merged = _wrap(output)
         _mark_like(merged, [place.GetCurrentDataObject() for place in leaves_of(data)], False)
         return merged
     for place in leaves_of(data):
@@ -119,4 +124,4 @@ def wrap_output(algorithm: vtkWinnowFilter, data: pyvista.DataObject, output: An
             output.SetDataSet(place, _wrap_leaf(leaf, source, algorithm))
     if isinstance(output, pyvista.PartitionedDataSet):
         output.wrap_nested()
-    return pyvista.wrap(output, validate=False)
+    return _wrap(output)

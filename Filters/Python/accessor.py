@@ -21,6 +21,9 @@ from ._run import run
 from ._sides import has_sides, part_sides
 from .WinnowFilters import vtkWinnowCleanPolyData
 
+if not hasattr(pyvista, "register_dataset_accessor"):
+    raise ImportError(f"mesh.winnow needs PyVista 0.48 or newer, not {pyvista.__version__}")
+
 _GHOSTS = "vtkGhostType"
 _ON_POINTS = "WinnowScalarsOnPoints"
 _POINT_IDS = "WinnowPointIds"

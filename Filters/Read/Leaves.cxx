@@ -60,12 +60,13 @@ std::vector<Leaf> NodesOf(vtkDataObject* input)
   for (iterator->InitTraversal(); !iterator->IsDoneWithTraversal(); iterator->GoToNextItem())
   {
     vtkDataObject* node = iterator->GetCurrentDataObject();
+    const bool isPartition = partitionsLeft > 0 || IsAmr(input);
     mesh += partitionsLeft == 0 ? 1 : 0;
     partitionsLeft = partitionsLeft > 0 ? partitionsLeft - 1 : partitionsIn(node);
     const char* name = !IsAmr(input) && iterator->HasCurrentMetaData()
       ? iterator->GetCurrentMetaData()->Get(vtkCompositeDataSet::NAME())
       : nullptr;
-    nodes.push_back({ node, mesh, iterator->GetCurrentFlatIndex(), name ? name : "" });
+    nodes.push_back({ node, mesh, iterator->GetCurrentFlatIndex(), name ? name : "", isPartition });
   }
   return nodes;
 }

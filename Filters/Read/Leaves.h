@@ -18,6 +18,8 @@ struct Leaf
   int Mesh;
   unsigned FlatIndex = 0;
   const char* Name = "";
+  /// Of a partitioned data set or of AMR.
+  bool IsPartition = false;
 };
 
 enum class Tables

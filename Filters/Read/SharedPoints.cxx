@@ -8,6 +8,8 @@
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
 #include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkUnsignedCharArray.h>
 
 #include <map>
 
@@ -37,6 +39,15 @@ std::function<winnow::Position(Id)> PositionsOf(vtkDataSet* data)
         return winnow::Position{ along(0), along(1), along(2) };
       };
     });
+}
+
+/// Vertices only repeat the flags of their points.
+bool HasGhostCells(vtkDataSet* data)
+{
+  auto* poly = vtkPolyData::SafeDownCast(data);
+  const bool areVertices = poly && poly->GetNumberOfVerts() == poly->GetNumberOfCells();
+  vtkDataArray* flags = areVertices ? nullptr : data->GetCellGhostArray();
+  return flags && HasAnyBits(ViewArray(flags, flags->GetNumberOfTuples()), winnow::DuplicateCell);
 }
 
 /// Where an image's indices lie, in space and in its frame.
@@ -107,7 +118,7 @@ std::vector<Piece> AlignPieces(
   Id images = 0;
   for (const Leaf& leaf : leaves)
   {
-    pieces.push_back({ vtkDataSet::SafeDownCast(leaf.Data), leaf.Mesh });
+    pieces.push_back({ vtkDataSet::SafeDownCast(leaf.Data), leaf.Mesh, -1, leaf.IsPartition });
     images += leaf.Data->IsA("vtkImageData") ? 1 : 0;
   }
   if (ranks.Total(images) < 2)
@@ -141,7 +152,7 @@ std::vector<Piece> AlignPieces(
     }
     if (image)
     {
-      *tiled[index] = { image, first.Mesh, number };
+      *tiled[index] = { image, first.Mesh, number, tiled[index]->IsPartition };
     }
   }
   return pieces;
@@ -172,8 +183,12 @@ void FlagSharedPoints(const winnow::Ranks& ranks, const std::vector<Piece>& piec
   ranks.Together(
     [&]
     {
-      std::transform(
-        pieces.begin(), pieces.end(), ghosts.begin(), std::back_inserter(points), DescribePoints);
+      for (const Piece& piece : pieces)
+      {
+        points.push_back(DescribePoints(piece, ghosts[points.size()]));
+        // Stock's ghost cells, and so their points, may come from any block of a multiblock.
+        points.back().KeepsToItsMesh = piece.IsPartition && !HasGhostCells(piece.Data);
+      }
     });
   winnow::FlagSharedPoints(ranks, points, hasAllPieces);
   std::transform(points.begin(), points.end(), ghosts.begin(),

@@ -18,6 +18,7 @@ struct Piece
   int Mesh;
   /// Images with one number have one origin, spacing and direction.
   int Frame = -1;
+  bool IsPartition = false;
 };
 
 /// For these data sets of the input. An image whose origin is whole steps from that of an earlier

@@ -199,7 +199,8 @@ void CurvedFaces::SetDegrees(vtkUnstructuredGrid* faces) const
   }
 }
 
-void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output)
+std::vector<Id> Subdivide(
+  vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output)
 {
 #if VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 3, 0)
   // It would write past the end of a buffer.
@@ -253,6 +254,12 @@ void Subdivide(vtkUnstructuredGrid* faces, int level, const char* pointIdsName, 
   onPoints.Restore(divided->GetPointData(), points, output->GetPointData());
   onCells.Restore(
     divided->GetCellData(), IdsIn(divided->GetCellData(), sourcesName), output->GetCellData());
+  std::vector<Id> added;
+  for (Id point = 0; point < static_cast<Id>(points.size()); ++point)
+  {
+    added.insert(added.end(), points[point] < 0 ? 1 : 0, point);
+  }
+  return added;
 }
 
 }

@@ -30,8 +30,8 @@ private:
 };
 
 /// A new point gets -1 in arrays of ids, and in `pointIdsName` if that is not null. The arrays of
-/// `faces` must be its own, and lose their names.
-void Subdivide(
+/// `faces` must be its own, and lose their names. Returns the new points.
+std::vector<winnow::Id> Subdivide(
   vtkUnstructuredGrid* faces, int level, const char* pointIdsName, vtkPolyData* output);
 
 }

@@ -10,6 +10,7 @@
 #include "../Read/Visibility.h"
 #include "../Write/BlockWriter.h"
 #include "CurvedFaces.h"
+#include "NewPoints.h"
 
 #include <winnow/HostParallel.h>
 
@@ -168,7 +169,9 @@ void CarryData(BlockWriter& output, const GatherMap& points, const GatherMap& ce
   }
 }
 
-void WriteCurved(Block& block, const winnow::Boundary& boundary, const SurfaceRequest& request)
+/// Returns the points that subdivision adds.
+std::vector<Id> WriteCurved(
+  Block& block, const winnow::Boundary& boundary, const SurfaceRequest& request)
 {
   const CurvedFaces faces(vtkUnstructuredGrid::SafeDownCast(block.Input), boundary);
   auto* poly = vtkPolyData::SafeDownCast(block.Output);
@@ -180,24 +183,22 @@ void WriteCurved(Block& block, const winnow::Boundary& boundary, const SurfaceRe
   output.SetCells(faces.Cells);
   CarryData(output, faces.Points, boundary.Cells, request);
   faces.SetDegrees(grid);
-  if (poly)
-  {
-    Subdivide(grid, request.SubdivisionLevel, request.PointIdsName, poly);
-  }
+  return poly ? Subdivide(grid, request.SubdivisionLevel, request.PointIdsName, poly)
+              : std::vector<Id>();
 }
 
-void WriteFaces(Block& block, const FoundFaces& found, const Pieces& pieces)
+/// Likewise.
+std::vector<Id> WriteFaces(Block& block, const FoundFaces& found, const Pieces& pieces)
 {
   const SurfaceRequest& request = found.Request;
   if (request.PassesWhole)
   {
     PassPolyData(block, request);
-    return;
+    return {};
   }
   if (found.AsCells)
   {
-    WriteCurved(block, found.Piece.Faces, request);
-    return;
+    return WriteCurved(block, found.Piece.Faces, request);
   }
   winnow::Boundary faces = found.Piece.Faces;
   if (found.MayHaveWalls && request.Options.RemoveUnused)
@@ -213,6 +214,7 @@ void WriteFaces(Block& block, const FoundFaces& found, const Pieces& pieces)
   output.SetPolyCells(faces.Corners, faces.KindCounts);
   CarryData(output, faces.Points, faces.Cells, request);
   pieces.FlagDuplicates(block, faces.Points);
+  return {};
 }
 
 bool TellsWhatItShares(const Piece& piece)
@@ -290,16 +292,24 @@ void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool cur
   };
   ranks.Together([&] { MapBlocks(run, output, SurfaceWorkload, find); });
   RemoveWalls(pieces, blocks, curvedApart);
-  MapBlocks(run, output, SurfaceWorkload,
-    [&](Block& block)
+  std::vector<DividedPiece> divided(leaves.size());
+  const auto write = [&](Block& block)
+  {
+    if (const std::optional<FoundFaces>& found = blocks[block.Index])
     {
-      if (const std::optional<FoundFaces>& found = blocks[block.Index])
+      block.Data = block.Input = found->Input;
+      block.Cache = found->Cache;
+      std::vector<Id> added = WriteFaces(block, *found, pieces);
+      if (const Piece& piece = leaves[block.Index]; piece.Data)
       {
-        block.Data = block.Input = found->Input;
-        block.Cache = found->Cache;
-        WriteFaces(block, *found, pieces);
+        divided[block.Index] = { block.Output, piece.Mesh, std::move(added) };
       }
-    });
+    }
+  };
+  ranks.Together([&] { MapBlocks(run, output, SurfaceWorkload, write); });
+  const auto addsNone = [](const DividedPiece& piece) { return piece.NewPoints.empty(); };
+  divided.erase(std::remove_if(divided.begin(), divided.end(), addsNone), divided.end());
+  FlagSharedNewPoints(ranks, divided);
 }
 
 void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo)

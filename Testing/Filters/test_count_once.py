@@ -138,3 +138,19 @@ def test_refined_cells_give_way_to_their_children(winnow):
     volume = CELLS, "volume"
     assert winnow.check("GroupStatistics", amr, Array=volume)["sum"] == [2]
     assert winnow.check("Histogram", amr, Array=volume, BinCount=2)["bin_values"] == [8, 1]
+
+
+@pytest.mark.parametrize("kind", ["Threshold", "ThresholdPoints", "MergePoints", "Connectivity"])
+def test_another_mesh_does_not_own_the_points_of_tiles(winnow, kind):
+    def tile(x, flag):
+        cell = {GHOSTS: create.flags(flag)}
+        return create.image((2, 2, 2), first=(x, 0, 0), point={"v": np.ones(8)}, cell=cell)
+
+    # A finer level stands where the first tile is refined, and owned the seam.
+    tiles = create.partitions(tile(0, 8), tile(1, 0), cls=dm.vtkMultiPieceDataSet)
+    data = create.blocks(tiles, tile(0, 0))
+    options = {"Array": (POINTS, "v")} if "Threshold" in kind else {}
+    first = winnow.make(kind, data, **options, **({"ExtractionMode": 5} if kind[0] == "C" else {}))
+    winnow.update(first)
+    for counted in data, first.GetOutputDataObject(0):
+        assert winnow.run("GroupStatistics", counted, Array=(POINTS, "v"))["count"] == [16]

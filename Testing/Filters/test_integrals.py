@@ -310,3 +310,43 @@ def test_a_merge_weighs_by_the_size_of_a_curved_cell(winnow, joins):
         data = create.blocks(*(create.grid(at, cells[:1], point={"v": [v] * 6}) for at, v in parts))
     merged = winnow.run("MergePoints", data, PointDataWeighingStrategy=2, MergeBlocks=joins)
     assert merged.point("v")[0] == pytest.approx(5)
+
+
+@pytest.mark.parametrize(
+    ("corners", "mean"),
+    [
+        ([1, 1e17, -1e17, 0, 0, 0, 0, 0], 0.125),
+        ([1e308] * 8, 1e308),
+        ([1e308] * 4 + [-1e308] * 3 + [0], 1.25e307),
+    ],
+)
+@pytest.mark.parametrize("listed", [False, True])
+def test_the_mean_of_a_cell_s_corners(winnow, corners, mean, listed):
+    arrays = {"point": {"v": corners}, "cell": {"label": [0]}}
+    data = create.grid(solids.CUBE, [(dm.VTK_HEXAHEDRON, range(8))], **arrays)
+    data = data if listed else create.image((2, 2, 2), **arrays)
+    table = winnow.run("GroupStatistics", data, **V, Labels=(CELLS, "label"))
+    assert_allclose(table["mean"], [mean], 1e-15)
+
+
+@pytest.mark.parametrize("solid", [False, True])
+def test_a_mean_over_a_concave_cell_lies_among_its_values(winnow, solid):
+    # A thin U, far from the mean of its corners.
+    at = np.array([[0, 0], [9, 0], [9, 9], [8, 9], [8, 1], [1, 1], [1, 9], [0, 9]], float)
+    at = np.array([[*xy, z] for z in range(1 + solid) for xy in at])
+    sides = [[i, (i + 1) % 8, (i + 1) % 8 + 8, i + 8] for i in range(8)]
+    faces = [list(range(8))[::-1], list(range(8, 16)), *sides]
+    cell = (dm.VTK_POLYHEDRON, faces) if solid else (dm.VTK_POLYGON, range(8))
+
+    def means(values):
+        data = create.grid(at, [cell], point={"v": values})
+        bins = winnow.run("Histogram", data, **V, WeightByCellSize=True, BinEdges=[0, 9])
+        assert_allclose(bins["bin_values"], [25])
+        table = winnow.run("GroupStatistics", data, **V, **BY_SIZE)
+        return table["weighted_mean"][0], table["weighted_stddev"][0]
+
+    assert_allclose(means(at[:, 1])[0], (9 * 0.5 + 16 * 5) / 25)
+    for corner in range(8):
+        mean, deviation = means(1.0 * (np.arange(len(at)) % 8 == corner))
+        assert 0 <= mean <= 1
+        assert deviation <= 0.5

@@ -203,3 +203,52 @@ def test_a_block_without_the_merging_array_does_not_merge_by_another_rule(winnow
         with messages(algorithm):
             algorithm.Update()
         assert "all must have the point array 'v'" in algorithm.GetLastError()
+
+
+def merged(winnow, data, warning=None, **options):
+    algorithm = winnow.make("MergePoints", data, **options)
+    winnow.update(algorithm, warning)
+    return algorithm.GetOutputDataObject(0)
+
+
+@pytest.mark.parametrize("averages", [False, True])
+@pytest.mark.parametrize("second", ["MergeBlocks", "GenerateGlobalIds", "alone"])
+def test_a_second_merge_knows_the_fillers_of_the_first(winnow, second, averages):
+    def full(first):
+        point = {"v": [first, first + 1], "s": ["a", "b"], "vtkOriginalPointIds": [7, 8]}
+        return line(first, point=point)
+
+    if second == "alone":
+        parts = create.blocks(full(0), line(1), full(2))
+        data = merged(winnow, parts, "Filled", MergeBlocks=True, PointMerging=False)
+    else:
+        first = merged(winnow, create.blocks(full(0), line(1)), "Filled", MergeBlocks=True)
+        data = create.partitions(first, full(2))
+    options = {} if second == "alone" else {second: True}
+    meshes = leaves(winnow.run("MergePoints", data, AveragePointData=averages, **options))
+    assert sum(len(mesh.x) for mesh in meshes) == 4 + (second == "GenerateGlobalIds")
+    for mesh in meshes:
+        x = np.int64(mesh.x)
+        for name, right in (
+            ("v", x),
+            ("s", np.array(["a", "b"])[x % 2]),
+            ("vtkOriginalPointIds", 7 + x % 2),
+        ):
+            equal(find(mesh.point_data, name).values.ravel(), right)
+
+
+def test_blocks_of_images_keep_their_digits_in_double_precision(winnow):
+    images = [create.image((3, 1, 1), (x, 0, 0)) for x in (0.1, 0.1 + 0.2)]
+    for image in images:
+        image.SetSpacing(0.1, 1, 1)
+    output = winnow.run(
+        "MergePoints", create.blocks(*images), MergeBlocks=True, OutputPointsPrecision=1
+    )
+    np.testing.assert_allclose(output.x, [0.1, 0.2, 0.3, 0.4, 0.5], 1e-15)
+
+
+def test_pieces_share_global_ids_even_if_nothing_merges(winnow):
+    cracked = create.poly([0, 1, 1, 2], lines=[[0, 1], [2, 3]])
+    meshes = apart(winnow, cracked, line(2), PointMerging=False)
+    ids = [find(mesh.point_data, "GlobalPointIds").values.ravel().tolist() for mesh in meshes]
+    assert ids == [[0, 1, 2, 3], [3, 4]]

@@ -78,6 +78,18 @@ def test_curved_pieces(winnow):
     for piece in pieces:
         piece.GetPointData().SetGlobalIds(create.array(np.arange(len(mesh.points.values)), "ids"))
     assert faces_in(winnow.run("Surface", create.partitions(*pieces))) == [30, 30]
+    for level in 2, 3:
+        for piece in whole, *pieces:
+            piece.GetPoints().SetData(create.array(mesh.points.values * [0.1, 0.7, 0.3] - 0.1))
+            create.attach(piece, point={"v": np.ones(len(mesh.points.values))})
+        stages = (
+            ("Surface", {"NonlinearSubdivisionLevel": level}),
+            ("GroupStatistics", {"Array": (POINTS, "v")}),
+        )
+        counts = [
+            chain(winnow, data, *stages)["count"] for data in (whole, create.partitions(*pieces))
+        ]
+        assert counts[0] == counts[1]
 
 
 def tiles():

@@ -75,7 +75,7 @@ public:
   /// interpolates from the two parts that fill(point, parts) gives.
   template <typename Integrate>
   WINNOW_HD WeightedSums Sum(
-    Id cell, int dimension, Id firstPoint, const Integrate& integrate) const
+    Id cell, int dimension, Id firstPoint, bool isStraight, const Integrate& integrate) const
   {
     const CompensatedSum first = ExactValue(this->Values, this->HasPointValues ? firstPoint : cell);
     // All is taken from the first value, whose scale mostly suits the others.
@@ -86,11 +86,13 @@ public:
       double weight = 0;
       double sum = 0;
       double squares = 0;
+      ValueSpread range;
       integrate(
         [&](Id point, double* parts)
         {
           parts[0] =
             this->HasPointValues ? ExactValue(this->Values, point).Scaled(scale).Minus(mean) : 0;
+          range.Add(parts[0]);
           parts[1] = this->PointWeights.Exists() ? this->WeightAt(point) : 1;
         },
         [&](double size, const double* parts)
@@ -104,9 +106,11 @@ public:
       const double meanSquare = weight != 0 ? squares / weight : 0;
       if (std::fabs(meanSquare) < 0x1p+802 || scale < 1)
       {
-        mean.Add(shift);
+        const double held = isStraight ? range.Clamp(shift) : shift;
+        const double most = isStraight ? (range.High - held) * (held - range.Low) : HUGE_VAL;
+        mean.Add(held);
         return RowOf(dimension, std::fabs(weight) * this->CellWeights.Get(cell), mean,
-          meanSquare - shift * shift, scale);
+          Minimum{}(meanSquare - shift * shift, most), scale);
       }
       scale *= 0x1p-600;
     }
@@ -132,7 +136,7 @@ struct IntegrateListedCell
     {
       return RowOf(dimension, 0, {}, 0, 1);
     }
-    return this->Fields.Sum(cell, dimension, first,
+    return this->Fields.Sum(cell, dimension, first, this->Cells.IsStraight(cell),
       [&](const auto& fill, const auto& add)
       {
         this->Cells.Integrate<5>(
@@ -152,7 +156,7 @@ struct IntegrateLatticeCell
     Id points[8]{};
     int count = 0;
     this->Cells.ForEach(cell, [&](Id point) { points[count++] = point; });
-    return this->Fields.Sum(cell, this->Dimension, points[0],
+    return this->Fields.Sum(cell, this->Dimension, points[0], false,
       [&](const auto& fill, const auto& add)
       {
         // A flat cell is a box whose fields do not vary across it.

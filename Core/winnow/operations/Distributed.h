@@ -28,6 +28,8 @@ struct PointsOfPiece
   Array Ghosts;
   /// Optional: lattices with one number, and no others, have equal positions at equal indices.
   int Frame = -1;
+  /// No other mesh owns a flagged point of this piece that has no id.
+  bool KeepsToItsMesh = false;
 };
 
 /// Copies of a point have one mesh, one position, and one global id or place in the lattice. The
