@@ -6,6 +6,7 @@
 
 #include <winnow/Compilation.h>
 #include <winnow/Tensor.h>
+#include <winnow/operations/Drawing.h>
 #include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/GroupSums.h>
 #include <winnow/operations/Histogram.h>
@@ -66,6 +67,8 @@
     const LabelOptions& options), (values, lattice, options)) \
   X(Array, SpreadOverRuns, (const Array& values, const GatherMap& heads, const Array& present, \
     Id absent), (values, heads, present, absent)) \
+  X(void, FillBuffer, (const Filling& filling, void* output), (filling, output)) \
+  X(CornerBox, BoxOfCorners, (const Array& points, const IdLists& lists), (points, lists)) \
   X(Array, FirstUsers, (const IdLists& lists), (lists)) \
   X(Array, MeasureCells, (const CellGeometry& geometry), (geometry)) \
   X(Array, MeanOverCorners, (const CellSet& cells, const Array& values, bool magnitude), \

@@ -3,6 +3,7 @@
 #include "Queue.h"
 
 #include <winnow/Runtime.h>
+#include <winnow/SharedBuffer.h>
 #include <winnow/SharedGpu.h>
 
 namespace winnow
@@ -53,6 +54,22 @@ CUstream_st* GetArrivalStream()
 void WaitForStream(CUstream_st* /*stream*/) {}
 
 void WaitForGpu() {}
+
+bool DrawsOnSameGpu(Context& /*context*/)
+{
+  return false;
+}
+
+Memory ShareBuffer(Context& /*context*/, unsigned /*name*/)
+{
+  throw DeviceError(WhyNoCuda());
+}
+
+void WriteSharedBuffers(Context& /*context*/, const std::vector<Memory>& /*buffers*/,
+  const std::function<void(const std::vector<void*>&)>& /*write*/)
+{
+  throw DeviceError(WhyNoCuda());
+}
 
 void TrimDevicePool() {}
 
