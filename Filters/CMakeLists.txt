@@ -2,7 +2,8 @@ file(GLOB classes RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS vtkWi
 list(TRANSFORM classes REPLACE "[.]cxx$" "")
 file(GLOB sources CONFIGURE_DEPENDS */*.cxx)
 vtk_module_add_module(Winnow::Filters CLASSES ${classes} SOURCES ${sources})
-vtk_module_link(Winnow::Filters PRIVATE Winnow::Core ${CMAKE_DL_LIBS})
+# A public header includes one of FiltersCore. As a module's dependency, Python would import it.
+vtk_module_link(Winnow::Filters PUBLIC VTK::FiltersCore PRIVATE Winnow::Core ${CMAKE_DL_LIBS})
 include(WinnowVTKFeatures)
 vtk_module_definitions(Winnow::Filters PRIVATE ${WINNOW_VTK_FEATURES})
 vtk_module_compile_options(Winnow::Filters PRIVATE ${WINNOW_WARNINGS})
