@@ -7,6 +7,8 @@ set_property(CACHE WINNOW_CUDA PROPERTY STRINGS AUTO ON OFF)
 set(WINNOW_HOST AUTO CACHE STRING
   "Build the filters for: ParaView, VTK, None (Core alone), or AUTO for the first that is found")
 set_property(CACHE WINNOW_HOST PROPERTY STRINGS AUTO ParaView VTK None)
+set(WINNOW_RENDERING AUTO CACHE STRING "Build the mappers: ON, OFF, or AUTO if VTK has OpenGL")
+set_property(CACHE WINNOW_RENDERING PROPERTY STRINGS AUTO ON OFF)
 option(WINNOW_PYTHON "Build the Python package vtkwinnow" ON)
 option(WINNOW_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WINNOW_LONG_TESTS "Add the slow tests, and more random cases" ON)
@@ -47,7 +49,7 @@ endif()
 # All that is installed, without the tests. The name of the Python module depends on the VTK.
 add_custom_target(WinnowProduct)
 foreach(target WinnowCore Winnow::Filters WinnowFiltersPython PyWinnowFiltersPython
-    WinnowFront WinnowOverridesFront)
+    Winnow::Rendering WinnowRenderingPython PyWinnowRenderingPython WinnowFront WinnowOverridesFront)
   if(TARGET ${target})
     add_dependencies(WinnowProduct ${target})
   endif()

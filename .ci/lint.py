@@ -18,7 +18,7 @@ FOR_NVCC_ALONE = {
     "Testing/Benchmarks/Primitives.cu",
     "Testing/Core/PortalLoads.cu",
 }
-LIBRARIES = "Core", "Filters", "Plugin/Overrides", "Plugin", "Testing/Core"
+LIBRARIES = "Core", "Filters", "Rendering", "Plugin/Overrides", "Plugin", "Testing/Core"
 
 
 def tracked(*patterns: str) -> list[str]:
@@ -89,7 +89,7 @@ def tidy_commands(flags: list[str], scratch: Path) -> list[list[str]]:
 def alone_commands(flags: list[str]) -> list[list[str]]:
     """Each header and each source of Core alone, since a unity build hides a missing include."""
     compiler = ["c++", "-fsyntax-only", "-xc++", "-DWINNOW_HAS_CUDA=0", *flags]
-    names = tracked("Core/*.h", "Core/*.cxx", "Core/*.cu", "Filters/*.h")
+    names = tracked("Core/*.h", "Core/*.cxx", "Core/*.cu", "Filters/*.h", "Rendering/*.h")
     names = [name for name in names if name not in FOR_NVCC_ALONE]
     if not shutil.which("nvcc"):
         names = [name for name in names if "/Cuda/" not in name]

@@ -1,8 +1,14 @@
-# Builds the VTK module in Filters/, and wraps it as the Python package vtkwinnow.
+# Builds the VTK modules in Filters/ and Rendering/, and wraps them as the Python package vtkwinnow.
 
+set(wanted Winnow::Filters)
+if(WINNOW_HAS_RENDERING)
+  list(APPEND wanted Winnow::Rendering)
+endif()
+list(TRANSFORM wanted REPLACE "Winnow::(.*)" "${PROJECT_SOURCE_DIR}/\\1/vtk.module"
+  OUTPUT_VARIABLE files)
 vtk_module_scan(
-  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
-  REQUEST_MODULES Winnow::Filters
+  MODULE_FILES ${files}
+  REQUEST_MODULES ${wanted}
   PROVIDES_MODULES modules
   ENABLE_TESTS OFF)
 vtk_module_build(

@@ -155,6 +155,8 @@ SurfaceForView::Faces SurfaceForView::Extract(vtkInformationVector* input)
     }
   }
 
+  // Now, since a renamed array makes the data pass for modified.
+  faces.Origins = vtkwinnow::Origins::Of(faces.Data);
   const bool hasPolyData = HasAny(data, "vtkPolyData");
   // The flags of polydata are the input's own.
   if (!hasPolyData)

@@ -1,6 +1,8 @@
 // The faces that the representation hands to ParaView, from the representation's own input.
 #pragma once
 
+#include "../Rendering/Origins.h"
+
 #include <vtkWinnowSurface.h>
 
 class SurfaceForView : public vtkWinnowSurface
@@ -26,6 +28,7 @@ public:
     /// Faces that ParaView is to divide come in unstructured grids.
     bool HasGrids = false;
     bool UsesAllPoints = false;
+    vtkwinnow::Origins Origins{};
   };
   Faces Extract(vtkInformationVector* input);
 

@@ -7,6 +7,7 @@
 
 #include "Bridge/Protected.h"
 #include "SurfaceForView.h"
+#include "ViewMappers.h"
 #include "Wrapping.h"
 
 #include <vtkAlgorithmOutput.h>
@@ -24,6 +25,7 @@
 #include <vtkPolyData.h>
 #include <vtkTrivialProducer.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -85,6 +87,20 @@ void RestoreNames(vtkPolyData* drawn)
   Rename(drawn->GetCellData(), SurfaceForView::Ghosts, vtkDataSetAttributes::GhostArrayName());
 }
 
+void FinishFaces(vtkDataObject* drawn, const SurfaceForView::Faces& faces)
+{
+  const std::vector<vtkPolyData*> blocks = vtkCompositeDataSet::GetDataSets<vtkPolyData>(drawn);
+  std::for_each(blocks.begin(), blocks.end(), RestoreNames);
+  if (faces.UsesAllPoints)
+  {
+    std::for_each(blocks.begin(), blocks.end(), vtkwinnow::CacheCellBounds);
+    for (const auto& [polygons, origin] : faces.Origins.ByPolygons)
+    {
+      vtkwinnow::CacheCellBounds(origin.Data);
+    }
+  }
+}
+
 class vtkWinnowSurfaceExecutive : public vtkPVDataRepresentationPipeline
 {
 public:
@@ -121,19 +137,11 @@ public:
     const SurfaceForView::Faces faces = this->FindFaces(representation, inputs[0]);
     this->Feed(representation, faces, vtkDataObject::GetData(inputs[0]));
     const int result = callStock();
-    if (!faces.Data)
+    if (faces.Data)
     {
-      return result;
+      FinishFaces(representation->GetRenderedDataObject(0), faces);
     }
-    for (vtkPolyData* drawn :
-      vtkCompositeDataSet::GetDataSets<vtkPolyData>(representation->GetRenderedDataObject(0)))
-    {
-      RestoreNames(drawn);
-      if (faces.UsesAllPoints)
-      {
-        vtkwinnow::CacheCellBounds(drawn);
-      }
-    }
+    UseWinnowMappers(representation, faces.Origins);
     return result;
   }
 

@@ -2,6 +2,8 @@
 // its parts, or the composite that it is in is modified or deleted. Thread-safe.
 #pragma once
 
+#include "WinnowFiltersModule.h"
+
 #include <winnow/Cache.h>
 #include <winnow/GatherMap.h>
 
@@ -37,7 +39,8 @@ class DataSetCache : public std::enable_shared_from_this<DataSetCache>
 {
 public:
   /// The one that is still valid, or a new one. `root` is the composite, or the block itself.
-  static std::shared_ptr<DataSetCache> Of(vtkDataObject* block, vtkDataObject* root);
+  WINNOWFILTERS_EXPORT static std::shared_ptr<DataSetCache> Of(
+    vtkDataObject* block, vtkDataObject* root);
 
   /// One that no data set has yet: for a single run, or for an output.
   explicit DataSetCache(winnow::CacheEntry::Lifetime lasts)

@@ -1,5 +1,8 @@
 """Threshold, surface, merging, regions and statistics: as functions, and as VTK filters."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 # First: beside another VTK, the compiled module could crash.
 from ._version import __version__ as __version__
 
@@ -49,3 +52,13 @@ __all__ = [
     "vtkWinnowThresholdBase",
     "vtkWinnowThresholdPoints",
 ]
+
+if TYPE_CHECKING:
+    from . import rendering as rendering
+else:
+
+    def __getattr__(name):
+        """Loads OpenGL only for those who draw."""
+        if name == "rendering":
+            return importlib.import_module(".rendering", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -14,7 +14,7 @@ paraview_add_plugin(WinnowOverrides
   REQUIRED_ON_SERVER
   SERVER_MANAGER_XML "${CMAKE_CURRENT_BINARY_DIR}/Overrides.xml" ../Proxies/OrdinarySurface.xml
   SOURCES ../ReportRefresher.cxx ../SurfaceForView.cxx ../SurfaceRepresentation.cxx
-    CopyOptions.cxx OverrideExecutive.cxx StandIns.cxx
+    ../ViewMappers.cxx CopyOptions.cxx OverrideExecutive.cxx StandIns.cxx
   XML_DOCUMENTATION OFF)
 target_link_libraries(WinnowOverrides PRIVATE Winnow::Filters WinnowFiltersCS)
 include(WinnowVTKFeatures)

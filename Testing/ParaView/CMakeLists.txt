@@ -20,7 +20,7 @@ endif()
 # the overridden surface for the others that draw.
 string(JOIN "|" long_tests "^mpi(_merge|_regions|_statistics)?[.]" "^mpi_laws.1" "^batch" "^server.1"
   "^overrides.(2|server)" "^end_to_end.staged" "^writes_in_place.cpu" "^representation" "[.]both$"
-  "^gui" "^examples")
+  "^mapper.server" "^gui" "^examples")
 if(NOT WINNOW_HAS_CUDA)
   # Each takes seconds to find that it must skip.
   string(APPEND long_tests "|[.]cuda$")
@@ -125,6 +125,12 @@ winnow_add_paraview_test(representation COMMAND ${display} ${pvpython} test_repr
 winnow_add_paraview_test(representation.server ENVIRONMENT ${remote}
   COMMAND ${display} ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
     ${pvpython} test_representation.py)
+if(WINNOW_HAS_RENDERING)
+  winnow_add_paraview_test(mapper COMMAND ${display} ${pvpython} test_mapper.py)
+  winnow_add_paraview_test(mapper.server ENVIRONMENT ${remote}
+    COMMAND ${display} ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
+      ${pvpython} test_mapper.py)
+endif()
 winnow_add_paraview_test(overridden_surface ENVIRONMENT ${overrides} PV_PLUGIN_PATH=
   COMMAND ${display} ${pvpython} test_overridden_surface.py)
 winnow_add_paraview_test(overridden_surface.both ENVIRONMENT ${overrides}

@@ -1,0 +1,325 @@
+#include "Pieces.h"
+
+#include <winnow/HostParallel.h>
+
+#include <vtkCellData.h>
+#include <vtkOpenGLCellToVTKCellMap.h>
+#include <vtkOpenGLIndexBufferObject.h>
+#include <vtkOpenGLPolyDataMapper.h>
+#include <vtkOpenGLVertexBufferObject.h>
+#include <vtkPointData.h>
+#include <vtkProperty.h>
+
+#include <algorithm>
+#include <atomic>
+#include <unordered_set>
+
+using winnow::Filling, winnow::Id;
+
+namespace vtkwinnow
+{
+namespace
+{
+
+#if WINNOW_VTK_CLIPS_EARS
+constexpr Id LargestFan = 4;
+#else
+constexpr Id LargestFan = INT64_MAX;
+#endif
+
+void Require(bool holds, const char* reason)
+{
+  if (!holds)
+  {
+    throw winnow::InvalidInput(reason);
+  }
+}
+
+bool HasSizeOutside(const winnow::IdLists& lists, Id least, Id most)
+{
+  std::atomic<bool> found{ false };
+  winnow::ForEachIndex(lists.Size > 0 ? std::min<Id>(lists.Count, 1) : lists.Count,
+    [&](Id list)
+    {
+      if (const Id size = lists.OffsetOf(list + 1) - lists.OffsetOf(list);
+        size < least || size > most)
+      {
+        found.store(true, std::memory_order_relaxed);
+      }
+    });
+  return found;
+}
+
+/// The same arrays in the same order and roles, each with `tuples` times its first tuple.
+void CopyFirstTuples(vtkDataSetAttributes* from, Id needed, vtkDataSetAttributes* to, Id tuples)
+{
+  for (int index = 0; index < from->GetNumberOfArrays(); ++index)
+  {
+    vtkAbstractArray* array = from->GetAbstractArray(index);
+    Require(array->GetNumberOfTuples() >= std::max<Id>(needed, 1), "an array is too short");
+    const auto copy = vtk::TakeSmartPointer(array->NewInstance());
+    copy->SetName(array->GetName());
+    copy->SetNumberOfComponents(array->GetNumberOfComponents());
+    copy->SetNumberOfTuples(tuples);
+    for (Id tuple = 0; tuple < tuples; ++tuple)
+    {
+      copy->SetTuple(tuple, 0, array);
+    }
+    if (auto* numbers = vtkDataArray::SafeDownCast(array))
+    {
+      vtkDataArray::SafeDownCast(copy)->SetLookupTable(numbers->GetLookupTable());
+    }
+    Require(to->AddArray(copy) == index, "two arrays have one name");
+  }
+  int roles[vtkDataSetAttributes::NUM_ATTRIBUTES];
+  from->GetAttributeIndices(roles);
+  for (const int role : { vtkDataSetAttributes::SCALARS, vtkDataSetAttributes::NORMALS,
+         vtkDataSetAttributes::TCOORDS, vtkDataSetAttributes::TANGENTS })
+  {
+    if (roles[role] >= 0)
+    {
+      to->SetActiveAttribute(roles[role], role);
+    }
+  }
+}
+
+vtkSmartPointer<vtkPolyData> StandInFor(vtkPolyData* real)
+{
+  // VTK shifts and scales the points by these.
+  const double* box = real->GetPoints()->GetBounds();
+  Require(box[0] <= box[1] && box[2] <= box[3] && box[4] <= box[5] &&
+      std::all_of(box, box + 6, [](double bound) { return std::abs(bound) < VTK_FLOAT_MAX; }),
+    "the points are not finite");
+  const vtkNew<vtkPoints> points;
+  points->SetDataTypeToDouble();
+  points->InsertNextPoint(box[0], box[2], box[4]);
+  points->InsertNextPoint(box[1], box[3], box[5]);
+  points->InsertNextPoint((box[0] + box[1]) / 2, (box[2] + box[3]) / 2, (box[4] + box[5]) / 2);
+  const vtkNew<vtkCellArray> triangle;
+  triangle->InsertNextCell({ 0, 1, 2 });
+
+  auto standIn = vtkSmartPointer<vtkPolyData>::New();
+  standIn->SetPoints(points);
+  standIn->SetPolys(triangle);
+  CopyFirstTuples(real->GetPointData(), real->GetNumberOfPoints(), standIn->GetPointData(), 3);
+  CopyFirstTuples(real->GetCellData(), real->GetNumberOfCells(), standIn->GetCellData(), 1);
+  standIn->GetFieldData()->ShallowCopy(real->GetFieldData());
+  return standIn;
+}
+
+struct MapAccess : vtkOpenGLCellToVTKCellMap
+{
+  /// Or a map that VTK has emptied could pass for that of the real cells.
+  static void Forget(vtkOpenGLCellToVTKCellMap* map)
+  {
+    (map->*&MapAccess::CellCellMap).clear();
+    (map->*&MapAccess::MapBuildState).Clear();
+  }
+};
+
+void PutBack(const Pieces::Piece& piece)
+{
+  const Slot& slot = piece.Place;
+  vtkPolyData* real = *slot.Data = piece.Real;
+  vtkCellArray* cells[] = { real->GetVerts(), real->GetLines(), real->GetPolys(),
+    real->GetStrips() };
+  MapAccess::Forget(slot.Map);
+  slot.Map->SetStartOffset(piece.Triangles.Begin);
+  slot.Map->BuildPrimitiveOffsetsIfNeeded(cells, VTK_SURFACE, real->GetPoints());
+  if (slot.StartVertex)
+  {
+    *slot.StartVertex = piece.Points.Begin;
+    *slot.NextVertex = piece.Points.End;
+    slot.StartIndex[vtkOpenGLPolyDataMapper::PrimitiveTris] = 3 * piece.Triangles.Begin;
+    slot.NextIndex[vtkOpenGLPolyDataMapper::PrimitiveTris] = 3 * piece.Triangles.End;
+  }
+}
+
+template <typename T>
+Filling BytesOf(std::vector<T> values, Id count)
+{
+  Require(static_cast<Id>(values.size()) == count, "some polygons have no triangles");
+  const auto owner = std::make_shared<std::vector<T>>(std::move(values));
+  Filling filling{ Filling::Bytes, winnow::Array::Of(owner->data(), count) };
+  filling.Values.Owner = owner;
+  return filling;
+}
+
+vtkDataArray* ArrayOfAttribute(vtkPolyData* data, const std::string& name)
+{
+  vtkPointData* arrays = data->GetPointData();
+  const std::pair<const char*, vtkDataArray*> known[] = {
+    { "vertexMC", data->GetPoints()->GetData() }, { "normalMC", arrays->GetNormals() },
+    { "tcoord", arrays->GetTCoords() }, { "tangentMC", arrays->GetTangents() }
+  };
+  for (const auto& [attribute, array] : known)
+  {
+    if (name == attribute && array)
+    {
+      return array;
+    }
+  }
+  throw winnow::InvalidInput("the shaders take " + name + ", which a block does not have");
+}
+
+}
+
+Pieces::Pieces(Contexts& contexts, const std::vector<Slot>& slots, const Origins* origins)
+{
+  std::unordered_set<vtkDataArray*> positions;
+  Id points = 0;
+  Id triangles = 0;
+  for (const Slot& slot : slots)
+  {
+    vtkPolyData* real = *slot.Data;
+    Require(real && real->GetNumberOfPolys() == real->GetNumberOfCells(),
+      "there are vertices, lines or strips");
+    if (real->GetNumberOfPoints() == 0)
+    {
+      continue;
+    }
+    Require(real->GetNumberOfPolys() > 0, "a block has points but no polygons");
+    Require(!real->GetPointData()->GetAttribute(vtkDataSetAttributes::EDGEFLAG),
+      "the points have edge flags");
+    // VTK keeps those once.
+    Require(positions.insert(real->GetPoints()->GetData()).second, "blocks share their points");
+
+    Piece& piece = this->All.emplace_back(Piece{ slot, real, Mesh(contexts, real, origins) });
+    const winnow::IdLists& polygons = piece.Arrays.Polygons;
+    piece.IsClipped = HasSizeOutside(polygons, 3, LargestFan);
+    Require(!piece.IsClipped || !HasSizeOutside(polygons, 3, INT64_MAX),
+      "a polygon has fewer than three corners");
+    piece.Points = { points, points + real->GetNumberOfPoints() };
+    piece.Triangles = { triangles, triangles + polygons.Ids.Tuples - 2 * polygons.Count };
+    points = piece.Points.End;
+    triangles = piece.Triangles.End;
+    piece.StandIn = StandInFor(real);
+    this->ByData[real] = this->ByData[piece.StandIn] = &piece;
+  }
+  Require(triangles > 0, "there are no polygons");
+  Require(std::max(points, 3 * triangles) <= INT32_MAX, "there are too many polygons");
+}
+
+void Pieces::WithStandIns(const std::function<void()>& build)
+{
+  for (Piece& piece : this->All)
+  {
+    *piece.Place.Data = piece.StandIn;
+  }
+  try
+  {
+    build();
+  }
+  catch (...)
+  {
+    std::for_each(this->All.begin(), this->All.end(), PutBack);
+    throw;
+  }
+  std::for_each(this->All.begin(), this->All.end(), PutBack);
+}
+
+Pieces::Piece* Pieces::Find(vtkDataSet* data)
+{
+  const auto found = this->ByData.find(data);
+  return found != this->ByData.end() ? found->second : nullptr;
+}
+
+bool Pieces::AreOnDevice() const
+{
+  return std::all_of(
+    this->All.begin(), this->All.end(), [](const Piece& piece) { return piece.Arrays.IsOnDevice; });
+}
+
+void Pieces::RequireColoursOn(bool points, bool cells) const
+{
+  for (const Piece& piece : this->All)
+  {
+    Require(piece.HasCellColours == cells && (piece.Colours && !piece.HasCellColours) == points,
+      "the blocks are coloured in different ways");
+  }
+}
+
+template <typename Make>
+Contents Pieces::Gather(winnow::Span Piece::* items, Id itemBytes, const Make& make)
+{
+  Contents contents{ (this->All.back().*items).End * itemBytes, {} };
+  for (Piece& piece : this->All)
+  {
+    contents.Parts.emplace_back(make(piece), (piece.*items).Begin * itemBytes);
+  }
+  return contents;
+}
+
+std::pair<Contents, Contents> Pieces::Triangles(bool withSides)
+{
+  std::unordered_map<const Piece*, std::vector<unsigned char>> clippedSides;
+  Contents indices = this->Gather(&Piece::Triangles, 3 * sizeof(unsigned),
+    [&](Piece& piece)
+    {
+      if (!piece.IsClipped)
+      {
+        return Filling{ Filling::Triangles, {}, piece.Arrays.Polygons, piece.Points.Begin };
+      }
+      std::vector<unsigned> corners;
+      vtkOpenGLIndexBufferObject::AppendTriangleIndexBuffer(corners, piece.Real->GetPolys(),
+        piece.Real->GetPoints(), piece.Points.Begin, withSides ? &clippedSides[&piece] : nullptr,
+        nullptr);
+      return BytesOf(std::move(corners), 3 * piece.Triangles.Size());
+    });
+  const auto sidesOf = [&](Piece& piece)
+  {
+    return piece.IsClipped ? BytesOf(std::move(clippedSides[&piece]), piece.Triangles.Size())
+                           : Filling{ Filling::Sides, {}, piece.Arrays.Polygons };
+  };
+  return { std::move(indices),
+    withSides ? this->Gather(&Piece::Triangles, 1, sidesOf) : Contents{} };
+}
+
+Contents Pieces::Attribute(
+  const std::string& name, bool isColours, vtkOpenGLVertexBufferObject* model)
+{
+  Require(model->GetNumberOfTuples() == 3 * this->Count(), "the blocks have different arrays");
+  const Id stride = model->GetStride();
+  return this->Gather(&Piece::Points, stride,
+    [&](Piece& piece)
+    {
+      if (isColours)
+      {
+        Require(piece.Colours && stride == (piece.Colours->What == Filling::Coordinates ? 8 : 4),
+          "the blocks are coloured in different ways");
+        return *piece.Colours;
+      }
+      Filling filling{ Filling::Vectors,
+        piece.Arrays.ReadForPoints(ArrayOfAttribute(piece.Real, name)) };
+      Require(model->GetDataType() == VTK_FLOAT && stride == 4 * filling.Values.Components,
+        "the blocks have different arrays");
+      if (model->GetCoordShiftAndScaleEnabled())
+      {
+        const std::vector<double>& shift = model->GetShift();
+        const std::vector<double>& factor = model->GetScale();
+        Require(shift.size() == 3 && factor.size() == 3, "the points have a shift but no scale");
+        filling.Shift = { shift[0], shift[1], shift[2] };
+        filling.Factor = { factor[0], factor[1], factor[2] };
+      }
+      return filling;
+    });
+}
+
+Contents Pieces::CellColours()
+{
+  return this->Gather(&Piece::Triangles, 4, [](Piece& piece) { return *piece.Colours; });
+}
+
+Contents Pieces::CellNormals()
+{
+  return this->Gather(&Piece::Triangles, 4 * sizeof(float),
+    [](Piece& piece)
+    {
+      vtkDataArray* normals = piece.Real->GetCellData()->GetNormals();
+      Require(normals && normals->GetNumberOfComponents() == 3, "the blocks have different arrays");
+      return Filling{ Filling::PolygonNormals, piece.Arrays.ReadForPolygons(normals),
+        piece.Arrays.Polygons };
+    });
+}
+
+}
