@@ -48,14 +48,18 @@ def show_bars(source: Any) -> Any:
 
 
 def time_drag(name: str, threshold: Any) -> None:
-    """From a move of the lower bound until the view has the new surface."""
+    """From a move of the lower bound to the finished picture."""
     view = pv.CreateView("RenderView")
     pv.Show(threshold, view).Representation = "Surface"
-    view.Update()
+    pv.Render(view)
     start = time.perf_counter()
     threshold.LowerThreshold += 1
     view.Update()
-    print(f"drag of 4 million cells, {name}: {1e3 * (time.perf_counter() - start):,.0f} ms")
+    updated = time.perf_counter()
+    pv.Render(view)
+    view.GetRenderWindow().WaitForCompletion()
+    total, drawing = (1e3 * (time.perf_counter() - since) for since in (start, updated))
+    print(f"drag of 4 million cells, {name}: {total:,.0f} ms, of which {drawing:,.0f} to draw")
     pv.Delete(view)
 
 

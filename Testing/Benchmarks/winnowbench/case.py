@@ -1,7 +1,7 @@
 """One job on one input: its reference output, and the runs that matched it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from vtkwinnow import vtkWinnowRuntime
 
 from . import first_run, timing
 from .checks import RunFailed, counts, require_equal, size_in_bytes, snapshot
-from .job import Job
+from .job import Job, Operation
 from .options import Options
 from .results import Record, Timing, median
 
@@ -130,6 +130,13 @@ class Case:
             if cells != self.record.output.get("cells"):
                 raise RunFailed(f"{cells} cells were drawn")
             self.record.runs[run] = found
+
+    def time_on_input(
+        self, run: str, measure: Callable[[Operation, vtkDataObject], Timing]
+    ) -> None:
+        """For a run that checks its own result."""
+        with self._attempt(run):
+            self.record.runs[run] = measure(self._job.operation, self._data)
 
     def time_first(self, backend: str) -> None:
         with self._attempt(f"{backend}-first"):

@@ -165,14 +165,32 @@ def _peaks_row(record: Record) -> Row:
 
 
 def _frame_row(record: Record) -> Row:
-    row = _times(record, {"CUDA": "cuda-frame", "CPU": "cpu-frame", "Stock": "stock-frame"})
-    if run := record.runs.get("cuda-frame", record.runs.get("cpu-frame")):
-        return {**row, "Drawing": number(run.draw_ms), "Share": number(divide(run.draw_ms, run.ms))}
-    return {**row, "Drawing": None, "Share": None}
+    runs = {"CUDA": "cuda-frame", "CPU": "cpu-frame", "Stock": "stock-frame"}
+    edges = {"CUDA, edges": "cuda-frame-edges", "CPU, edges": "cpu-frame-edges"}
+    return _times(record, runs | edges)
+
+
+def _drawing_row(record: Record, runs: tuple[str, ...] = ("cuda-frame", "cpu-frame")) -> Row:
+    """Of the first of these runs that there is."""
+    run = next((record.runs[name] for name in runs if name in record.runs), None)
+    return {
+        "Path": run.path if run else None,
+        "Drawing": number(run.draw_ms if run else None),
+        "First drawing": number(run.first_draw_ms if run else None),
+        "First turn": number(run.turn_ms if run else None),
+        "Host MiB": mebibytes(run.peak_host_bytes if run else None),
+        "Device MiB": mebibytes(run.peak_device_bytes if run else None),
+    }
+
+
+def _contour_row(record: Record) -> Row:
+    return _times(record, {"Winnow's mapper": "contour-winnow", "VTK's mapper": "contour-stock"})
 
 
 def _view_row(record: Record) -> Row:
-    return _times(record, {"CUDA": "cuda-view", "CPU": "cpu-view", "Stock": "stock-view"})
+    runs = {"CUDA": "cuda-view", "CPU": "cpu-view", "Stock": "stock-view"}
+    surface = {"CUDA, Surface mode": "cuda-view-surface", "CPU, Surface mode": "cpu-view-surface"}
+    return {**_times(record, runs | surface), **_drawing_row(record, ("cuda-view", "cpu-view"))}
 
 
 def _growth(
@@ -206,7 +224,9 @@ _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
         ("To the surface", _surface_row),
         ("Surfaces: peak memory in MiB; on the host, above the input's", _peaks_row),
         ("From a bound's move to the frame", _frame_row),
-        ("In ParaView, Extract mode: from a bound's move to the updated view", _view_row),
+        ("The mapper's part in that, and the peak memory", _drawing_row),
+        ("From a move of stock's Flying Edges to the frame", _contour_row),
+        ("In ParaView: from a bound's move to the frame", _view_row),
     ],
     "merges": [
         ("Whole meshes", _merge_row),

@@ -17,6 +17,11 @@ class Timing:
     compute_ms: float | None = None
     download_ms: float | None = None
     draw_ms: float | None = None
+    first_draw_ms: float | None = None
+    # The first frame of a camera's move, after that of a bound.
+    turn_ms: float | None = None
+    # Who filled the mapper's buffers.
+    path: str | None = None
     bytes_uploaded: int | None = None
     bytes_downloaded: int | None = None
     peak_host_bytes: int | None = None

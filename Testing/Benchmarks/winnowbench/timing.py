@@ -52,7 +52,7 @@ def winnow_run(algorithm: vtkAlgorithm) -> Timing:
     )
 
 
-def _release_memory() -> None:
+def release_memory() -> None:
     vtkWinnowRuntime.ClearDeviceCache()
     vtkWinnowRuntime.ReleaseMemory()
     vtkWinnowRuntime.ResetPeakDeviceBytes()
@@ -60,7 +60,7 @@ def _release_memory() -> None:
 
 def empty_pools(operation: Operation, data: vtkDataObject, backend: str, check: Check) -> Timing:
     """One cold run that must allocate all its memory, with that memory's peaks."""
-    _release_memory()
+    release_memory()
     algorithm = filters.winnow(operation, data, backend)
     host = HostPeak()
     timing = winnow_run(algorithm)
@@ -117,7 +117,7 @@ def warm(
 
 def stock(operation: Operation, data: vtkDataObject, repeat: int, keep: Check) -> Timing:
     """A new filter for each run. The first gives the memory's peak, and its output to `keep`."""
-    _release_memory()
+    release_memory()
     algorithm = filters.stock(operation, data)
     host = HostPeak()
     runs = [Timing(filters.update(algorithm))]

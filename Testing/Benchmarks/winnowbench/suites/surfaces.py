@@ -20,6 +20,7 @@ def _jobs(divisor: int) -> list[Job]:
         for name in ("threshold-image", "threshold-hex")
     )
     tetrahedra = partial(datasets.shuffled_tetrahedra, workloads.divided(140, divisor))
+    blocks = partial(datasets.touching_blocks, workloads.divided(256, divisor), (4, 4, 4))
     by_cells = replace(
         threshold_to_surface(0, 2), association=vtkDataObject.FIELD_ASSOCIATION_CELLS
     )
@@ -28,23 +29,33 @@ def _jobs(divisor: int) -> list[Job]:
         job("drag-image", image, threshold_to_surface(1.2, 2)),
         job("drag-hex", hexahedra, threshold_to_surface(0, 2)),
         job("drag-tets", tetrahedra, by_cells),
+        job("drag-blocks", blocks, threshold_to_surface(0, 2)),
         job("surface-hex", hexahedra, surface()),
         job("surface-tets", tetrahedra, surface()),
     ]
 
 
-def _time_pictures(bench: Bench, case: Case) -> None:
+def _time_pictures(bench: Bench, case: Case, name: str) -> None:
     """Only this needs OpenGL, so its modules are loaded here."""
+    peers = ["stock"] * bench.options.peers
     if find_spec("paraview"):
-        from ..paraview_drag import drag
+        from ..paraview_drag import drag as in_paraview
 
-        end = "view"
-    else:
-        from ..frame_drag import drag
+        for backend in bench.backends + peers:
+            case.time_drag(f"{backend}-view", in_paraview, backend)
+        for backend in bench.backends:
+            case.time_drag(f"{backend}-view-surface", partial(in_paraview, mode="Surface"), backend)
+        return
 
-        end = "frame"
-    for backend in bench.backends + ["stock"] * bench.options.peers:
-        case.time_drag(f"{backend}-{end}", drag, backend)
+    from ..frame_drag import contour, drag
+
+    for backend in bench.backends + peers:
+        case.time_drag(f"{backend}-frame", drag, backend)
+    for backend in bench.backends:
+        case.time_drag(f"{backend}-frame-edges", partial(drag, edges=True), backend)
+    for mapper in ["winnow", *peers] if name == "drag-image" else []:
+        measure = partial(contour, is_stock=mapper == "stock", repeat=bench.options.repeat)
+        case.time_on_input(f"contour-{mapper}", measure)
 
 
 def run(bench: Bench) -> Iterator[Record]:
@@ -56,5 +67,5 @@ def run(bench: Bench) -> Iterator[Record]:
             for backend in bench.backends:
                 case.time_warm(backend)
             if bench.options.frames:
-                _time_pictures(bench, case)
+                _time_pictures(bench, case, job.name)
         yield case.record
