@@ -75,21 +75,30 @@
     (cells, values, magnitude)) \
   X(Array, MeanOverCells, (const CellGeometry& geometry, const Array& values, bool magnitude), \
     (geometry, values, magnitude)) \
-  X(GroupRows, SumBySize, (const SampleSet& samples, const CellGeometry& geometry, \
-    const SampleSet& onPoints, bool unsignedLabels), (samples, geometry, onPoints, unsignedLabels)) \
-  X(GroupRows, FindExtremes, (const SampleSet& samples, const CellSet& cells, \
-    const SampleSet& onPoints, bool unsignedLabels), (samples, cells, onPoints, unsignedLabels)) \
-  X(GroupRows, SumWeighted, (const SampleSet& samples, bool unsignedLabels), \
-    (samples, unsignedLabels)) \
-  X(GroupRows, SumGeometry, (const SampleSet& samples, const CellGeometry& geometry, \
-    bool unsignedLabels), (samples, geometry, unsignedLabels)) \
-  X(Interval, FindRange, (const SampleSet& samples, bool positiveOnly, Interval range), (samples, \
-    positiveOnly, range)) \
+  X(Groups, FindGroups, (const SamplePieces& pieces, bool unsignedLabels), \
+    (pieces, unsignedLabels)) \
+  X(Array, SumValues, (const Groups& groups, const SamplePieces& pieces, Id columns), \
+    (groups, pieces, columns)) \
+  X(Array, GroupStatistics, (const Groups& groups, const SamplePieces& pieces, Id columns), \
+    (groups, pieces, columns)) \
+  X(Array, SortValues, (const Groups& groups, const SamplePieces& pieces, const Array& moments, \
+    KeyKind kind), (groups, pieces, moments, kind)) \
+  X(Array, FindQuantiles, (const Groups& groups, const SamplePieces& pieces, const Array& moments, \
+    const std::vector<double>& fractions, KeyKind kind), \
+    (groups, pieces, moments, fractions, kind)) \
+  X(Array, SumBySize, (const Groups& groups, const std::vector<CellSamples>& pieces), \
+    (groups, pieces)) \
+  X(Array, FindExtremes, (const Groups& groups, const std::vector<CellSamples>& pieces), \
+    (groups, pieces)) \
+  X(Array, SumGeometry, (const Groups& groups, const std::vector<CellSamples>& pieces), \
+    (groups, pieces)) \
+  X(Array, SumPositions, (const Groups& groups, const std::vector<CellSamples>& pieces), \
+    (groups, pieces)) \
+  X(Interval, FindRange, (const SamplePieces& pieces, bool positiveOnly, Interval range), \
+    (pieces, positiveOnly, range)) \
   X(BinTotals, EmptyBins, (const Binning& binning, Id columns), (binning, columns)) \
-  X(void, AddToBins, (const SampleSet& samples, const Binning& binning, BinTotals& totals), \
-    (samples, binning, totals)) \
-  X(GroupTable, GroupStatistics, (std::vector<SampleSet> pieces, \
-    const StatisticsOptions& options), (std::move(pieces), options))
+  X(void, AddToBins, (const SamplePieces& pieces, const Binning& binning, BinTotals& totals), \
+    (pieces, binning, totals))
 // clang-format on
 
 #define WINNOW_LIST(...) __VA_ARGS__

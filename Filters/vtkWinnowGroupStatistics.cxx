@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 using namespace vtkwinnow;
@@ -23,12 +24,10 @@ std::string ShortestText(double number)
   return { text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr };
 }
 
-/// Fills in the fractions, and returns the names of their columns.
-std::vector<std::string> NameQuantiles(
-  const std::vector<double>& percentiles, std::vector<double>& fractions)
+void NameQuantiles(const std::vector<double>& percentiles, StatisticsTable& table)
 {
-  std::vector<std::string> names{ "min", "max", "median" };
-  fractions = { 0, 1, 0.5 };
+  table.Quantiles = { "median" };
+  table.Fractions = { 0.5 };
   std::set<double> seen;
   for (const double percentile : percentiles)
   {
@@ -39,11 +38,10 @@ std::vector<std::string> NameQuantiles(
     }
     if (seen.insert(percentile).second)
     {
-      names.push_back("p" + ShortestText(std::abs(percentile)));
-      fractions.push_back(percentile / 100);
+      table.Quantiles.push_back("p" + ShortestText(std::abs(percentile)));
+      table.Fractions.push_back(percentile / 100);
     }
   }
-  return names;
 }
 
 /// Optional values are still needed if the user has named an array.
@@ -60,12 +58,10 @@ std::optional<ArrayChoice> ChooseValues(Run& run, bool areOptional)
 }
 
 template <typename Row>
-winnow::Id CountUnused(const winnow::GroupRows& rows)
+winnow::Id CountUnused(const winnow::Array& rows)
 {
-  const Row* first = rows.Rows.Data<Row>();
-  return std::accumulate(first, first + rows.Rows.Tuples, winnow::Id{ 0 },
-    [](winnow::Id sum, const Row& row)
-    { return sum + static_cast<winnow::Id>(row.Samples - row.Used); });
+  return std::accumulate(rows.Data<Row>(), rows.Data<Row>() + rows.Tuples, winnow::Id{ 0 },
+    [](winnow::Id sum, const Row& row) { return sum + row.Samples - row.Used; });
 }
 
 }
@@ -153,9 +149,8 @@ vtkSmartPointer<vtkDataObject> vtkWinnowGroupStatistics::NewOutput(vtkDataObject
 void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataObject* output)
 {
   const winnow::Ranks& ranks = run.Ranks;
-  std::vector<double> fractions;
   StatisticsTable table;
-  table.Quantiles = NameQuantiles(this->Percentiles, fractions);
+  NameQuantiles(this->Percentiles, table);
   const SampleRequest request{ ChooseValues(run, this->ComputeGeometry),
     this->GroupByBlock ? std::nullopt : ArrayChoice::Optional(*this, 1),
     ArrayChoice::Optional(ArrayChoice::AsTheValues, this->WeightArray),
@@ -163,54 +158,28 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
   table.HasValues = request.Values.has_value();
   table.IsWeighted = request.Weights || this->WeightByCellSize;
   table.IsWeightedBySize = this->WeightByCellSize;
+  table.HasGeometry = this->ComputeGeometry;
   table.IsOfSample = this->SampleDeviation;
 
   const SampledLeaves leaves = FindSampledLeaves(ranks, input, request);
   const GroupLabels labels(ranks, input, leaves, this->GroupByBlock,
     { { this->Labels.begin(), this->Labels.end() },
       { this->LabelNames.begin(), this->LabelNames.end() } });
-  const OtherArrays further =
+  table.Further =
     this->Arrays.empty() ? OtherArrays{} : FindOtherArrays(ranks, leaves, this->Arrays);
   SampledInput blocks(run, winnow::Job::GroupStatistics, leaves, request.Measures);
-  Summariser summariser(ranks, blocks, request, labels, this->Component, further, fractions);
-  table.UnsignedLabels = summariser.HasUnsignedLabels();
+  Summariser summariser(ranks, blocks, request, labels, this->Component, table);
   table.LabelNames = labels.Names;
-  table.LabelKeys = labels.WantedKeys(table.UnsignedLabels);
+  const winnow::Array fixedRows = labels.WantedKeys(table.UnsignedLabels);
+  summariser.Summarise();
 
-  std::size_t column = 0;
-  const auto summariseNext = [&]
-  {
-    ValueSummary summary;
-    if (column > 0 || table.HasValues)
-    {
-      summariser.AddPlain(column, summary);
-    }
-    if (table.IsWeighted)
-    {
-      summariser.AddWeighted(column, this->WeightByCellSize, summary);
-    }
-    ++column;
-    return summary;
-  };
-  table.Main = summariseNext();
-  table.Geometry = this->ComputeGeometry ? std::optional(summariser.OfGeometry()) : std::nullopt;
-  for (const auto& [name, components] : further)
-  {
-    std::vector<ValueSummary>& parts = table.Further.emplace_back(name, components).second;
-    std::generate(parts.begin(), parts.end(), summariseNext);
-  }
-  if (!table.LabelKeys)
-  {
-    table.LabelKeys = table.HasValues ? table.Main.Plain.LabelKeys : table.Geometry->LabelKeys;
-  }
-  blocks.Note(table.Main.Plain.NonFinite, "value", "not finite or not labelled");
-  blocks.Note(CountUnused<winnow::WeightedSums>(table.Main.Weighted), "value", "not weighed");
-  if (table.Geometry)
-  {
-    blocks.Note(CountUnused<winnow::GroupGeometry>(*table.Geometry), "cell", "not measured");
-  }
-  run.Outcome = table.HasValues ? SortedInto(table.Main.Plain.Counts, "group")
-                                : "measured " + Counted(table.LabelKeys.Tuples, "group");
+  blocks.Note(table.NonFinite, "value", "not finite or not labelled");
+  blocks.Note(CountUnused<winnow::Moments>(table.Summaries[0].Weighted), "value", "not weighed");
+  blocks.Note(CountUnused<winnow::GroupGeometry>(table.Geometry), "cell", "not measured");
+  const winnow::Id found = table.Rows.Tuples;
+  table.Rows = fixedRows ? fixedRows : table.Rows;
+  run.Outcome = table.HasValues ? SortedInto(table.Counted, found, "group")
+                                : "measured " + Counted(table.Rows.Tuples, "group");
 
   blocks.Write([&] { WriteStatistics(vtkTable::SafeDownCast(output), table); });
 }

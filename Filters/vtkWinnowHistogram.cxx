@@ -10,6 +10,7 @@
 #include <vtkTable.h>
 
 #include <cfloat>
+#include <numeric>
 
 using namespace vtkwinnow;
 using winnow::Binning;
@@ -63,7 +64,7 @@ double GreatestBelow(double edge, const winnow::SampleSet& samples)
 }
 
 /// An inclusive upper bound for the lower class. A value on the edge between them is in the upper.
-double FindOtsuThreshold(const winnow::Ranks& ranks, const std::vector<winnow::SampleSet>& pieces,
+double FindOtsuThreshold(const winnow::Ranks& ranks, const winnow::SamplePieces& pieces,
   const Binning& bins, const winnow::BinTotals& totals, bool isWeighted)
 {
   const winnow::Id split = winnow::OtsuSplit(bins, HeightsOf(totals, bins.Count, isWeighted));
@@ -143,7 +144,7 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
     ranks, input, { ArrayChoice::Of(*this, 0), {}, weights, this->WeightByCellSize });
   columns.Averaged = this->CalculateAverages ? FindOtherArrays(ranks, leaves) : OtherArrays{};
   SampledInput blocks(run, JobOf(columns, this->GetKeepOnDevice()), leaves, this->WeightByCellSize);
-  const std::vector<winnow::SampleSet> pieces = blocks.Read(this->Component, this->WeightByCellSize,
+  const winnow::SamplePieces pieces = blocks.Read(this->Component, this->WeightByCellSize,
     [&](Block& block, const SampledLeaf& leaf, winnow::SampleSet& samples)
     {
       samples.Summed = ReadOtherArrays(block, leaf, columns.Averaged);
@@ -158,8 +159,8 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   if (this->BinEdges.empty() && !fixed)
   {
     winnow::Interval range;
-    blocks.Compute([&](winnow::Context& context)
-      { range = winnow::FindRangeFromHost(context, pieces, this->LogScale); });
+    blocks.Compute(
+      [&](winnow::Context& context) { range = FindRange(context, pieces, this->LogScale); });
     range = winnow::EncloseOverRanks(ranks, range);
     const auto unit = this->LogScale ? winnow::Interval{ 1, 10 } : winnow::Interval{ 0, 1 };
     bins = BinsOver(range.IsEmpty() ? unit : range, *this);
@@ -168,11 +169,18 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   this->BinRange[0] = bins.Range.Lower;
   this->BinRange[1] = bins.Range.Upper;
   winnow::BinTotals totals;
-  blocks.Compute([&](winnow::Context& context)
-    { totals = winnow::HistogramFromHost(context, pieces, bins, columns.SumCount()); });
+  blocks.Compute(
+    [&](winnow::Context& context)
+    {
+      totals = EmptyBins(context, bins, columns.SumCount());
+      AddToBins(context, pieces, bins, totals);
+      totals = Download(context, totals);
+    });
   winnow::SumOverRanks(ranks, totals);
   this->OtsuThreshold = FindOtsuThreshold(ranks, pieces, bins, totals, isWeighted);
-  run.Outcome = SortedInto(totals.Counts.Slice({ 0, bins.Count }), "bin");
+  const auto* counts = totals.Counts.Data<winnow::Id>();
+  run.Outcome =
+    SortedInto(std::accumulate(counts, counts + bins.Count, winnow::Id{ 0 }), bins.Count, "bin");
   if (const winnow::Id beyond = totals.Counts.IdAt(bins.Count + winnow::AsOutOfRange); beyond > 0)
   {
     run.Outcome += " and " + WithCommas(beyond) + " beyond the edges";

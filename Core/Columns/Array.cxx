@@ -98,8 +98,11 @@ const Array& RequireOn(const Context& context, const Array& array)
 
 Id SampleSet::CheckedTupleBytes() const
 {
-  RequireShape(
-    this->Values, this->Count(), this->Magnitude ? this->Values.Components : 1, "the array");
+  if (this->Values || !this->Labels)
+  {
+    RequireShape(
+      this->Values, this->Count(), this->Magnitude ? this->Values.Components : 1, "the array");
+  }
   Id bytes = this->Values.TupleBytes();
   const auto add = [&](const Array& array, const char* what)
   {

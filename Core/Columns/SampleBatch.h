@@ -79,6 +79,20 @@ const Real* ReadBatch(const ArrayPortal& array, Span tuples, Real* room)
   return room;
 }
 
+/// As WeightPortal::Get gives them, for samples that have weights or sizes.
+inline const double* ReadWeights(const WeightPortal& portal, Span tuples, double* room)
+{
+  const double* weights =
+    portal.Weights.Exists() ? ReadBatch(portal.Weights, tuples, room) : nullptr;
+  if (!portal.Sizes.Exists() && weights)
+  {
+    return weights;
+  }
+  portal.Sizes.ForEach(
+    tuples, [&](Id index, double size) { room[index] = weights ? weights[index] * size : size; });
+  return room;
+}
+
 /// Calls visit(values) for at most BatchSize samples, as floats where those hold them exactly.
 template <typename Visit>
 auto WithBatch(const SamplePortal& samples, Span tuples, const Visit& visit)

@@ -13,16 +13,10 @@ namespace winnow
 namespace
 {
 
-void Widen(ValueRange& limits, double least, double greatest)
-{
-  limits.Least = least < limits.Least ? least : limits.Least;
-  limits.Greatest = greatest > limits.Greatest ? greatest : limits.Greatest;
-}
-
 /// A compiler would not vectorise this by itself, for fear of NaN. Three vectors hold whole tuples
 /// of the usual sizes, so each lane stays with one component.
 template <typename T>
-void AddValues(const T* values, Id count, int components, ValueRange* limits)
+void AddValues(const T* values, Id count, int components, Interval* limits)
 {
   typedef T Lanes __attribute__((vector_size(16))); // NOLINT(modernize-use-using): GCC needs it
   constexpr int lanes = sizeof(Lanes) / sizeof(T);
@@ -48,8 +42,10 @@ void AddValues(const T* values, Id count, int components, ValueRange* limits)
     for (int lane = 0; lane < step; ++lane)
     {
       const Id part = lane / lanes;
-      Widen(limits[lane % components], static_cast<double>(least[part][lane % lanes]),
-        static_cast<double>(greatest[part][lane % lanes]));
+      Interval& own = limits[lane % components];
+      own = own +
+        Interval{ static_cast<double>(least[part][lane % lanes]),
+          static_cast<double>(greatest[part][lane % lanes]) };
     }
   }
   for (; done < count; done += components)
@@ -57,13 +53,13 @@ void AddValues(const T* values, Id count, int components, ValueRange* limits)
     for (int component = 0; component < components; ++component)
     {
       const auto value = static_cast<double>(values[done + component]);
-      Widen(limits[component], value, value);
+      limits[component] = limits[component] + Interval{ value, value };
     }
   }
 }
 
 template <typename T, typename Size>
-void AddSquares(const T* values, Id tuples, Size components, ValueRange& limits)
+void AddSquares(const T* values, Id tuples, Size components, Interval& limits)
 {
   constexpr Id batch = 768;
   std::array<double, batch> squares;
@@ -84,7 +80,7 @@ void AddSquares(const T* values, Id tuples, Size components, ValueRange& limits)
   }
 }
 
-void AddTuples(const Array& packed, bool ofSquares, ValueRange* ranges)
+void AddTuples(const Array& packed, bool ofSquares, Interval* ranges)
 {
   const int components = packed.Components;
   Dispatch(packed.Type,
@@ -125,10 +121,10 @@ Array PackShown(const Array& tuples, const std::uint8_t* ghosts, std::uint8_t sk
 
 }
 
-std::vector<ValueRange> FindRanges(
+std::vector<Interval> FindRanges(
   const Array& array, bool ofSquares, const Array& ghosts, std::uint8_t skipped)
 {
-  std::vector<ValueRange> ranges(ofSquares ? 1 : array.Components);
+  std::vector<Interval> ranges(ofSquares ? 1 : array.Components);
   std::mutex mutex;
   const auto* flags = ghosts.Data<const std::uint8_t>();
   const bool packs = flags || !array.IsPacked();
@@ -136,7 +132,7 @@ std::vector<ValueRange> FindRanges(
   ForEachSpan(array.Tuples, LightGrain,
     [&](Span span)
     {
-      std::vector<ValueRange> own(ranges.size());
+      std::vector<Interval> own(ranges.size());
       const Array room = packs ? Array::Allocate(array.Type, batch, array.Components) : Array{};
       for (Id first = span.Begin; first < span.End; first += batch)
       {
@@ -147,7 +143,7 @@ std::vector<ValueRange> FindRanges(
       const std::lock_guard lock(mutex);
       for (std::size_t index = 0; index < own.size(); ++index)
       {
-        Widen(ranges[index], own[index].Least, own[index].Greatest);
+        ranges[index] = ranges[index] + own[index];
       }
     });
   return ranges;

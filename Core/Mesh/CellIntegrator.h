@@ -5,6 +5,7 @@
 #include "Faces.h"
 #include "Quadrature.h"
 
+#include <winnow/Interval.h>
 #include <winnow/operations/Measure.h>
 
 // For what is large, and called from many places. nvcc would inline it in all, and take minutes.
@@ -23,28 +24,11 @@ struct Mass
   Position Moment;
 };
 
-/// The least and the greatest of some values, NaN apart.
-struct ValueSpread
-{
-  WINNOW_HD void Add(double value)
-  {
-    this->Low = value < this->Low ? value : this->Low;
-    this->High = value > this->High ? value : this->High;
-  }
-  /// NaN stays.
-  WINNOW_HD double Clamp(double value) const
-  {
-    return value < this->Low ? this->Low : (value > this->High ? this->High : value);
-  }
-
-  double Low = HUGE_VAL;
-  double High = -HUGE_VAL;
-};
-
-/// With a structured grid's cells as lists.
-inline CellGeometry Listed(Context& context, CellGeometry geometry)
+/// Uploaded, and with a structured grid's cells as lists.
+inline CellGeometry Listed(Context& context, CellGeometry geometry, Id otherBytes)
 {
   RequireShape(geometry.Points, geometry.Cells.PointCount(), 3, "the point array");
+  geometry = Upload(context, geometry, otherBytes);
   geometry.Cells.Corners = CornersOf(context, geometry.Cells);
   geometry.Cells.Lattice.reset();
   return geometry;

@@ -20,7 +20,7 @@ struct PointValues
   WINNOW_HD double MeanOver(Id cell, int component = 0) const
   {
     double sum = 0;
-    ValueSpread range;
+    Interval range;
     const auto count = static_cast<double>(this->Cells.ForEach(cell,
       [&](Id point)
       {
@@ -28,7 +28,7 @@ struct PointValues
         sum += value;
         range.Add(value);
       }));
-    const double largest = Maximum{}(-range.Low, range.High);
+    const double largest = Maximum{}(-range.Lower, range.Upper);
     if (!std::isfinite(largest))
     {
       // Finite values may have overflowed the other way.
@@ -56,6 +56,13 @@ struct PointValues
   bool Magnitude;
 };
 
+Id BytesOfResult(const CellSet& cells, int components = 1)
+{
+  const Id bytes = cells.Count() * components * Id{ sizeof(double) };
+  RequireHostBytes(bytes, "measuring cells");
+  return bytes;
+}
+
 WINNOW_HD bool WeighsCornersAlike(CellType type)
 {
   return type == CellType::Tetrahedron || type == CellType::Voxel || type == CellType::Pixel;
@@ -65,7 +72,7 @@ WINNOW_HD bool WeighsCornersAlike(CellType type)
 
 Array Compiled::MeasureCells(Context& context, const CellGeometry& geometry)
 {
-  const CellGeometry listed = Listed(context, geometry);
+  const CellGeometry listed = Listed(context, geometry, BytesOfResult(geometry.Cells));
   const CellIntegrator cells(context, listed);
   Buffer<double> sizes(context, listed.Cells.Count());
   const auto output = sizes.Writer();
@@ -79,7 +86,10 @@ Array Compiled::MeanOverCorners(
 {
   RequireShape(values, cells.PointCount(), values.Components, "the point array");
   const int components = magnitude ? 1 : values.Components;
-  const PointValues input{ { context, cells }, { context, values }, magnitude };
+  const CellGeometry there = Upload(context, CellGeometry{ cells.Bare(), {}, {} },
+    values.Bytes() + BytesOfResult(cells, components));
+  const Array field = Upload(context, values);
+  const PointValues input{ { context, there.Cells }, { context, field }, magnitude };
   Buffer<double> means(context, cells.Count() * components);
   const auto output = means.Writer();
   Schedule(context, cells.Count(),
@@ -98,9 +108,15 @@ Array Compiled::MeanOverCells(
 {
   RequireShape(
     values, geometry.Cells.PointCount(), magnitude ? values.Components : 1, "the point array");
-  const CellGeometry listed = Listed(context, geometry);
+  if (geometry.Lattice)
+  {
+    return MeanOverCorners(context, geometry.Cells, values, magnitude);
+  }
+  const CellGeometry listed =
+    Listed(context, geometry, values.Bytes() + BytesOfResult(geometry.Cells));
+  const Array field = Upload(context, values);
   const CellIntegrator cells(context, listed);
-  const PointValues input{ { context, listed.Cells }, { context, values }, magnitude };
+  const PointValues input{ { context, listed.Cells }, { context, field }, magnitude };
   Buffer<double> means(context, listed.Cells.Count());
   const auto output = means.Writer();
   Schedule(context, means.size(),
@@ -113,7 +129,7 @@ Array Compiled::MeanOverCells(
         const double base = input.Get(first);
         double total = 0;
         double sum = 0;
-        ValueSpread range;
+        Interval range;
         cells.Integrate<4>(
           cell, 1,
           [&](Id point, Node<4>& node)

@@ -8,6 +8,7 @@
 #include <winnow/IdLists.h>
 #include <winnow/SampleSet.h>
 
+#include <algorithm>
 #include <cmath>
 
 WINNOW_NAMESPACE_BEGIN
@@ -220,6 +221,29 @@ public:
     const Id layer = row / this->Y.size();
     return this->X.Get(cell - row * this->X.size()) * this->Y.Get(row - layer * this->Y.size()) *
       this->Z.Get(layer);
+  }
+  WINNOW_HD bool Exists() const { return this->X.size() > 0 || this->Stored.size() > 0; }
+
+  /// Calls visit(index in the span, size) for each. A lattice divides once for each of its rows.
+  template <typename Visit>
+  void ForEach(Span tuples, const Visit& visit) const
+  {
+    for (Id index = 0; this->X.size() == 0 && index < tuples.Size(); ++index)
+    {
+      visit(index, this->Get(tuples.Begin + index));
+    }
+    for (Id index = 0; this->X.size() > 0 && index < tuples.Size();)
+    {
+      const Id cell = this->First + tuples.Begin + index;
+      const Id row = cell / this->X.size();
+      const double y = this->Y.Get(row % this->Y.size());
+      const double z = this->Z.Get(row / this->Y.size());
+      const Id start = row * this->X.size() - cell + index;
+      for (const Id end = std::min(tuples.Size(), start + this->X.size()); index < end; ++index)
+      {
+        visit(index, this->X.Get(index - start) * y * z);
+      }
+    }
   }
 
 private:

@@ -11,6 +11,7 @@
 #include <winnow/primitives/CountByKey.h>
 #include <winnow/primitives/Expand.h>
 #include <winnow/primitives/Flags.h>
+#include <winnow/primitives/KeyedRows.h>
 #include <winnow/primitives/Predicates.h>
 #include <winnow/primitives/Reduce.h>
 #include <winnow/primitives/Scan.h>

@@ -3,6 +3,7 @@
 
 #include <winnow/Array.h>
 
+#include <algorithm>
 #include <array>
 
 namespace winnow
@@ -19,13 +20,19 @@ struct CellSizes
   Id First = 0;
 };
 
-/// Every array but Values is optional, and but for Summed has one component.
+/// Every array is optional, but it needs Values or Labels. All but Summed have one component.
 struct WINNOW_CORE_EXPORT SampleSet
 {
   static SampleSet Of(Array values) { return { std::move(values), false, {}, 0, {}, {}, {} }; }
 
-  Id Count() const { return this->Values.Tuples; }
+  Id Count() const { return (this->Values ? this->Values : this->Labels).Tuples; }
   bool IsWeighted() const { return this->Weights || this->Sizes; }
+  bool IsOnHost() const
+  {
+    const auto isThere = [](const Array& array) { return array.Where == Location::Host; };
+    return isThere(this->Values) && isThere(this->Ghosts) && isThere(this->Labels) &&
+      isThere(this->Weights) && std::all_of(this->Summed.begin(), this->Summed.end(), isThere);
+  }
   /// Of all the arrays. Throws InvalidInput unless they go together.
   Id CheckedTupleBytes() const;
 
@@ -39,14 +46,21 @@ struct WINNOW_CORE_EXPORT SampleSet
   Array Labels;
   /// A value weighs their product with Sizes, and is not counted if that is not finite.
   Array Weights;
-  /// For a histogram: what to sum in each bin, with a column for each component. No array stands
-  /// for a column that this block lacks.
+  /// What else to sum for each bin or label, with a column for each component. No array stands for
+  /// a column that this block lacks.
   std::vector<Array> Summed;
   CellSizes Sizes{};
   /// For a histogram: also sum each of Summed times the weights, and the weights that go with it.
   bool WeighsSummed = false;
   /// With one, an upload sends the magnitudes in place of the tuples, and leaves them here.
   std::shared_ptr<CacheEntry> MagnitudeEntry{};
+};
+
+/// The samples of one block, or of many.
+struct SamplePieces : std::vector<SampleSet>
+{
+  using vector::vector;
+  SamplePieces(SampleSet only) { this->push_back(std::move(only)); }
 };
 
 }

@@ -2,22 +2,14 @@
 #pragma once
 
 #include <winnow/GatherMap.h>
-
-#include <cmath>
+#include <winnow/Interval.h>
 
 namespace winnow
 {
 
-/// With no values, the least is above the greatest.
-struct ValueRange
-{
-  double Least = HUGE_VAL;
-  double Greatest = -HUGE_VAL;
-};
-
 /// For each component or, with `ofSquares`, for the squared magnitudes, summed in double. It leaves
 /// out NaN, and the tuples whose byte in the optional `ghosts` has one of the `skipped` bits.
-WINNOW_CORE_EXPORT std::vector<ValueRange> FindRanges(
+WINNOW_CORE_EXPORT std::vector<Interval> FindRanges(
   const Array& array, bool ofSquares, const Array& ghosts = {}, std::uint8_t skipped = 0);
 
 }

@@ -32,7 +32,7 @@
 
 #include <typeinfo>
 
-using winnow::Array, winnow::Id, winnow::ValueRange;
+using winnow::Array, winnow::Id, winnow::Interval;
 
 namespace vtkwinnow
 {
@@ -49,7 +49,7 @@ bool FindPlainRanges(
 {
   const Array values = ViewArray(array, array->GetNumberOfTuples());
   const Array flags = ghosts ? Array::Of(ghosts, values.Tuples) : Array{};
-  std::vector<ValueRange> ranges;
+  std::vector<Interval> ranges;
   winnow::WithThreadLimit([&] { ranges = FindRanges(values, ofMagnitude, flags, skipped); });
   const double most = values.Type == winnow::ValueType::Float32
     ? VTK_FLOAT_MAX

@@ -3,7 +3,6 @@
 
 #include <winnow/Array.h>
 
-#include <numeric>
 #include <string>
 
 namespace vtkwinnow
@@ -41,12 +40,9 @@ inline std::string FacesFrom(winnow::Id faces, winnow::Id cells)
   return "made " + Counted(faces, "face") + " from " + Counted(cells, "cell");
 }
 
-inline std::string SortedInto(const winnow::Array& counts, const std::string& noun)
+inline std::string SortedInto(winnow::Id values, winnow::Id rows, const std::string& noun)
 {
-  const auto* first = counts.Data<winnow::Id>();
-  return "counted " +
-    Counted(std::accumulate(first, first + counts.Tuples, winnow::Id{ 0 }), "value") + " in " +
-    Counted(counts.Tuples, noun);
+  return "counted " + Counted(values, "value") + " in " + Counted(rows, noun);
 }
 
 }

@@ -1,5 +1,6 @@
 #include "GroupLabels.h"
 
+#include <winnow/Cache.h>
 #include <winnow/HostParallel.h>
 #include <winnow/Joined.h>
 
@@ -129,6 +130,7 @@ Array GroupLabels::Read(Block& block, const SampledLeaf& leaf, Id count) const
   }
   RequireTuples(leaf.Texts, count);
   Array labels = Array::Allocate(winnow::ValueType::Int64, count);
+  labels.Entry = std::make_shared<winnow::CacheEntry>(winnow::CacheEntry::OneRun);
   winnow::ForEachIndex(count,
     [&](Id tuple)
     {

@@ -28,15 +28,16 @@ void AddBins(vtkTable* table, std::vector<T> values, const winnow::BinTotals& to
   Id column = 0;
   for (const auto& [name, components] : columns.Averaged)
   {
-    const auto slot = [&, count = components](Id index)
-    { return (column + index % count) * each * rows + index / count; };
-    const auto total = [&](Id index) { return static_cast<double>(totals.Total(slot(index))); };
+    const auto sumAt = [&, count = components](Id index, Id kind = 0)
+    { return totals.SumOf((column + index % count) * each + kind, index / count); };
+    const auto total = [&](Id index) { return sumAt(index).Value(); };
     const auto average = [&](Id index)
     {
-      const Id plain = slot(index);
-      return static_cast<double>(columns.WeighsAverages && totals.Terms.IdAt(plain) > 0
-          ? totals.Total(plain + rows) / totals.Total(plain + 2 * rows)
-          : totals.Mean(plain));
+      if (sumAt(index).Count == 0)
+      {
+        return 0.0;
+      }
+      return columns.WeighsAverages ? sumAt(index, 1).Over(sumAt(index, 2)) : sumAt(index).Mean();
     };
     output.Add(name + "_total", total, components);
     output.Add(name + "_average", average, components);
@@ -63,7 +64,9 @@ std::vector<long double> HeightsOf(const winnow::BinTotals& totals, Id bins, boo
   std::vector<long double> heights(totals.Counts.Data<Id>(), totals.Counts.Data<Id>() + bins);
   for (Id bin = 0; weighted && bin < bins; ++bin)
   {
-    heights[bin] = totals.Total(totals.Sums.Tuples - bins + bin);
+    const winnow::Total& sum = totals.SumOf(totals.Sums.Tuples / totals.Counts.Tuples - 1, bin);
+    heights[bin] = std::ldexp(
+      static_cast<long double>(sum.Sum.Sum) + sum.Sum.Error, 600 * static_cast<int>(sum.Shrinks));
   }
   return heights;
 }

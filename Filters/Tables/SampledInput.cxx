@@ -17,8 +17,7 @@ namespace
 {
 
 void FlagSharedSamples(const winnow::Ranks& ranks, vtkDataObject* input,
-  const std::vector<SampledLeaf>& leaves, std::vector<winnow::SampleSet>& samples,
-  bool hasAllPieces)
+  const std::vector<SampledLeaf>& leaves, winnow::SamplePieces& samples, bool hasAllPieces)
 {
   std::vector<Leaf> shared;
   std::vector<std::size_t> indices;
@@ -64,10 +63,10 @@ SampledInput::SampledInput(Run& run, winnow::Job job, SampledLeaves leaves, bool
   this->Note(this->Leaves.WithoutWeights, "block", "without the weights");
 }
 
-std::vector<SampleSet> SampledInput::ReadEach(
+winnow::SamplePieces SampledInput::ReadEach(
   const std::function<SampleSet(Block&, const SampledLeaf&, std::size_t)>& read)
 {
-  std::vector<SampleSet> pieces(this->Leaves.size());
+  winnow::SamplePieces pieces(this->Leaves.size());
   this->Compute(
     [&](winnow::Context& context)
     {
@@ -88,10 +87,10 @@ std::vector<SampleSet> SampledInput::ReadEach(
   return pieces;
 }
 
-std::vector<SampleSet> SampledInput::Read(int component, bool weighsBySize,
+winnow::SamplePieces SampledInput::Read(int component, bool weighsBySize,
   const std::function<void(Block&, const SampledLeaf&, SampleSet&)>& more)
 {
-  std::vector<SampleSet> pieces = this->ReadEach(
+  winnow::SamplePieces pieces = this->ReadEach(
     [&](Block& block, const SampledLeaf& leaf, std::size_t /*index*/)
     {
       SampleSet samples = ReadSamples(block, leaf, component);
@@ -131,7 +130,9 @@ std::vector<SampleSet> SampledInput::Read(int component, bool weighsBySize,
       for (std::size_t index = 0; index < pieces.size(); ++index)
       {
         this->Leaves[index].Geometry->LeastDimension = highest;
-        pieces[index].Sizes = MeasureCellsFromHost(context, *this->Leaves[index].Geometry);
+        winnow::CellSizes& sizes = pieces[index].Sizes;
+        sizes = SizesOf(context, *this->Leaves[index].Geometry);
+        sizes.Stored = Download(context, sizes.Stored, true);
       }
     });
   return pieces;
@@ -145,7 +146,7 @@ void SampledInput::Note(Id count, const std::string& noun, const std::string& wo
   }
 }
 
-void SampledInput::RequireSoundWeights(const std::vector<SampleSet>& pieces)
+void SampledInput::RequireSoundWeights(const winnow::SamplePieces& pieces)
 {
   this->Compute(
     [&](winnow::Context& context)
@@ -166,7 +167,7 @@ void SampledInput::RequireSoundWeights(const std::vector<SampleSet>& pieces)
         SampleSet weights = SampleSet::Of(pieces[index].Weights);
         weights.Ghosts = pieces[index].Ghosts;
         weights.SkippedBits = pieces[index].SkippedBits;
-        if (FindRangeFromHost(context, { weights }, false).Lower < 0)
+        if (FindRange(context, weights, false).Lower < 0)
         {
           throw winnow::InvalidInput(Describe(found.Array) + " has a negative weight");
         }

@@ -16,16 +16,16 @@ public:
 
   const SampledLeaves& GetLeaves() const { return this->Leaves; }
   /// What read(block, leaf, its index) gives for each block, with each shared point in one of them.
-  std::vector<winnow::SampleSet> ReadEach(
+  winnow::SamplePieces ReadEach(
     const std::function<winnow::SampleSet(Block&, const SampledLeaf&, std::size_t)>& read);
   /// The same for a histogram: the samples with their weights. `more` reads the rest. Only the
   /// cells of the highest dimension in any block have a size.
-  std::vector<winnow::SampleSet> Read(int component, bool weighsBySize,
+  winnow::SamplePieces Read(int component, bool weighsBySize,
     const std::function<void(Block&, const SampledLeaf&, winnow::SampleSet&)>& more);
   /// For the summary, unless the count is 0: "; 2 cells " and the words.
   void Note(winnow::Id count, const std::string& noun, const std::string& words);
   /// Throws InvalidInput if a sample that counts has a negative weight, or one is left over.
-  void RequireSoundWeights(const std::vector<winnow::SampleSet>& pieces);
+  void RequireSoundWeights(const winnow::SamplePieces& pieces);
 
   void Compute(const std::function<void(winnow::Context&)>& work);
   /// Adds the notes to the run's outcome, and writes on the root alone. It is the last chance for

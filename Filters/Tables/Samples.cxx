@@ -7,6 +7,7 @@
 
 #include <winnow/Cache.h>
 #include <winnow/Joined.h>
+#include <winnow/Transfer.h>
 
 #include <vtkDataSet.h>
 #include <vtkFieldData.h>
@@ -96,10 +97,10 @@ Field OnSamples(Block& block, const SampledLeaf& leaf, const Field& field)
   {
     return field;
   }
-  return { leaf.Geometry
-      ? MeanOverCellsFromHost(block.Context, *leaf.Geometry, field.Values, field.Magnitude)
-      : MeanOverCornersFromHost(block.Context, ReadCells(block), field.Values, field.Magnitude),
-    false, leaf.Association };
+  const winnow::Array means = leaf.Geometry
+    ? MeanOverCells(block.Context, *leaf.Geometry, field.Values, field.Magnitude)
+    : MeanOverCorners(block.Context, ReadCells(block), field.Values, field.Magnitude);
+  return { Download(block.Context, means, true), false, leaf.Association };
 }
 
 /// Each of the others, or nothing where the block lacks it.

@@ -4,7 +4,7 @@
 
 #include <vtkStringArray.h>
 
-using winnow::Array, winnow::GroupGeometry, winnow::GroupTable, winnow::Id, winnow::WeightedSums,
+using winnow::Array, winnow::GroupGeometry, winnow::Id, winnow::Interval, winnow::Moments,
   winnow::Word;
 
 namespace vtkwinnow
@@ -12,37 +12,26 @@ namespace vtkwinnow
 namespace
 {
 
-/// The place among `keys` of a row's label, or -1. Mostly they are the rows' own.
-Id PlaceOf(const Array& rows, Id row, const Array& keys)
-{
-  const auto key = rows.Get<Word>(row);
-  const Word* first = keys.Data<Word>();
-  const Id place = row < keys.Tuples && first[row] == key
-    ? row
-    : std::lower_bound(first, first + keys.Tuples, key) - first;
-  return place < keys.Tuples && first[place] == key ? place : -1;
-}
-
-template <typename Row>
-const Row& RowOf(const Array& rows, Id row, const winnow::GroupRows& sums, const Row& nothing)
-{
-  const Id place = PlaceOf(rows, row, sums.LabelKeys);
-  return place >= 0 ? sums.Rows.Data<Row>()[place] : nothing;
-}
-
 class StatisticsWriter
 {
 public:
   StatisticsWriter(vtkTable* table, const StatisticsTable& statistics)
     : Statistics(statistics)
-    , Rows(statistics.LabelKeys)
-    , Output(table, this->Rows.Tuples)
+    , Output(table, statistics.Rows.Tuples)
   {
+    const Word* begin = statistics.Groups.Data<Word>();
+    const Word* end = begin + statistics.Groups.Tuples;
+    const Word* labels = statistics.Rows.Data<Word>();
+    for (Id row = 0; labels != begin && row < statistics.Rows.Tuples; ++row)
+    {
+      const Word* found = std::lower_bound(begin, end, labels[row]);
+      this->Places.push_back(found != end && *found == labels[row] ? found - begin : -1);
+    }
   }
 
   void AddLabels()
   {
-    const auto key = [this](Id row) { return this->Rows.Get<Word>(row); };
+    const auto key = [this](Id row) { return this->Statistics.Rows.Data<Word>()[row]; };
     const auto label = [&](Id row) { return static_cast<Id>(key(row) ^ winnow::SignBit); };
     if (this->Statistics.UnsignedLabels)
     {
@@ -55,7 +44,7 @@ public:
     if (const auto& names = this->Statistics.LabelNames)
     {
       const vtkNew<vtkStringArray> column;
-      for (Id row = 0; row < this->Rows.Tuples; ++row)
+      for (Id row = 0; row < this->Statistics.Rows.Tuples; ++row)
       {
         const auto found = names->find(label(row));
         column->InsertNextValue(found != names->end() ? found->second : std::string());
@@ -64,125 +53,132 @@ public:
     }
   }
 
-  void AddPlain(const std::string& prefix, const std::vector<ValueSummary>& parts)
+  /// The next columns are of so many more summaries.
+  void BeginArray(const std::string& prefix, int components)
   {
-    const auto add = [&](const std::string& name, auto nothing, const auto& valueOf)
-    {
-      const auto width = static_cast<int>(parts.size());
-      const auto valueAt = [&](Id index)
+    this->Prefix = prefix;
+    this->First += this->Width;
+    this->Width = components;
+  }
+
+  void AddPlain()
+  {
+    const auto plain = &ValueSummary::Plain;
+    this->Add<Moments>("count", plain, [](const Moments& row) { return row.Used; });
+    this->Add<Moments>("sum", plain, std::mem_fn(&Moments::WeightedSum));
+    this->Add<Moments>("mean", plain, std::mem_fn(&Moments::Mean));
+    this->Add<Moments>("stddev", plain,
+      [&](const Moments& row)
       {
-        const GroupTable& groups = parts[index % width].Plain;
-        const Id place = PlaceOf(this->Rows, index / width, groups.LabelKeys);
-        return place >= 0 ? std::invoke(valueOf, groups, place) : nothing;
-      };
-      this->Output.Add(prefix + name, valueAt, width);
-    };
-    const double unknown = NAN;
-    add("count", Id{ 0 }, [](const GroupTable& groups, Id row) { return groups.Counts.IdAt(row); });
-    add("sum", 0.0, &GroupTable::Sum);
-    add("mean", unknown, &GroupTable::Mean);
-    add("stddev", unknown,
-      [&](const GroupTable& groups, Id row)
-      {
-        const auto count = static_cast<double>(groups.Counts.IdAt(row));
-        const double ofSample = count > 1 ? std::sqrt(count / (count - 1)) : unknown;
-        return groups.StandardDeviation(row) * (this->Statistics.IsOfSample ? ofSample : 1);
+        const auto count = static_cast<double>(row.Used);
+        const double ofSample = count > 1 ? std::sqrt(count / (count - 1)) : NAN;
+        return row.StandardDeviation() * (this->Statistics.IsOfSample ? ofSample : 1);
       });
-    for (std::size_t column = 0; column < this->Statistics.Quantiles.size(); ++column)
+    for (const auto end : { &Interval::Lower, &Interval::Upper })
     {
-      const auto width = static_cast<int>(parts.size());
-      this->Output.Add(
-        prefix + this->Statistics.Quantiles[column], [&](Id index)
-        { return this->Quantile(parts[index % width], index / width, column); }, width);
+      this->Add(end == &Interval::Lower ? "min" : "max",
+        [&](const ValueSummary& summary, Id place)
+        {
+          const Interval range =
+            At<Moments>(summary.Plain, place).Range + At<Interval>(summary.Extremes, place);
+          return range.IsEmpty() ? NAN : range.*end + 0.0;
+        });
+    }
+    const auto count = static_cast<Id>(this->Statistics.Quantiles.size());
+    for (Id column = 0; column < count; ++column)
+    {
+      this->Add(this->Statistics.Quantiles[column], [&](const ValueSummary& summary, Id place)
+        { return place >= 0 ? summary.Quantiles.Data<double>()[place * count + column] : NAN; });
     }
   }
 
-  void AddWeighted(
-    const std::string& prefix, const std::vector<ValueSummary>& parts, bool hasValues)
+  void AddWeighted(bool hasValues)
   {
-    const auto add = [&](const char* name, const auto& valueOf)
-    {
-      const auto width = static_cast<int>(parts.size());
-      const auto valueAt = [&](Id index) -> double
-      {
-        return std::invoke(
-          valueOf, RowOf(this->Rows, index / width, parts[index % width].Weighted, WeightedSums{}));
-      };
-      this->Output.Add(prefix + name, valueAt, width);
-    };
-    add("weight", [](const WeightedSums& sums) { return sums.Weight.Value(); });
+    const auto weighted = &ValueSummary::Weighted;
+    this->Add<Moments>("weight", weighted, std::mem_fn(&Moments::TotalWeight));
     if (hasValues)
     {
-      add("weighted_sum", &WeightedSums::Total);
-      add("weighted_mean", &WeightedSums::Mean);
-      add("weighted_stddev", &WeightedSums::StandardDeviation);
+      this->Add<Moments>("weighted_sum", weighted, std::mem_fn(&Moments::WeightedSum));
+      this->Add<Moments>("weighted_mean", weighted, std::mem_fn(&Moments::Mean));
+      this->Add<Moments>("weighted_stddev", weighted, std::mem_fn(&Moments::StandardDeviation));
     }
   }
 
   void AddDimensions()
   {
-    this->Output.Add("dimension",
-      [&](Id row)
+    this->Add("dimension",
+      [&](const ValueSummary& summary, Id place)
       {
-        const auto& geometry = this->Statistics.Geometry;
-        WeightedSums nothing{};
-        nothing.Dimension = -1;
-        return static_cast<Id>(geometry
-            ? this->At(*geometry, row).Dimension
-            : RowOf(this->Rows, row, this->Statistics.Main.Weighted, nothing).Dimension);
+        return this->Statistics.Geometry
+          ? At<GroupGeometry>(this->Statistics.Geometry, place).Dimension
+          : At<Moments>(summary.Weighted, place).Dimension;
       });
   }
 
-  void AddCellCounts(const winnow::GroupRows& geometry)
+  void AddCellCounts()
   {
-    this->Output.Add(
-      "count", [&](Id row) { return static_cast<Id>(this->At(geometry, row).Samples); });
+    this->Output.Add("count", [&](Id row) { return this->GeometryOf(row).Samples; });
   }
 
-  void AddGeometry(const winnow::GroupRows& geometry)
+  void AddGeometry()
   {
-    this->Output.Add("size", [&](Id row) { return this->At(geometry, row).Size; });
+    this->Output.Add("size", [&](Id row) { return this->GeometryOf(row).Size; });
     const auto centroid = [&](Id index)
     {
-      const GroupGeometry& group = this->At(geometry, index / 3);
+      const GroupGeometry& group = this->GeometryOf(index / 3);
       return group.Size > 0 ? group.Moment[index % 3] / group.Size : NAN;
     };
     const auto bound = [&](Id index)
     {
-      const GroupGeometry& group = this->At(geometry, index / 6);
-      const Id axis = index % 6 / 2;
-      return group.Low[axis] <= group.High[axis] ? (index % 2 == 0 ? group.Low : group.High)[axis]
-                                                 : NAN;
+      const Interval& ends = this->GeometryOf(index / 6).Bounds[index % 6 / 2];
+      return ends.IsEmpty() ? NAN : (index % 2 == 0 ? ends.Lower : ends.Upper);
     };
     this->Output.Add("centroid", centroid, 3);
     this->Output.Add("bounds", bound, 6);
   }
 
 private:
-  double Quantile(const ValueSummary& summary, Id row, std::size_t column) const
+  /// Among the groups, or -1.
+  Id PlaceOf(Id row) const { return this->Places.empty() ? row : this->Places[row]; }
+
+  template <typename Row>
+  static const Row& At(const Array& rows, Id place)
   {
-    const Id place = PlaceOf(this->Rows, row, summary.Plain.LabelKeys);
-    const auto count = static_cast<Id>(this->Statistics.Quantiles.size());
-    const double plain = place >= 0
-      ? summary.Plain.Quantiles.Get<double>(place * count + static_cast<Id>(column))
-      : NAN;
-    const auto points = RowOf(this->Rows, row, summary.Extremes, winnow::Extremes::OfNothing());
-    if (column > 1 || points.Low > points.High)
-    {
-      return plain;
-    }
-    return column == 0 ? std::fmin(plain, points.Low) : std::fmax(plain, points.High);
+    static constexpr Row nothing{};
+    return place >= 0 && rows ? rows.Data<Row>()[place] : nothing;
+  }
+  const GroupGeometry& GeometryOf(Id row) const
+  {
+    return At<GroupGeometry>(this->Statistics.Geometry, this->PlaceOf(row));
   }
 
-  const GroupGeometry& At(const winnow::GroupRows& geometry, Id row) const
+  /// The column holds valueOf(summary, place), for each component of the array.
+  template <typename ValueOf>
+  void Add(const std::string& name, const ValueOf& valueOf)
   {
-    return RowOf(this->Rows, row, geometry, this->Nothing);
+    const ValueSummary* parts = &this->Statistics.Summaries[this->First];
+    const Id width = this->Width;
+    const auto valueAt = [&](Id index)
+    {
+      const Id row = width == 1 ? index : index / width;
+      return valueOf(parts[index - row * width], this->PlaceOf(row));
+    };
+    this->Output.Add(this->Prefix + name, valueAt, this->Width);
+  }
+  template <typename Row, typename ValueOf>
+  void Add(const std::string& name, Array ValueSummary::* rows, const ValueOf& valueOf)
+  {
+    this->Add(name, [&](const ValueSummary& summary, Id place)
+      { return valueOf(At<Row>(summary.*rows, place)); });
   }
 
   const StatisticsTable& Statistics;
-  const Array& Rows;
   Columns Output;
-  GroupGeometry Nothing = GroupGeometry::OfNothing();
+  /// Empty if the rows are the groups.
+  std::vector<Id> Places;
+  std::string Prefix;
+  int First = 0;
+  int Width = 1;
 };
 
 }
@@ -193,33 +189,34 @@ void WriteStatistics(vtkTable* table, const StatisticsTable& statistics)
   writer.AddLabels();
   if (statistics.HasValues)
   {
-    writer.AddPlain("", { statistics.Main });
+    writer.AddPlain();
   }
   else
   {
-    writer.AddCellCounts(statistics.Geometry.value());
+    writer.AddCellCounts();
   }
   if (statistics.IsWeighted)
   {
-    writer.AddWeighted("", { statistics.Main }, statistics.HasValues);
+    writer.AddWeighted(statistics.HasValues);
   }
-  if (statistics.Geometry)
+  if (statistics.HasGeometry)
   {
-    writer.AddGeometry(*statistics.Geometry);
+    writer.AddGeometry();
   }
-  if (statistics.Geometry || statistics.IsWeightedBySize)
+  if (statistics.HasGeometry || statistics.IsWeightedBySize)
   {
     writer.AddDimensions();
   }
   for (const auto& [name, components] : statistics.Further)
   {
-    writer.AddPlain(name + "_", components);
+    writer.BeginArray(name + "_", components);
+    writer.AddPlain();
     if (statistics.IsWeighted)
     {
-      writer.AddWeighted(name + "_", components, true);
+      writer.AddWeighted(true);
     }
   }
-  AddCount(table, "NonFiniteCount", statistics.Main.Plain.NonFinite);
+  AddCount(table, "NonFiniteCount", statistics.NonFinite);
 }
 
 }

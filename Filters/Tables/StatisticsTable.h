@@ -1,7 +1,6 @@
 // The table of Group Statistics.
 #pragma once
 
-#include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/GroupSums.h>
 
 #include <map>
@@ -12,31 +11,41 @@ class vtkTable;
 namespace vtkwinnow
 {
 
-/// Of one component. Each has rows for the labels that it has met.
+/// Of one component. Each is optional, and has a row for each group.
 struct ValueSummary
 {
-  winnow::GroupTable Plain;
+  /// Moments.
+  winnow::Array Plain;
+  winnow::Array Weighted;
   /// Of the points, where Plain is of their cells' means.
-  winnow::GroupRows Extremes;
-  winnow::GroupRows Weighted;
+  winnow::Array Extremes;
+  winnow::Array Quantiles;
 };
 
 struct StatisticsTable
 {
-  /// The rows.
-  winnow::Array LabelKeys;
+  /// The Labels of the groups, and those of the table's rows.
+  winnow::Array Groups;
+  winnow::Array Rows;
   bool UnsignedLabels = false;
   std::optional<std::map<winnow::Id, std::string>> LabelNames;
-  /// The names of the groups' fractions, of which the first two are 0 and 1.
+  /// The quantiles, and the names of their columns.
+  std::vector<double> Fractions;
   std::vector<std::string> Quantiles;
   bool IsWeighted = false;
   bool IsWeightedBySize = false;
   bool IsOfSample = false;
-  /// Without values, Main has only its weights.
+  bool HasGeometry = false;
+  /// Without values, the first summary has only its weights.
   bool HasValues = true;
-  ValueSummary Main;
-  std::optional<winnow::GroupRows> Geometry;
-  std::vector<std::pair<std::string, std::vector<ValueSummary>>> Further;
+  /// The further arrays, with their numbers of components.
+  std::vector<std::pair<std::string, int>> Further;
+  /// Of the values, and then of each of those components.
+  std::vector<ValueSummary> Summaries;
+  winnow::Array Geometry;
+  /// The values of all ranks that are in a group, and those that are not finite or not labelled.
+  winnow::Id Counted = 0;
+  winnow::Id NonFinite = 0;
 };
 
 void WriteStatistics(vtkTable* table, const StatisticsTable& statistics);

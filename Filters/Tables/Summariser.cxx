@@ -5,8 +5,10 @@
 #include <winnow/Joined.h>
 #include <winnow/operations/Distributed.h>
 
-using winnow::Context, winnow::GroupRows, winnow::Id, winnow::KeyKind, winnow::SampleSet,
-  winnow::ValueType;
+#include <numeric>
+
+using winnow::Array, winnow::CellSamples, winnow::Context, winnow::Groups, winnow::Id,
+  winnow::KeyKind, winnow::Moments, winnow::SamplePieces, winnow::SampleSet, winnow::ValueType;
 
 namespace vtkwinnow
 {
@@ -20,28 +22,32 @@ SampleSet WithValues(SampleSet items, const Field& field)
   return items;
 }
 
+bool IsOnPoints(const Field& field)
+{
+  return field.Values && field.Association == OnPoints;
+}
+
 /// A point array counts by its plain mean over each cell's points.
 Field OnTheCells(Context& context, const winnow::CellSet& cells, const Field& field)
 {
-  if (!field.Values || field.Association != OnPoints)
+  if (!IsOnPoints(field))
   {
     return field;
   }
-  return { MeanOverCornersFromHost(context, cells, field.Values, field.Magnitude), false, OnCells };
+  return { MeanOverCorners(context, cells, field.Values, field.Magnitude), false, OnCells };
 }
 
 }
 
 Summariser::Summariser(const winnow::Ranks& ranks, SampledInput& blocks,
-  const SampleRequest& request, const GroupLabels& labels, int component,
-  const OtherArrays& further, std::vector<double> fractions)
+  const SampleRequest& request, const GroupLabels& labels, int component, StatisticsTable& table)
   : Ranks(ranks)
   , Blocks(blocks)
-  , Options{ false, std::move(fractions), ranks.Count() > 1 }
+  , Table(table)
   , Pieces(blocks.GetLeaves().size())
 {
-  std::vector<SampleSet> weights(this->Pieces.size());
-  const std::vector<SampleSet> counted = blocks.ReadEach(
+  SamplePieces weights(this->Pieces.size());
+  const SamplePieces counted = blocks.ReadEach(
     [&](Block& block, const SampledLeaf& leaf, std::size_t index)
     {
       Piece& piece = this->Pieces[index];
@@ -61,7 +67,7 @@ Summariser::Summariser(const winnow::Ranks& ranks, SampledInput& blocks,
           ? piece.Own
           : readItems(OnCells, piece.Geometry.Cells.Count());
       }
-      piece.Columns = ReadFurtherArrays(block, leaf, further);
+      piece.Columns = ReadFurtherArrays(block, leaf, table.Further);
       piece.Columns.insert(piece.Columns.begin(), ReadValues(block, leaf, component));
       piece.Weights = ReadWeights(block, leaf);
       if (leaf.Weights)
@@ -82,41 +88,38 @@ Summariser::Summariser(const winnow::Ranks& ranks, SampledInput& blocks,
     unsignedLabels += counted[index].Labels.Type == ValueType::UInt64;
   }
   std::size_t column = 1;
-  for (const auto& [name, components] : further)
+  for (const auto& [name, components] : table.Further)
   {
     const auto lacks = [column](const Piece& piece) { return !piece.Columns[column].Values; };
     blocks.Note(ranks.Total(std::count_if(this->Pieces.begin(), this->Pieces.end(), lacks)),
       "block", "without '" + name + "'");
     column += components;
   }
-  this->Options.UnsignedLabels = ranks.Total(unsignedLabels) > 0;
+  table.Summaries.resize(column);
+  table.UnsignedLabels = ranks.Total(unsignedLabels) > 0;
 }
 
-template <typename Row, typename Sum>
-GroupRows Summariser::AddUp(const Sum& sum) const
+bool Summariser::Piece::IsAveraged(std::size_t column) const
 {
-  std::vector<GroupRows> rows(this->Pieces.size());
-  this->Blocks.Compute(
-    [&](Context& context)
-    {
-      for (std::size_t index = 0; index < rows.size(); ++index)
-      {
-        context.Progress(0.7);
-        rows[index] = sum(context, this->Pieces[index]);
-      }
-    });
-  return winnow::AddUpRows<Row>(this->Ranks, rows);
+  return IsOnPoints(this->Columns[column]) && this->Association == OnCells;
 }
 
 /// Integers, if some have 64 bits and one type holds them all.
-KeyKind Summariser::ChooseKeys(const std::vector<SampleSet>& pieces) const
+KeyKind Summariser::ChooseKeys(std::size_t column) const
 {
   constexpr std::size_t types = static_cast<int>(ValueType::Float64) + 1;
   std::vector<Id> counts(types);
-  for (const SampleSet& piece : pieces)
+  SamplePieces pieces;
+  for (const Piece& piece : this->Pieces)
   {
-    const ValueType type = piece.Magnitude ? ValueType::Float64 : piece.Values.Type;
-    counts[static_cast<int>(type)] += piece.Count();
+    if (const Field& field = piece.Columns[column]; field.Values)
+    {
+      const bool isDouble = field.Magnitude || piece.IsAveraged(column);
+      counts[static_cast<int>(isDouble ? ValueType::Float64 : field.Values.Type)] +=
+        field.Values.Tuples;
+      pieces.push_back(
+        WithValues(field.Association == piece.Association ? piece.Own : piece.Cells, field));
+    }
   }
   this->Ranks.Sum(counts);
   const auto has = [&](auto... type) { return (counts[static_cast<int>(type)] + ...) > 0; };
@@ -131,8 +134,7 @@ KeyKind Summariser::ChooseKeys(const std::vector<SampleSet>& pieces) const
   winnow::Interval range{ 0, 0 };
   if (has(ValueType::Int8, ValueType::Int16, ValueType::Int32, ValueType::Int64))
   {
-    this->Blocks.Compute(
-      [&](Context& context) { range = FindRangeFromHost(context, pieces, false); });
+    this->Blocks.Compute([&](Context& context) { range = FindRange(context, pieces, false); });
     range = EncloseOverRanks(this->Ranks, range);
   }
   if (range.Lower >= 0)
@@ -142,110 +144,204 @@ KeyKind Summariser::ChooseKeys(const std::vector<SampleSet>& pieces) const
   return range.Upper < 0x1p+63 ? KeyKind::Signed : KeyKind::Double;
 }
 
-void Summariser::AddPlain(std::size_t column, ValueSummary& summary) const
+void Summariser::AddPlain(Context& context, const Groups& groups)
 {
-  const auto isAveraged = [column](const Piece& piece)
+  // All columns go through in one pass. Those of cells, beside counted points, are further pieces.
+  SamplePieces pieces;
+  SamplePieces ofCells;
+  for (const Piece& piece : this->Pieces)
   {
-    const Field& field = piece.Columns[column];
-    return field.Values && field.Association == OnPoints && piece.Association == OnCells;
-  };
-  std::vector<SampleSet> plain;
-  this->Blocks.Compute(
-    [&](Context& context)
+    const auto onOwn = [&](std::size_t column)
     {
-      plain.clear();
-      for (const Piece& piece : this->Pieces)
-      {
-        if (const Field& field = piece.Columns[column]; field.Values)
-        {
-          plain.push_back(field.Association == piece.Association
-              ? WithValues(piece.Own, field)
-              : WithValues(piece.Cells, OnTheCells(context, piece.Geometry.Cells, field)));
-        }
-      }
-    });
-  winnow::StatisticsOptions options = this->Options;
-  options.Keys = this->ChooseKeys(plain);
-  // A piece without values has no say in the keys, whatever its type.
-  plain.erase(std::remove_if(plain.begin(), plain.end(),
-                [](const SampleSet& piece) { return piece.Count() == 0; }),
-    plain.end());
-  this->Blocks.Compute(
-    [&](Context& context) { summary.Plain = GroupStatisticsFromHost(context, plain, options); });
-  summary.Plain = TotalOverRanks(this->Ranks, summary.Plain, options.Fractions);
-  if (this->Ranks.Total(std::count_if(this->Pieces.begin(), this->Pieces.end(), isAveraged)) > 0)
+      const Field& field = piece.Columns[column];
+      return piece.IsAveraged(column) ? OnTheCells(context, piece.Geometry.Cells, field) : field;
+    };
+    SampleSet& own = pieces.emplace_back(WithValues(piece.Own, onOwn(0)));
+    SampleSet cells = piece.Cells;
+    for (std::size_t column = 1; column < piece.Columns.size(); ++column)
+    {
+      const Field field = onOwn(column);
+      const bool isOwn = field.Association == piece.Association;
+      own.Summed.push_back(isOwn ? field.Values : Array{});
+      cells.Summed.push_back(isOwn ? Array{} : field.Values);
+    }
+    if (std::any_of(cells.Summed.begin(), cells.Summed.end(),
+          [](const Array& array) { return static_cast<bool>(array); }))
+    {
+      ofCells.push_back(WithValues(cells, Unknown(OnCells, cells.Count())));
+    }
+  }
+  pieces.insert(pieces.end(), ofCells.begin(), ofCells.end());
+
+  std::vector<ValueSummary>& summaries = this->Table.Summaries;
+  const auto columns = static_cast<Id>(summaries.size());
+  const Array rows = GroupStatistics(context, groups, pieces, columns);
+  for (Id column = this->Table.HasValues ? 0 : 1; column < columns; ++column)
   {
-    summary.Extremes = this->AddUp<winnow::Extremes>(
-      [&](Context& context, const Piece& piece)
-      {
-        return isAveraged(piece) ? FindExtremesFromHost(context, piece.Cells, piece.Geometry.Cells,
-                                     WithValues({}, piece.Columns[column]), options.UnsignedLabels)
-                                 : GroupRows{};
-      });
+    const Array own = rows.Slice({ column * groups.Count(), (column + 1) * groups.Count() });
+    summaries[column].Plain = Download(context, own);
+    SamplePieces alone;
+    for (std::size_t index = 0; index < (column > 0 ? pieces.size() : this->Pieces.size()); ++index)
+    {
+      SampleSet samples = pieces[index];
+      samples = column > 0 ? WithValues(samples, { samples.Summed[column - 1] }) : samples;
+      samples.Summed.clear();
+      alone.insert(alone.end(), samples.Values ? 1 : 0, samples);
+    }
+    // Across ranks, the quantiles are searched for in each rank's sorted values.
+    summaries[column].Quantiles = Download(context,
+      this->Ranks.Count() > 1
+        ? SortValues(context, groups, alone, own, this->Keys[column])
+        : FindQuantiles(context, groups, alone, own, this->Table.Fractions, this->Keys[column]));
+    this->AddExtremes(context, groups, column);
   }
 }
 
-void Summariser::AddWeighted(std::size_t column, bool bySize, ValueSummary& summary)
+void Summariser::AddExtremes(Context& context, const Groups& groups, std::size_t column)
 {
-  const auto isOnPoints = [](const Field& field)
-  { return field.Values && field.Association == OnPoints; };
-  // Sizes are measured once for all columns that are not integrated.
-  this->Blocks.Compute(
-    [&](Context& context)
+  std::vector<CellSamples> averaged;
+  for (const Piece& piece : this->Pieces)
+  {
+    if (piece.IsAveraged(column))
     {
-      for (Piece& piece : this->Pieces)
-      {
-        if (bySize && !piece.Cells.Sizes && !isOnPoints(piece.Columns[column]) &&
-          !isOnPoints(piece.Weights))
-        {
-          piece.Cells.Sizes = MeasureCellsFromHost(context, piece.Geometry);
-        }
-      }
-    });
-  const bool unsignedLabels = this->Options.UnsignedLabels;
-  summary.Weighted = this->AddUp<winnow::WeightedSums>(
-    [&](Context& context, const Piece& piece)
-    {
-      const Field& field = piece.Columns[column];
-      const Field& weights = piece.Weights;
-      if (bySize)
-      {
-        SampleSet cells = piece.Cells;
-        SampleSet points;
-        if (isOnPoints(field))
-        {
-          points = WithValues({}, field);
-        }
-        else
-        {
-          // A block that lacks the array still has a say in its groups' dimensions.
-          cells = WithValues(cells, field.Values ? field : Unknown(OnCells, cells.Count()));
-        }
-        (isOnPoints(weights) ? points : cells).Weights = weights.Values;
-        return SumBySizeFromHost(context, cells, piece.Geometry, points, unsignedLabels);
-      }
-      if (!field.Values)
-      {
-        return GroupRows{};
-      }
-      const bool areAlike =
-        field.Association == piece.Association && weights.Association == piece.Association;
-      const auto moved = [&](const Field& from)
-      { return areAlike ? from : OnTheCells(context, piece.Geometry.Cells, from); };
-      SampleSet samples = WithValues(areAlike ? piece.Own : piece.Cells, moved(field));
-      samples.Weights = moved(weights).Values;
-      return SumWeightedFromHost(context, samples, unsignedLabels);
-    });
+      averaged.push_back({ piece.Cells, piece.Geometry, WithValues({}, piece.Columns[column]) });
+    }
+  }
+  this->Table.Summaries[column].Extremes =
+    Download(context, FindExtremes(context, groups, averaged));
 }
 
-GroupRows Summariser::OfGeometry() const
+void Summariser::AddWeighted(Context& context, const Groups& groups, std::size_t column)
 {
-  return this->AddUp<winnow::GroupGeometry>(
-    [&](Context& context, const Piece& piece)
+  SamplePieces pieces;
+  for (const Piece& piece : this->Pieces)
+  {
+    if (const Field& field = piece.Columns[column]; field.Values)
     {
-      return SumGeometryFromHost(
-        context, piece.Cells, piece.Geometry, this->Options.UnsignedLabels);
-    });
+      const bool areAlike =
+        field.Association == piece.Association && piece.Weights.Association == piece.Association;
+      const auto moved = [&](const Field& from)
+      { return areAlike ? from : OnTheCells(context, piece.Geometry.Cells, from); };
+      pieces.push_back(WithValues(areAlike ? piece.Own : piece.Cells, moved(field)));
+      pieces.back().Weights = moved(piece.Weights).Values;
+    }
+  }
+  this->Table.Summaries[column].Weighted =
+    Download(context, GroupStatistics(context, groups, pieces));
+}
+
+void Summariser::AddBySize(Context& context, const Groups& groups)
+{
+  // Sizes are measured once for all columns that are not integrated.
+  std::vector<winnow::CellSizes> sizes(this->Pieces.size());
+  for (std::size_t column = 0; column < this->Table.Summaries.size(); ++column)
+  {
+    std::vector<CellSamples> pieces;
+    for (const Piece& piece : this->Pieces)
+    {
+      const Field& field = piece.Columns[column];
+      winnow::CellSizes& own = sizes[pieces.size()];
+      if (!own && !IsOnPoints(field) && !IsOnPoints(piece.Weights))
+      {
+        own = SizesOf(context, piece.Geometry);
+      }
+      CellSamples& samples = pieces.emplace_back(CellSamples{ piece.Cells, piece.Geometry });
+      samples.Cells.Sizes = own;
+      // A block that lacks the array still has a say in its groups' dimensions.
+      SampleSet& valued = IsOnPoints(field) ? samples.OnPoints : samples.Cells;
+      valued = WithValues(valued, field.Values ? field : Unknown(OnCells, piece.Cells.Count()));
+      (IsOnPoints(piece.Weights) ? samples.OnPoints : samples.Cells).Weights = piece.Weights.Values;
+    }
+    this->Table.Summaries[column].Weighted = Download(context, SumBySize(context, groups, pieces));
+  }
+}
+
+void Summariser::SummariseOwn(Context& context)
+{
+  StatisticsTable& table = this->Table;
+  SamplePieces items;
+  std::vector<CellSamples> cells;
+  for (const Piece& piece : this->Pieces)
+  {
+    items.push_back(piece.Own);
+    cells.push_back({ piece.Cells, piece.Geometry });
+  }
+  Groups groups = FindGroups(context, items, table.UnsignedLabels);
+  table.Groups = table.Rows = Download(context, groups.Labels);
+  const Id samples = groups.Samples;
+  // A block may have no point of its own, and yet add its cells to a row.
+  for (const Piece& piece : this->Pieces)
+  {
+    items.insert(items.end(), piece.Cells.Values && piece.Association != OnCells, piece.Cells);
+  }
+  if (items.size() > this->Pieces.size())
+  {
+    groups = FindGroups(context, items, table.UnsignedLabels);
+    table.Groups = Download(context, groups.Labels);
+  }
+
+  if (table.HasValues || !table.Further.empty())
+  {
+    this->AddPlain(context, groups);
+  }
+  const Array& counted = table.Summaries[0].Plain;
+  table.Counted = std::accumulate(counted.Data<Moments>(), counted.Data<Moments>() + counted.Tuples,
+    Id{ 0 }, [](Id sum, const Moments& row) { return sum + row.Used; });
+  table.NonFinite = table.HasValues ? samples - table.Counted : 0;
+  if (table.IsWeightedBySize)
+  {
+    this->AddBySize(context, groups);
+  }
+  else if (table.IsWeighted)
+  {
+    for (std::size_t column = 0; column < table.Summaries.size(); ++column)
+    {
+      this->AddWeighted(context, groups, column);
+    }
+  }
+  if (table.HasGeometry)
+  {
+    table.Geometry = Download(context, SumGeometry(context, groups, cells));
+  }
+}
+
+void Summariser::AddUpRanks()
+{
+  StatisticsTable& table = this->Table;
+  const winnow::Ranks& ranks = this->Ranks;
+  const winnow::RowPlaces places = PlaceRows(ranks, table.Groups);
+  table.Groups = places.Labels;
+  table.Rows = PlaceRows(ranks, table.Rows).Labels;
+  table.Counted = ranks.Total(table.Counted);
+  table.NonFinite = ranks.Total(table.NonFinite);
+  const auto addUp = [&](auto nothing, Array& rows)
+  { rows = rows ? winnow::AddUpRows<decltype(nothing)>(ranks, places, rows) : rows; };
+  for (std::size_t column = 0; column < table.Summaries.size(); ++column)
+  {
+    ValueSummary& summary = table.Summaries[column];
+    if (summary.Quantiles)
+    {
+      summary.Quantiles = QuantilesOverRanks(
+        ranks, places, summary.Plain, summary.Quantiles, table.Fractions, this->Keys[column]);
+    }
+    addUp(Moments{}, summary.Plain);
+    addUp(Moments{}, summary.Weighted);
+    addUp(winnow::Interval{}, summary.Extremes);
+  }
+  addUp(winnow::GroupGeometry{}, table.Geometry);
+}
+
+void Summariser::Summarise()
+{
+  for (std::size_t column = 0; column < this->Table.Summaries.size(); ++column)
+  {
+    this->Keys.push_back(this->ChooseKeys(column));
+  }
+  this->Blocks.Compute([&](Context& context) { this->SummariseOwn(context); });
+  if (this->Ranks.Count() > 1)
+  {
+    this->AddUpRanks();
+  }
 }
 
 }

@@ -11,37 +11,41 @@ namespace vtkwinnow
 class Summariser
 {
 public:
-  /// Reads the blocks. Column 0 is the values, and the components of the further arrays follow.
+  /// Reads the blocks that the table's options ask for.
   Summariser(const winnow::Ranks& ranks, SampledInput& blocks, const SampleRequest& request,
-    const GroupLabels& labels, int component, const OtherArrays& further,
-    std::vector<double> fractions);
+    const GroupLabels& labels, int component, StatisticsTable& table);
 
-  bool HasUnsignedLabels() const { return this->Options.UnsignedLabels; }
-  /// These fill in Plain and Extremes, and Weighted. Weights never change the first two.
-  void AddPlain(std::size_t column, ValueSummary& summary) const;
-  void AddWeighted(std::size_t column, bool bySize, ValueSummary& summary);
-  winnow::GroupRows OfGeometry() const;
+  /// Fills in the table's results. Its rows are the labels that the values have.
+  void Summarise();
 
 private:
   struct Piece
   {
+    bool IsAveraged(std::size_t column) const;
+
     /// What is counted, and if anything needs them, the cells: ghosts and labels, but no values.
     winnow::SampleSet Own;
     winnow::SampleSet Cells;
     winnow::CellGeometry Geometry;
     int Association;
     Field Weights;
+    /// The values, and then the components of the further arrays.
     std::vector<Field> Columns;
   };
 
-  template <typename Row, typename Sum>
-  winnow::GroupRows AddUp(const Sum& sum) const;
-  winnow::KeyKind ChooseKeys(const std::vector<winnow::SampleSet>& pieces) const;
+  winnow::KeyKind ChooseKeys(std::size_t column) const;
+  void SummariseOwn(winnow::Context& context);
+  void AddPlain(winnow::Context& context, const winnow::Groups& groups);
+  void AddExtremes(winnow::Context& context, const winnow::Groups& groups, std::size_t column);
+  void AddWeighted(winnow::Context& context, const winnow::Groups& groups, std::size_t column);
+  void AddBySize(winnow::Context& context, const winnow::Groups& groups);
+  void AddUpRanks();
 
   const winnow::Ranks& Ranks;
   SampledInput& Blocks;
-  winnow::StatisticsOptions Options;
+  StatisticsTable& Table;
   std::vector<Piece> Pieces;
+  std::vector<winnow::KeyKind> Keys;
 };
 
 }

@@ -128,25 +128,25 @@ TEST_ON(RunsOn::SeparateMemory, Location, ThresholdAndMergeTakeArraysWhereverThe
     { return Merge(context, in.Points(), in.Cells(), {}, in.Bytes()); });
 }
 
-TEST_ON(RunsOn::Both, Location, TablesRefuseArraysFromElsewhere)
+TEST_ON(RunsOn::SeparateMemory, Location, TablesTakeArraysWhereverTheyAre)
 {
-  ExpectEachStrayRefused(
-    context, "FindRange", [&](Inputs& in) { FindRange(context, in.Samples(), false); });
-  ExpectEachStrayRefused(context, "Histogram",
-    [&](Inputs& in)
-    {
-      SampleSet samples = in.Samples();
-      samples.Weights = in.Values();
-      samples.Summed = { in.Values() };
-      Histogram(context, samples, Binning::Linear({ 0, 4 }, 2, false));
-    });
-  ExpectEachStrayRefused(context, "GroupStatistics",
-    [&](Inputs& in)
-    {
-      SampleSet samples = in.Samples();
-      samples.Labels = in.Bytes();
-      GroupStatistics(context, { samples }, { false, { 0.5 } });
-    });
+  // The last round leaves nothing on the host.
+  for (int stray = 0; stray <= 5; ++stray)
+  {
+    SCOPED_TRACE(stray);
+    Inputs in(context, stray);
+    SampleSet samples = in.Samples();
+    samples.Labels = in.Bytes();
+    samples.Weights = in.Values();
+    samples.Summed = { in.Values() };
+    EXPECT_EQ(FindRange(context, samples, false).Upper, 3);
+    const BinTotals bins =
+      Download(context, Histogram(context, samples, Binning::Linear({ 0, 4 }, 2, false)));
+    EXPECT_EQ(bins.SumOf(0, 1).Value(), 3);
+    const Array rows =
+      Download(context, GroupStatistics(context, FindGroups(context, samples), samples, 2));
+    EXPECT_EQ(rows.Data<Moments>()[1].Mean(), 2.5);
+  }
 }
 
 TEST_ON(RunsOn::SeparateMemory, Location, AHostContextCannotTransferADeviceArray)

@@ -1,7 +1,7 @@
 // Histogram and GroupStatistics against loops over the values.
 #include "ArrayHarness.h"
 
-#include <winnow/operations/GroupStatistics.h>
+#include <winnow/operations/GroupSums.h>
 #include <winnow/operations/Histogram.h>
 
 #include <cmath>
@@ -17,7 +17,7 @@ namespace
 /// Values are quarters, so their sums are exact in any order.
 struct Data
 {
-  explicit Data(Id count, int labelCount = 1)
+  explicit Data(Id count, int labelCount = 1, long long labelStep = 1, Id run = 1)
     : Count(count)
   {
     Random random(count);
@@ -29,15 +29,17 @@ struct Data
                                 : static_cast<float>(random.Below(4000) - 1000) / 4;
       });
     this->Others = RandomInts(count, 1000);
-    this->Labels = Tabulate(count, [&](Id) { return (random.Below(labelCount) - 3) * 1000003LL; });
+    long long label = 0;
+    this->Labels = Tabulate(count, [&](Id index)
+      { return label = index % run == 0 ? (random.Below(labelCount) - 3) * labelStep : label; });
     this->Ghosts = Tabulate(count,
       [&](Id index) { return static_cast<std::uint8_t>(index % 5 == 4 ? random.Below(4) : 0); });
   }
 
   /// Two pieces, since their results must add up. The plain route takes them uploaded.
-  std::vector<SampleSet> Pieces(Context& context, Route route, bool summed, bool labelled) const
+  SamplePieces Pieces(Context& context, Route route, bool summed, bool labelled) const
   {
-    std::vector<SampleSet> pieces;
+    SamplePieces pieces;
     for (const Span span : { Span{ 0, this->Count / 3 }, Span{ this->Count / 3, this->Count } })
     {
       const auto part = [span](const auto& values)
@@ -57,26 +59,6 @@ struct Data
   std::vector<long long> Labels;
   std::vector<std::uint8_t> Ghosts;
 };
-
-Interval RangeBy(Route route, Context& context, const std::vector<SampleSet>& pieces)
-{
-  return route == Route::InPlace
-    ? FindRangeFromHost(context, pieces, false)
-    : FindRange(context, pieces[1], false, FindRange(context, pieces[0], false));
-}
-
-BinTotals BinsBy(
-  Route route, Context& context, const std::vector<SampleSet>& pieces, const Binning& binning)
-{
-  if (route == Route::InPlace)
-  {
-    return HistogramFromHost(context, pieces, binning, static_cast<Id>(pieces[0].Summed.size()));
-  }
-  BinTotals totals = Histogram(context, pieces[0], binning);
-  AddToBins(context, pieces[1], binning, totals);
-  return { Download(context, totals.Counts), Download(context, totals.Sums),
-    Download(context, totals.HugeSums), Download(context, totals.Terms), {} };
-}
 
 void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums, Route route)
 {
@@ -103,16 +85,21 @@ void CheckHistogram(Context& context, const Data& data, Id bins, bool withSums, 
     sums[bin] += data.Others[index];
   }
 
-  const std::vector<SampleSet> pieces = data.Pieces(context, route, withSums, false);
-  const Interval actual = RangeBy(route, context, pieces);
+  const SamplePieces pieces = data.Pieces(context, route, withSums, false);
+  const Interval actual = FindRange(context, pieces, false);
   EXPECT_EQ(actual.Lower, found.Lower);
   EXPECT_EQ(actual.Upper, found.Upper);
-  const BinTotals totals = BinsBy(route, context, pieces, Binning::Linear(range, bins, false));
+  const BinTotals totals =
+    Download(context, Histogram(context, pieces, Binning::Linear(range, bins, false)));
   ASSERT_EQ(totals.Counts.Tuples, bins + LeftOutCount);
   EXPECT_TRUE(Same(ValuesIn<Id>(totals.Counts.Slice({ 0, bins })), counts));
   EXPECT_EQ(ValuesIn<Id>(totals.Counts.Slice({ bins, bins + LeftOutCount })), leftOut);
-  EXPECT_TRUE(Same(ValuesIn<double>(totals.Sums), withSums ? sums : std::vector<double>()));
-  EXPECT_TRUE(Same(ValuesIn<Id>(totals.Terms), withSums ? counts : Ids()));
+  ASSERT_EQ(totals.Sums.Tuples, withSums ? bins + LeftOutCount : 0);
+  if (withSums)
+  {
+    EXPECT_TRUE(Same(Tabulate(bins, [&](Id bin) { return totals.SumOf(0, bin).Value(); }), sums));
+    EXPECT_TRUE(Same(Tabulate(bins, [&](Id bin) { return totals.SumOf(0, bin).Count; }), counts));
+  }
 }
 
 TEST_ON(RunsOn::Both, Histogram, CountsAndSumsMatchBruteForce)
@@ -147,30 +134,15 @@ TEST_ON(RunsOn::SeparateMemory, Histogram, StreamsUnderALimit)
   ExpectStreams([&] { CheckHistogram(context, data, 64, true, Route::InPlace); });
 }
 
-GroupTable TableBy(Route route, Context& context, const std::vector<SampleSet>& pieces)
-{
-  const StatisticsOptions options{ false, { 0, 0.5, 1 } };
-  if (route == Route::InPlace)
-  {
-    return GroupStatisticsFromHost(context, pieces, options);
-  }
-  GroupTable table = GroupStatistics(context, pieces, options);
-  for (Array* column : { &table.LabelKeys, &table.Counts, &table.Sums, &table.Centers,
-         &table.Scales, &table.Deviations, &table.SquaredDeviations, &table.Quantiles })
-  {
-    *column = Download(context, *column);
-  }
-  return table;
-}
-
-void CheckGroup(const GroupTable& table, Id row, std::vector<double> values)
+void CheckGroup(
+  const Total& total, const Moments& row, const double* quantiles, std::vector<double> values)
 {
   const auto count = static_cast<Id>(values.size());
-  const auto sum = table.Sums.Get<double>(row);
-  const auto center = table.Centers.Get<double>(row);
-  const double* quantiles = table.Quantiles.Data<double>() + 3 * row;
-  ASSERT_EQ(table.Counts.Get<Id>(row), count);
-  EXPECT_EQ(sum, std::accumulate(values.begin(), values.end(), 0.0));
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  ASSERT_EQ(row.Used, count);
+  EXPECT_EQ(row.WeightedSum(), sum);
+  EXPECT_EQ(total.Count, count);
+  EXPECT_EQ(total.Value(), sum);
   if (count == 0)
   {
     EXPECT_TRUE(std::isnan(quantiles[1]));
@@ -180,13 +152,14 @@ void CheckGroup(const GroupTable& table, Id row, std::vector<double> values)
   EXPECT_EQ(quantiles[0], values.front());
   EXPECT_EQ(quantiles[1], (values[(count - 1) / 2] + values[count / 2]) / 2);
   EXPECT_EQ(quantiles[2], values.back());
-  double squares = 0;
-  for (const double value : values)
-  {
-    squares += (value - center) * (value - center);
-  }
-  EXPECT_EQ(table.SquaredDeviations.Get<double>(row), squares);
-  EXPECT_EQ(table.Deviations.Get<double>(row), sum - static_cast<double>(count) * center);
+  EXPECT_EQ(row.Range.Lower, values.front());
+  EXPECT_EQ(row.Range.Upper, values.back());
+  const auto size = static_cast<double>(count);
+  const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+  const long double spread =
+    static_cast<long double>(squares) * size - static_cast<long double>(sum) * sum;
+  const auto deviation = static_cast<double>(std::sqrt(spread) / size);
+  EXPECT_NEAR(row.StandardDeviation(), deviation, 1e-13 * deviation);
 }
 
 void CheckStatistics(Context& context, const Data& data, Route route)
@@ -206,16 +179,25 @@ void CheckStatistics(Context& context, const Data& data, Route route)
     }
   }
 
-  const GroupTable table = TableBy(route, context, data.Pieces(context, route, false, true));
-  EXPECT_EQ(table.NonFinite, nonFinite);
-  ASSERT_EQ(table.Rows(), static_cast<Id>(groups.size()));
+  const SamplePieces pieces = data.Pieces(context, route, false, true);
+  const Groups found = FindGroups(context, pieces);
+  const Array labels = Download(context, found.Labels);
+  const Array totals = Download(context, SumValues(context, found, pieces));
+  const Array moments = Download(context, GroupStatistics(context, found, pieces));
+  const Array quantiles =
+    Download(context, FindQuantiles(context, found, pieces, moments, { 0, 0.5, 1 }));
+  ASSERT_EQ(found.Count(), static_cast<Id>(groups.size()));
   Id row = 0;
+  Id samples = nonFinite;
   for (const auto& [label, values] : groups)
   {
-    ASSERT_EQ(table.LabelKeys.Get<Word>(row), static_cast<Word>(label) ^ SignBit);
-    CheckGroup(table, row, values);
+    ASSERT_EQ(labels.Get<Word>(row), static_cast<Word>(label) ^ SignBit);
+    CheckGroup(totals.Data<Total>()[row], moments.Data<Moments>()[row],
+      quantiles.Data<double>() + 3 * row, values);
+    samples += static_cast<Id>(values.size());
     ++row;
   }
+  EXPECT_EQ(found.Samples, samples);
 }
 
 TEST_ON(RunsOn::Both, GroupStatistics, MatchBruteForce)
@@ -226,10 +208,42 @@ TEST_ON(RunsOn::Both, GroupStatistics, MatchBruteForce)
     {
       for (const Route route : Routes)
       {
-        CheckStatistics(context, Data(count, labels), route);
+        CheckStatistics(context, Data(count, labels, 1000003), route);
       }
     }
   }
+}
+
+TEST_ON(RunsOn::Both, GroupStatistics, MatchBruteForceInPartsAndRuns)
+{
+  for (const int labels : { 7, 40000 })
+  {
+    CheckStatistics(context, Data(200001, labels), Route::Plain);
+    CheckStatistics(context, Data(200001, labels, 3, 37), Route::Plain);
+  }
+}
+
+TEST_ON(RunsOn::Both, GroupStatistics, PositionsHaveACentroidAndACovariance)
+{
+  // Cells of 2 x 1 far from the origin. Those of label 1 are at (0, 0), (1, 0) and (2, 1).
+  CellSamples piece{ SampleSet::Of(ToHostArray<float>({ 1, 1, 9, 9, 9, 2 })),
+    { CellSet::Of(LatticeCells{ { 4, 3, 1 } }), {},
+      LatticePoints{ { ToHostArray<double>({ 1e9, 1e9 + 2, 1e9 + 4, 1e9 + 6 }),
+                       ToHostArray<double>({ 0, 1, 2 }), ToHostArray<double>({ 5 }) },
+        {} } } };
+  piece.Cells.Labels = ToHostArray<int>({ 1, 1, 0, 0, 0, 1 });
+  piece.Cells.Weights = piece.Cells.Values;
+  const Groups groups = FindGroups(context, piece.Cells);
+  const Array rows = Download(context, SumPositions(context, groups, { piece }));
+  const PositionMoments& row = rows.Data<PositionMoments>()[1];
+  EXPECT_EQ(row.Mass, 8);
+  EXPECT_EQ(row.Centroid(0), 1e9 + 3.5);
+  EXPECT_EQ(row.Centroid(1), 1);
+  EXPECT_EQ(row.Centroid(2), 5);
+  EXPECT_EQ(row.Covariance(0, 0), 2.75);
+  EXPECT_EQ(row.Covariance(1, 0), 0.75);
+  EXPECT_EQ(row.Covariance(1, 1), 0.25);
+  EXPECT_EQ(row.Covariance(0, 2), 0);
 }
 
 TEST_ON(RunsOn::Both, GroupStatistics, SurviveEachRefusedAllocation)

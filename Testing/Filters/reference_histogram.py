@@ -41,12 +41,13 @@ def _averages(blocks, bins, counted, count, skip):
         for array in arrays:
             if array.name not in (None, skip) and array.type != VTK_STRING:
                 terms = array.values[counted[part]].T.astype(float)
-                for totals, addends in ((sums, terms), (sizes, np.abs(terms))):
+                known = ~np.isnan(terms)
+                terms = np.where(known, terms, 0)
+                for totals, addends in ((sums, terms), (sizes, np.abs(terms)), (counts, known)):
                     added = np.array([np.bincount(at, t, count) for t in addends], float).T
                     totals[array.name] = totals.get(array.name, 0) + added
-                counts[array.name] = counts.get(array.name, 0) + np.bincount(at, None, count)
     for name in sorted(sums):
-        n, slack = np.maximum(counts[name], 1)[:, None], sizes[name] * 1e-12
+        n, slack = np.maximum(counts[name], 1), sizes[name] * 1e-12
         yield _column(f"{name}_total", sums[name], slack)
         yield _column(f"{name}_average", sums[name] / n, slack / n)
 

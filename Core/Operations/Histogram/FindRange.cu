@@ -1,21 +1,15 @@
 #include "Backends.h"
 #include "Columns/SampleBatch.h"
+#include "Mesh/SampleChunks.h"
 
 #include <winnow/primitives/Reduce.h>
 
 #include <cfloat>
+#include <mutex>
 
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
-
-struct Enclose : Commutative
-{
-  WINNOW_HD Interval operator()(const Interval& a, const Interval& b) const
-  {
-    return { Minimum{}(a.Lower, b.Lower), Maximum{}(a.Upper, b.Upper) };
-  }
-};
 
 /// In the values' own precision, and with no branch. valueAt(index) is NaN for one to skip.
 template <typename Real, typename ValueAt>
@@ -111,12 +105,35 @@ struct RangeOfGroup
 }
 
 Interval Compiled::FindRange(
-  Context& context, const SampleSet& samples, bool positiveOnly, Interval range)
+  Context& context, const SamplePieces& pieces, bool positiveOnly, Interval range)
 {
-  samples.CheckedTupleBytes();
-  const RangeOfGroup around{ { context, samples }, samples.Count(), positiveOnly };
-  const Id groups = DivideUp(samples.Count(), RangeOfGroup::Size);
-  range = Reduce(context, Generated(groups, around), range, Enclose{});
+  SamplePieces bare;
+  Id bytes = 0;
+  bool isOnHost = true;
+  for (const SampleSet& piece : pieces)
+  {
+    bare.push_back({ piece.Values, piece.Magnitude, piece.Ghosts, piece.SkippedBits, {}, {}, {} });
+    bare.back().MagnitudeEntry = piece.MagnitudeEntry;
+    bytes += piece.Count() * bare.back().CheckedTupleBytes();
+    isOnHost = isOnHost && bare.back().IsOnHost();
+  }
+  // Values that cannot stay on the device for the counting would cross the link twice.
+  if (isOnHost && !context.SharesHostMemory() && context.Affordable(bytes) < bytes)
+  {
+    Context host(Location::Host, context.GetMonitor());
+    return winnow::FindRange(host, bare, positiveOnly, range);
+  }
+  const Stage stage(context, "find range", 0);
+  std::mutex mutex;
+  ForEachChunk(context, bare, { { 0, 0.4 }, 0, true },
+    [&](Context& own, const SampleSet& samples)
+    {
+      const RangeOfGroup around{ { own, samples }, samples.Count(), positiveOnly };
+      const Id groups = DivideUp(samples.Count(), RangeOfGroup::Size);
+      const Interval part = Reduce(own, Generated(groups, around), Interval{});
+      const std::lock_guard lock(mutex);
+      range = range + part;
+    });
   // Which of two zeros is the lesser depends on the order in which they met.
   return { range.Lower + 0.0, range.Upper + 0.0 };
 }

@@ -1,57 +1,12 @@
 #include "Backends.h"
-#include "Labels.h"
+#include "GroupKeys.h"
 #include "Mesh/CellIntegrator.h"
 #include "Mesh/CellPoints.h"
+#include "Mesh/SampleTerms.h"
 
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
-
-/// 64-bit integers keep all their digits.
-WINNOW_OUTLINED inline CompensatedSum ExactValue(const SamplePortal& samples, Id tuple)
-{
-  if (samples.Magnitude)
-  {
-    return { samples.Values.Magnitude(tuple), 0 };
-  }
-  return Dispatch(samples.Values.Type,
-    [&](auto zero) { return CompensatedSum::Of(samples.Values.Get<decltype(zero)>(tuple)); });
-}
-
-/// The row of one sample. Its mean and its variance are at that scale already.
-WINNOW_HD inline WeightedSums RowOf(
-  int dimension, double weight, CompensatedSum mean, double variance, double scale)
-{
-  WeightedSums row{ {}, {}, {}, 0, scale, static_cast<double>(dimension), 1, 0 };
-  if (std::isfinite(weight) && std::isfinite(mean.Value()) && std::isfinite(variance))
-  {
-    row.Used = 1;
-    if (weight > 0)
-    {
-      row.Weight.Sum = weight;
-      row.Sum = mean.Times(weight);
-      row.Center = mean;
-      row.Variance = Maximum{}(variance, 0.0);
-    }
-  }
-  return row;
-}
-
-struct WeighValue
-{
-  WINNOW_HD WeightedSums operator()(Id tuple) const
-  {
-    const CompensatedSum value = ExactValue(this->Samples, tuple);
-    const double scale = ScaleOfGroup(value.Sum, value.Sum);
-    const CellType type = this->Types.size() > 0 ? this->Types.Get(tuple) : this->OnlyType;
-    return RowOf(FacesOf(type).Dimension, this->Weights.Get(tuple), value.Scaled(scale), 0, scale);
-  }
-
-  SamplePortal Samples;
-  WeightPortal Weights;
-  ReadPortal<CellType> Types;
-  CellType OnlyType;
-};
 
 /// A cell's value and weight, either of which may vary between its points.
 class CellFields
@@ -74,19 +29,19 @@ public:
   /// integrate(fill, add) must call add(size, parts) for the samples of the cell, which it
   /// interpolates from the two parts that fill(point, parts) gives.
   template <typename Integrate>
-  WINNOW_HD WeightedSums Sum(
+  WINNOW_HD Moments Sum(
     Id cell, int dimension, Id firstPoint, bool isStraight, const Integrate& integrate) const
   {
     const CompensatedSum first = ExactValue(this->Values, this->HasPointValues ? firstPoint : cell);
     // All is taken from the first value, whose scale mostly suits the others.
-    double scale = first.Sum == 0 ? 0x1p+600 : ScaleOfGroup(first.Sum, first.Sum);
+    double scale = ScaleFor(std::fabs(first.Sum));
     while (true)
     {
       CompensatedSum mean = first.Scaled(scale);
       double weight = 0;
       double sum = 0;
       double squares = 0;
-      ValueSpread range;
+      Interval range;
       integrate(
         [&](Id point, double* parts)
         {
@@ -107,9 +62,9 @@ public:
       if (std::fabs(meanSquare) < 0x1p+802 || scale < 1)
       {
         const double held = isStraight ? range.Clamp(shift) : shift;
-        const double most = isStraight ? (range.High - held) * (held - range.Low) : HUGE_VAL;
+        const double most = isStraight ? (range.Upper - held) * (held - range.Lower) : HUGE_VAL;
         mean.Add(held);
-        return RowOf(dimension, std::fabs(weight) * this->CellWeights.Get(cell), mean,
+        return Moments::Of(mean, std::fabs(weight) * this->CellWeights.Get(cell), dimension,
           Minimum{}(meanSquare - shift * shift, most), scale);
       }
       scale *= 0x1p-600;
@@ -128,13 +83,13 @@ private:
 
 struct IntegrateListedCell
 {
-  WINNOW_OUTLINED WeightedSums operator()(Id cell) const
+  WINNOW_OUTLINED Moments operator()(Id cell) const
   {
     const int dimension = this->Cells.DimensionOf(cell);
     const Id first = this->Cells.FirstPointOf(cell);
     if (first < 0)
     {
-      return RowOf(dimension, 0, {}, 0, 1);
+      return Moments::Of({}, 0, dimension);
     }
     return this->Fields.Sum(cell, dimension, first, this->Cells.IsStraight(cell),
       [&](const auto& fill, const auto& add)
@@ -151,7 +106,7 @@ struct IntegrateListedCell
 
 struct IntegrateLatticeCell
 {
-  WINNOW_OUTLINED WeightedSums operator()(Id cell) const
+  WINNOW_OUTLINED Moments operator()(Id cell) const
   {
     Id points[8]{};
     int count = 0;
@@ -178,38 +133,43 @@ struct IntegrateLatticeCell
 
 }
 
-GroupRows Compiled::SumWeighted(Context& context, const SampleSet& samples, bool unsignedLabels)
+Array Compiled::SumBySize(
+  Context& context, const Groups& groups, const std::vector<CellSamples>& pieces)
 {
-  return SumByLabel<WeightedSums>(context, samples, unsignedLabels,
-    WeighValue{ { context, samples }, { context, samples }, {}, CellType::Vertex });
-}
-
-GroupRows Compiled::SumBySize(Context& context, const SampleSet& samples,
-  const CellGeometry& geometry, const SampleSet& onPoints, bool unsignedLabels)
-{
-  const CellSet& cells = geometry.Cells;
-  detail::RequireSize(samples.Count(), cells.Count(), "the samples of the cells");
-  if (!onPoints.Values && !onPoints.Weights)
+  const Array rows = EmptyRowsFor<Moments>(context, groups);
+  for (const CellSamples& piece : pieces)
   {
-    return SumByLabel<WeightedSums>(context, samples, unsignedLabels,
-      WeighValue{ { context, samples }, { context, samples },
-        ReaderOf<CellType>(context, cells.Types), cells.OnlyType });
+    const CellGeometry& geometry = piece.Geometry;
+    const bool integrates = piece.OnPoints.Values || piece.OnPoints.Weights;
+    const bool needsSizes = !integrates || geometry.Lattice;
+    SampleSet cells = piece.Cells;
+    if (!needsSizes || !cells.Sizes)
+    {
+      cells.Sizes = needsSizes ? SizesOf(context, geometry) : CellSizes{};
+    }
+    cells = UploadCells(context, cells, piece);
+    const SampleSet fields = UploadFields(context, piece);
+    if (!integrates)
+    {
+      const Array types = Upload(context, geometry.Cells.Types);
+      const MomentTerms terms{ { context, cells, cells }, types.Data<CellType>(),
+        ShapeOf(geometry.Cells.OnlyType).Dimension };
+      AddByLabel<Moments>(context, groups, cells, std::vector{ terms }, rows);
+    }
+    else if (geometry.Lattice)
+    {
+      const IntegrateLatticeCell rowOf{ { context, geometry.Cells },
+        geometry.Cells.Lattice->Dimension(), { context, cells, fields } };
+      AddByLabel<Moments>(context, groups, cells, OneColumn(rowOf), rows);
+    }
+    else
+    {
+      const CellGeometry listed = Listed(context, geometry, cells.Count() * KeyedRowsScratch);
+      const IntegrateListedCell rowOf{ { context, listed }, { context, cells, fields } };
+      AddByLabel<Moments>(context, groups, cells, OneColumn(rowOf), rows);
+    }
   }
-  for (const Array& field : { onPoints.Values, onPoints.Weights })
-  {
-    detail::RequireSize(field ? field.Tuples : cells.PointCount(), cells.PointCount(), "a field");
-  }
-  if (geometry.Lattice)
-  {
-    return SumByLabel<WeightedSums>(context, samples, unsignedLabels,
-      IntegrateLatticeCell{
-        { context, cells }, cells.Lattice->Dimension(), { context, samples, onPoints } });
-  }
-  SampleSet unsized = samples;
-  unsized.Sizes = {};
-  const CellGeometry listed = Listed(context, geometry);
-  return SumByLabel<WeightedSums>(context, samples, unsignedLabels,
-    IntegrateListedCell{ { context, listed }, { context, unsized, onPoints } });
+  return rows;
 }
 
 WINNOW_NAMESPACE_END

@@ -58,9 +58,23 @@ WINNOW_CORE_EXPORT void RemoveWalls(
 WINNOW_CORE_EXPORT Interval EncloseOverRanks(const Ranks& ranks, Interval range);
 WINNOW_CORE_EXPORT void SumOverRanks(const Ranks& ranks, BinTotals& totals);
 
-/// The table of all ranks, on the root. Quantiles stay exact, and no values are gathered. With
-/// several ranks, `own` must have its SortedKeys, and `fractions` must begin with 0, 1 and 0.5.
-WINNOW_CORE_EXPORT GroupTable TotalOverRanks(
-  const Ranks& ranks, const GroupTable& own, const std::vector<double>& fractions);
+/// Where a rank's rows belong in the table of all ranks.
+struct RowPlaces
+{
+  /// The Labels of all ranks, ascending. With one rank they are its own, and there are no places.
+  Array Labels;
+  std::vector<Id> OfOwn;
+};
+WINNOW_CORE_EXPORT RowPlaces PlaceRows(const Ranks& ranks, const Array& labels);
+
+/// The sum of all ranks' rows, on the root. A Row is a Total, Moments, an Interval, a GroupGeometry
+/// or PositionMoments.
+template <typename Row>
+WINNOW_CORE_EXPORT Array AddUpRows(const Ranks& ranks, const RowPlaces& places, const Array& rows);
+
+/// As FindQuantiles, from the `moments` and SortValues of each of several ranks, on the root. They
+/// are exact, and no values are gathered.
+WINNOW_CORE_EXPORT Array QuantilesOverRanks(const Ranks& ranks, const RowPlaces& places,
+  const Array& moments, const Array& sorted, const std::vector<double>& fractions, KeyKind kind);
 
 }

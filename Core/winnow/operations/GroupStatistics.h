@@ -1,9 +1,10 @@
-// Statistics by label: sort by value and by label, then reduce by key.
+// Statistics by label: find the labels that occur, then reduce by key into a row for each.
 #pragma once
 
 #include <winnow/Bits.h>
-#include <winnow/CompensatedSum.h>
+#include <winnow/GatherMap.h>
 #include <winnow/SampleSet.h>
+#include <winnow/Sums.h>
 
 namespace winnow
 {
@@ -67,64 +68,49 @@ struct QuantilePlace
   }
 };
 
-/// A power of two by which to multiply a group's values, so that their sums and squares neither
-/// overflow nor vanish. It is 1 for all but extreme values.
-WINNOW_HD inline double ScaleOfGroup(double least, double greatest)
+/// The labels that occur. They number the rows of every result, and stay where they were found.
+struct Groups
 {
-  const double size = std::fmax(std::fabs(least), std::fabs(greatest));
-  return size > 0x1p+400 ? 0x1p-600 : (size < 0x1p-400 ? 0x1p+600 : 1);
-}
+  Id Count() const { return this->Labels.Tuples; }
 
-struct StatisticsOptions
-{
+  /// Ascending Words that order as the labels do: the label itself if Unsigned, else with its
+  /// SignBit flipped.
+  Array Labels;
   /// Labels run from 0 to 2^64 - 1, rather than from -2^63 to 2^63 - 1.
-  bool UnsignedLabels = false;
-  /// From 0 to 1.
-  std::vector<double> Fractions;
-  bool WantSortedKeys = false;
-  /// Other than Double, all values must be integers that fit, and no magnitudes.
-  KeyKind Keys = KeyKind::Double;
+  bool Unsigned = false;
+  /// The tuples that are not skipped. Those whose label is NaN are among them, but in no row.
+  Id Samples = 0;
+
+  /// The way from a label to its row. Its slot is its distance from Least or, if there is a Table
+  /// of Words, its place there. The slots that are Taken are the rows, in the Table's case through
+  /// the Words of Order.
+  Word Least = 0;
+  GatherMap Taken;
+  Array Table;
+  Array Order;
 };
 
-/// A row for each label, ascending, about its finite values.
-struct WINNOW_CORE_EXPORT GroupTable
-{
-  Id Rows() const { return this->Counts.Tuples; }
-  /// For a table on the host.
-  double Sum(Id row) const;
-  double Mean(Id row) const;
-  double StandardDeviation(Id row) const;
+/// This and the next two stream what does not fit, and their scratch grows with the labels. Each
+/// reads the pieces anew, so upload them first, or give their arrays a cache entry.
+WINNOW_CORE_EXPORT Groups FindGroups(
+  Context& context, const SamplePieces& pieces, bool unsignedLabels = false);
 
-  /// Words that order as the labels do: the label itself if unsigned, else with its sign bit
-  /// flipped.
-  Array LabelKeys;
-  /// Ids: where a group's values begin in SortedKeys, and their number.
-  Array Firsts;
-  Array Counts;
-  /// The median, as a CompensatedSum of two components; and the ScaleOfGroup.
-  Array Centers;
-  Array Scales;
-  /// Of the scaled values: a CompensatedSum, and two doubles. Deviations are taken from the median,
-  /// so they do not cancel.
-  Array Sums;
-  Array Deviations;
-  Array SquaredDeviations;
-  /// Doubles: for each row, for each fraction. NaN for a group with no finite value.
-  Array Quantiles;
-  /// If asked for: the key of every value, by label and then ascending.
-  Array SortedKeys;
-  KeyKind Keys = KeyKind::Double;
-  /// The tuples left out because their value is not finite, or their label is NaN.
-  Id NonFinite = 0;
-};
+/// For each column, a Total of the finite values of each group. The first column is the Values, and
+/// the components of Summed follow. It takes no weights.
+WINNOW_CORE_EXPORT Array SumValues(
+  Context& context, const Groups& groups, const SamplePieces& pieces, Id columns = 1);
+/// The same with Moments, which are weighted if the samples are.
+WINNOW_CORE_EXPORT Array GroupStatistics(
+  Context& context, const Groups& groups, const SamplePieces& pieces, Id columns = 1);
 
-/// Lets go of each piece once it is read, which leaves its memory for the sort.
-WINNOW_CORE_EXPORT GroupTable GroupStatistics(
-  Context& context, std::vector<SampleSet> pieces, const StatisticsOptions& options);
-
-/// From host arrays to host arrays. Needs the whole job in device memory; otherwise throws
-/// OutOfMemory with the bytes needed.
-WINNOW_CORE_EXPORT GroupTable GroupStatisticsFromHost(
-  Context& context, std::vector<SampleSet> pieces, const StatisticsOptions& options);
+/// These two take the unweighted `moments` of the Values. Other than Double, the `kind` needs
+/// integers that fit, and no magnitudes. They throw OutOfMemory if what they sort does not fit.
+/// Doubles: for each group, for each fraction from 0 to 1. NaN for a group with no finite value.
+WINNOW_CORE_EXPORT Array FindQuantiles(Context& context, const Groups& groups,
+  const SamplePieces& pieces, const Array& moments, const std::vector<double>& fractions,
+  KeyKind kind = KeyKind::Double);
+/// The key of every finite value, by group and then ascending.
+WINNOW_CORE_EXPORT Array SortValues(Context& context, const Groups& groups,
+  const SamplePieces& pieces, const Array& moments, KeyKind kind);
 
 }

@@ -1,160 +1,109 @@
-// Weighted sums and geometry by label: sort the tuples by label, then reduce by key. The rows of
-// pieces and of ranks combine as those of tuples do.
+// Integrals and geometry by label. Each operation gives a row for each of its Groups, and needs one
+// piece at a time in device memory; otherwise it throws OutOfMemory with the bytes needed.
 #pragma once
 
-#include <winnow/CompensatedSum.h>
-#include <winnow/Operators.h>
-#include <winnow/Ranks.h>
+#include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/Measure.h>
 
 namespace winnow
 {
 
-/// Of the values that are finite, and have a finite weight above 0. Those of a lower dimension give
-/// way to those of a higher one.
-struct WINNOW_CORE_EXPORT WeightedSums
+struct CellSamples
 {
-  WINNOW_HD WeightedSums operator+(WeightedSums more) const
-  {
-    WeightedSums sum = *this;
-    sum.Samples = more.Samples = sum.Samples + more.Samples;
-    if (sum.Dimension != more.Dimension)
-    {
-      return sum.Dimension > more.Dimension ? sum : more;
-    }
-    sum.Used = more.Used = sum.Used + more.Used;
-    if (sum.Weight.Sum == 0 || more.Weight.Sum == 0)
-    {
-      return sum.Weight.Sum == 0 ? more : sum;
-    }
-    if (sum.Scale != more.Scale)
-    {
-      const double scale = Minimum{}(sum.Scale, more.Scale);
-      sum.Rescale(scale);
-      more.Rescale(scale);
-    }
-    const double own = sum.Weight.Sum / (sum.Weight.Sum + more.Weight.Sum);
-    const double other = more.Weight.Sum / (sum.Weight.Sum + more.Weight.Sum);
-    const double gap = more.Center.Minus(sum.Center);
-    // From the heavier side, so that a light outlier does not cancel.
-    sum.Center = own < other ? CompensatedSum{ more.Center.Sum, more.Center.Error - gap * own }
-                             : CompensatedSum{ sum.Center.Sum, sum.Center.Error + gap * other };
-    sum.Variance = own * (sum.Variance + other * gap * gap) + other * more.Variance;
-    sum.Weight = sum.Weight + more.Weight;
-    sum.Sum = sum.Sum + more.Sum;
-    return sum;
-  }
-
-  /// The last two are NaN without any weight.
-  double Total() const;
-  double Mean() const;
-  double StandardDeviation() const;
-
-  CompensatedSum Weight;
-  /// These three are of the values times Scale, a ScaleOfGroup. Center is the running mean.
-  CompensatedSum Sum;
-  CompensatedSum Center;
-  double Variance;
-  double Scale;
-  /// Of the cells, where their sizes are weights.
-  double Dimension;
-  /// How many there were, and how many were not left out.
-  double Samples;
-  double Used;
-
-private:
-  WINNOW_HD void Rescale(double scale)
-  {
-    const double ratio = scale / this->Scale;
-    this->Sum = this->Sum.Scaled(ratio);
-    this->Center = this->Center.Scaled(ratio);
-    this->Variance = this->Variance * ratio * ratio;
-    this->Scale = scale;
-  }
+  /// One for each cell.
+  SampleSet Cells;
+  CellGeometry Geometry;
+  /// Optional: Values and Weights that take the place of the cells'.
+  SampleSet OnPoints{};
 };
 
 /// Only the cells of the highest dimension have a size, and only if it is finite.
-struct WINNOW_CORE_EXPORT GroupGeometry
+struct GroupGeometry
 {
-  WINNOW_HD static GroupGeometry OfNothing()
-  {
-    return { 0, 0, -1, 0, {}, { HUGE_VAL, HUGE_VAL, HUGE_VAL },
-      { -HUGE_VAL, -HUGE_VAL, -HUGE_VAL } };
-  }
   WINNOW_HD GroupGeometry operator+(const GroupGeometry& more) const
   {
-    const double dimension = Maximum{}(this->Dimension, more.Dimension);
-    const double own = this->Dimension == dimension ? 1 : 0;
-    const double other = more.Dimension == dimension ? 1 : 0;
-    GroupGeometry sum{ this->Samples + more.Samples, own * this->Used + other * more.Used,
-      dimension, own * this->Size + other * more.Size, {}, {}, {} };
+    const bool isHigher = this->Dimension > more.Dimension;
+    GroupGeometry sum = isHigher ? *this : more;
+    sum.Samples = this->Samples + more.Samples;
+    if (this->Dimension == more.Dimension)
+    {
+      sum.Used += this->Used;
+      sum.Size += this->Size;
+    }
     for (int axis = 0; axis < 3; ++axis)
     {
-      sum.Moment[axis] = own * this->Moment[axis] + other * more.Moment[axis];
-      sum.Low[axis] = Minimum{}(this->Low[axis], more.Low[axis]);
-      sum.High[axis] = Maximum{}(this->High[axis], more.High[axis]);
+      sum.Moment[axis] += this->Dimension == more.Dimension ? this->Moment[axis] : 0;
+      sum.Bounds[axis] = this->Bounds[axis] + more.Bounds[axis];
     }
     return sum;
   }
 
   /// The cells, and those with a size.
-  double Samples;
-  double Used;
-  double Dimension;
-  double Size;
+  Id Samples = 0;
+  Id Used = 0;
+  Id Dimension = -1;
+  double Size = 0;
   /// The size times the centroid.
-  double Moment[3];
-  double Low[3];
-  double High[3];
+  double Moment[3]{};
+  Interval Bounds[3];
 };
 
-/// Of the finite values at the points of cells.
-struct WINNOW_CORE_EXPORT Extremes
+/// Of the cells of the highest dimension, each as a point mass at its centroid.
+struct PositionMoments
 {
-  WINNOW_HD static Extremes OfNothing() { return { HUGE_VAL, -HUGE_VAL }; }
-  WINNOW_HD Extremes operator+(const Extremes& more) const
+  WINNOW_HD PositionMoments operator+(const PositionMoments& more) const
   {
-    return { Minimum{}(this->Low, more.Low), Maximum{}(this->High, more.High) };
+    if (this->Dimension != more.Dimension)
+    {
+      return this->Dimension > more.Dimension ? *this : more;
+    }
+    PositionMoments sum = *this;
+    sum.Mass += more.Mass;
+    for (int a = 0; a < 3; ++a)
+    {
+      const double shift = more.Origin[a] - this->Origin[a];
+      const double first = more.First[a] + more.Mass * shift;
+      sum.First[a] += first;
+      for (int b = a; b < 3; ++b)
+      {
+        sum.Second[PairOf(a, b)] += more.Second[PairOf(a, b)] + shift * more.First[b] +
+          first * (more.Origin[b] - this->Origin[b]);
+      }
+    }
+    return sum;
   }
 
-  double Low;
-  double High;
+  /// These are NaN without any mass.
+  WINNOW_HD double Centroid(int axis) const
+  {
+    return this->Origin[axis] + this->First[axis] / this->Mass;
+  }
+  WINNOW_HD double Covariance(int a, int b) const
+  {
+    return (this->Second[PairOf(a, b)] - this->First[a] * (this->First[b] / this->Mass)) /
+      this->Mass;
+  }
+  WINNOW_HD static int PairOf(int a, int b) { return a == b ? a : 2 + a + b; }
+
+  Id Dimension = -1;
+  double Mass = 0;
+  /// The sums are of distances from one of the cells, so that a far origin costs no digits.
+  double Origin[3]{};
+  double First[3]{};
+  double Second[6]{};
 };
 
-struct GroupRows
-{
-  /// Ascending, and as in a GroupTable.
-  Array LabelKeys;
-  /// WeightedSums, GroupGeometry or Extremes, as tuples of doubles.
-  Array Rows;
-};
-
-WINNOW_CORE_EXPORT GroupRows SumWeighted(
-  Context& context, const SampleSet& samples, bool unsignedLabels);
-/// The samples are the cells, with their Sizes. The Values and the Weights of `onPoints`, if it has
-/// any, take the place of theirs and are integrated; only a lattice then needs the Sizes.
-WINNOW_CORE_EXPORT GroupRows SumBySize(Context& context, const SampleSet& samples,
-  const CellGeometry& geometry, const SampleSet& onPoints, bool unsignedLabels);
-/// The samples are the cells, and the values those of `onPoints`.
-WINNOW_CORE_EXPORT GroupRows FindExtremes(Context& context, const SampleSet& samples,
-  const CellSet& cells, const SampleSet& onPoints, bool unsignedLabels);
-/// The samples are the cells, and their values do not matter. A lattice goes by their Sizes.
-WINNOW_CORE_EXPORT GroupRows SumGeometry(
-  Context& context, const SampleSet& samples, const CellGeometry& geometry, bool unsignedLabels);
-
-/// From host arrays to host arrays. Each needs its job in device memory; otherwise it throws
-/// OutOfMemory with the bytes needed.
-WINNOW_CORE_EXPORT GroupRows SumWeightedFromHost(
-  Context& context, const SampleSet& samples, bool unsignedLabels);
-WINNOW_CORE_EXPORT GroupRows SumBySizeFromHost(Context& context, const SampleSet& samples,
-  const CellGeometry& geometry, const SampleSet& onPoints, bool unsignedLabels);
-WINNOW_CORE_EXPORT GroupRows FindExtremesFromHost(Context& context, const SampleSet& samples,
-  const CellSet& cells, const SampleSet& onPoints, bool unsignedLabels);
-WINNOW_CORE_EXPORT GroupRows SumGeometryFromHost(
-  Context& context, const SampleSet& samples, const CellGeometry& geometry, bool unsignedLabels);
-
-/// The host rows of all pieces on all ranks, on the root. Collective.
-template <typename Row>
-WINNOW_CORE_EXPORT GroupRows AddUpRows(const Ranks& ranks, const std::vector<GroupRows>& pieces);
+/// Moments, weighted by size. What is on the points is integrated. Sizes are measured if need be.
+WINNOW_CORE_EXPORT Array SumBySize(
+  Context& context, const Groups& groups, const std::vector<CellSamples>& pieces);
+/// An Interval of the finite Values at the cells' points. Of the Geometry it needs only the Cells.
+WINNOW_CORE_EXPORT Array FindExtremes(
+  Context& context, const Groups& groups, const std::vector<CellSamples>& pieces);
+/// A GroupGeometry.
+WINNOW_CORE_EXPORT Array SumGeometry(
+  Context& context, const Groups& groups, const std::vector<CellSamples>& pieces);
+/// PositionMoments. A cell's mass is its size, times its weight if the Cells have Weights.
+WINNOW_CORE_EXPORT Array SumPositions(
+  Context& context, const Groups& groups, const std::vector<CellSamples>& pieces);
 
 }

@@ -2,20 +2,13 @@
 #pragma once
 
 #include <winnow/SampleSet.h>
+#include <winnow/Sums.h>
+#include <winnow/Transfer.h>
 
 #include <algorithm>
-#include <limits>
 
 namespace winnow
 {
-
-struct Interval
-{
-  double Lower = std::numeric_limits<double>::infinity();
-  double Upper = -std::numeric_limits<double>::infinity();
-
-  bool IsEmpty() const { return this->Lower > this->Upper; }
-};
 
 constexpr Id MaxBinCount = Id{ 1 } << 24;
 
@@ -64,43 +57,28 @@ enum LeftOut : std::uint8_t
 
 struct BinTotals
 {
-  /// Terms from this size on are summed apart, and each of their two factors is first divided by
-  /// HugeFactor. So neither a product nor a sum overflows.
-  static constexpr double Huge = 0x1p+900;
-  static constexpr double HugeFactor = 0x1p+550;
-
-  /// For totals on the host, by their index in Sums. The mean of nothing is 0.
-  long double Total(Id index) const
+  /// For totals on the host.
+  const Total& SumOf(Id column, Id bin) const
   {
-    const long double huge = this->HugeSums.Get<double>(index);
-    return huge * HugeFactor * HugeFactor + this->Sums.Get<double>(index) +
-      this->Errors.Get<double>(index);
-  }
-  long double Mean(Id index) const
-  {
-    return this->Total(index) / std::max<Id>(this->Terms.IdAt(index), 1);
+    return this->Sums.Data<Total>()[column * this->Counts.Tuples + bin];
   }
 
   /// An Id for each bin, and for each LeftOut.
   Array Counts;
-  /// A column of bins for each component of Summed, or three with WeighsSummed, then one for any
-  /// weights: two doubles, and as an Id the number of values in them.
+  /// Columns of as many Totals: one for each component of Summed, and then one for any weights.
+  /// With WeighsSummed a component has three: its values, their products with the weights, and
+  /// those weights. A NaN in Summed is in none of them.
   Array Sums;
-  Array HugeSums;
-  Array Terms;
-  /// The binning's, on the backend.
-  Array Edges;
-  /// What rounding took from each of Sums.
-  Array Errors{};
 };
 
 /// `range`, widened to the least and the greatest finite value, or the positive ones alone.
 WINNOW_CORE_EXPORT Interval FindRange(
-  Context& context, const SampleSet& samples, bool positiveOnly, Interval range = {});
+  Context& context, const SamplePieces& pieces, bool positiveOnly, Interval range = {});
 
 WINNOW_CORE_EXPORT BinTotals EmptyBins(Context& context, const Binning& binning, Id columns);
+/// Like FindRange, it streams what does not fit.
 WINNOW_CORE_EXPORT void AddToBins(
-  Context& context, const SampleSet& samples, const Binning& binning, BinTotals& totals);
+  Context& context, const SamplePieces& pieces, const Binning& binning, BinTotals& totals);
 
 inline Id SumColumnsOf(const SampleSet& samples)
 {
@@ -112,22 +90,20 @@ inline Id SumColumnsOf(const SampleSet& samples)
   return columns;
 }
 
-inline BinTotals Histogram(Context& context, const SampleSet& samples, const Binning& binning)
+inline BinTotals Histogram(Context& context, const SamplePieces& pieces, const Binning& binning)
 {
-  BinTotals totals = EmptyBins(context, binning, SumColumnsOf(samples));
-  AddToBins(context, samples, binning, totals);
+  BinTotals totals = EmptyBins(context, binning, pieces.empty() ? 0 : SumColumnsOf(pieces[0]));
+  AddToBins(context, pieces, binning, totals);
   return totals;
+}
+
+inline BinTotals Download(Context& context, const BinTotals& totals)
+{
+  return { Download(context, totals.Counts), Download(context, totals.Sums) };
 }
 
 /// The first bin of the upper class, by Otsu's greatest variance between two classes. 0 unless two
 /// bins have a height above 0.
 WINNOW_CORE_EXPORT Id OtsuSplit(const Binning& binning, const std::vector<long double>& heights);
-
-/// The range and the bins of many pieces, from host arrays to host arrays, streaming what does not
-/// fit.
-WINNOW_CORE_EXPORT Interval FindRangeFromHost(
-  Context& context, const std::vector<SampleSet>& pieces, bool positiveOnly);
-WINNOW_CORE_EXPORT BinTotals HistogramFromHost(
-  Context& context, const std::vector<SampleSet>& pieces, const Binning& binning, Id columns);
 
 }

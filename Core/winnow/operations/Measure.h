@@ -67,25 +67,20 @@ WINNOW_CORE_EXPORT CellSet OrientFaces(CellSet cells, const Array& points);
 /// that uses it.
 WINNOW_CORE_EXPORT void AddSharesOfSizes(const CellGeometry& geometry, double* shares);
 
+/// These need their job in device memory; otherwise they throw OutOfMemory with the bytes needed.
 /// For cells with Points: a double for each, never negative. A quadrilateral is bilinear, and a
 /// larger polygon a fan about its middle.
 WINNOW_CORE_EXPORT Array MeasureCells(Context& context, const CellGeometry& geometry);
+/// The same or, for a lattice, its widths, which stay on the host.
+WINNOW_CORE_EXPORT CellSizes SizesOf(Context& context, const CellGeometry& geometry);
 /// For each cell and component, or for the magnitude, a double: the plain mean of its points.
 WINNOW_CORE_EXPORT Array MeanOverCorners(
   Context& context, const CellSet& cells, const Array& values, bool magnitude = false);
-/// For cells with Points, and one component or the magnitude: the integral over each, divided by
-/// its size.
+/// For one component or the magnitude: the integral over each cell, divided by its size.
 WINNOW_CORE_EXPORT Array MeanOverCells(
   Context& context, const CellGeometry& geometry, const Array& values, bool magnitude = false);
 
-/// Needs it all in device memory, with room for `otherBytes`; otherwise throws OutOfMemory with
-/// the bytes needed.
+/// With room for `otherBytes` beside it.
 WINNOW_CORE_EXPORT CellGeometry Upload(Context& context, CellGeometry geometry, Id otherBytes = 0);
-/// From host arrays to host arrays, which stay on the device too.
-WINNOW_CORE_EXPORT CellSizes MeasureCellsFromHost(Context& context, const CellGeometry& geometry);
-WINNOW_CORE_EXPORT Array MeanOverCornersFromHost(
-  Context& context, const CellSet& cells, const Array& values, bool magnitude = false);
-WINNOW_CORE_EXPORT Array MeanOverCellsFromHost(
-  Context& context, const CellGeometry& geometry, const Array& values, bool magnitude = false);
 
 }

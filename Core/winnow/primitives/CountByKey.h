@@ -1,9 +1,8 @@
 // Counting by key with no sort: each block of threads fills private bins, which are then summed.
 #pragma once
 
-#include <winnow/Portal.h>
 #include <winnow/primitives/Atomic.h>
-#include <winnow/primitives/Schedule.h>
+#include <winnow/primitives/KeyedRows.h>
 
 #include <vector>
 
@@ -65,27 +64,16 @@ void CountInPrivateBins(Context& /*context*/, Id count, KeyFunction keyOf, Write
 {
   // Equal neighbours go to different copies of a bin, so that they do not wait for each other.
   constexpr Id copies = 4;
-  constexpr Id batch = 256;
   ForEachLongSpan(count, std::max(16 * CpuGrain, 16 * counts.size()),
     [&](Span part)
     {
       const KeyFunction local = keyOf;
       std::vector<Id> bins(copies * counts.size(), 0);
-      for (Id first = part.Begin; first < part.End; first += batch)
+      for (Id first = part.Begin; first < part.End; first += KeyBatch)
       {
-        int keys[batch];
-        const Id items = std::min(batch, part.End - first);
-        if constexpr (std::is_invocable_v<KeyFunction, Span, int*>)
-        {
-          local(Span{ first, first + items }, keys);
-        }
-        else
-        {
-          for (Id item = 0; item < items; ++item)
-          {
-            keys[item] = local(first + item);
-          }
-        }
+        int keys[KeyBatch];
+        const Id items = std::min(KeyBatch, part.End - first);
+        ReadKeys(local, { first, first + items }, keys);
         Id item = 0;
         for (; item + copies <= items; item += copies)
         {

@@ -32,17 +32,6 @@ double StretchOf(const LatticePoints& lattice)
   return sides.size() == 2 ? Length(normal) : std::abs(Dot(normal, sides[2]));
 }
 
-CellSet UploadIfRoom(Context& context, CellSet cells, Id otherBytes)
-{
-  const IdLists& corners = cells.Corners;
-  const Id ids = cells.Lattice || IsCached(context, corners) ? 0 : corners.Ids.Tuples;
-  const Id faceIds = cells.Faces ? cells.Faces->PointsOfFaces.Ids.Tuples : 0;
-  RequireDeviceBytes(context,
-    (ids + 2 * faceIds) * BytesOfId(cells.PointCount()) + corners.Offsets.Bytes() + otherBytes,
-    "measuring cells");
-  return Upload(context, std::move(cells));
-}
-
 /// With no array as long as the cells.
 CellSizes SizesOfLattice(const LatticePoints& lattice, int leastDimension)
 {
@@ -95,9 +84,8 @@ DimensionCounts CountByDimension(
 void AddSharesOfSizes(const CellGeometry& geometry, double* shares)
 {
   Context host(Location::Host);
-  const CellGeometry checked = Upload(host, geometry);
-  const Array sizes = MeasureCells(host, checked);
-  const IdLists corners = CornersOf(host, checked.Cells);
+  const Array sizes = MeasureCells(host, geometry);
+  const IdLists corners = CornersOf(host, Upload(host, geometry.Cells));
   // In cell order, so that the rounding does not depend on the threads.
   for (Id cell = 0; cell < corners.Count; ++cell)
   {
@@ -121,8 +109,12 @@ CellGeometry Upload(Context& context, CellGeometry geometry, Id otherBytes)
     return geometry;
   }
   const CellSet& cells = geometry.Cells;
-  const Id perCell =
-    sizeof(double) + (cells.Lattice ? cells.Corners.Size * BytesOfId(cells.PointCount()) : 0);
+  const IdLists& corners = cells.Corners;
+  // Without Points, nothing is measured, so a lattice's corners are not listed.
+  const Id ids = cells.Lattice ? (geometry.Points ? corners.Size * cells.Count() : 0)
+                               : (IsCached(context, corners) ? 0 : corners.Ids.Tuples);
+  const Id faceIds = cells.Faces ? cells.Faces->PointsOfFaces.Ids.Tuples : 0;
+  otherBytes += (ids + 2 * faceIds) * BytesOfId(cells.PointCount()) + corners.Offsets.Bytes();
   CurvedCells& curved = geometry.Curved;
   const auto arrays = { &geometry.Points, &curved.ShapeOfCell, &curved.Shapes, &curved.Tables,
     &curved.Weights };
@@ -130,7 +122,8 @@ CellGeometry Upload(Context& context, CellGeometry geometry, Id otherBytes)
   {
     otherBytes += array->Bytes();
   }
-  geometry.Cells = UploadIfRoom(context, cells, otherBytes + cells.Count() * perCell);
+  RequireDeviceBytes(context, otherBytes, "measuring cells");
+  geometry.Cells = Upload(context, cells);
   for (Array* array : arrays)
   {
     *array = Upload(context, *array);
@@ -138,35 +131,10 @@ CellGeometry Upload(Context& context, CellGeometry geometry, Id otherBytes)
   return geometry;
 }
 
-CellSizes MeasureCellsFromHost(Context& context, const CellGeometry& geometry)
+CellSizes SizesOf(Context& context, const CellGeometry& geometry)
 {
-  if (geometry.Lattice)
-  {
-    return SizesOfLattice(*geometry.Lattice, geometry.LeastDimension);
-  }
-  return { Download(context, MeasureCells(context, Upload(context, geometry)), true), {} };
-}
-
-Array MeanOverCornersFromHost(
-  Context& context, const CellSet& cells, const Array& values, bool magnitude)
-{
-  const Id bytes = cells.Count() * (magnitude ? 1 : values.Components) * Id{ sizeof(double) };
-  RequireHostBytes(bytes, "the means over the cells");
-  const CellSet there = UploadIfRoom(context, cells.Bare(), values.Bytes() + bytes);
-  return Download(
-    context, MeanOverCorners(context, there, Upload(context, values), magnitude), true);
-}
-
-Array MeanOverCellsFromHost(
-  Context& context, const CellGeometry& geometry, const Array& values, bool magnitude)
-{
-  if (geometry.Lattice)
-  {
-    return MeanOverCornersFromHost(context, geometry.Cells, values, magnitude);
-  }
-  RequireHostBytes(geometry.Cells.Count() * Id{ sizeof(double) }, "the means over the cells");
-  const CellGeometry there = Upload(context, geometry, values.Bytes());
-  return Download(context, MeanOverCells(context, there, Upload(context, values), magnitude), true);
+  return geometry.Lattice ? SizesOfLattice(*geometry.Lattice, geometry.LeastDimension)
+                          : CellSizes{ MeasureCells(context, geometry), {} };
 }
 
 }
