@@ -30,4 +30,4 @@ else()
 endif()
 
 include(WinnowThrust)
-winnow_find_thrust(REQUIRED)
+winnow_find_thrust(REQUIRED HINT "${WINNOW_FETCHED_THRUST}")

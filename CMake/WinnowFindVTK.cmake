@@ -20,7 +20,7 @@ endif()
 if(WINNOW_BUILT_FOR STREQUAL "None" AND NOT WINNOW_HOST STREQUAL "None")
   message(FATAL_ERROR "WINNOW_HOST is ${WINNOW_HOST}, but no such ParaView or VTK was found. Set "
     "ParaView_DIR or VTK_DIR, or build Core alone with -DWINNOW_HOST=None. "
-    "${ParaView_NOT_FOUND_MESSAGE}${VTK_NOT_FOUND_MESSAGE}\n${WINNOW_PIP_ADVICE}")
+    "${ParaView_NOT_FOUND_MESSAGE}${VTK_NOT_FOUND_MESSAGE}")
 endif()
 if(NOT WINNOW_BUILT_FOR STREQUAL "None" AND VTK_VERSION VERSION_LESS 9.2)
   message(FATAL_ERROR "Winnow needs VTK 9.2 (ParaView 5.11) or newer, not ${VTK_VERSION}.")

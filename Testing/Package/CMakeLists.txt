@@ -12,6 +12,8 @@ foreach(name archive deb fetch_content outside_filter)
   winnow_add_python_test(NAME Package.${name} LABEL package ENVIRONMENT ${environment}
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_package.py" -k ${name})
 endforeach()
+winnow_add_python_test(NAME Package.run LABEL package ENVIRONMENT ${environment}
+  ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_run.py")
 set_tests_properties(Package.fetch_content Package.outside_filter PROPERTIES COST 1000)
 set_tests_properties(Package.archive Package.deb Package.outside_filter
   PROPERTIES RESOURCE_LOCK xvfb)
