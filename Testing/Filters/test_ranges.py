@@ -6,7 +6,7 @@ import pytest
 import random_options
 import workloads
 from harness import between
-from model import GHOSTS, POINTS, blocks_of, view
+from model import CELLS, GHOSTS, POINTS, blocks_of, view
 from random_data import seeded
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkFiltersCore import vtkThreshold
@@ -42,6 +42,13 @@ def plain_copy(block):
     """With arrays of VTK's own classes, which have no range yet."""
     copy = block.NewInstance()
     copy.DeepCopy(block)
+    for association in POINTS, CELLS:
+        fields = block.GetAttributes(association)
+        for index in reversed(range(fields.GetNumberOfArrays())):
+            array = fields.GetArray(index)
+            # The copy of an implicit array is interleaved, so it alone would be asked.
+            if array is not None and not array.HasStandardMemoryLayout():
+                copy.GetAttributes(association).RemoveArray(index)
     for array, _, _ in arrays_of(copy):
         array.Modified()
     return copy
