@@ -17,6 +17,7 @@ dependencies:
   - gtest
   - pytest
   - numpy
+  - scikit-image
   - scipy
   - matplotlib-base
   - pyvista

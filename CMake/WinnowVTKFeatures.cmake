@@ -15,6 +15,8 @@ function(winnow_vtk_feature feature header pattern)
 endfunction()
 
 winnow_vtk_feature(CHECK_ABORT vtkAlgorithm.h "bool CheckAbort")
+winnow_vtk_feature(MEMORY_SPACES vtkDataArray.h "MemorySpace GetMemorySpace")
+winnow_vtk_feature(RESERVES vtkAbstractArray.h "vtkTypeBool ReserveTuples")
 winnow_vtk_feature(FACE_ARRAYS vtkUnstructuredGrid.h "void SetPolyhedralCells")
 winnow_vtk_feature(ANY_TYPE_ARRAY vtkUnstructuredGrid.h "vtkDataArray. GetCellTypes")
 winnow_vtk_feature(FIXED_SIZE_CELLS vtkCellArray.h "bool IsStorageFixedSize")

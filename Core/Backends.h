@@ -7,6 +7,7 @@
 #include <winnow/Compilation.h>
 #include <winnow/Tensor.h>
 #include <winnow/operations/Drawing.h>
+#include <winnow/operations/GroupColumns.h>
 #include <winnow/operations/GroupStatistics.h>
 #include <winnow/operations/GroupSums.h>
 #include <winnow/operations/Histogram.h>
@@ -75,8 +76,9 @@
     (cells, values, magnitude)) \
   X(Array, MeanOverCells, (const CellGeometry& geometry, const Array& values, bool magnitude), \
     (geometry, values, magnitude)) \
-  X(Groups, FindGroups, (const SamplePieces& pieces, bool unsignedLabels), \
-    (pieces, unsignedLabels)) \
+  X(Groups, FindGroups, (const SamplePieces& pieces, bool unsignedLabels, bool positiveOnly), \
+    (pieces, unsignedLabels, positiveOnly)) \
+  X(Array, ColumnOf, (const Array& rows, const ColumnChoice& choice), (rows, choice)) \
   X(Array, SumValues, (const Groups& groups, const SamplePieces& pieces, Id columns), \
     (groups, pieces, columns)) \
   X(Array, GroupStatistics, (const Groups& groups, const SamplePieces& pieces, Id columns), \

@@ -2,6 +2,7 @@
 
 #include "Bridge/Abort.h"
 #include "Bridge/MissingArray.h"
+#include "Pipeline/DefaultBackend.h"
 #include "Pipeline/Run.h"
 
 #include <winnow/HostParallel.h>
@@ -14,30 +15,12 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkTimerLog.h>
 
-#include <strings.h>
-
 #include <cstdlib>
 #include <iomanip>
 #include <sstream>
 
 namespace
 {
-
-/// -1 if the variable makes no sense.
-int BackendFromEnvironment()
-{
-  const char* name = std::getenv("WINNOW_BACKEND");
-  int backend = vtkWinnowFilter::AUTO;
-  for (const char* known : { "auto", "cuda", "cpu" })
-  {
-    if (!name || !*name || strcasecmp(name, known) == 0 || name == std::to_string(backend))
-    {
-      return backend;
-    }
-    ++backend;
-  }
-  return -1;
-}
 
 std::string Summarise(
   int backend, const std::string& device, const std::string& outcome, double seconds)
@@ -63,7 +46,7 @@ vtkWinnowFilter::~vtkWinnowFilter() = default;
 
 int vtkWinnowFilter::GetDefaultBackend()
 {
-  return std::max<int>(BackendFromEnvironment(), AUTO);
+  return std::max<int>(vtkwinnow::BackendFromEnvironment(), AUTO);
 }
 
 void vtkWinnowFilter::SetController(vtkMultiProcessController* controller)
@@ -128,7 +111,7 @@ int vtkWinnowFilter::RequestData(
   output->Initialize();
   this->LastRun = {};
   this->SetErrorCode(vtkErrorCode::NoError);
-  if (BackendFromEnvironment() < 0)
+  if (vtkwinnow::BackendFromEnvironment() < 0)
   {
     vtkWarningMacro("WINNOW_BACKEND is ignored: it must be auto, cuda or cpu.");
   }

@@ -1,7 +1,7 @@
 // Sharing the GPU with a simulation or another library, which has memory and streams of its own.
 #pragma once
 
-#include <winnow/Context.h>
+#include <winnow/Array.h>
 
 namespace winnow
 {
@@ -18,5 +18,9 @@ WINNOW_CORE_EXPORT CUstream_st* GetArrivalStream();
 /// These return once the work that is queued on a stream, or on any, is done.
 WINNOW_CORE_EXPORT void WaitForStream(CUstream_st* stream);
 WINNOW_CORE_EXPORT void WaitForGpu();
+
+/// Packs an array into host memory. The thread takes up no other task meanwhile, so it may hold a
+/// lock that those want.
+WINNOW_CORE_EXPORT void CopyToHost(const Array& array, void* packed);
 
 }

@@ -1,5 +1,6 @@
 #include "Call.h"
 
+#include <winnow/Cache.h>
 #include <winnow/HostParallel.h>
 #include <winnow/Transfer.h>
 
@@ -33,6 +34,29 @@ Array ArrayCall::Read(const Tensor& tensor, int components)
   return this->Inputs.emplace_back(Flatten(tensor, components));
 }
 
+Array ArrayCall::ReadBeside(
+  std::size_t place, const Tensor& first, const char* name, int components)
+{
+  const std::optional<Tensor>& tensor = this->Arrays.at(place);
+  if (!tensor)
+  {
+    return {};
+  }
+  std::vector<Id> shape = first.Shape;
+  std::vector<int> axes = first.AxesInMemoryOrder();
+  if (components > 0)
+  {
+    shape.push_back(components);
+    axes.push_back(static_cast<int>(axes.size()));
+  }
+  if (tensor->Shape != shape)
+  {
+    throw winnow::InvalidInput(std::string(name) + " has the shape " + DescribeShape(*tensor) +
+      ", which does not go with " + DescribeShape(first));
+  }
+  return this->Read(tensor->Transposed(axes), std::max(components, 1));
+}
+
 void ArrayCall::Give(winnow::Context& context, Array array, std::vector<Id> shape)
 {
   array = this->Where == Location::Host ? Download(context, array) : Upload(context, array);
@@ -53,6 +77,15 @@ void ArrayCall::Give(winnow::Context& context, Array array, std::vector<Id> shap
   }
   this->Results.emplace_back(Tensor{ array.Type, Tensor::Coding::Plain, array.Where, array.First,
     std::move(shape), std::move(strides), array.Owner });
+}
+
+Array ForOneRun(Array array)
+{
+  if (array && array.Where == Location::Host)
+  {
+    array.Entry = std::make_shared<winnow::CacheEntry>(winnow::CacheEntry::OneRun);
+  }
+  return array;
 }
 
 std::string DescribeShape(const Tensor& tensor)

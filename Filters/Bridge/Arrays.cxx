@@ -1,9 +1,11 @@
 #include "Arrays.h"
 
+#include "DeviceValues.h"
 #include "Protected.h"
 #include "QuickRanges.h"
 
 #include <winnow/Fork.h>
+#include <winnow/HostParallel.h>
 
 #include <vtkFieldData.h>
 #include <vtkSOADataArrayTemplate.h>
@@ -11,6 +13,7 @@
 
 #include <cstdlib>
 #include <mutex>
+#include <string_view>
 #include <unordered_map>
 
 using winnow::Array;
@@ -23,28 +26,44 @@ namespace
 
 static_assert(sizeof(vtkIdType) == sizeof(Id), "Winnow needs a VTK with 64-bit ids");
 
-/// Serial, since some arrays compute their values through a shared buffer.
+/// These compute their values through a buffer that all threads would share.
+bool ReadsSerially(vtkDataArray* array)
+{
+  const std::string_view name = array->GetClassName();
+  return name.find("Periodic") != name.npos || name.find("ExodusII") != name.npos;
+}
+
+template <typename T>
+T ValueAt(vtkDataArray* array, Id tuple, int component)
+{
+  const double value = array->GetComponent(tuple, component);
+  if (std::is_integral_v<T> && sizeof(T) == sizeof(Id) && std::fabs(value) >= 0x1p53)
+  {
+    // The double may have lost digits.
+    const Id index = tuple * array->GetNumberOfComponents() + component;
+    return static_cast<T>(array->GetVariantValue(index).ToUnsignedLongLong());
+  }
+  return static_cast<T>(value);
+}
+
 template <typename T>
 Array CopyValues(vtkDataArray* array, Id tuples)
 {
   const int components = array->GetNumberOfComponents();
   Array copy = Array::Allocate(winnow::ValueTypeOf<T>(), tuples, components);
-  T* values = copy.Data<T>();
-  for (Id tuple = 0, index = 0; tuple < tuples; ++tuple)
+  const auto copySpan = [&, values = copy.Data<T>()](winnow::Span span)
   {
-    for (int component = 0; component < components; ++component, ++index)
+    for (Id tuple = span.Begin; tuple < span.End; ++tuple)
     {
-      // A double cannot hold every 64-bit integer.
-      if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(Id))
+      for (int component = 0; component < components; ++component)
       {
-        values[index] = static_cast<T>(array->GetVariantValue(index).ToUnsignedLongLong());
-      }
-      else
-      {
-        values[index] = static_cast<T>(array->GetComponent(tuple, component));
+        values[tuple * components + component] = ValueAt<T>(array, tuple, component);
       }
     }
-  }
+  };
+  // Some arrays get ready at their first read.
+  copySpan({ 0, ReadsSerially(array) ? tuples : std::min<Id>(tuples, 1) });
+  winnow::ForEachSpan(ReadsSerially(array) ? 0 : tuples, winnow::LightGrain / 4, copySpan);
   return copy;
 }
 
@@ -141,6 +160,10 @@ void RequireTuples(vtkAbstractArray* array, Id tuples)
 Array ViewArray(vtkDataArray* array, Id tuples)
 {
   RequireTuples(array, tuples);
+  if (DeviceValues* onDevice = DeviceValues::Of(array))
+  {
+    return onDevice->ViewOnHost(tuples);
+  }
   switch (array->GetDataType())
   {
     vtkTemplateMacro(return ViewAs<VTK_TT>(array, tuples));
@@ -149,12 +172,17 @@ Array ViewArray(vtkDataArray* array, Id tuples)
   }
 }
 
-vtkSmartPointer<vtkDataArray> Adopt(const Array& values, const char* name, vtkDataArray* like)
+int DataTypeOf(winnow::ValueType type)
 {
   constexpr int types[] = { VTK_TYPE_INT8, VTK_TYPE_UINT8, VTK_TYPE_INT16, VTK_TYPE_UINT16,
     VTK_TYPE_INT32, VTK_TYPE_UINT32, VTK_TYPE_INT64, VTK_TYPE_UINT64, VTK_FLOAT, VTK_DOUBLE };
-  const auto plain = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(
-    like ? like->GetDataType() : types[static_cast<int>(values.Type)]));
+  return types[static_cast<int>(type)];
+}
+
+vtkSmartPointer<vtkDataArray> Adopt(const Array& values, const char* name, vtkDataArray* like)
+{
+  const auto plain = vtk::TakeSmartPointer(
+    vtkDataArray::CreateDataArray(like ? like->GetDataType() : DataTypeOf(values.Type)));
   vtkSmartPointer<vtkDataArray> array =
     NewWithQuickRanges(like && like->GetArrayType() == plain->GetArrayType() ? like : plain.Get());
   Share(values, name, array);

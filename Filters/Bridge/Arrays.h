@@ -23,6 +23,9 @@ void RequireTuples(vtkAbstractArray* array, winnow::Id tuples);
 /// else is copied, bits as bytes.
 WINNOWFILTERS_EXPORT winnow::Array ViewArray(vtkDataArray* array, winnow::Id tuples);
 
+/// VTK_FLOAT and the like.
+int DataTypeOf(winnow::ValueType type);
+
 /// A new VTK array that shares the values of a packed host array, which must have an Owner. Given
 /// `like`, it is of that array's class or, if that is not interleaved, of its value type.
 WINNOWFILTERS_EXPORT vtkSmartPointer<vtkDataArray> Adopt(

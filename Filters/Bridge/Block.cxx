@@ -1,6 +1,7 @@
 #include "Block.h"
 
 #include "DataSetCache.h"
+#include "DeviceValues.h"
 
 #include <winnow/Transfer.h>
 #include <winnow/operations/Threshold.h>
@@ -39,9 +40,20 @@ Array Block::Read(vtkDataArray* array, Id tuples, int component)
   return column;
 }
 
+Array Block::ReadInPlace(vtkDataArray* array, Id tuples, int component)
+{
+  const Array view = ViewOnDevice(this->Context, array, tuples);
+  if (!view)
+  {
+    return this->Read(array, tuples, component);
+  }
+  return component < 0 ? view : view.Component(component);
+}
+
 void Block::Trace(vtkDataArray* output, vtkDataArray* input, const winnow::GatherMap& map) const
 {
-  if (this->CachesOutput())
+  // A device array is no source, since its writer does not tell when it writes.
+  if (this->CachesOutput() && !DeviceValues::Of(input))
   {
     this->OutputCache->SetSource(output, *this->Cache, input, map);
   }

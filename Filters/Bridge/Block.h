@@ -27,6 +27,8 @@ struct WINNOWFILTERS_EXPORT Block
   const winnow::Array& View(vtkDataArray* array, winnow::Id tuples);
   /// For an operation, with its cache entry: one component or, below 0, all.
   winnow::Array Read(vtkDataArray* array, winnow::Id tuples, int component = -1);
+  /// The same for one that takes device arrays: those that are where the context works stay there.
+  winnow::Array ReadInPlace(vtkDataArray* array, winnow::Id tuples, int component = -1);
   /// The ghost flags of the points, cells or rows as bytes, whatever type they were saved in.
   winnow::Array ReadGhosts(int association);
   /// New ghost flags, which also hide the points or cells that are not flagged in `shown`. If that

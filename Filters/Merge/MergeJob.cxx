@@ -87,7 +87,7 @@ void ReadAlone(Block& block, bool mayGoByIds, const MergeRequest& request, winno
   }
   if (const FoundArray found = equal ? equal->Find(block.Input) : FoundArray{})
   {
-    job.MustMatch = block.Read(found.Array, found.Tuples);
+    job.MustMatch = block.ReadInPlace(found.Array, found.Tuples);
   }
   else if (equal)
   {
@@ -101,7 +101,9 @@ void ReadAlone(Block& block, bool mayGoByIds, const MergeRequest& request, winno
   {
     job.CellGhosts = block.ReadGhosts(vtkDataObject::CELL);
   }
-  job.Points = ReadPoints(block, false);
+  vtkDataArray* stored = StoredPoints(block.Input);
+  const Id count = block.Input->GetNumberOfPoints();
+  job.Points = stored && count > 0 ? block.ReadInPlace(stored, count) : ReadPoints(block, false);
 }
 
 void ReadJoined(Block& whole, const JoinedInput& input, bool mayGoByIds,

@@ -91,7 +91,8 @@ void MapBatches(Run& run, vtkDataObject* output, const MeasureBlock& measure,
     }
   };
 
-  for (const winnow::Batch& batch : PlanBatches(run.Driving, workloads, canJoin))
+  // Blocks are joined on the host.
+  for (const winnow::Batch& batch : PlanBatches(run.Driving, workloads, canJoin && !run.InPlace))
   {
     const winnow::Span span = batch.Blocks;
     run.Monitor.Start = itemsBefore[span.Begin] / itemsBefore.back();

@@ -2,6 +2,7 @@
 
 #include "../Bridge/Amr.h"
 #include "../Bridge/DataSetCache.h"
+#include "../Bridge/DeviceValues.h"
 #include "../Read/Leaves.h"
 #include "../vtkWinnowFilter.h"
 #include "Controller.h"
@@ -67,9 +68,10 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
       outputInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) ==
         this->Ranks.Count())
   , IsInParaView(filter.GetPostFilter() != nullptr)
+  , InPlace(BackendOfArrays(this->Input))
   , Monitor(filter)
   , Driving{ filter.GetBackend() == vtkWinnowFilter::AUTO
-      ? std::nullopt
+      ? this->InPlace
       : std::optional(static_cast<winnow::Backend>(filter.GetBackend())),
     filter.GetKeepOnDevice(),
     [this](winnow::Context& context, const std::string& why) { this->AddUsage(context, why); } }

@@ -56,6 +56,8 @@ public:
   /// And for as many as there are ranks. Ranks that stream more pieces do not keep in step.
   const bool HasAPieceOnEachRank;
   const bool IsInParaView;
+  /// If the input has arrays on a device: the backend that reads them there, which Auto takes.
+  const std::optional<winnow::Backend> InPlace;
   FilterMonitor Monitor;
   /// The filter's backend, with reports to AddUsage.
   const winnow::DriverOptions Driving;

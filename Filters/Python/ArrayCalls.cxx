@@ -4,9 +4,13 @@
 #include "../Arrays/Call.h"
 #include "../Arrays/DLPack.h"
 #include "../Arrays/PythonCalls.h"
+#include "../Bridge/Arrays.h"
+#include "../Bridge/DeviceValues.h"
+#include "../Pipeline/DefaultBackend.h"
 
 #include <winnow/SharedGpu.h>
 
+#include <climits>
 #include <string_view>
 
 using vtkwinnow::ArrayCall, vtkwinnow::Python;
@@ -18,6 +22,10 @@ namespace
 using ArrayFunction = void (*)(ArrayCall&);
 
 constexpr std::pair<std::string_view, ArrayFunction> ArrayFunctions[] = {
+  { "group_statistics", vtkwinnow::StatisticsOfArray },
+  { "histogram", vtkwinnow::HistogramOfArray },
+  { "label", vtkwinnow::LabelImage },
+  { "regionprops_table", vtkwinnow::DescribeRegions },
   { "merge_vertices", vtkwinnow::MergeVertices },
 };
 
@@ -93,7 +101,8 @@ extern "C" WINNOWFILTERS_EXPORT void* WinnowStreamFor(int device, int ordinal)
     });
 }
 
-/// Takes a tuple of DLPack capsules or None, and gives a tuple of integers and held results.
+/// Takes a tuple of DLPack capsules or None, and gives a tuple of integers and held results. A
+/// backend below 0 is the default.
 extern "C" WINNOWFILTERS_EXPORT void* WinnowCall(const char* name, int device, int ordinal,
   int backend, void* capsules, const double* numbers, int count, const char* words)
 {
@@ -103,10 +112,18 @@ extern "C" WINNOWFILTERS_EXPORT void* WinnowCall(const char* name, int device, i
     {
       ArrayCall call;
       call.Where = vtkwinnow::LocationOfDevice(device, ordinal);
+      if (backend < 0 && call.Where == Location::Host)
+      {
+        backend = vtkwinnow::BackendFromEnvironment();
+      }
       call.Backend =
         backend > 0 ? std::optional(static_cast<winnow::Backend>(backend)) : std::nullopt;
       call.Numbers.assign(numbers, numbers + count);
-      call.Words = words;
+      for (std::string_view rest = words; !rest.empty();)
+      {
+        const std::string& word = call.Words.emplace_back(rest.substr(0, rest.find(' ')));
+        rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+      }
       for (std::ptrdiff_t index = 0; index < python.SizeOf(capsules); ++index)
       {
         void* capsule = python.GetItem(capsules, index);
@@ -137,4 +154,26 @@ extern "C" WINNOWFILTERS_EXPORT void* WinnowExport(void* result, int versioned)
 {
   const auto* held = static_cast<HeldResult*>(Python::Get().ContentOf(result, nullptr));
   return OrFailure([&] { return vtkwinnow::GiveTensor(held->Values, versioned != 0); });
+}
+
+/// Gives a vtkWinnowDeviceArray the values in a DLPack capsule.
+extern "C" WINNOWFILTERS_EXPORT void* WinnowWrap(
+  vtkDataArray* array, int device, int ordinal, void* capsule)
+{
+  return OrFailure(
+    [&]
+    {
+      const Tensor tensor =
+        vtkwinnow::TakeTensor(capsule, vtkwinnow::LocationOfDevice(device, ordinal));
+      const Id components = tensor.Shape.size() == 2 ? tensor.Shape[1] : 1;
+      if (tensor.Shape.empty() || tensor.Shape.size() > 2 || components < 1 || components > INT_MAX)
+      {
+        throw winnow::InvalidInput("the shape must be (tuples,) or (tuples, components), not " +
+          vtkwinnow::DescribeShape(tensor));
+      }
+      winnow::Array values;
+      OnArrival(tensor.Where, [&] { values = Flatten(tensor, static_cast<int>(components)); });
+      vtkwinnow::DeviceValues::Of(array)->SetValues(values, vtkwinnow::DataTypeOf(values.Type));
+      return NewResult(values.Tuples);
+    });
 }

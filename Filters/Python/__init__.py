@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from ._version import __version__ as __version__
 
 # isort: split
+from . import arrays
 from ._columns import Table
+from ._device import as_vtk_array
 from ._meshes import connectivity, merge_points, surface, threshold, threshold_points
 from ._options import WinnowError
 from ._tables import group_statistics, histogram
@@ -16,6 +18,7 @@ from .WinnowFilters import (
     vtkWinnowCleanPolyData,
     vtkWinnowCleanUnstructuredGrid,
     vtkWinnowConnectivity,
+    vtkWinnowDeviceArray,
     vtkWinnowFilter,
     vtkWinnowGroupStatistics,
     vtkWinnowHistogram,
@@ -30,6 +33,8 @@ from .WinnowFilters import (
 __all__ = [
     "Table",
     "WinnowError",
+    "arrays",
+    "as_vtk_array",
     "connectivity",
     "group_statistics",
     "histogram",
@@ -40,6 +45,7 @@ __all__ = [
     "vtkWinnowCleanPolyData",
     "vtkWinnowCleanUnstructuredGrid",
     "vtkWinnowConnectivity",
+    "vtkWinnowDeviceArray",
     "vtkWinnowFilter",
     "vtkWinnowGroupStatistics",
     "vtkWinnowHistogram",

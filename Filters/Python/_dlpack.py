@@ -31,6 +31,7 @@ _INT, _BYTES, _OBJECT = ctypes.c_int, ctypes.c_char_p, ctypes.py_object
 _STREAM_FOR = _compiled("WinnowStreamFor", _INT, _INT)
 _CALL = _compiled("WinnowCall", _BYTES, _INT, _INT, _INT, _OBJECT, _BYTES, _INT, _BYTES)
 _EXPORT = _compiled("WinnowExport", _OBJECT, _INT)
+_WRAP = _compiled("WinnowWrap", ctypes.c_void_p, _INT, _INT, _OBJECT)
 
 
 def _checked(answer: Any) -> Any:
@@ -77,6 +78,8 @@ def _adopter_for(array: Any) -> _Adopt:
 def as_array(values: Any) -> Any:
     """Lists, and whatever else does not speak DLPack, go through NumPy."""
     if hasattr(values, "__dlpack__"):
+        if hasattr(values, "filled") and values.mask.any():
+            raise WinnowError("masked arrays are not supported; fill or compress them first")
         return values
     from numpy import asarray
 
@@ -127,12 +130,19 @@ def stream_for(device: Device) -> int | None:
     return None if device == HOST else _checked(_STREAM_FOR(*device)) or None
 
 
+def wrap(address: int, values: Any) -> None:
+    """Gives the values to the vtkWinnowDeviceArray there."""
+    array = as_array(values)
+    device = device_of(array)
+    _checked(_WRAP(address, *device, capsule_of(array, stream_for(device))))
+
+
 def call(
     function: bytes,
     arrays: Mapping[str, Any],
     numbers: Iterable[float],
     backend: Backend | None,
-    words: bytes = b"",
+    words: Iterable[str] = (),
 ) -> list[Any]:
     """The first array decides the device and the library. A later one may be None."""
     first = device = stream = None
@@ -150,9 +160,10 @@ def call(
         capsules.append(capsule_of(array, stream))
     assert device is not None
     doubles = packed("d", numbers)
-    where = 0 if backend is None else choose("backend", backend, _BACKENDS)
+    text = " ".join(words).encode()
+    where = -1 if backend is None else choose("backend", backend, _BACKENDS)
     results = _CALL(
-        function, *device, where, tuple(capsules), doubles.tobytes(), len(doubles), words
+        function, *device, where, tuple(capsules), doubles.tobytes(), len(doubles), text
     )
     adopt = _ADOPTERS.get(type(first)) or _ADOPTERS.setdefault(type(first), _adopter_for(first))
     return [each if type(each) is int else adopt(each, device) for each in _checked(results)]

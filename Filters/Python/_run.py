@@ -29,7 +29,7 @@ def is_pyvista(data: object) -> bool:
     return isinstance(data, getattr(sys.modules.get("pyvista"), "DataObject", ()))
 
 
-def _address(item: Any) -> int:
+def address_of(item: Any) -> int:
     return int(item.GetAddressAsString("vtkObjectBase").removeprefix("Addr="), 16)
 
 
@@ -41,9 +41,9 @@ def _apply(algorithm: vtkWinnowFilter, data: vtkDataObject, output: vtkDataObjec
     )
     messages = ctypes.c_char_p()
     address = LIBRARY.WinnowApply(
-        _address(algorithm),
-        _address(data),
-        None if output is None else _address(output),
+        address_of(algorithm),
+        address_of(data),
+        None if output is None else address_of(output),
         ctrl_c_raises_here,
         ctypes.addressof(messages),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ._columns import Table, late
+from ._device import is_on_device, statistics_on_device
 from ._help import described
 from ._keywords import HistogramOptions, StatisticsOptions
 from ._options import WinnowError
@@ -28,6 +29,8 @@ def histogram(data: Any, scalars: Any = None, **options: Unpack[HistogramOptions
     """
     if "label_array" in options:
         raise TypeError("label_array: there is no such option")
+    if is_on_device(data):
+        raise WinnowError("for an array on the GPU, call vtkwinnow.arrays.histogram")
     given: dict[str, Any] = {"scalars": scalars, "pass_bin_edges": True, **options}
     if options.get("custom_bin_ranges") is not None:
         given.setdefault("use_custom_bin_ranges", True)
@@ -49,11 +52,14 @@ def group_statistics(data: Any, scalars: Any = None, **options: Unpack[Statistic
     """A row for each value of `label_array`, with the count, mean and so on of `scalars`.
 
     `data` and `scalars` are as for histogram. A value whose label is missing is in no row.
+    Arrays on the GPU give columns of their own library, which stay there.
 
     >>> table = vtkwinnow.group_statistics([1.0, 2.0, 6.0], label_array=["oil", "gas", "oil"])
     >>> means = dict(zip(table["label_name"], table["mean"]))
     """
     given: dict[str, Any] = {"scalars": scalars, **options}
+    if is_on_device(data):
+        return statistics_on_device(data, given)
     has_groups = given.get("label_array") is not None or given.get("group_by_block")
     if given.get("labels") is not None and not has_groups:
         raise WinnowError("labels only fixes the rows; give the array to group by as label_array")

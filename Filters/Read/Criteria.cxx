@@ -63,7 +63,7 @@ Rule OverComponents(
     parts.reserve(count);
     for (int component = 0; component < count; ++component)
     {
-      parts.push_back(test(block.Read(found.Array, found.Tuples, component), false));
+      parts.push_back(test(block.ReadInPlace(found.Array, found.Tuples, component), false));
     }
     return Rule::Of(
       criterion.Mode == Components::All ? Kind::AllOf : Kind::AnyOf, std::move(parts));
@@ -72,7 +72,7 @@ Rule OverComponents(
   const int component = ChooseComponent(
     found.Array, clamps ? std::min(criterion.Component, count) : criterion.Component);
   // vtkThreshold takes a scalar's "magnitude" to be the scalar, sign and all.
-  return test(block.Read(found.Array, found.Tuples, component),
+  return test(block.ReadInPlace(found.Array, found.Tuples, component),
     component == WholeArray && (clamps || count > 1 || criterion.Component == MagnitudeOfAnyArray));
 }
 

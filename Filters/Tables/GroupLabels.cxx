@@ -126,7 +126,7 @@ Array GroupLabels::Read(Block& block, const SampledLeaf& leaf, Id count) const
   }
   if (!leaf.Texts)
   {
-    return leaf.Labels ? block.Read(leaf.Labels.Array, count) : Array{};
+    return leaf.Labels ? block.ReadInPlace(leaf.Labels.Array, count) : Array{};
   }
   RequireTuples(leaf.Texts, count);
   Array labels = Array::Allocate(winnow::ValueType::Int64, count);

@@ -86,7 +86,7 @@ std::map<std::string, int> ListArrays(const winnow::Ranks& ranks,
 
 Field Read(Block& block, const FoundArray& found, int component)
 {
-  return { block.Read(found.Array, found.Tuples, component), component == WholeArray,
+  return { block.ReadInPlace(found.Array, found.Tuples, component), component == WholeArray,
     found.Association };
 }
 
@@ -228,7 +228,7 @@ std::vector<winnow::Array> ReadOtherArrays(
     constexpr int mostTogether = 64;
     if (found && found.Association == leaf.Association && components <= mostTogether)
     {
-      columns.push_back(block.Read(found.Array, found.Tuples));
+      columns.push_back(block.ReadInPlace(found.Array, found.Tuples));
       continue;
     }
     for (int component = 0; component < components; ++component)

@@ -1,4 +1,5 @@
 // BlockWriter's part for point and cell data.
+#include "../Bridge/DeviceValues.h"
 #include "../Bridge/Roles.h"
 #include "BlockWriter.h"
 
@@ -12,6 +13,18 @@ using winnow::Array, winnow::GatherMap, winnow::Id;
 
 namespace vtkwinnow
 {
+namespace
+{
+
+/// Only the tuples that the host map takes come down.
+Array CarryDown(winnow::Context& context, const Array& values, GatherMap map, bool keep)
+{
+  map = map.Flags ? Compact(context, Upload(context, map.Flags), map.SourceCount) : map;
+  map.Ids = Upload(context, map.Ids);
+  return Download(context, Gather(context, values, map), keep);
+}
+
+}
 
 Array Carry(const Array& values, const GatherMap& map, const winnow::IdLists* groups,
   const Array& weights, const Array& gathered)
@@ -70,6 +83,17 @@ vtkSmartPointer<vtkAbstractArray> BlockWriter::CarryArray(vtkAbstractArray* arra
   vtkSmartPointer<vtkAbstractArray> output = array;
   if (!map.IsIdentity() || !this->Shares)
   {
+    const bool gathers = numbers && (!groups || map.IsIdentity());
+    if (const Array onDevice =
+          gathers ? ViewOnDevice(block.Context, numbers, map.SourceCount) : Array{})
+    {
+      const Array values =
+        gathered ? gathered : CarryDown(block.Context, onDevice, map, block.CachesOutput());
+      const vtkSmartPointer<vtkDataArray> carried = Adopt(values, nullptr, numbers);
+      LabelAs(array, carried);
+      block.Keep(carried, values.Entry);
+      return carried;
+    }
     if (numbers && numbers->GetDataType() != VTK_BIT)
     {
       const Array& values = block.View(numbers, map.SourceCount);

@@ -11,8 +11,8 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 # With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
-foreach(name arrays bad_input connectivity keep_on_device large_on_gpu merge_arrays merge_blocks
-    merge_hidden random repair sizes shortcuts voxels weighted_tables)
+foreach(name arrays bad_input connectivity device_arrays keep_on_device large_on_gpu
+    merge_arrays merge_blocks merge_hidden random repair sizes shortcuts voxels weighted_tables)
   winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
@@ -31,7 +31,7 @@ endforeach()
 
 find_package(GTest 1.11 QUIET)
 if(GTest_FOUND)
-  add_executable(WinnowFilterTests TestFaults.cxx)
+  add_executable(WinnowFilterTests TestFaults.cxx TestMemorySpaces.cxx)
   target_link_libraries(WinnowFilterTests PRIVATE
     Winnow::Filters Winnow::Core GTest::gtest_main Threads::Threads)
   target_compile_options(WinnowFilterTests PRIVATE ${WINNOW_WARNINGS}

@@ -9,6 +9,8 @@ from vtkmodules.vtkCommonExecutionModel import vtkDataObjectAlgorithm
 
 def own_names(cls):
     """A function's parameters, or what a class adds to its base, less VTK's lower-case aliases."""
+    if inspect.ismodule(cls):
+        return {f"{name}.{own}" for name in cls.__all__ for own in own_names(getattr(cls, name))}
     if not cls.__name__.startswith("vtk"):
         return set(inspect.signature(cls).parameters) if inspect.isfunction(cls) else {"__init__"}
     base = next(b for b in cls.__mro__ if b.__name__ != cls.__name__)

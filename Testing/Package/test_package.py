@@ -143,6 +143,15 @@ def test_archive_builds_the_pipeline_example(moved, tmp_path):
     assert_job_ran(run(folder / "Pipeline"))
 
 
+def test_archive_builds_the_time_loop(moved, tmp_path):
+    if not list(moved.glob("lib/libWinnowRendering*")) or not shutil.which("xvfb-run"):
+        pytest.skip("it needs the mappers and a display")
+    source = shutil.copytree(SOURCE / "Examples/TimeLoop", tmp_path / "source")
+    folder = build(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={moved}", "-DON_GPU=OFF")
+    output = run(*DISPLAY, folder / "TimeLoop", 48, 5, WINNOW_STAGE_ON_CPU=1)
+    assert "host copies of the field: 0" in output
+
+
 def test_archive_builds_the_core_example_without_vtk(moved, tmp_path):
     source = shutil.copytree(SOURCE / "Examples/CoreFilter", tmp_path / "source")
     options = f"-DCMAKE_PREFIX_PATH={moved}", "-DCMAKE_DISABLE_FIND_PACKAGE_VTK=ON"

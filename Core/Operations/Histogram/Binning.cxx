@@ -85,6 +85,7 @@ Binning Binning::Linear(Interval range, Id count, bool centerOnEnds)
   bins.Outer = centered ? Interval{ std::max(outer.Lower / bins.Scale, -DBL_MAX),
     std::min(outer.Upper / bins.Scale, DBL_MAX) }
                         : bins.Range;
+  bins.Start = bins.Outer.Lower;
   // Bins that are only a few doubles wide are too uneven for a product to find the nearest edge.
   if (bins.Scale != 1 || bins.Step < 64 * DBL_EPSILON * size)
   {
@@ -158,8 +159,33 @@ double Binning::LowerEdge(Id bin) const
   {
     return this->Edges[bin];
   }
-  return bin < this->Count ? this->Outer.Lower + static_cast<double>(bin) * this->Step
-                           : this->Outer.Upper;
+  return bin < this->Count
+    ? LinearEdge(this->Start, this->Step, static_cast<double>(bin), this->Rounding)
+    : this->Outer.Upper;
+}
+
+bool Binning::RoundToFloats(EdgeRounding rounding)
+{
+  const double size = std::max(-this->Outer.Lower, this->Outer.Upper);
+  if (size > FLT_MAX / 4 || this->Step < FLT_MIN)
+  {
+    return false;
+  }
+  const auto lower = static_cast<float>(this->Outer.Lower);
+  const auto upper = static_cast<float>(this->Outer.Upper);
+  this->Outer = { lower, upper };
+  this->Rounding = rounding;
+  if (rounding == EdgeRounding::EachStep)
+  {
+    this->Start = lower;
+    this->Step = (upper - lower) / static_cast<float>(this->Count);
+  }
+  if (this->Step < 64 * FLT_EPSILON * size)
+  {
+    this->Edges = ListEdges(this->Outer, this->Count, [&](Id bin)
+      { return LinearEdge(this->Start, this->Step, static_cast<double>(bin), rounding); });
+  }
+  return true;
 }
 
 double Binning::Center(Id bin) const

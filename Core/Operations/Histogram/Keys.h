@@ -17,9 +17,10 @@ struct LinearBins
   explicit LinearBins(const Binning& binning)
     : Count(static_cast<int>(binning.Count))
     , Accepted(binning.DropOutside ? binning.Outer : Interval{ -HUGE_VAL, HUGE_VAL })
-    , Start(binning.Outer.Lower)
+    , Start(binning.Start)
     , Step(binning.Step)
     , PerUnit(binning.Edges.empty() ? 1 / binning.Step : 0)
+    , Rounding(binning.Rounding)
   {
   }
 
@@ -28,7 +29,8 @@ struct LinearBins
     // A product finds the nearest edge, and that edge decides. This way to round vectorises.
     constexpr double rounder = 0x1.8p+52;
     const double edge = ((value - this->Start) * this->PerUnit + rounder) - rounder;
-    const double bin = edge - (value < this->Start + edge * this->Step ? 1.0 : 0.0);
+    const double bin =
+      edge - (value < LinearEdge(this->Start, this->Step, edge, this->Rounding) ? 1.0 : 0.0);
     const double last = this->Count - 1;
     const double above = bin > 0 ? bin : 0;
     double key = above < last ? above : last;
@@ -48,6 +50,7 @@ struct LinearBins
   double Step;
   /// 0 if the edges must be searched.
   double PerUnit;
+  EdgeRounding Rounding;
 };
 
 /// For the CPU: the same keys from a product alone, in the values' own precision, which is several
@@ -69,8 +72,8 @@ public:
     this->PerUnit = static_cast<Real>(bins.PerUnit);
     this->Last = static_cast<Real>(bins.Count - 0.5);
     // In bins, more than all the roundings here and in the edges.
-    const double error =
-      4 * Limits::epsilon() * (bins.Count + 1 + std::fabs(bins.Start) / bins.Step);
+    const double epsilon = bins.Rounding == EdgeRounding::None ? Limits::epsilon() : FLT_EPSILON;
+    const double error = 4 * epsilon * (bins.Count + 1 + std::fabs(bins.Start) / bins.Step);
     this->Sure = static_cast<Real>(0.5 - error);
     this->Least = static_cast<Real>(std::max(bins.Accepted.Lower, -0x1p+100));
     this->Most = static_cast<Real>(std::min(bins.Accepted.Upper, 0x1p+100));

@@ -22,15 +22,16 @@ inline SampleSet LabelsOf(const SampleSet& piece)
 
 struct LabelReader
 {
-  LabelReader(Context& context, const SampleSet& samples, bool isUnsigned)
+  LabelReader(Context& context, const SampleSet& samples, const Groups& groups)
     : Samples(context, samples)
     , Labels(context, samples.Labels)
-    , Unsigned(isUnsigned)
+    , Unsigned(groups.Unsigned)
+    , Floor(groups.Floor)
     , Errors(context.GetErrorSink())
   {
   }
 
-  /// False for a tuple that is skipped, or whose label is NaN.
+  /// False for a tuple that is skipped, or whose label is NaN or below the floor.
   WINNOW_HD bool Read(Id tuple, Word& key) const
   {
     if (this->Samples.IsSkipped(tuple))
@@ -56,12 +57,13 @@ struct LabelReader
       this->Errors.Raise("some labels are negative while others are unsigned 64-bit integers");
     }
     key = this->Unsigned ? label : label ^ SignBit;
-    return true;
+    return key >= this->Floor;
   }
 
   SamplePortal Samples;
   ArrayPortal Labels;
   bool Unsigned;
+  Word Floor;
   ErrorSink Errors;
 };
 
@@ -74,7 +76,7 @@ struct SlotFinder
   static constexpr int MostProbes = 48;
 
   SlotFinder(Context& context, const Groups& groups, const SampleSet& samples)
-    : Reader(context, samples, groups.Unsigned)
+    : Reader(context, samples, groups)
     , Least(groups.Least)
     , Count(groups.Taken.SourceCount)
     , Table(WriterOf<Word>(context, groups.Table).begin())

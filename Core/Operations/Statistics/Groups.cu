@@ -114,21 +114,23 @@ Array SumColumns(Context& context, const Groups& groups, const SamplePieces& pie
 
 }
 
-Groups Compiled::FindGroups(Context& context, const SamplePieces& pieces, bool unsignedLabels)
+Groups Compiled::FindGroups(
+  Context& context, const SamplePieces& pieces, bool unsignedLabels, bool positiveOnly)
 {
   const Stage stage(context, "make keys", 0);
   SamplePieces bare(pieces.size());
   std::transform(pieces.begin(), pieces.end(), bare.begin(), LabelsOf);
+  Groups groups;
+  groups.Unsigned = unsignedLabels;
+  groups.Floor = positiveOnly ? (unsignedLabels ? 0 : SignBit) + 1 : 0;
   LabelSurvey survey;
   ForEachChunk(context, bare, { { 0, 0.1 } },
     [&](Context& own, const SampleSet& samples)
     {
-      const SurveyLabel ofOne{ { own, samples, unsignedLabels } };
+      const SurveyLabel ofOne{ { own, samples, groups } };
       survey = Reduce(own, Generated(samples.Count(), ofOne), survey);
       own.Synchronize();
     });
-  Groups groups;
-  groups.Unsigned = unsignedLabels;
   groups.Samples = survey.Samples;
   groups.Least = survey.Least;
   // A bit for each whole number between the ends, unless that is over a byte for each sample.

@@ -78,6 +78,8 @@ struct Groups
   Array Labels;
   /// Labels run from 0 to 2^64 - 1, rather than from -2^63 to 2^63 - 1.
   bool Unsigned = false;
+  /// As one of Labels. Those below it, such as an image's background, are in no row.
+  Word Floor = 0;
   /// The tuples that are not skipped. Those whose label is NaN are among them, but in no row.
   Id Samples = 0;
 
@@ -92,8 +94,8 @@ struct Groups
 
 /// This and the next two stream what does not fit, and their scratch grows with the labels. Each
 /// reads the pieces anew, so upload them first, or give their arrays a cache entry.
-WINNOW_CORE_EXPORT Groups FindGroups(
-  Context& context, const SamplePieces& pieces, bool unsignedLabels = false);
+WINNOW_CORE_EXPORT Groups FindGroups(Context& context, const SamplePieces& pieces,
+  bool unsignedLabels = false, bool positiveOnly = false);
 
 /// For each column, a Total of the finite values of each group. The first column is the Values, and
 /// the components of Summed follow. It takes no weights.

@@ -12,6 +12,24 @@ namespace winnow
 
 constexpr Id MaxBinCount = Id{ 1 } << 24;
 
+/// NumPy's edges for floats are rounded to floats: once or, if their ends are floats, in each step.
+enum class EdgeRounding : std::uint8_t
+{
+  None,
+  Once,
+  EachStep
+};
+
+WINNOW_HD inline double LinearEdge(double start, double step, double bin, EdgeRounding rounding)
+{
+  if (rounding == EdgeRounding::EachStep)
+  {
+    return static_cast<float>(start) + static_cast<float>(bin) * static_cast<float>(step);
+  }
+  return rounding == EdgeRounding::Once ? static_cast<float>(start + bin * step)
+                                        : start + bin * step;
+}
+
 /// A bin holds its lower edge and not its upper, but the last holds both. The makers throw
 /// InvalidInput for bins that make no sense.
 struct WINNOW_CORE_EXPORT Binning
@@ -22,6 +40,9 @@ struct WINNOW_CORE_EXPORT Binning
   static Binning Logarithmic(Interval range, Id count, bool centerOnEnds);
   /// What lies beyond the edges is in no bin.
   static Binning FromEdges(std::vector<double> edges);
+
+  /// For linear bins that are not centred. False, with no change, if floats cannot hold the edges.
+  bool RoundToFloats(EdgeRounding rounding);
 
   double Center(Id bin) const;
   /// For the bin Count, the upper edge of the last.
@@ -34,10 +55,12 @@ struct WINNOW_CORE_EXPORT Binning
   bool IsLinear = false;
   bool IsLogarithmic = false;
   /// Count + 1 edges, to be searched. Empty for linear bins that a product can find, whose inner
-  /// edges are Outer.Lower + bin * Step.
+  /// edges are each a LinearEdge from Start.
   std::vector<double> Edges;
   Interval Outer;
+  double Start = 0;
   double Step = 0;
+  EdgeRounding Rounding = EdgeRounding::None;
   /// For the centres of linear bins. Width and Shift are times Scale, a power of two that keeps
   /// them finite and above zero.
   double Scale = 1;

@@ -12,7 +12,7 @@ from ..arrays import Array
 from . import inputs
 from .rows import Call, Case, add, counts, package, stock
 
-_NEIGHBOURS = {(3, "point"): 26, (3, "face"): 6, (2, "point"): 8, (2, "edge"): 4}
+NEIGHBOURS = {(3, "point"): 26, (3, "face"): 6, (2, "point"): 8, (2, "edge"): 4}
 
 
 def _region_count(mesh: Any) -> list[Any]:
@@ -20,19 +20,19 @@ def _region_count(mesh: Any) -> list[Any]:
 
 
 @inputs.kept
-def _mask(size: int, dimensions: int, is_noisy: bool) -> Array:
+def mask_of(size: int, dimensions: int, is_noisy: bool) -> Array:
     f = inputs.f_of(inputs.image(size) if dimensions == 3 else inputs.picture(size))
     mask = f + inputs.uniform(f.size, 0, "float32") >= 1.7 if is_noisy else f >= 0.8
     return mask.view(np.uint8).reshape([inputs.side(size, dimensions)] * dimensions)
 
 
 def _labels(size: int, dimensions: int, adjacency: Any, is_noisy: bool) -> Case:
-    mask = _mask(size, dimensions, is_noisy)
+    mask = mask_of(size, dimensions, is_noisy)
     scan = vtkwinnow.threshold(
         inputs.cell_image(mask), "voxels", lower_threshold=1, output_mode="mask"
     )
     ours = partial(vtkwinnow.connectivity, scan, output_mode="label", adjacency=adjacency)
-    neighbours = _NEIGHBOURS[dimensions, adjacency]
+    neighbours = NEIGHBOURS[dimensions, adjacency]
     structure = np.ones([3] * dimensions) if adjacency == "point" else None
     peers = {
         "cc3d": Call(
@@ -67,7 +67,7 @@ def _regions(size: int, kind: str, mode: Any) -> Case:
     return Case(Call(ours, figures), peers)
 
 
-for (dimensions, adjacency), neighbours in _NEIGHBOURS.items():
+for (dimensions, adjacency), neighbours in NEIGHBOURS.items():
     add(f"connectivity/smooth-mask/{neighbours}", _labels, dimensions, adjacency, False)
     add(f"connectivity/noisy-mask/{neighbours}", _labels, dimensions, adjacency, True)
 for kind in "hexahedra", "tetrahedra", "triangles":
