@@ -49,6 +49,11 @@ vtkWinnowConnectivity::vtkWinnowConnectivity()
     0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, vtkDataSetAttributes::SCALARS);
 }
 
+vtkWinnowConnectivity::~vtkWinnowConnectivity()
+{
+  delete[] this->LabelArray;
+}
+
 vtkPointSet* vtkWinnowConnectivity::GetOutput(int port)
 {
   return vtkPointSet::SafeDownCast(this->GetOutputDataObject(port));
@@ -138,21 +143,33 @@ void vtkWinnowConnectivity::Execute(Run& run, vtkDataObject* input, vtkDataObjec
   {
     request.Closest = { this->ClosestPoint[0], this->ClosestPoint[1], this->ClosestPoint[2] };
   }
+  std::vector<ArrayChoice> needed;
   if (this->ScalarConnectivity)
   {
     const Bounds range{ this->ScalarRange[0],
       std::max(this->ScalarRange[0], this->ScalarRange[1]) };
     request.Joining = { { { ArrayChoice::Of(*this, 0), range } } };
+    needed = TestedArrays(input, *request.Joining);
+  }
+  request.LabelArray = ArrayChoice::Optional(OnCells, this->LabelArray);
+  if (request.LabelArray)
+  {
+    needed.push_back(*request.LabelArray);
+  }
+  if (!needed.empty())
+  {
     std::vector<Leaf> leaves;
     run.Ranks.Together([&] { leaves = LeavesOf(input, Tables::Refused); });
-    if (const auto missing = FirstMissing(run.Ranks, leaves, TestedArrays(input, *request.Joining)))
+    if (const auto missing = FirstMissing(run.Ranks, leaves, needed))
     {
       throw vtkwinnow::MissingArray(*missing);
     }
   }
+  request.Periodic = { this->Periodic[0] != 0, this->Periodic[1] != 0, this->Periodic[2] != 0 };
   request.AcrossBlocks = this->AcrossBlocks;
   request.Labels = this->OutputMode == OUTPUT_LABEL;
   request.Colors = this->ColorRegions != 0;
+  request.Sizes = this->PassRegionSizes;
   request.Precision = this->OutputPointsPrecision;
 
   const winnow::Id count = WriteRegions(run, request);
@@ -176,5 +193,9 @@ void vtkWinnowConnectivity::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "Adjacency: " << this->Adjacency << "\n"
      << indent << "MinimumRegionSize: " << this->MinimumRegionSize << "\n"
      << indent << "OutputMode: " << this->OutputMode << "\n"
-     << indent << "AcrossBlocks: " << this->AcrossBlocks << "\n";
+     << indent << "AcrossBlocks: " << this->AcrossBlocks << "\n"
+     << indent << "LabelArray: " << (this->LabelArray ? this->LabelArray : "(none)") << "\n"
+     << indent << "Periodic: " << this->Periodic[0] << " " << this->Periodic[1] << " "
+     << this->Periodic[2] << "\n"
+     << indent << "PassRegionSizes: " << this->PassRegionSizes << "\n";
 }

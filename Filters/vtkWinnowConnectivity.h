@@ -197,6 +197,31 @@ public:
   vtkBooleanMacro(AcrossBlocks, bool);
   ///@}
 
+  ///@{
+  /**
+   * The name of a cell array. Cells join only where its values are equal. None by default.
+   */
+  vtkSetStringMacro(LabelArray);
+  vtkGetStringMacro(LabelArray);
+  ///@}
+
+  ///@{
+  /**
+   * For each axis of a lattice: whether its opposite sides touch. None does by default.
+   */
+  vtkSetVector3Macro(Periodic, vtkTypeBool);
+  vtkGetVector3Macro(Periodic, vtkTypeBool);
+  ///@}
+
+  ///@{
+  /**
+   * Add the cell array RegionSize: the volume, area or length of the cell's region. Off by default.
+   */
+  vtkSetMacro(PassRegionSizes, bool);
+  vtkGetMacro(PassRegionSizes, bool);
+  vtkBooleanMacro(PassRegionSizes, bool);
+  ///@}
+
   /**
    * The regions that the last run found, kept or not, over all blocks and ranks.
    */
@@ -204,7 +229,7 @@ public:
 
 protected:
   vtkWinnowConnectivity();
-  ~vtkWinnowConnectivity() override = default;
+  ~vtkWinnowConnectivity() override;
 
   vtkSmartPointer<vtkDataObject> NewOutput(vtkDataObject* input) override;
   void Execute(vtkwinnow::Run& run, vtkDataObject* input, vtkDataObject* output) override;
@@ -227,6 +252,9 @@ private:
   vtkIdType MinimumRegionSize = 0;
   int OutputMode = OUTPUT_EXTRACT;
   bool AcrossBlocks = false;
+  char* LabelArray = nullptr;
+  vtkTypeBool Periodic[3] = { 0, 0, 0 };
+  bool PassRegionSizes = false;
   int NumberOfExtractedRegions = 0;
 };
 

@@ -13,9 +13,15 @@
 #include <vtkDataObjectAlgorithm.h>
 #include <vtkSmartPointer.h> // For members
 
+#include <map>    // For members
+#include <memory> // For members
 #include <string> // For members
 
 class vtkMultiProcessController;
+namespace winnow
+{
+class CacheEntry;
+}
 namespace vtkwinnow
 {
 class Run;
@@ -153,6 +159,7 @@ private:
   bool KeepOnDevice = false;
   vtkSmartPointer<vtkMultiProcessController> Controller;
   Report LastRun;
+  std::map<std::size_t, std::shared_ptr<winnow::CacheEntry>> HandedOn;
 };
 
 #endif

@@ -7,7 +7,6 @@
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
 #include "Read/Visibility.h"
-#include "Surface/ExtractSurface.h"
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 

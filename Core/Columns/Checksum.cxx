@@ -69,7 +69,8 @@ Word SumIds(const Array& ids)
 template <typename Sum>
 Word Remembered(CacheEntry* entry, const Sum& sum)
 {
-  const Word doubts = DeviceMemory::Get().Doubts;
+  // 0 stands for never.
+  const Word doubts = DeviceMemory::Get().Doubts + 1;
   if (entry && entry->SummedAt == doubts)
   {
     return entry->HostSum;
@@ -96,6 +97,18 @@ Word SumOnHost(const IdLists& lists)
       const IdLists checked = CheckOffsets(lists);
       return Mix(SumIds(checked.Ids), checked.Size > 0 ? checked.Size : SumIds(checked.Offsets));
     });
+}
+
+Word SumOnHost(const CellSet& cells)
+{
+  Word sum = Mix(SumOnHost(cells.Corners), static_cast<Word>(cells.OnlyType));
+  sum = cells.Types ? Mix(sum, SumOnHost(cells.Types)) : sum;
+  if (cells.Faces)
+  {
+    sum =
+      Mix(Mix(sum, SumOnHost(cells.Faces->FacesOfCells)), SumOnHost(cells.Faces->PointsOfFaces));
+  }
+  return sum;
 }
 
 template <typename Agrees>
@@ -138,15 +151,13 @@ void ConfirmSource(CacheEntry& entry, const CellSet& cells)
   ConfirmBy(entry,
     [&]
     {
-      Word sum = Mix(SumOnHost(cells.Corners), static_cast<Word>(cells.OnlyType));
-      sum = cells.Types ? Mix(sum, SumOnHost(cells.Types)) : sum;
-      if (cells.Faces)
-      {
-        sum = Mix(
-          Mix(sum, SumOnHost(cells.Faces->FacesOfCells)), SumOnHost(cells.Faces->PointsOfFaces));
-      }
+      const Word sum = SumOnHost(cells);
       return entry.HostSum.exchange(sum) == sum;
     });
+  if (entry.HostSum == 0 && !cells.Corners.IsOnDevice() && cells.Types.Where == Location::Host)
+  {
+    entry.HostSum = SumOnHost(cells);
+  }
 }
 
 }

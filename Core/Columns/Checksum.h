@@ -22,7 +22,7 @@ Word Checksum(Context& context, const Array& array, bool asIds);
 WINNOW_CORE_EXPORT bool Confirm(Context& context, const Array& host, const Array& copy);
 WINNOW_CORE_EXPORT bool Confirm(Context& context, const IdLists& host, const IdLists& copy);
 /// For an entry that holds something made from these host cells: drops that if it is in doubt and
-/// they have changed.
+/// they have changed. It leaves their checksum as the entry's HostSum.
 void ConfirmSource(CacheEntry& entry, const CellSet& cells);
 
 }

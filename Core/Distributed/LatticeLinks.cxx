@@ -4,6 +4,7 @@
 #include "RegionLinks.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <tuple>
 
@@ -18,8 +19,19 @@ struct CellRun
   /// Of their points. The Owner is the piece that they touch.
   IndexBox Box;
   Id Component;
+  Word Label;
   bool Joins;
 };
+
+IndexBox Shifted(IndexBox box, const Index3& shift, Id times = 1)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.Low[axis] += times * shift[axis];
+    box.High[axis] += times * shift[axis];
+  }
+  return box;
+}
 
 /// The frame's indices of the points of a lattice's cells.
 IndexBox PointsOfCells(const PieceSummary& piece, const IndexBox& cells)
@@ -133,7 +145,7 @@ std::vector<CellRun> ListRuns(
       else
       {
         cell.Owner = other.Owner;
-        runs.push_back({ cell, component, Joins(piece.Found, own) });
+        runs.push_back({ cell, component, LabelOf(piece.Found, own), Joins(piece.Found, own) });
       }
     });
   return runs;
@@ -152,11 +164,120 @@ void LinkRun(
       const int axes =
         int{ both.Length(0) > 1 } + int{ both.Length(1) > 1 } + int{ both.Length(2) > 1 };
       const bool isCopy = cell.Low == run.Box.Low && cell.High == run.Box.High;
-      if (run.Joins || Joins(piece.Found, own) ? axes >= leastAxes : isCopy)
+      if (run.Label == LabelOf(piece.Found, own) &&
+        (run.Joins || Joins(piece.Found, own) ? axes >= leastAxes : isCopy))
       {
         AddLink(links, { run.Component, summary.Components.Begin + own });
       }
     });
+}
+
+/// The runs that this rank sends to each.
+class RunExchange
+{
+public:
+  explicit RunExchange(const AllPieces& pieces)
+    : Pieces(pieces)
+    , Outgoing(pieces.Over.Count())
+  {
+  }
+
+  /// Those of a piece that touch another's box once they are moved by `shift`. Thread-safe.
+  void Send(const RegionPiece& piece, Id number, const IndexBox& other, const Index3& shift = {})
+  {
+    std::vector<CellRun> runs =
+      ListRuns(piece, this->Pieces.All[number], Shifted(other, shift, -1));
+    for (CellRun& run : runs)
+    {
+      run.Box = Shifted(run.Box, shift);
+    }
+    const std::lock_guard lock(this->Mutex);
+    std::vector<CellRun>& target = this->Outgoing[this->Pieces.All[other.Owner].Rank];
+    target.insert(target.end(), runs.begin(), runs.end());
+  }
+
+  std::vector<Link> LinkArrivals(Adjacency adjacency)
+  {
+    const Ranks& ranks = this->Pieces.Over;
+    const std::vector<CellRun> runs = ranks.Exchange(std::move(this->Outgoing));
+    std::vector<Link> links;
+    const auto linkSome = [&](Span some)
+    {
+      std::vector<Link> found;
+      for (Id run = some.Begin; run < some.End; ++run)
+      {
+        LinkRun(this->Pieces, runs[run], adjacency, found);
+      }
+      const std::lock_guard lock(this->Mutex);
+      links.insert(links.end(), found.begin(), found.end());
+    };
+    ranks.Together([&] { ForEachSpan(static_cast<Id>(runs.size()), LightGrain / 64, linkSome); });
+    return links;
+  }
+
+private:
+  const AllPieces& Pieces;
+  std::vector<std::vector<CellRun>> Outgoing;
+  std::mutex Mutex;
+};
+
+/// With the group as its fourth axis, since a lattice that is alone needs no frame.
+IndexBox BoxInGroup(const AllPieces& pieces, Id number)
+{
+  IndexBox box = PointBoxOf(pieces, number);
+  box.Low[3] = box.High[3] = pieces.All[number].Group;
+  return box;
+}
+
+/// The box around the pieces of each group.
+std::map<Id, IndexBox> FindGroupBoxes(const AllPieces& pieces)
+{
+  std::map<Id, IndexBox> groups;
+  for (Id number = 0; number < static_cast<Id>(pieces.All.size()); ++number)
+  {
+    const PieceSummary& piece = pieces.All[number];
+    if (!piece.HasCells)
+    {
+      continue;
+    }
+    const IndexBox own = BoxInGroup(pieces, number);
+    IndexBox& box = groups.try_emplace(piece.Group, own).first->second;
+    if (!piece.FillsLattice)
+    {
+      throw InvalidInput("only a lattice can be periodic: an image, or a rectilinear or structured "
+                         "grid. A threshold's mask keeps it one");
+    }
+    if (box.Owner != number &&
+      (piece.Space() < 0 || piece.Space() != pieces.All[box.Owner].Space()))
+    {
+      throw InvalidInput("the pieces of a periodic box must be images that lie on one lattice");
+    }
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      box.Low[axis] = std::min(box.Low[axis], own.Low[axis]);
+      box.High[axis] = std::max(box.High[axis], own.High[axis]);
+    }
+  }
+  return groups;
+}
+
+/// From a periodic box to each of its copies around it.
+std::vector<Index3> ShiftsOf(
+  const IndexBox& box, const LatticeCells& piece, const PeriodicAxes& periodic)
+{
+  std::vector<Index3> shifts(1);
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const Id period = box.Length(axis) - 1;
+    const std::size_t count = periodic[axis] && piece.Dimensions[axis] > 1 ? shifts.size() : 0;
+    for (std::size_t index = 0; index < 2 * count; ++index)
+    {
+      Index3 shift = shifts[index / 2];
+      shift[axis] = index % 2 == 0 ? period : -period;
+      shifts.push_back(shift);
+    }
+  }
+  return { shifts.begin() + 1, shifts.end() };
 }
 
 }
@@ -178,7 +299,7 @@ std::vector<Link> LinkByIndex(const AllPieces& pieces, Adjacency adjacency, std:
     return {};
   }
   const BoxTree tree(std::move(boxes));
-  std::vector<std::vector<CellRun>> outgoing(pieces.Over.Count());
+  RunExchange exchange(pieces);
   std::vector<Id> piles;
   std::mutex mutex;
   pieces.ForEachOwn(
@@ -194,30 +315,53 @@ std::vector<Link> LinkByIndex(const AllPieces& pieces, Adjacency adjacency, std:
       }
       for (const IndexBox& other : *finer)
       {
-        const std::vector<CellRun> runs = ListRuns(piece, pieces.All[number], other);
-        const std::lock_guard lock(mutex);
-        std::vector<CellRun>& target = outgoing[pieces.All[other.Owner].Rank];
-        target.insert(target.end(), runs.begin(), runs.end());
+        exchange.Send(piece, number, other);
       }
     });
   piles = pieces.Over.Gather(piles);
   piled.insert(piles.begin(), piles.end());
+  return exchange.LinkArrivals(adjacency);
+}
 
-  const std::vector<CellRun> runs = pieces.Over.Exchange(std::move(outgoing));
-  std::vector<Link> links;
-  const auto linkSome = [&](Span some)
+std::vector<Link> LinkAcrossSides(
+  const AllPieces& pieces, Adjacency adjacency, const PeriodicAxes& periodic)
+{
+  const std::map<Id, IndexBox> groups = FindGroupBoxes(pieces);
+  std::vector<IndexBox> boxes;
+  for (Id number = 0; number < static_cast<Id>(pieces.All.size()); ++number)
   {
-    std::vector<Link> found;
-    for (Id run = some.Begin; run < some.End; ++run)
+    if (pieces.All[number].Components.Size() > 0)
     {
-      LinkRun(pieces, runs[run], adjacency, found);
+      boxes.push_back(BoxInGroup(pieces, number));
     }
-    const std::lock_guard lock(mutex);
-    links.insert(links.end(), found.begin(), found.end());
-  };
-  pieces.Over.Together(
-    [&] { ForEachSpan(static_cast<Id>(runs.size()), LightGrain / 64, linkSome); });
-  return links;
+  }
+  const BoxTree tree(std::move(boxes));
+  RunExchange exchange(pieces);
+  pieces.ForEachOwn(
+    [&](const RegionPiece& piece, Id number)
+    {
+      if (piece.Found.Count() == 0)
+      {
+        return;
+      }
+      constexpr Index3 still{};
+      const Index3& stride = pieces.All[number].Place.Stride;
+      for (const Index3& shift :
+        ShiftsOf(groups.at(piece.Group), pieces.All[number].Lattice, periodic))
+      {
+        tree.ForEachMeeting(Shifted(BoxInGroup(pieces, number), shift),
+          [&](const IndexBox& other)
+          {
+            if (std::tie(pieces.All[other.Owner].Place.Stride, other.Owner, still) <
+              std::tie(stride, number, shift))
+            {
+              exchange.Send(piece, number, other, shift);
+            }
+            return true;
+          });
+      }
+    });
+  return exchange.LinkArrivals(adjacency);
 }
 
 }

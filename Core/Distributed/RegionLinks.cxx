@@ -23,6 +23,7 @@ struct BorderFeature
 {
   Id Piece;
   Id Component;
+  Word Label;
   Id Size;
   /// A hash of its points' global ids, or 0.
   Word Name;
@@ -158,14 +159,16 @@ void ListBorder(const RegionPiece& piece, const std::vector<Bounds>& boxes, Adja
   {
     const Id component = ComponentOf(piece.Found, cellIds.IdAt(index));
     const bool joins = Joins(piece.Found, component);
+    const Word label = LabelOf(piece.Found, component);
     for (Id feature = features.OfCells.OffsetOf(index);
       feature < features.OfCells.OffsetOf(index + 1); ++feature)
     {
-      add(features.Points, feature, { number, firstComponent + component, 0, 0, joins, false });
+      add(features.Points, feature,
+        { number, firstComponent + component, label, 0, 0, joins, false });
     }
     if (!joins)
     {
-      add(corners, index, { number, firstComponent + component, 0, 0, false, true });
+      add(corners, index, { number, firstComponent + component, label, 0, 0, false, true });
     }
   }
 }
@@ -224,6 +227,7 @@ std::vector<Link> FindLinks(const std::vector<PieceSummary>& all,
   using Feature = const BorderFeature&;
   std::vector<Id> twins = MatchPositions(features, positions);
   Refine(twins, [&](Id one) { return 2 * all[features[one].Piece].Group + features[one].IsCell; });
+  Refine(twins, [&](Id one) { return features[one].Label; });
   const std::vector<bool> lacksNames = AnyTwin(features, twins,
     [&](Feature a, Feature b) { return a.Name == 0 || all[a.Piece].Whole != all[b.Piece].Whole; });
   Refine(twins, [&](Id one) { return lacksNames[twins[one]] ? 0 : features[one].Name; });

@@ -21,6 +21,9 @@ struct PieceSummary
   /// Among those of all pieces.
   Span Components;
   bool HasCellIds;
+  bool HasCells;
+  /// Its cells are all those of its lattice.
+  bool FillsLattice;
   /// It has no points unless the piece is on a lattice.
   LatticeCells Lattice;
   LatticePlace Place;
@@ -55,6 +58,11 @@ inline bool Joins(const Components& found, Id component)
   return !found.Takers || found.Takers.IdAt(component) >= 0;
 }
 
+inline Word LabelOf(const Components& found, Id component)
+{
+  return found.Labels ? found.Labels.Get<Word>(component) : NoLabel;
+}
+
 /// Two components that touch or, if neither joins, are one cell.
 using Link = std::array<Id, 2>;
 
@@ -70,6 +78,9 @@ inline void AddLink(std::vector<Link>& links, const Link& link)
 
 /// Adds the groups with so many lattices in one place that pairs of them would take too long.
 std::vector<Link> LinkByIndex(const AllPieces& pieces, Adjacency adjacency, std::set<Id>& piled);
+/// Between the opposite sides of each group's box. Throws InvalidInput if one has no such box.
+std::vector<Link> LinkAcrossSides(
+  const AllPieces& pieces, Adjacency adjacency, const PeriodicAxes& periodic);
 std::vector<Link> LinkByPosition(
   const AllPieces& pieces, Adjacency adjacency, const std::set<Id>& groups);
 

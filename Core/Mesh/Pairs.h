@@ -272,8 +272,7 @@ void PairUp(Context& context, const Faces& faces, const FacesToPair& given)
 #ifndef __CUDACC__
   if (context.SharesHostMemory())
   {
-    faces.WithQuickest([&](const auto& quick)
-      { PairsByCounting<Index, std::decay_t<decltype(quick)>>(context, quick, given); });
+    PairsByCounting<Index, Faces>(context, faces, given);
     return;
   }
 #endif

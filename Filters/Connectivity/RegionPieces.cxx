@@ -52,7 +52,7 @@ void ReadPiece(vtkDataSet* data, RegionPiece& piece, LatticeShape& shape)
 }
 
 std::vector<RegionPiece> ReadRegionPieces(const winnow::Ranks& ranks, vtkDataObject* input,
-  const std::vector<Leaf>& leaves, bool acrossBlocks)
+  const std::vector<Leaf>& leaves, bool acrossBlocks, bool isPeriodic)
 {
   std::vector<RegionPiece> pieces(leaves.size());
   const auto count = static_cast<Id>(leaves.size());
@@ -73,7 +73,7 @@ std::vector<RegionPiece> ReadRegionPieces(const winnow::Ranks& ranks, vtkDataObj
   std::vector<vtkDataSet*> blocks(count);
   const auto read = [&](Id index)
   {
-    if (!isAlone(index))
+    if (isPeriodic || !isAlone(index))
     {
       blocks[index] = vtkDataSet::SafeDownCast(leaves[index].Data);
       ReadPiece(blocks[index], pieces[index], shapes[index]);

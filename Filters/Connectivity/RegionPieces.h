@@ -10,6 +10,6 @@ namespace vtkwinnow
 
 /// One for each of the input's leaves, with no cells or components yet. Collective.
 std::vector<winnow::RegionPiece> ReadRegionPieces(const winnow::Ranks& ranks, vtkDataObject* input,
-  const std::vector<Leaf>& leaves, bool acrossBlocks);
+  const std::vector<Leaf>& leaves, bool acrossBlocks, bool isPeriodic);
 
 }

@@ -1,12 +1,12 @@
 #include "Regions.h"
 
+#include "../Bridge/DataSets.h"
 #include "../Pipeline/MapBlocks.h"
 #include "../Pipeline/Pieces.h"
 #include "../Pipeline/Run.h"
 #include "../Read/Faces.h"
 #include "../Read/Geometry.h"
 #include "../Read/Visibility.h"
-#include "../Surface/ExtractSurface.h"
 #include "../Write/BlockWriter.h"
 #include "RegionPieces.h"
 #include "Seeds.h"
@@ -25,6 +25,27 @@ namespace
 {
 
 constexpr const char* IdsName = "RegionId";
+constexpr const char* SizesName = "RegionSize";
+
+/// No array if the block lacks it.
+Array ReadRegionLabels(Block& block, const ArrayChoice& choice)
+{
+  const FoundArray found = choice.Find(block.Input);
+  if (found && found.Array->GetNumberOfComponents() != 1)
+  {
+    throw winnow::InvalidInput(choice.Describe() + " has several components, but a label has one");
+  }
+  return found ? block.Read(found.Array, found.Tuples, 0) : Array{};
+}
+
+void MeasureRegions(Block& block, RegionPiece& piece)
+{
+  const winnow::CellGeometry geometry = ReadGeometry(block);
+  winnow::CellSizes sizes = SizesOf(block.Context, geometry);
+  sizes.Stored = Download(block.Context, sizes.Stored);
+  piece.Measures =
+    MeasureComponents(piece.Found, geometry.Cells, sizes, block.ReadGhosts(vtkDataObject::CELL));
+}
 
 void FindComponents(Block& block, const RegionRequest& request, const std::vector<Id>& seeds,
   bool isPiece, RegionPiece& piece)
@@ -43,6 +64,8 @@ void FindComponents(Block& block, const RegionRequest& request, const std::vecto
   {
     roles.Joining = RuleOnCells(block, *request.Joining, CornerRule::Range);
   }
+  roles.Labels = request.LabelArray ? ReadRegionLabels(block, *request.LabelArray) : Array{};
+  roles.Periodic = isPiece ? winnow::PeriodicAxes{} : request.Periodic;
   if (request.Adjacency != winnow::Adjacency::Point)
   {
     cells = WithFaces(block, cells, DistinctTypes(cells));
@@ -50,6 +73,10 @@ void FindComponents(Block& block, const RegionRequest& request, const std::vecto
   piece.Found =
     Download(block.Context, winnow::FindComponents(block.Context, cells, roles, request.Adjacency));
   piece.Cells = cells;
+  if (request.Sizes && piece.Found.Count() > 0)
+  {
+    MeasureRegions(block, piece);
+  }
 }
 
 void AddIds(Block& block, int association, vtkDataArray* ids)
@@ -85,6 +112,10 @@ void LabelRegions(Block& block, const winnow::Components& found, const Numbering
     output.Mask(vtkDataObject::CELL, kept);
   }
   AddIds(block, vtkDataObject::CELL, Adopt(LabelCells(found, numbering)));
+  if (numbering.Sizes)
+  {
+    output.AddArray(vtkDataObject::CELL, SizesName, SizeCells(found, numbering));
+  }
 }
 
 void ExtractRegions(Block& block, const winnow::Components& found, const Numbering& numbering,
@@ -116,12 +147,18 @@ void ExtractRegions(Block& block, const winnow::Components& found, const Numberi
   output.CarryArrays(vtkDataObject::POINT, kept.Points);
   shared.FlagDuplicates(block, kept.Points);
   output.CarryArrays(vtkDataObject::CELL, kept.Cells);
+  const Array ids =
+    request.Colors || request.Sizes ? LabelCells(found, numbering, kept.Cells) : Array{};
   if (request.Colors)
   {
-    const Array ids = LabelCells(found, numbering, kept.Cells);
     AddIds(block, vtkDataObject::CELL, AdoptIds(ids));
     AddIds(block, vtkDataObject::POINT,
       AdoptIds(GatherOnHost(ids, GatherMap::Of(firstCells, ids.Tuples))));
+  }
+  if (request.Sizes)
+  {
+    output.AddArray(vtkDataObject::CELL, SizesName,
+      GatherOnHost(numbering.Sizes, GatherMap::Of(ids, numbering.Count)));
   }
 }
 
@@ -132,15 +169,16 @@ Id WriteRegions(Run& run, const RegionRequest& request)
   const winnow::Ranks& ranks = run.Ranks;
   std::vector<Leaf> leaves;
   ranks.Together([&] { leaves = LeavesOf(run.Input, Tables::Refused); });
+  const bool isPeriodic = winnow::HasAny(request.Periodic);
   std::vector<RegionPiece> pieces =
-    ReadRegionPieces(ranks, run.Input, leaves, request.AcrossBlocks);
+    ReadRegionPieces(ranks, run.Input, leaves, request.AcrossBlocks, isPeriodic);
   const std::vector<std::vector<Id>> seeds = request.Closest
     ? FindClosestPoints(ranks, leaves, pieces, *request.Closest)
     : std::vector(leaves.size(), request.Seeds);
   const auto forEachBlock = [&](const std::function<void(Block&, RegionPiece&)>& work)
   {
     const auto onBlock = [&](Block& block) { work(block, pieces[block.Index]); };
-    ranks.Together([&] { MapBlocks(run, run.GetOutput(), SurfaceWorkload, onBlock); });
+    ranks.Together([&] { MapBlocks(run, run.GetOutput(), NeighbourWorkload, onBlock); });
   };
   const auto shared = request.Labels ? std::nullopt : std::make_optional<Pieces>(run, ranks);
   const auto write = [&](Block& block, const RegionPiece& piece, const Numbering& numbering)
@@ -155,24 +193,35 @@ Id WriteRegions(Run& run, const RegionRequest& request)
     }
   };
 
-  if (ranks.Count() == 1 && leaves.size() == 1)
+  std::vector<Numbering> numberings(1);
+  const auto addSizes = [&]
+  {
+    if (request.Sizes)
+    {
+      AddUpSizes(ranks, pieces, numberings);
+    }
+  };
+
+  if (ranks.Count() == 1 && leaves.size() == 1 &&
+    (!isPeriodic || (ExtentOf(vtkDataSet::SafeDownCast(leaves.front().Data)) && !request.Joining)))
   {
     // One visit, so that the cells are uploaded once.
-    Numbering numbering;
     forEachBlock(
       [&](Block& block, RegionPiece& piece)
       {
         FindComponents(block, request, seeds.front(), false, piece);
-        numbering = NumberRegions(piece.Found.Totals, request.Choice);
-        write(block, piece, numbering);
+        numberings.front() = NumberRegions(piece.Found.Totals, request.Choice);
+        addSizes();
+        write(block, piece, numberings.front());
       });
-    return numbering.Count;
+    return numberings.front().Count;
   }
 
   forEachBlock([&](Block& block, RegionPiece& piece)
     { FindComponents(block, request, seeds[block.Index], true, piece); });
-  const std::vector<Numbering> numberings =
-    NumberAcrossPieces(ranks, pieces, request.Adjacency, request.Choice);
+  numberings =
+    NumberAcrossPieces(ranks, pieces, request.Adjacency, request.Periodic, request.Choice);
+  addSizes();
   forEachBlock(
     [&](Block& block, RegionPiece& piece) { write(block, piece, numberings[block.Index]); });
   return numberings.back().Count;

@@ -20,9 +20,13 @@ struct RegionRequest
   std::optional<winnow::Position> Closest;
   /// Only the cells whose values meet it join.
   std::optional<Criteria> Joining;
+  /// Only the cells whose values in it are equal join.
+  std::optional<ArrayChoice> LabelArray;
+  winnow::PeriodicAxes Periodic{};
   bool AcrossBlocks = false;
   bool Labels = false;
   bool Colors = false;
+  bool Sizes = false;
   int Precision = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "MapBlocks.h"
 
 #include "../Bridge/DataSetCache.h"
+#include "../Bridge/DataSets.h"
 #include "../Bridge/MissingArray.h"
 #include "../Write/Outputs.h"
 #include "../Write/SharedArrays.h"
@@ -18,6 +19,12 @@ using winnow::Id;
 
 namespace vtkwinnow
 {
+Workload NeighbourWorkload(vtkDataSet* leaf)
+{
+  return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::SurfaceListed,
+    leaf->GetNumberOfCells() };
+}
+
 void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays)
 {
   const auto missing = FirstMissing(winnow::Ranks(), LeavesOf(run.Input, Tables::Refused), arrays);

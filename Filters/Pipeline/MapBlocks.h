@@ -14,6 +14,9 @@ class Run;
 using winnow::Workload;
 using MeasureBlock = std::function<Workload(vtkDataSet*)>;
 
+/// For work that finds which cells touch.
+Workload NeighbourWorkload(vtkDataSet* leaf);
+
 /// Throws InvalidInput if there is data, and one of the arrays is nowhere in it. For one piece of
 /// several it only warns: the others may have the array, and asking would mean waiting for them.
 WINNOWFILTERS_EXPORT void RequireArrays(const Run& run, const std::vector<ArrayChoice>& arrays);

@@ -87,6 +87,16 @@ std::vector<vtkAlgorithm*> Upstream(vtkInformation* inputInfo)
   return chain;
 }
 
+void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo)
+{
+  using Keys = vtkStreamingDemandDrivenPipeline;
+  if (outputInfo->Get(Keys::UPDATE_NUMBER_OF_PIECES()) > 1)
+  {
+    inputInfo->Set(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS(),
+      outputInfo->Get(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS()) + 1);
+  }
+}
+
 winnow::Ranks RanksToAsk(const Run& run, bool aboutFaces)
 {
   const std::vector<vtkAlgorithm*> chain = Upstream(run.InputInfo);

@@ -17,6 +17,9 @@ class Run;
 /// The filters and the source that an input comes from, the nearest first.
 std::vector<vtkAlgorithm*> Upstream(vtkInformation* inputInfo);
 
+/// Asks the input for a further layer of ghost cells, if a piece of it is wanted.
+void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo);
+
 /// The run's ranks, where only they can tell which points, or faces, a piece shares; otherwise this
 /// rank alone. It goes by the pipeline and the type of data, so every rank gives the same answer.
 winnow::Ranks RanksToAsk(const Run& run, bool aboutFaces);

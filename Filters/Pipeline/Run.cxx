@@ -77,6 +77,7 @@ Run::Run(vtkWinnowFilter& filter, vtkInformation* inputInfo, vtkInformation* out
     [this](winnow::Context& context, const std::string& why) { this->AddUsage(context, why); } }
   , OutputInfo(outputInfo)
   , Original(this->IsInParaView ? filter.GetPostFilter()->GetInputDataObject(0, 0) : nullptr)
+  , Inherited(std::exchange(filter.HandedOn, {}))
 {
   // There KeepOnDevice is on unasked, so nobody has promised to announce a write in place.
   if (this->IsInParaView)
@@ -157,6 +158,13 @@ Block Run::OpenBlock(winnow::Context& context, vtkDataObject* leaf, vtkDataSet* 
   return { context, leaf, vtkDataSet::SafeDownCast(leaf), output,
     caches ? this->CacheOf(leaf) : std::make_shared<DataSetCache>(CacheEntry::OneRun),
     caches && output ? std::make_shared<DataSetCache>(CacheEntry::BetweenRuns) : nullptr, {} };
+}
+
+std::shared_ptr<CacheEntry> Run::HandOn(std::size_t key, std::shared_ptr<CacheEntry> entry)
+{
+  const std::lock_guard lock(this->Mutex);
+  this->Filter.HandedOn[key] = std::move(entry);
+  return this->Inherited[key];
 }
 
 void Run::AddUsage(winnow::Context& context, const std::string& fallbackReason)

@@ -43,6 +43,11 @@ public:
   /// A block of the input, and of the output if it has one, with the caches that suit the context.
   Block OpenBlock(winnow::Context& context, vtkDataObject* leaf, vtkDataSet* output = nullptr);
 
+  /// Leaves a cache entry for the filter's next run, and returns the one that its last run left
+  /// under this key, if any. Thread-safe.
+  std::shared_ptr<winnow::CacheEntry> HandOn(
+    std::size_t key, std::shared_ptr<winnow::CacheEntry> entry);
+
   /// Adds what a context has done since the last call. Thread-safe.
   void AddUsage(winnow::Context& context, const std::string& fallbackReason);
   const Usage& GetUsage() const { return this->Total; }
@@ -74,6 +79,8 @@ private:
   vtkDataObject* Original;
   std::unordered_map<vtkDataObject*, vtkDataObject*> OriginalLeaves;
   std::once_flag LeavesPaired;
+
+  std::map<std::size_t, std::shared_ptr<winnow::CacheEntry>> Inherited;
 
   std::mutex Mutex;
   Usage Total;

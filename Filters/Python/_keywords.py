@@ -163,6 +163,13 @@ class Regions(GivesMesh, total=False):
     region_id_assignment_mode: Annotated[RegionOrder, "The order of the ids, by number of cells."]
     adjacency: Annotated[Literal["point", "edge", "face"], "What two cells must share to join."]
     minimum_region_size: Annotated[int, "Drop the regions of fewer cells.", "10"]
+    label_array: Annotated[
+        Optional[str], "Cells join only where this cell array is equal.", "'tissue'"
+    ]
+    periodic: Annotated[
+        Sequence[bool], "Along x, y and z: whether a lattice's sides touch.", "(True, True, False)"
+    ]
+    pass_region_sizes: Annotated[bool, "Add RegionSize: each region's volume, area or length."]
     across_blocks: Annotated[bool, "Regions also join where different blocks meet."]
 
 

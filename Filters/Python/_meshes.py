@@ -8,6 +8,7 @@ Each takes a VTK or PyVista data set or composite, and returns one of the same f
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
@@ -287,6 +288,8 @@ def connectivity(data: Any, scalars: ArrayName | None = None, **options: Any) ->
             options["extraction_mode"] = mode
     if options.get("scalar_range") is not None:
         options.setdefault("scalar_connectivity", True)
+    if isinstance(periodic := options.get("periodic"), Iterable):
+        options["periodic"] = [int(flag) for flag in periodic]
     if scalars is not None and not options.get("scalar_connectivity"):
         raise WinnowError("scalars has no effect without a scalar_range")
     return run(vtkWinnowConnectivity(), data, options, ConnectivityOptions, scalars)

@@ -16,11 +16,9 @@
 
 #include <vtkCellData.h>
 #include <vtkDataSetAttributes.h>
-#include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkQuadraticWedge.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkWedge.h>
 
 using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Rule;
@@ -55,7 +53,8 @@ struct FoundFaces
   std::shared_ptr<DataSetCache> Cache{};
 };
 
-FoundFaces FindFaces(Block& block, SurfaceRequest request, bool curvedApart, bool isShared)
+FoundFaces FindFaces(
+  Run& run, Block& block, SurfaceRequest request, bool curvedApart, bool isShared)
 {
   FoundFaces found{ std::move(request) };
   found.Input = block.Input;
@@ -97,10 +96,16 @@ FoundFaces FindFaces(Block& block, SurfaceRequest request, bool curvedApart, boo
   job.WantCells =
     keepsIds || wanted.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
   job.WantFaceNumbers = found.AsCells;
+  if (!cells.Lattice && !keepsIds && !wanted.Excluded && !types.empty() && AreOfOnePolyKind(types))
+  {
+    job.Options.OnlyKind = KindOf(types.front());
+  }
   if (block.CachesOutput() && cells.Corners.Ids.Entry)
   {
     job.NeighboursEntry = block.Cache->EntryOf(
       nullptr, job.Options.CurvedApart ? MeshNeighboursByOrder : MeshNeighbours);
+    job.EarlierEntry =
+      run.HandOn(2 * block.Index + (job.Options.CurvedApart ? 1 : 0), job.NeighboursEntry);
   }
   found.Piece.Cells = job.Cells;
   winnow::Boundary uncovered;
@@ -257,12 +262,6 @@ void RemoveWalls(
 
 }
 
-Workload SurfaceWorkload(vtkDataSet* leaf)
-{
-  return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::SurfaceListed,
-    leaf->GetNumberOfCells() };
-}
-
 void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool curvedApart,
   const ReadSurfaceRequest& read)
 {
@@ -270,12 +269,12 @@ void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool cur
   const std::vector<Piece>& leaves = pieces.OfLeaves();
   if (ranks.Total(std::count_if(leaves.begin(), leaves.end(), TellsWhatItShares)) == 0)
   {
-    MapBlocks(run, output, SurfaceWorkload,
+    MapBlocks(run, output, NeighbourWorkload,
       [&](Block& block)
       {
         if (const std::optional<SurfaceRequest> request = read(block))
         {
-          WriteFaces(block, FindFaces(block, *request, curvedApart, false), pieces);
+          WriteFaces(block, FindFaces(run, block, *request, curvedApart, false), pieces);
         }
       });
     return;
@@ -287,10 +286,10 @@ void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool cur
     if (const std::optional<SurfaceRequest> request = read(block))
     {
       const bool isShared = leaves[block.Index].Data != nullptr;
-      blocks[block.Index] = FindFaces(block, *request, curvedApart, isShared);
+      blocks[block.Index] = FindFaces(run, block, *request, curvedApart, isShared);
     }
   };
-  ranks.Together([&] { MapBlocks(run, output, SurfaceWorkload, find); });
+  ranks.Together([&] { MapBlocks(run, output, NeighbourWorkload, find); });
   RemoveWalls(pieces, blocks, curvedApart);
   std::vector<DividedPiece> divided(leaves.size());
   const auto write = [&](Block& block)
@@ -306,20 +305,10 @@ void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool cur
       }
     }
   };
-  ranks.Together([&] { MapBlocks(run, output, SurfaceWorkload, write); });
+  ranks.Together([&] { MapBlocks(run, output, NeighbourWorkload, write); });
   const auto addsNone = [](const DividedPiece& piece) { return piece.NewPoints.empty(); };
   divided.erase(std::remove_if(divided.begin(), divided.end(), addsNone), divided.end());
   FlagSharedNewPoints(ranks, divided);
-}
-
-void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo)
-{
-  using Keys = vtkStreamingDemandDrivenPipeline;
-  if (outputInfo->Get(Keys::UPDATE_NUMBER_OF_PIECES()) > 1)
-  {
-    inputInfo->Set(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS(),
-      outputInfo->Get(Keys::UPDATE_NUMBER_OF_GHOST_LEVELS()) + 1);
-  }
 }
 
 }

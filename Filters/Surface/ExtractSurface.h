@@ -31,8 +31,6 @@ struct SurfaceRequest
   vtkPolyData* Excluded = nullptr;
 };
 
-Workload SurfaceWorkload(vtkDataSet* leaf);
-
 /// Nothing for a block that stays empty. It may replace the block's input.
 using ReadSurfaceRequest = std::function<std::optional<SurfaceRequest>(Block&)>;
 
@@ -41,8 +39,5 @@ using ReadSurfaceRequest = std::function<std::optional<SurfaceRequest>(Block&)>;
 /// cancel that of a linear one. Collective over their ranks.
 void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool curvedApart,
   const ReadSurfaceRequest& read);
-
-/// Asks the input for a further layer of ghost cells, if a piece of it is wanted.
-void RequestGhostLayer(vtkInformation* inputInfo, vtkInformation* outputInfo);
 
 }

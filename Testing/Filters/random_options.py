@@ -136,6 +136,8 @@ def connectivity(draw):
     }
     if draw.chance(0.25):
         options |= {"ScalarConnectivity": True, "ScalarRange": (1, 3), "Array": (POINTS, "w")}
+    if draw.chance(0.25):
+        options["LabelArray"] = "label"
     return options
 
 

@@ -84,6 +84,9 @@ class _Piece:
         self.present = self.joins = visible(self.mesh)
         self.point_ids = _global_ids(source.point_data)
         self.cell_ids = _global_ids(source.cell_data)
+        self.labels = [None] * len(self.present)
+        if "LabelArray" in options and (found := find(source.cell_data, options["LabelArray"])):
+            self.labels = [x if x == x else None for x in found.values[:, 0].tolist()]
         if options.get("ScalarConnectivity"):
             values = find(source.point_data, options["Array"][1]).values[:, 0].astype(float)
             low, high = options["ScalarRange"]
@@ -128,10 +131,11 @@ def _shared(pieces, features):
         piece: list(map(tuple, piece.mesh.points.values.astype(dtype).tolist())) for piece in mates
     }
     places, names = defaultdict(set), {}
-    for piece, points in {
+    for piece, points, label in {
         feature for own in features.values() for feature in own if feature[0] in at
     }:
-        places[piece.group, frozenset(at[piece][point] for point in points)].add((piece, points))
+        place = piece.group, frozenset(at[piece][point] for point in points), label
+        places[place].add((piece, points))
     for place, twins in places.items():
         by_ids = len({piece.whole for piece, _ in twins}) == 1 and all(
             p.point_ids for p, _ in twins
@@ -143,7 +147,7 @@ def _shared(pieces, features):
             if len({piece for piece, _ in members}) > 1:
                 if np.isinf(list(place[1])).any():
                     raise UnspecifiedError
-                names |= dict.fromkeys(members, (place, ids))
+                names |= {(*member, place[2]): (place, ids) for member in members}
     return names
 
 
@@ -166,7 +170,7 @@ def _flood(pieces, cells, adjacency):
     for piece, cell in cells:
         kind, faces = int(piece.mesh.cells.types[cell]), piece.mesh.cells.faces.get(cell)
         own = _features(kind, lists[piece][cell], faces, adjacency)
-        features[piece, cell] = [(piece, points) for points in own]
+        features[piece, cell] = [(piece, points, piece.labels[cell]) for points in own]
     names = _shared(pieces, features)
     for piece, cell in cells:
         features[piece, cell] = [names.get(feature, feature) for feature in features[piece, cell]]

@@ -61,6 +61,8 @@ def random_options(draw):
     }
     if draw.chance(0.25):
         options |= {"ScalarConnectivity": True, "ScalarRange": (1, 3), "Array": (POINTS, "w")}
+    if draw.chance(0.3):
+        options["LabelArray"] = "label"
     return options
 
 
@@ -90,7 +92,9 @@ def test_random_pieces(winnow, draw):
         data = create.grid(draw.bulk.randint(0, (4, 2, 1), (count, 3)) * 0.1, cells)
         if draw.chance(0.5):
             data.GetPointData().SetGlobalIds(create.array(draw.bulk.randint(0, 2, count), "ids"))
-        return create.attach(data, point={"w": draw.bulk.randint(0, 3, count) * 0.75})
+        labels = draw.bulk.randint(0, 2, len(cells)).astype(draw.choice(["i1", "u8", "f4"]))
+        weights = draw.bulk.randint(0, 3, count) * 0.75
+        return create.attach(data, point={"w": weights}, cell={"label": labels})
 
     more = {"AcrossBlocks": draw.chance(0.5), "Adjacency": draw.randint(POINT, FACE)}
     check(winnow, draw.tree(leaf), random_options(draw) | more)

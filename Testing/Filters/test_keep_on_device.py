@@ -13,6 +13,7 @@ from harness import between, configure, expected, runtime, within
 from model import CELLS, POINTS, ROWS, cell_types, read, view
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonSystem import vtkTimerLog
 from vtkmodules.vtkFiltersGeneral import vtkTimeSourceExample
 
 pytestmark = pytest.mark.usefixtures("clean_runtime")
@@ -415,6 +416,23 @@ def test_the_faces_of_a_mesh_are_matched_once_for_all_bounds(winnow, mode):
     configure(threshold, **SLIDERS["Threshold"])
     winnow.update(last)
     assert runtime.GetPeakDeviceBytes() - before < links
+
+
+@pytest.mark.parametrize("kind", ["Surface", "Threshold"])
+def test_the_faces_of_time_steps_are_matched_once_while_the_cells_stay(winnow, kind):
+    options = {"OutputMode": 2} if kind == "Threshold" else {}
+    algorithm = keeping(winnow, kind, **options)
+    for step, matches in enumerate([True, False, False, True, False]):
+        data = workloads.voxels(9)
+        view(data.GetPoints().GetData())[:] += step
+        if step >= 3:
+            corners = view(data.GetCells().GetConnectivityArray())
+            corners[800:808] = corners[:8]
+        algorithm.SetInputDataObject(data)
+        vtkTimerLog.ResetLog()
+        is_current(winnow, kind, algorithm, **options)
+        stages = map(vtkTimerLog.GetEventString, range(vtkTimerLog.GetNumberOfEvents()))
+        assert ("Winnow: match faces" in stages) == matches
 
 
 def test_a_chain_of_near_points_uploads_only_the_hosts_verdicts(device):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from compare import same, same_arrays
 from harness import between, expected, messages, output_of, stock
-from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read
+from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read, view
 from parity import same_as_stock, same_faces
 from scipy import ndimage
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
@@ -181,9 +181,32 @@ def test_files_without_numeric_arrays_with_a_coordinate_for_one(winnow, name):
         winnow.check(kind, data, Array=array, Component=3)
 
 
+def frog():
+    """The header understates the compressed size, so the reader leaves the last samples unset."""
+    scan = load("frogtissue/frogtissue.mhd")
+    view(scan.GetPointData().GetScalars())[30_963_285:] = 0
+    return scan
+
+
+@pytest.mark.parametrize(("step", "counts"), [(1, (128, 437)), (2, (142, 369))])
+def test_touching_tissues_of_the_frog_stay_apart(winnow, step, counts):
+    """The counts are cc3d's, for all samples and for every second one within each slice."""
+    scan = frog()
+    samples = view(scan.GetPointData().GetScalars()).reshape(scan.GetDimensions()[::-1])
+    samples = samples[:, ::step, ::step]
+    data = create.image(samples.shape[::-1], point={"tissue": samples.ravel()})
+    voxels = {"Array": (POINTS, "tissue"), "SamplesAsVoxels": True, "OutputMode": 1}
+    body = winnow.make("Threshold", data, **voxels, **between(1, 29))
+    for options, count in zip(({}, {"LabelArray": "tissue"}), counts, strict=True):
+        regions = winnow.make("Connectivity", OutputMode=1, **options)
+        regions.SetInputConnection(body.GetOutputPort())
+        regions.Update()
+        assert regions.GetNumberOfExtractedRegions() == count
+
+
 def test_the_tissues_of_the_frog(winnow):
     # Too large for the references, so stock and NumPy stand in.
-    data, array = load("frogtissue/frogtissue.mhd"), (POINTS, "MetaImage")
+    data, array = frog(), (POINTS, "MetaImage")
     options = {"Array": array, **between(1, 29)}
     threshold = winnow.make("Threshold", data, **options)
     body = winnow.update(threshold)

@@ -124,6 +124,9 @@ OPTIONS = {
         "OutputMode": "Label",
         "ColorRegions": 0,
         "AcrossBlocks": 1,
+        "LabelArray": "band",
+        "Periodic": [1, 0, 1],
+        "PassRegionSizes": 1,
         "RegionIdAssignmentMode": "Cell Count Descending",
         "ScalarConnectivity": 1,
         "ScalarRange": [2.0, 3.0],
@@ -169,6 +172,15 @@ OPTIONS_OF_1_0 = {
     for name, options in OPTIONS.items()
     if name not in ADDED_SINCE_1_0
 }
+ADDED_SINCE_1_1 = {
+    "WinnowConnectivity.LabelArray",
+    "WinnowConnectivity.Periodic",
+    "WinnowConnectivity.PassRegionSizes",
+}
+OPTIONS_OF_1_1 = {
+    name: {key: value for key, value in options.items() if f"{name}.{key}" not in ADDED_SINCE_1_1}
+    for name, options in OPTIONS.items()
+}
 
 
 def new_input():
@@ -176,10 +188,19 @@ def new_input():
     return apply("Calculator", steps, ResultArrayName="band", Function="floor(RTData/50)")
 
 
+def input_for(name, chosen, source):
+    """The source has no cell arrays, and saved states hold it as it is."""
+    needs_cells = name == "WinnowConnectivity" and "LabelArray" in chosen
+    return pv.PointDatatoCellData(Input=source, PassPointData=1) if needs_cells else source
+
+
 def build(options=OPTIONS):
     """The filters by name, each also registered under it."""
     source = new_input()
-    proxies = {name: apply(name, source, **chosen) for name, chosen in options.items()}
+    proxies = {
+        name: apply(name, input_for(name, chosen, source), **chosen)
+        for name, chosen in options.items()
+    }
     for name, proxy in proxies.items():
         pv.RenameSource(name, proxy)
     return proxies

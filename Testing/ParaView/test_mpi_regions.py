@@ -42,6 +42,21 @@ class Regions(Parallel):
             self.assertEqual(proxy.GetPropertyValue("NumberOfExtractedRegions"), whole.max() + 1)
             assert_equal(read(output(proxy)).children[0].cell("RegionId"), whole[layers].ravel())
 
+    def test_a_periodic_box_joins_its_first_and_last_slabs(self):
+        values = np.array([1, 2, 2, 2, 3, 3, 2, 2, 2, 2, 2, 2, 1, 1])
+        layers = share(range(14))
+        piece = dm.vtkImageData()
+        if len(layers):
+            arrays = {"v": values[layers]}
+            piece = create.image((2, 2, len(layers) + 1), first=(0, 0, layers[0]), cell=arrays)
+        options = {"LabelArray": "v", "Periodic": [0, 0, 1], "PassRegionSizes": 1}
+        source = source_of(create.blocks(piece))
+        proxy = self.winnow("WinnowConnectivity", source, OutputMode="Label", **options)
+        ids = np.repeat([0, 1, 2, 3, 0], [1, 3, 2, 6, 2])
+        found = read(output(proxy)).children[0]
+        assert_equal(found.cell("RegionId"), ids[layers])
+        assert_equal(found.cell("RegionSize"), np.bincount(ids)[ids][layers])
+
     def test_from_a_scan_to_its_pores(self):
         values = whole_wavelet().reshape(21, 21, 21)
         whole = label((values >= 140) & (values <= 150), "Face")

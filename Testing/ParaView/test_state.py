@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from every_option import OPTIONS, OPTIONS_OF_1_0, build, new_input
+from every_option import OPTIONS, OPTIONS_OF_1_0, OPTIONS_OF_1_1, build, input_for, new_input
 from harness import FILTERS, HERE, TestCase, apply, assert_equal, assert_same, main
 from paraview import simple as pv
 from paraview import smstate, smtrace
@@ -71,7 +71,9 @@ class State(TestCase):
         )
 
     def test_the_state_of_version_1_1_loads(self):
-        self.assert_restored(lambda: pv.LoadState(str(HERE / "EveryOption-1.1.pvsm")))
+        self.assert_restored(
+            lambda: pv.LoadState(str(HERE / "EveryOption-1.1.pvsm")), OPTIONS_OF_1_1
+        )
 
     def test_a_new_state_loads(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -93,7 +95,7 @@ class State(TestCase):
         source = new_input()
         smtrace.start_trace()
         for name, options in OPTIONS.items():
-            proxy = apply(name, source)
+            proxy = apply(name, input_for(name, options, source))
             # The panel brackets each Apply with such an item.
             applied = smtrace.PropertiesModified(proxy)
             for key, value in options.items():

@@ -36,7 +36,8 @@ AllPieces Summarise(const Ranks& ranks, const std::vector<RegionPiece>& own)
   {
     const CellsOnLattice on = piece.OnLattice.value_or(CellsOnLattice{});
     all.push_back({ ranks.Own(), piece.Mesh, piece.Whole, piece.Group, { 0, piece.Found.Count() },
-      static_cast<bool>(piece.CellIds), on.Lattice, on.Place });
+      static_cast<bool>(piece.CellIds), piece.Cells.Count() > 0, piece.Cells.Lattice.has_value(),
+      on.Lattice, on.Place });
   }
   all = ranks.Gather(all);
   Id first = 0;
@@ -50,7 +51,8 @@ AllPieces Summarise(const Ranks& ranks, const std::vector<RegionPiece>& own)
   return { ranks, own, first, std::move(all) };
 }
 
-std::vector<Link> GatherLinks(const AllPieces& pieces, Adjacency adjacency)
+std::vector<Link> GatherLinks(
+  const AllPieces& pieces, Adjacency adjacency, const PeriodicAxes& periodic)
 {
   std::set<Id> byPosition;
   std::vector<Link> links = LinkByIndex(pieces, adjacency, byPosition);
@@ -66,6 +68,11 @@ std::vector<Link> GatherLinks(const AllPieces& pieces, Adjacency adjacency)
   if (!byPosition.empty())
   {
     const std::vector<Link> more = LinkByPosition(pieces, adjacency, byPosition);
+    links.insert(links.end(), more.begin(), more.end());
+  }
+  if (HasAny(periodic))
+  {
+    const std::vector<Link> more = LinkAcrossSides(pieces, adjacency, periodic);
     links.insert(links.end(), more.begin(), more.end());
   }
   std::sort(links.begin(), links.end());
@@ -274,10 +281,10 @@ Numbering NumberLinked(const std::vector<PieceComponent>& components, const std:
 }
 
 std::vector<Numbering> NumberAcrossPieces(const Ranks& ranks, const std::vector<RegionPiece>& own,
-  Adjacency adjacency, const RegionChoice& choice)
+  Adjacency adjacency, const PeriodicAxes& periodic, const RegionChoice& choice)
 {
   const AllPieces pieces = Summarise(ranks, own);
-  const std::vector<Link> links = GatherLinks(pieces, adjacency);
+  const std::vector<Link> links = GatherLinks(pieces, adjacency, periodic);
   const std::vector<Id> sorted = SortComponents(pieces);
   const Numbering all = NumberLinked(GatherComponents(pieces), sorted, links, choice);
   std::vector<Numbering> numberings(own.size() + 1, { {}, all.Count });

@@ -37,19 +37,19 @@ struct LabelPortal
   {
   }
 
-  /// Equal labels have equal keys, whatever their types.
+  /// Equal for equal labels.
   WINNOW_HD Word KeyAt(Id cell) const
   {
-    if (!IsFloatingPoint(this->Values.Type))
-    {
-      return this->Values.Key(cell);
-    }
+    const Word key = this->Values.Key(cell);
+    return IsFloatingPoint(this->Values.Type) && std::isnan(BitCast<double>(key)) ? NoLabel : key;
+  }
+  /// The same among arrays of different types.
+  WINNOW_HD Word CommonKeyAt(Id cell) const
+  {
     const double value = this->Values.AsDouble(cell);
-    if (std::abs(value) < 0x1p53 && value == std::trunc(value))
-    {
-      return KeyOf(static_cast<Id>(value));
-    }
-    return std::isnan(value) ? Word{ 0x7ff8 } << 48 : KeyOf(value);
+    const bool isWhole =
+      IsFloatingPoint(this->Values.Type) && std::abs(value) < 0x1p63 && value == std::trunc(value);
+    return isWhole ? KeyOf(static_cast<Id>(value)) : this->KeyAt(cell);
   }
   /// All are, if there are no labels.
   WINNOW_HD bool AreAlike(Id a, Id b) const

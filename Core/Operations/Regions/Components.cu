@@ -1,7 +1,9 @@
 // The nodes are the runs of present cells. Where cells join by their features, each is a run.
 #include "Backends.h"
 #include "CellRuns.h"
+#include "Mesh/Match.h"
 #include "Mesh/Sets.h"
+#include "Runtime/Environment.h"
 
 #include <winnow/Ranges.h>
 #include <winnow/primitives/Copy.h>
@@ -53,9 +55,50 @@ Buffer<Id> FindFirstUsers(
   return users;
 }
 
+/// A feature's name, with the label of a cell that has it.
+struct LabelledName
+{
+  IdPortal Names;
+  ReadPortal<Word> Labels;
+
+  WINNOW_HD Word Hash(Id entry, Word seed) const
+  {
+    return Mix(Mix(seed, this->Names.Get(entry)), this->Labels.Get(entry));
+  }
+  WINNOW_HD bool AreEqual(Id a, Id b) const
+  {
+    return this->Names.Get(a) == this->Names.Get(b) && this->Labels.Get(a) == this->Labels.Get(b);
+  }
+};
+
+/// New names, which cells have in common only if their labels are equal too.
+IdLists PartByLabel(Context& context, IdLists names, const GatherMap& present, LabelPortal labels)
+{
+  const Id count = names.Ids.Tuples;
+  Buffer<Word> keyBuffer(context, count);
+  const auto keys = keyBuffer.Writer();
+  const IdListPortal input(context, names);
+  ForEachMapped(context, present,
+    [=] WINNOW_HD(Id cell, Id node)
+    {
+      const Word key = labels.KeyAt(cell);
+      const Span entries = input.Entries(node);
+      for (Id entry = entries.Begin; entry < entries.End; ++entry)
+      {
+        keys.Set(entry, key);
+      }
+    });
+  const LabelledName identity{ input.Ids, keyBuffer.Reader() };
+  names.Ids = NeedsWideIds(count)
+    ? ArrayOf(context, MatchBy<Word>(context, identity, count))
+    : ArrayOf(context, MatchBy<std::uint32_t>(context, identity, count));
+  names.Limit = count;
+  return names;
+}
+
 /// For each node, the ids of its features, which are equal where those are.
-IdLists NameFeatures(
-  Context& context, const CellSet& cells, const GatherMap& present, Adjacency adjacency)
+IdLists NameFeatures(Context& context, const CellSet& cells, const GatherMap& present,
+  Adjacency adjacency, const Array& labels)
 {
   const Features features = ListFeatures(context, cells, present, adjacency);
   IdLists names = features.OfCells;
@@ -64,7 +107,7 @@ IdLists NameFeatures(
     names.Ids = MatchSets(context, features.Points);
     names.Limit = features.Points.Count;
   }
-  return names;
+  return labels ? PartByLabel(context, names, present, { context, labels }) : names;
 }
 
 void JoinSharing(
@@ -135,6 +178,24 @@ Array NoteTakers(
   return noted;
 }
 
+/// As Components::Labels.
+Array NoteLabels(
+  Context& context, const GatherMap& heads, const GatherMap& roots, LabelPortal labels)
+{
+  Array noted = Array::Allocate(context, ValueType::UInt64, roots.Count);
+  const auto output = WriterOf<Word>(context, noted);
+  const MapPortal numbers(context, roots);
+  ForEachMapped(context, heads,
+    [=] WINNOW_HD(Id cell, Id node)
+    {
+      if (numbers.Has(node))
+      {
+        output.Set(numbers.NewId(node), labels.CommonKeyAt(cell));
+      }
+    });
+  return noted;
+}
+
 /// Neighbours in the order are mostly of one component, so each row of them adds once.
 Array AddUp(Context& context, const Components& found, Id count, RolePortal owned, RolePortal seeds)
 {
@@ -181,12 +242,6 @@ Array AddUp(Context& context, const Components& found, Id count, RolePortal owne
   return totals;
 }
 
-Touching TouchingOf(const LatticeCells& lattice, Adjacency adjacency)
-{
-  return { CellsAlongAxes(lattice),
-    std::max(lattice.Dimension() - static_cast<int>(adjacency), 1) };
-}
-
 }
 
 Array Compiled::FirstUsers(Context& context, const IdLists& lists)
@@ -201,6 +256,10 @@ Components Compiled::FindComponents(
 {
   Components found{ Compact(context, roles.Present, cells.Count()), {}, {}, {}, roles.Present };
   const GatherMap& present = found.Cells;
+  if (roles.Labels)
+  {
+    RequireShape(roles.Labels, cells.Count(), 1, "the array of labels");
+  }
   if (roles.Joining)
   {
     const Array joining = CombineFlags(
@@ -211,11 +270,13 @@ Components Compiled::FindComponents(
   std::optional<Buffer<Id>> takers;
   if (cells.Lattice && !roles.Joining && cells.Count() > 0)
   {
-    runs = JoinOnLattice(context, TouchingOf(*cells.Lattice, adjacency), roles.Present, {});
+    const Touching lattice{ CellsAlongAxes(*cells.Lattice),
+      std::max(cells.Lattice->Dimension() - static_cast<int>(adjacency), 1), roles.Periodic };
+    runs = JoinOnLattice(context, lattice, roles.Present, roles.Labels);
   }
   else
   {
-    const IdLists names = NameFeatures(context, cells, present, adjacency);
+    const IdLists names = NameFeatures(context, cells, present, adjacency, roles.Labels);
     const RolePortal joins(context, found.Joining, true);
     context.Progress(0.4);
     runs = { present, PlantForest(context, present.Count) };
@@ -241,6 +302,10 @@ Components Compiled::FindComponents(
   {
     found.Takers = NoteTakers(context, found, roots, takers->Reader());
     found.Joining = roles.Present;
+  }
+  if (roles.Labels && roles.IsPiece)
+  {
+    found.Labels = NoteLabels(context, found.Heads, roots, { context, roles.Labels });
   }
   return found;
 }

@@ -56,6 +56,21 @@ struct CellWord
   WINNOW_HD Word Near() const { return this->Present | this->Follows; }
 };
 
+/// Where both are present with one label. `changes` flags the cells whose label is not that of the
+/// cell as far ahead as `later` is of `earlier`.
+WINNOW_HD Word AreAlike(const CellWord& later, const CellWord& earlier, ReadPortal<Word> changes)
+{
+  const Word both = later.Present & earlier.Present;
+  if (both == 0)
+  {
+    return 0;
+  }
+  const bool isLast = earlier.First > (changes.size() - 1) * WordBits;
+  return both &
+    ~(isLast ? changes.Get(changes.size() - 1) >> (earlier.First & 63)
+             : FlagsAt(changes, earlier.First));
+}
+
 struct RunJoiner
 {
   Id3 Size;
@@ -64,6 +79,9 @@ struct RunJoiner
   RunPortal Nodes;
   LabelPortal Labels;
   Forest Trees;
+  /// With labels: their changes from one row to the next, and from one layer.
+  ReadPortal<Word> RowChanges;
+  ReadPortal<Word> LayerChanges;
 
   WINNOW_HD CellWord Read(Id first, Word within, Word rowStarts) const
   {
@@ -76,35 +94,38 @@ struct RunJoiner
   /// where other rows join these two anyway.
   WINNOW_HD void JoinRows(const CellWord& a, const CellWord& b, bool slants, Word joined) const
   {
-    if (this->Labels.Values.Exists())
-    {
-      this->JoinLabelledRows(a, b, slants);
-      return;
-    }
     const Word both = slants ? a.Near() & b.Near() : a.Present & b.Present;
     const Word heads = (a.Present & ~a.Follows) | (b.Present & ~b.Follows);
-    for (Word bits = both & heads & ~joined; bits != 0; bits &= bits - 1)
-    {
-      const Id bit = LowestBit(bits);
-      this->Trees.Join(this->Nodes.Of(a.First + bit), this->Nodes.Of(b.First + bit));
-    }
+    this->JoinAt(a, b, both & heads & ~joined);
   }
 
-  /// A head may now follow another run at once, so it can meet two.
-  WINNOW_HD void JoinLabelledRows(const CellWord& a, const CellWord& b, bool slants) const
+  /// A head may now follow another run at once, so it can meet two. Of the cells straight across
+  /// from each other, those `alike` join, and those `unknown` are compared.
+  WINNOW_HD void JoinLabelledRows(
+    const CellWord& a, const CellWord& b, bool slants, Word alike, Word unknown) const
   {
     const Word aHeads = FlagsAt(this->Nodes.Heads, a.First) & a.Present;
     const Word bHeads = FlagsAt(this->Nodes.Heads, b.First) & b.Present;
+    const Word meetings = a.Present & b.Present & (aHeads | bHeads);
+    this->JoinAt(a, b, meetings & alike);
     for (int kind = 0; kind < (slants ? 3 : 1); ++kind)
     {
       const Word ends = kind == 1 ? bHeads & a.Follows & (aHeads | ~a.Present)
                                   : aHeads & b.Follows & (bHeads | ~b.Present);
-      for (Word bits = kind == 0 ? a.Present & b.Present & (aHeads | bHeads) : ends; bits != 0;
-        bits &= bits - 1)
+      for (Word bits = kind == 0 ? meetings & unknown : ends; bits != 0; bits &= bits - 1)
       {
         const Id bit = LowestBit(bits);
         this->JoinCells(a.First + bit - (kind & 1), b.First + bit - (kind >> 1));
       }
+    }
+  }
+
+  WINNOW_HD void JoinAt(const CellWord& a, const CellWord& b, Word places) const
+  {
+    for (; places != 0; places &= places - 1)
+    {
+      const Id bit = LowestBit(places);
+      this->Trees.Join(this->Nodes.Of(a.First + bit), this->Nodes.Of(b.First + bit));
     }
   }
 
@@ -131,18 +152,45 @@ struct RunJoiner
     const CellWord own = this->Read(first, ~Word{ 0 }, starts);
     const CellWord up = this->Read(first - row, ~sides.FirstRows, starts);
     const bool slants = this->MostAxes > 1;
-    this->JoinRows(own, up, slants, 0);
+    const bool compares = this->Labels.Values.Exists();
+    const Word asUp = compares ? AreAlike(own, up, this->RowChanges) : 0;
+    if (compares)
+    {
+      this->JoinLabelledRows(own, up, slants, asUp, 0);
+    }
+    else
+    {
+      this->JoinRows(own, up, slants, 0);
+    }
     if (this->Size.Z == 1)
     {
       return;
     }
     const CellWord back = this->Read(behind, ~Word{ 0 }, starts);
     const CellWord backUp = this->Read(behind - row, ~sides.FirstRows, starts);
-    this->JoinRows(
-      own, back, slants, slants ? up.Near() & backUp.Near() : up.Present & backUp.Present);
-    if (slants)
+    const Word asBack = compares ? AreAlike(own, back, this->LayerChanges) : 0;
+    if (compares)
     {
-      const CellWord backDown = this->Read(behind + row, ~sides.LastRows, starts);
+      const Word joined = asUp & AreAlike(up, backUp, this->LayerChanges);
+      this->JoinLabelledRows(own, back, slants, asBack & ~joined, 0);
+    }
+    else
+    {
+      this->JoinRows(
+        own, back, slants, slants ? up.Near() & backUp.Near() : up.Present & backUp.Present);
+    }
+    if (!slants)
+    {
+      return;
+    }
+    const CellWord backDown = this->Read(behind + row, ~sides.LastRows, starts);
+    if (compares)
+    {
+      this->JoinLabelledRows(own, backUp, this->MostAxes > 2, 0, ~(asBack | asUp));
+      this->JoinLabelledRows(own, backDown, this->MostAxes > 2, 0, ~asBack);
+    }
+    else
+    {
       this->JoinRows(own, backUp, this->MostAxes > 2, back.Near() | up.Near());
       this->JoinRows(own, backDown, this->MostAxes > 2, back.Near());
     }
@@ -202,13 +250,20 @@ WINNOW_HD bool Differ(T a, T b)
   }
 }
 
-/// Flag i says that the values i and i + 1 differ.
 template <typename T>
-Array FlagChanges(Context& context, const Array& array)
+Array FlagChangesOf(Context& context, const Array& array, Id step)
 {
   const StridedReadPortal<T> values(array.Data<T>(), array.Tuples, array.Stride);
-  return FlagsWhere(context, array.Tuples - 1,
-    [=] WINNOW_HD(Id cell) { return Differ(values.Get(cell), values.Get(cell + 1)); });
+  return FlagsWhere(context, array.Tuples - step,
+    [=] WINNOW_HD(Id cell) { return Differ(values.Get(cell), values.Get(cell + step)); });
+}
+
+/// Flag i says that the labels i and i + step differ. No array if there are no labels.
+Array FlagChanges(Context& context, const Array& labels, Id step)
+{
+  const auto flag = [&](auto zero)
+  { return FlagChangesOf<Comparable<decltype(zero)>>(context, labels, step); };
+  return labels ? Dispatch(labels.Type, flag) : Array{};
 }
 
 template <typename T>
@@ -236,10 +291,7 @@ Array FlagForeground(Context& context, const Array& array, long double backgroun
 GatherMap FindHeads(
   Context& context, Id row, Id count, ReadPortal<Word> present, const Array& labels)
 {
-  const Array changeArray = labels
-    ? Dispatch(labels.Type,
-        [&](auto zero) { return FlagChanges<Comparable<decltype(zero)>>(context, labels); })
-    : Array{};
+  const Array changeArray = FlagChanges(context, labels, 1);
   const auto changes = ReaderOf<Word>(context, changeArray);
   const Array heads = FlagWords(context, count,
     [=] WINNOW_HD(Id word) -> Word
@@ -330,10 +382,13 @@ JoinedRuns JoinOnLattice(
   const Id3 size{ lattice.Size[0], lattice.Size[1], lattice.Size[2] };
   const auto flags = ReaderOf<Word>(context, present);
   const GatherMap heads = FindHeads(context, size.X, Box{ size }.Count(), flags, labels);
-  const bool compares = labels && HaveSeveralLabels(context, heads, labels);
+  const Array compared = labels && HaveSeveralLabels(context, heads, labels) ? labels : Array{};
+  const Array rowChanges = FlagChanges(context, compared, size.X);
+  const Array layerChanges = FlagChanges(context, compared, size.X * size.Y);
   const Array parents = PlantForest(context, heads.Count);
-  const RunJoiner joiner{ size, lattice.MostAxes, flags, { context, heads },
-    { context, compares ? labels : Array{} }, { context, parents } };
+  const RunJoiner joiner{ size, lattice.MostAxes, flags, { context, heads }, { context, compared },
+    { context, parents }, ReaderOf<Word>(context, rowChanges),
+    ReaderOf<Word>(context, layerChanges) };
   Schedule(context, flags.size(), joiner);
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -377,8 +432,9 @@ LatticeLabels Compiled::LabelLattice(
     present = FlagWords(context, count, [] WINNOW_HD(Id) { return ~Word{ 0 }; });
   }
   JoinedRuns runs = JoinOnLattice(context, lattice, present, options.IsMask ? Array{} : values);
-  const Trees trees = NumberTrees(context, std::exchange(runs.Parents, {}), 1);
-  return { SpreadOverRuns(context, trees.Numbers, runs.Heads, present, 0), trees.Roots.Count };
+  Trees trees = NumberTrees(context, std::exchange(runs.Parents, {}), 1);
+  const Id regions = std::exchange(trees.Roots, {}).Count;
+  return { SpreadOverRuns(context, trees.Numbers, runs.Heads, present, 0), regions };
 }
 
 WINNOW_NAMESPACE_END

@@ -9,8 +9,9 @@ namespace
 {
 
 /// Backend bytes, beside the cells themselves.
-Id BytesToJoin(const CellSet& cells, Id present, bool listsFeatures, Adjacency adjacency)
+Id BytesToJoin(const CellSet& cells, Id present, const CellRoles<Rule>& roles, Adjacency adjacency)
 {
+  const bool listsFeatures = !cells.Lattice || roles.Joining;
   constexpr Id perNode = 2 * sizeof(Id);
   // A hexahedron has three edges, counted face by face, for each corner; each is sorted with its
   // ids.
@@ -19,10 +20,10 @@ Id BytesToJoin(const CellSet& cells, Id present, bool listsFeatures, Adjacency a
     ? cells.Corners.Size
     : DivideUp(cells.Corners.Ids.Tuples, std::max<Id>(cells.Count(), 1));
   const bool copies = adjacency != Adjacency::Point || cells.Lattice || present < cells.Count();
+  const Id forLabels = adjacency == Adjacency::Point ? 28 : 3 * 28;
+  const Id forCorner = (copies ? perCorner : 0) + (roles.Labels ? forLabels : 0);
   return present * perNode +
-    (listsFeatures
-        ? cells.PointCount() * Id{ sizeof(Id) } + (copies ? present * corners * perCorner : 0)
-        : 0);
+    (listsFeatures ? cells.PointCount() * Id{ sizeof(Id) } + present * corners * forCorner : 0);
 }
 
 }
@@ -44,14 +45,15 @@ Components FindComponents(
   Selection selection(context, cells);
   const auto flag = [&](const std::optional<Rule>& rule)
   { return rule ? std::optional(selection.OfCells(*rule)) : std::nullopt; };
-  const CellRoles<Array> flags{ *flag(roles.Present), flag(roles.Owned), flag(roles.Seeds),
-    flag(roles.Joining), roles.IsPiece };
+  CellRoles<Array> flags{ *flag(roles.Present), flag(roles.Owned), flag(roles.Seeds),
+    flag(roles.Joining), roles.IsPiece, {}, roles.Periodic };
 
   stage.emplace(context, "join", 0.3);
-  const Id bytes = BytesToJoin(cells, Compact(context, flags.Present, cells.Count()).Count,
-    !cells.Lattice || roles.Joining, adjacency);
-  RequireDeviceBytes(context, bytes, job);
+  const Id bytes =
+    BytesToJoin(cells, Compact(context, flags.Present, cells.Count()).Count, roles, adjacency);
+  RequireDeviceBytes(context, bytes + roles.Labels.Bytes(), job);
   RequireHostBytes(context.SharesHostMemory() ? bytes : 0, job);
+  flags.Labels = Upload(context, roles.Labels);
   return FindComponents(context, cells, flags, adjacency);
 }
 
@@ -62,7 +64,8 @@ Components Download(Context& context, const Components& found)
   const bool hasRuns = found.Heads.Flags.First != found.Cells.Flags.First;
   return { present, hasRuns ? Download(context, found.Heads) : present,
     Download(context, found.Ids), Download(context, found.Totals),
-    allJoin ? present.Flags : Download(context, found.Joining), Download(context, found.Takers) };
+    allJoin ? present.Flags : Download(context, found.Joining), Download(context, found.Takers),
+    Download(context, found.Labels) };
 }
 
 }

@@ -23,9 +23,10 @@ public:
   WINNOW_HD Id NumberOf(Id face) const { return face & ((Id{ 1 } << this->NumberBits) - 1); }
 
   /// `crowded` says that the ring has more than two faces, which spares the others a walk.
+  WINNOW_HD static Id LinkTo(Id next, bool crowded) { return 2 * next + (crowded ? 1 : 0); }
   WINNOW_HD void Set(Id face, Id next, bool crowded) const
   {
-    this->Links.Ids.Set(this->EntryOf(face), 2 * next + (crowded ? 1 : 0));
+    this->Links.Ids.Set(this->EntryOf(face), LinkTo(next, crowded));
   }
 
   WINNOW_HD void Prefetch(Id face) const { this->Links.Ids.Prefetch(this->EntryOf(face)); }

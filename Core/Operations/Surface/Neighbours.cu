@@ -58,12 +58,96 @@ struct FaceMatcher
     this->Links.Set(name, name, false);
     SetFlag(this->Left, this->Links.EntryOf(name));
   }
-  template <typename F>
-  void WithQuickest(F f) const
-  {
-    f(*this);
-  }
 };
+
+#ifndef __CUDACC__
+/// The same for cells of one type, whose faces all have `Corners` corners. A GPU does not gain by
+/// knowing that, but it halves a CPU's work.
+template <typename T, Id Corners>
+struct UniformFaceMatcher : FaceMatcher
+{
+  struct Face
+  {
+    static constexpr Id Size = Corners;
+    Id operator[](Id corner) const { return this->Ids[this->Order[corner]]; }
+
+    const T* Ids;
+    const std::uint8_t* Order;
+  };
+
+  UniformFaceMatcher(const FaceMatcher& any, const CellSet& cells, const IdLists& links)
+    : FaceMatcher(any)
+    , Ids(cells.Corners.Ids.Data<T>())
+    , CellSize(cells.Corners.Size)
+    , FaceCount(links.Size)
+    , LinkIds(links.Ids.Data<std::int32_t>())
+  {
+    for (int entry = 0; entry < 32; ++entry)
+    {
+      this->Orders[entry] = FacesOf(cells.OnlyType).Orders[entry / 4] >> entry % 4 * 4 & 15;
+    }
+  }
+
+  Id CountOf(Id /*cell*/) const { return this->FaceCount; }
+  static Id NameOf(Id cell, Id number) { return cell << 3 | number; }
+  Face FaceOf(Id cell, Id number) const
+  {
+    return { this->Ids + cell * this->CellSize, this->Orders + 4 * number };
+  }
+  Id LowestOf(Id cell, Id number) const
+  {
+    return FaceSignature::LowestOf(this->FaceOf(cell, number));
+  }
+  FaceSignature SignatureOf(Id name) const
+  {
+    return FaceSignature::Of(this->FaceOf(name >> 3, name & 7));
+  }
+  std::int32_t& LinkOf(Id name) const
+  {
+    return this->LinkIds[(name >> 3) * this->FaceCount + (name & 7)];
+  }
+  void Prefetch(Id name) const
+  {
+    __builtin_prefetch(this->Ids + (name >> 3) * this->CellSize);
+    __builtin_prefetch(&this->LinkOf(name));
+  }
+  void Pair(Id first, Id second) const
+  {
+    this->LinkOf(first) = static_cast<std::int32_t>(LinkPortal::LinkTo(second, false));
+    this->LinkOf(second) = static_cast<std::int32_t>(LinkPortal::LinkTo(first, false));
+  }
+
+  const T* Ids;
+  Id CellSize;
+  Id FaceCount;
+  std::int32_t* LinkIds;
+  std::uint8_t Orders[32] = {};
+};
+
+/// False if the cells are not of that kind.
+template <typename T>
+bool PairUniformly(Context& context, const FaceMatcher& faces, const CellSet& cells,
+  const IdLists& links, const FacesToPair& given)
+{
+  const CellType type = cells.OnlyType;
+  if (!context.SharesHostMemory() || links.Size == 0 || SizeOf(links.Ids.Type) != 4 ||
+    SizeOf(cells.Corners.Ids.Type) != sizeof(T))
+  {
+    return false;
+  }
+  if (type == CellType::Tetrahedron)
+  {
+    PairsByCounting<std::uint32_t, UniformFaceMatcher<T, 3>>(
+      context, { faces, cells, links }, given);
+  }
+  else if (type == CellType::Hexahedron || type == CellType::Voxel)
+  {
+    PairsByCounting<std::uint32_t, UniformFaceMatcher<T, 4>>(
+      context, { faces, cells, links }, given);
+  }
+  return type >= CellType::Tetrahedron && type <= CellType::Hexahedron;
+}
+#endif
 
 template <typename Index>
 struct FaceIdentity
@@ -112,7 +196,13 @@ void LinkFaces(Context& context, const CellSet& cells, const Neighbours& neighbo
   const FaceMatcher faces{ { context, cells }, { context, neighbours },
     WriterOf<Word>(context, flags), curvedApart,
     !curvedApart && !NeedsWideIds(cells.PointCount()) };
-  PairUp<Index>(context, faces, given);
+#ifndef __CUDACC__
+  if (!PairUniformly<Id>(context, faces, cells, neighbours.Links, given) &&
+    !PairUniformly<std::int32_t>(context, faces, cells, neighbours.Links, given))
+#endif
+  {
+    PairUp<Index>(context, faces, given);
+  }
   if (const GatherMap left = Compact(context, flags, links); left.Count > 0)
   {
     LinkInRings<Index>(context, faces, left);

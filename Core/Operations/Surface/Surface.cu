@@ -253,6 +253,34 @@ Array FlagExposed(
   return flags;
 }
 
+/// For SurfaceOptions::OnlyKind.
+Boundary ListOwnFaces(
+  Context& context, const CellSet& cells, const Array& shown, SurfaceOptions options)
+{
+  if (cells.Types || cells.Corners.Size < FewestPoints(cells.OnlyType))
+  {
+    const ListedFaces faces(context, cells);
+    const ErrorSink errors = context.GetErrorSink();
+    ForEachFlagged(context, ReaderOf<Word>(context, shown),
+      [=] WINNOW_HD(Id cell)
+      {
+        if (const char* fault = FaultOf(faces, cell, options))
+        {
+          errors.Raise(fault);
+        }
+      });
+    context.Synchronize();
+  }
+  Boundary boundary;
+  boundary.Cells = Compact(context, shown, cells.Count());
+  boundary.KindCounts[static_cast<int>(options.OnlyKind)] = boundary.Cells.Count;
+  boundary.Points = options.RemoveUnused
+    ? Compact(context, FlagUsedPoints(context, cells, shown), cells.PointCount())
+    : GatherMap::Identity(cells.PointCount());
+  boundary.Corners = GatherLists(context, cells.Corners, boundary.Cells, boundary.Points);
+  return boundary;
+}
+
 }
 
 Boundary Compiled::Surface(Context& context, const CellSet& cells, const Neighbours& neighbours,
@@ -274,6 +302,10 @@ Boundary Compiled::Surface(Context& context, const CellSet& cells, const Neighbo
       lattice->Dimension() == 3 ? FlagUncoveredCells(context, *lattice, shown, present)
                                 : visibility.Shown,
       cells, visibility, options);
+  }
+  if (options.OnlyKind != PolyKind::Deleted)
+  {
+    return ListOwnFaces(context, cells, visibility.Shown, options);
   }
   detail::RequireSize(neighbours.Links.Count, cells.Count(), "the list of neighbours");
   const ListedExposure mesh{ { context, cells }, { context, neighbours }, present };

@@ -49,6 +49,19 @@ private:
   Id Offsets;
 };
 
+/// As in a time step whose cells have not changed.
+void InheritNeighbours(Context& context, CacheEntry& entry, const CacheEntry& earlier)
+{
+  DeviceMemory& memory = DeviceMemory::Get();
+  const bool fits = &earlier != &entry && entry.HostSum != 0 && earlier.HostSum == entry.HostSum;
+  if (DeviceCopy copy = fits ? memory.Find(earlier, context.GetLocation()) : DeviceCopy{};
+    copy.Values)
+  {
+    memory.Drop(earlier);
+    memory.Store(entry, std::move(copy), context.GetQueue());
+  }
+}
+
 Neighbours FindOrReuseNeighbours(
   Context& context, const SurfaceJob& job, const CellSet& cells, const Array& present)
 {
@@ -61,6 +74,7 @@ Neighbours FindOrReuseNeighbours(
       copy.NumberBits };
   }
 
+  const Stage stage(context, "match faces", 0.3);
   const SurfaceNeed need(cells);
   const bool keeps =
     key.Entry && count > 0 && context.Affordable(need.ToMatch(count)) == need.ToMatch(count);
@@ -93,9 +107,14 @@ Boundary Surface(Context& context, const SurfaceJob& job, Boundary* uncovered)
     RequireDeviceBytes(
       context, IsCached(context, cells.Corners) ? 0 : SurfaceNeed(cells).Cells, "the surface");
   }
-  if (job.NeighboursEntry)
+  const bool matches = !cells.Lattice && job.Options.OnlyKind == PolyKind::Deleted;
+  if (matches && job.NeighboursEntry)
   {
     ConfirmSource(*job.NeighboursEntry, cells);
+    if (job.EarlierEntry)
+    {
+      InheritNeighbours(context, *job.NeighboursEntry, *job.EarlierEntry);
+    }
   }
   cells = Upload(context, cells);
   Selection selection(context, cells);
@@ -103,9 +122,9 @@ Boundary Surface(Context& context, const SurfaceJob& job, Boundary* uncovered)
   visibility.Shown = selection.OfCells(
     Rule::Of(Rule::Kind::AllOf, { Rule::Flagged(visibility.Present), job.Shown }));
 
-  stage.emplace(context, "match faces", 0.3);
+  stage.reset();
   const Neighbours neighbours =
-    cells.Lattice ? Neighbours{} : FindOrReuseNeighbours(context, job, cells, visibility.Present);
+    matches ? FindOrReuseNeighbours(context, job, cells, visibility.Present) : Neighbours{};
 
   stage.emplace(context, "list faces", 0.6);
   const auto listFaces = [&]

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <winnow/Bits.h>
+#include <winnow/SampleSet.h>
 #include <winnow/operations/Lattices.h>
 #include <winnow/operations/Threshold.h>
 
@@ -23,6 +24,14 @@ inline Index3 CellsAlongAxes(const LatticeCells& lattice)
   return { cells(0), cells(1), cells(2) };
 }
 
+/// For each axis of a lattice: whether its two sides touch.
+using PeriodicAxes = std::array<bool, 3>;
+
+inline bool HasAny(const PeriodicAxes& axes)
+{
+  return axes[0] || axes[1] || axes[2];
+}
+
 /// Which cells of a lattice touch.
 struct Touching
 {
@@ -30,8 +39,7 @@ struct Touching
   Index3 Size{};
   /// Along how many axes two neighbours may be a step apart: 1, 2 or 3 give 6, 18 or 26 of them.
   int MostAxes = 3;
-  /// The two sides of such an axis touch.
-  std::array<bool, 3> Periodic{};
+  PeriodicAxes Periodic{};
 };
 
 struct LabelOptions
@@ -73,7 +81,14 @@ struct CellRoles
   std::optional<Set> Joining;
   /// A lower cell may be in another piece, so nothing is taken in yet: see Components::Takers.
   bool IsPiece = false;
+  /// A value for each cell. Cells join only where these are equal; all NaNs are.
+  Array Labels{};
+  /// Only for a lattice with no Joining. NumberAcrossPieces has it for any other.
+  PeriodicAxes Periodic{};
 };
+
+/// The key of a label that is NaN, or not there.
+constexpr Word NoLabel = Word{ 0x7ff8 } << 48;
 
 struct RegionTotal
 {
@@ -100,6 +115,8 @@ struct Components
   /// Only for a piece whose cells may be taken in. For each component: the one that would take it
   /// in, or itself; -1 for a cell that does not join.
   Array Takers{};
+  /// Only for a piece with labels: a Word for each component, which is equal where those are.
+  Array Labels{};
 };
 
 /// What cells can have in common: their points, edges or faces.
@@ -164,6 +181,8 @@ struct Numbering
   Array Ids;
   /// Of the regions, kept or not.
   Id Count = 0;
+  /// Optional: a double for each region.
+  Array Sizes{};
 };
 
 WINNOW_CORE_EXPORT Numbering NumberRegions(const Array& totals, const RegionChoice& choice);
@@ -181,6 +200,18 @@ struct CellsOnLattice
 WINNOW_CORE_EXPORT std::optional<CellsOnLattice> FindLattice(
   const CellSet& cells, const Array& points, LatticeShape& shape);
 
+/// The volume, area or length of the cells of the highest dimension among some.
+struct RegionMeasure
+{
+  double Size = 0;
+  Id Dimension = -1;
+};
+
+/// For each component. `ghosts` is optional; a duplicate adds nothing. The sums do not depend on
+/// the threads.
+WINNOW_CORE_EXPORT std::vector<RegionMeasure> MeasureComponents(
+  const Components& found, const CellSet& cells, const CellSizes& sizes, const Array& ghosts);
+
 struct RegionPiece
 {
   /// Pieces with one number, on any rank: have their regions numbered together, in order of Mesh;
@@ -197,14 +228,22 @@ struct RegionPiece
 
   CellSet Cells;
   Components Found;
+  /// Optional.
+  std::vector<RegionMeasure> Measures;
 };
 
 /// Joins the components of a group's pieces where their cells touch in a frame, or else have a
 /// feature with equal positions and, within a whole, equal global ids. A mesh's regions count by
 /// their lowest cell in the whole where its pieces tell that, and else by rank and piece. Gives a
-/// numbering for each of this rank's pieces, and a last one with just the count. Collective.
+/// numbering for each of this rank's pieces, and a last one with just the count. What is periodic
+/// is the box around a group, whose pieces must be one lattice or share a frame. Collective.
 WINNOW_CORE_EXPORT std::vector<Numbering> NumberAcrossPieces(const Ranks& ranks,
-  const std::vector<RegionPiece>& pieces, Adjacency adjacency, const RegionChoice& choice);
+  const std::vector<RegionPiece>& pieces, Adjacency adjacency, const PeriodicAxes& periodic,
+  const RegionChoice& choice);
+
+/// Gives the numberings of these pieces their Sizes, from the Measures of all. Collective.
+WINNOW_CORE_EXPORT void AddUpSizes(
+  const Ranks& ranks, const std::vector<RegionPiece>& pieces, std::vector<Numbering>& numberings);
 
 /// The flags of the cells whose region is kept: if all are, those of found.Cells themselves.
 WINNOW_CORE_EXPORT Array FlagKept(const Components& found, const Numbering& numbering);
@@ -213,5 +252,7 @@ WINNOW_CORE_EXPORT Array LabelCells(const Components& found, const Numbering& nu
 /// The region of each mapped cell, which must be present, in 64 bits.
 WINNOW_CORE_EXPORT Array LabelCells(
   const Components& found, const Numbering& numbering, const GatherMap& cells);
+/// The size of the region of every cell, or 0.
+WINNOW_CORE_EXPORT Array SizeCells(const Components& found, const Numbering& numbering);
 
 }

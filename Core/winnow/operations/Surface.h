@@ -1,4 +1,5 @@
-// Surfaces: key each face, sort, keep the single ones. On a lattice, compare neighbours' flags.
+// Surfaces: group the faces by their lowest point, and keep the single ones. On a lattice, compare
+// neighbours' flags.
 #pragma once
 
 #include <winnow/operations/Threshold.h>
@@ -20,6 +21,9 @@ struct SurfaceOptions
   bool NeedsNodes = false;
   /// Whether a polyline, polygon or strip may have too few points to be one.
   bool TakesShortCells = false;
+  /// If polydata holds all the cells as they are, in one of its arrays: that one. They then need no
+  /// neighbours, and get no FaceNumbers. No faces may be Excluded.
+  PolyKind OnlyKind = PolyKind::Deleted;
 };
 
 /// Which faces are the same. It depends on the mesh alone, so it serves every threshold of it.
@@ -75,6 +79,8 @@ struct SurfaceJob
   bool WantFaceNumbers = false;
   /// Optional: where the neighbours of all cells stay for later jobs, on either backend.
   std::shared_ptr<CacheEntry> NeighboursEntry;
+  /// Optional: that of an earlier job. Its neighbours serve if its cells had the same checksum.
+  std::shared_ptr<CacheEntry> EarlierEntry;
 };
 
 /// Values are streamed, but the cells must fit in device memory. If some present cells are not

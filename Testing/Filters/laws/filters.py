@@ -68,8 +68,10 @@ def _clean(draw, data):
     return {name: value for name, value in _merge(draw, data).items() if draw.chance(0.5)}
 
 
-def _connectivity(draw, _data):
+def _connectivity(draw, data):
     options = random_options.connectivity(draw) | switches(draw, AcrossBlocks=0.3)
+    if data.IsA("vtkImageData") and draw.chance(0.4):
+        options |= {"Periodic": draw.choices([0, 1, 1], k=3), "LabelArray": "label"}
     return options | {"Adjacency": draw.randint(0, 2)}
 
 
@@ -147,9 +149,9 @@ CONNECTIVITY = Row(
     _connectivity,
     {"OutputMode": 0},
     stock=(vtkConnectivityFilter,),
-    adds={"ColorRegions": True},
-    by_ids=_without("Seeds"),
-    by_blocks=_ALL_REGIONS | _without("AcrossBlocks"),
+    adds={"ColorRegions": True, "PassRegionSizes": True},
+    by_ids=_without("Seeds", "Periodic"),
+    by_blocks=_ALL_REGIONS | _without("AcrossBlocks", "Periodic"),
     by_order=_ALL_REGIONS | _without("ScalarConnectivity"),
 )
 HISTOGRAM = Row(
@@ -217,7 +219,7 @@ FILTERS = [
     _named_after_stock("StaticCleanPolyData"),
     _named_after_stock("StaticCleanUnstructuredGrid"),
     CONNECTIVITY,
-    _masking(CONNECTIVITY, "ConnectivityLabel", adds={}),
+    _masking(CONNECTIVITY, "ConnectivityLabel", adds={"PassRegionSizes": True}),
     HISTOGRAM,
     STATISTICS,
 ]

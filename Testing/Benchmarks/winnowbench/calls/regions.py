@@ -46,6 +46,43 @@ def _labels(size: int, dimensions: int, adjacency: Any, is_noisy: bool) -> Case:
     return Case(Call(ours, _region_count), peers)
 
 
+def _tissues(size: int, periodic: bool) -> Case:
+    """Bands of f, which touch."""
+    f = inputs.f_of(inputs.image(size)).reshape([inputs.side(size)] * 3)
+    bands = (2 * f).clip(0).astype(np.uint8)
+    scan = vtkwinnow.threshold(
+        inputs.cell_image(bands), "voxels", lower_threshold=1, output_mode="mask"
+    )
+    options: dict[str, Any] = {"label_array": "voxels", "periodic": [periodic] * 3}
+    ours = partial(vtkwinnow.connectivity, scan, output_mode="label", adjacency="face", **options)
+    peer = Call(
+        lambda: package("cc3d").connected_components(
+            bands, connectivity=6, periodic_boundary=periodic
+        ),
+        lambda labels: [labels.max()],
+    )
+    return Case(Call(ours, _region_count), {"cc3d": peer})
+
+
+def _sizes(size: int) -> Case:
+    mask = _mask(size, 3, True)
+    scan = vtkwinnow.threshold(
+        inputs.cell_image(mask), "voxels", lower_threshold=1, output_mode="mask"
+    )
+    ours = partial(vtkwinnow.connectivity, scan, output_mode="label", pass_region_sizes=True)
+
+    def theirs() -> Array:
+        labels = package("cc3d").connected_components(mask, binary_image=True)
+        sizes = np.bincount(labels.ravel()).astype(float)
+        sizes[0] = 0
+        return np.asarray(sizes[labels])
+
+    return Case(
+        Call(ours, lambda mesh: [view(mesh.GetCellData().GetArray("RegionSize")).sum()]),
+        {"cc3d": Call(theirs, lambda sizes: [sizes.sum()])},
+    )
+
+
 @inputs.kept
 def parts(size: int, kind: str) -> Any:
     """About half of the mesh."""
@@ -70,6 +107,9 @@ def _regions(size: int, kind: str, mode: Any) -> Case:
 for (dimensions, adjacency), neighbours in NEIGHBOURS.items():
     add(f"connectivity/smooth-mask/{neighbours}", _labels, dimensions, adjacency, False)
     add(f"connectivity/noisy-mask/{neighbours}", _labels, dimensions, adjacency, True)
+add("connectivity/tissues", _tissues, False)
+add("connectivity/tissues/periodic", _tissues, True)
+add("connectivity/noisy-mask/sizes", _sizes)
 for kind in "hexahedra", "tetrahedra", "triangles":
     add(f"connectivity/{kind}/all", _regions, kind, "all")
     add(f"connectivity/{kind}/largest", _regions, kind, "largest")
