@@ -24,8 +24,10 @@ struct Python
     return reinterpret_cast<Signature*>(dlsym(RTLD_DEFAULT, name));
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name.
 #define WINNOW_PYTHON_CALL(member, name, Signature)                                                \
   decltype(Find<Signature>("")) member = Find<Signature>(name)
+  // NOLINTEND(bugprone-macro-parentheses)
   WINNOW_PYTHON_CALL(NewCapsule, "PyCapsule_New", void*(void*, const char*, void (*)(void*)));
   WINNOW_PYTHON_CALL(IsCapsule, "PyCapsule_IsValid", int(void*, const char*));
   WINNOW_PYTHON_CALL(ContentOf, "PyCapsule_GetPointer", void*(void*, const char*));
