@@ -55,7 +55,7 @@ def _apply(algorithm: vtkWinnowFilter, data: vtkDataObject, output: vtkDataObjec
         # VTK puts the source line and the object's address first.
         text = os.fsdecode(message).partition("): ")[2].strip()
         warnings.warn(text, RuntimeWarning, stacklevel=4)
-    if output is not None and address == _address(output):
+    if output is not None and address == address_of(output):
         # To wrap it again would call its __init__, and PyVista's would take that for a file's name.
         return output
     return vtkDataObject(f"_{address:016x}_p_vtkDataObject")
