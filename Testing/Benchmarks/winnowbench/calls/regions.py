@@ -65,7 +65,7 @@ def _tissues(size: int, periodic: bool) -> Case:
 
 
 def _sizes(size: int) -> Case:
-    mask = _mask(size, 3, True)
+    mask = mask_of(size, 3, True)
     scan = vtkwinnow.threshold(
         inputs.cell_image(mask), "voxels", lower_threshold=1, output_mode="mask"
     )
