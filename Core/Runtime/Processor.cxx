@@ -14,7 +14,9 @@ namespace
 {
   if (const char* problem = WhyNotThisProcessor())
   {
-    std::fprintf(stderr, "%s\n", problem);
+    // A fortified fprintf is inline, and so cannot be called from code for another processor.
+    std::fputs(problem, stderr);
+    std::fputc('\n', stderr);
     std::_Exit(EXIT_FAILURE);
   }
 }

@@ -67,8 +67,9 @@ std::vector<std::string> WordsOf(const std::string& text)
 void RefuseAmbiguousCommas(const std::vector<std::string>& words)
 {
   constexpr std::size_t longestNumber = 40;
-  const std::regex& oneNumber = winnow::Once(
-    [] { return std::regex(R"([+-]?(\d+,\d+([eE][+-]?\d+)?|\d{1,3}(,\d{3})+(\.\d+)?)[,;]?)"); });
+  const auto compile = []
+  { return std::regex(R"([+-]?(\d+,\d+([eE][+-]?\d+)?|\d{1,3}(,\d{3})+(\.\d+)?)[,;]?)"); };
+  const std::regex& oneNumber = winnow::Once(compile);
   for (const std::string& word : words)
   {
     if (words.size() > 1 && word.size() <= longestNumber && word.find(',') < word.size() - 1 &&
