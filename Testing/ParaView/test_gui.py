@@ -40,6 +40,8 @@ class Gui(unittest.TestCase):
             gui.expect("GetActiveSource().UpperThreshold", 7)
             gui.expect(f"{INFO}.GetNumberOfCells()", sum(SIZES[2:]))
             gui.check_summary()
+            gui.python("from vtkwinnow import rendering; _ = Render()")
+            gui.expect("rendering.last_build().path in ('Host', 'Device')", True)
 
             gui.choose("ThresholdMethod", "In List")
             gui.check_shown(LowerThreshold=False, UpperThreshold=False, Values=True)

@@ -2,6 +2,7 @@
 
 import tempfile
 import unittest
+from itertools import islice
 from pathlib import Path
 
 from harness import BACKEND, SERVER, apply, connect, main, source_of
@@ -14,6 +15,7 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 from vtkmodules.vtkIOImage import vtkPNGReader
+from vtkwinnow import rendering
 
 setUpModule = connect
 
@@ -34,15 +36,18 @@ class Mapper(Pictures):
 
     def assert_path(self, expected=None):
         """That of the latest build, on each rank of the server."""
-        probe = pv.ProgrammableSource(Script=REPORT)
-        ranks = range(pv.servermanager.ActiveConnection.GetNumberOfDataPartitions())
-        paths = {read(Fetch(probe, rank)).field_data[0].name for rank in ranks}
-        pv.Delete(probe)
+        paths = {rendering.last_build().path}
+        if SERVER:
+            probe = pv.ProgrammableSource(Script=REPORT)
+            ranks = range(pv.servermanager.ActiveConnection.GetNumberOfDataPartitions())
+            paths = {read(Fetch(probe, rank)).field_data[0].name for rank in ranks}
+            pv.Delete(probe)
         quick = {"Host", "Device"} if BACKEND == "CUDA" else {"Host"}
         self.assertLessEqual(paths, {expected} if expected else quick)
 
     def test_it_draws_each_move_in_every_mode(self):
-        for name, ours, theirs in self.in_every_mode():
+        # A frame from two ranks is slow, and the modes differ only before the mapper.
+        for name, ours, theirs in islice(self.in_every_mode(), 1 if SERVER else None):
             with self.subTest(name):
                 self.show(ours, "Wireframe")
                 pv.Render(self.view)

@@ -5,7 +5,6 @@ WINNOW_LONG_TESTS=0   fewer pictures and frames
 """
 
 import os
-import shlex
 import shutil
 import subprocess
 
@@ -22,16 +21,16 @@ from vtkwinnow import vtkWinnowFilter, vtkWinnowRuntime  # noqa: E402
 @pytest.fixture(scope="session", autouse=True)
 def display():
     if os.environ.keys() & {"DISPLAY", "VTK_DEFAULT_OPENGL_WINDOW"}:
-        yield
-        return
+        return None
     if not shutil.which("Xvfb"):
         pytest.skip("there is neither a display nor Xvfb")
-    command = shlex.split("Xvfb -displayfd 1 -screen 0 640x480x24 -noreset -nolisten tcp")
+    # VTK may talk to the server until this process ends, which is when the pipe closes.
+    command = "Xvfb -displayfd 1 -screen 0 640x480x24 -noreset -nolisten tcp & read end; kill $!"
     plain = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
-    with subprocess.Popen(command, env=plain, stdout=subprocess.PIPE, text=True) as server:
-        os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
-        yield
-        server.terminate()
+    pipe, _never_closed = os.pipe()
+    server = subprocess.Popen(command, shell=True, env=plain, stdin=pipe, stdout=subprocess.PIPE)
+    os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
+    return server
 
 
 @pytest.fixture(autouse=True)
