@@ -45,24 +45,45 @@ Word SumBytes(const Array& array)
   return total;
 }
 
+template <typename IdAt>
+Word SumTerms(Id count, const IdAt& idAt)
+{
+  std::atomic<Word> total{ 0 };
+  ForEachSpan(count, LightGrain,
+    [&total, idAt](Span span)
+    {
+      Word sum = 0;
+      for (Id index = span.Begin; index < span.End; ++index)
+      {
+        sum += ChecksumTerm(index, idAt(index));
+      }
+      total += sum;
+    });
+  return total;
+}
+
 Word SumIds(const Array& ids)
 {
   if (SizeOf(ids.Type) == sizeof(Id))
   {
     return SumBytes(ids);
   }
-  std::atomic<Word> total{ 0 };
-  ForEachSpan(ids.Tuples, LightGrain,
-    [&total, values = ids.Data<const std::int32_t>()](Span span)
-    {
-      Word sum = 0;
-      for (Id index = span.Begin; index < span.End; ++index)
-      {
-        sum += ChecksumTerm(index, Id{ values[index] });
-      }
-      total += sum;
-    });
-  return total;
+  return SumTerms(ids.Tuples,
+    [values = ids.Data<const std::int32_t>()](Id index) { return Id{ values[index] }; });
+}
+
+/// Lists of one size give that size, as on the host, even if the copy has offsets.
+Word SumSizes(Context& context, const IdLists& copy)
+{
+  if (copy.Size > 0)
+  {
+    return copy.Size;
+  }
+  const Word sum = Checksum(context, copy.Offsets, true);
+  const Id size = copy.Count > 0 ? copy.Ids.Tuples / copy.Count : 0;
+  const bool areEven = size > 0 && size * copy.Count == copy.Ids.Tuples &&
+    sum == SumTerms(copy.Count + 1, [size](Id list) { return list * size; });
+  return areEven ? size : sum;
 }
 
 /// Reads the host's values once for each doubt, however many ask.
@@ -137,13 +158,8 @@ bool Confirm(Context& context, const Array& host, const Array& copy)
 bool Confirm(Context& context, const IdLists& host, const IdLists& copy)
 {
   const Stopwatch stopwatch(context.GetTransferTimes().Upload);
-  return ConfirmBy(*host.Ids.Entry,
-    [&]
-    {
-      return SumOnHost(host) ==
-        Mix(Checksum(context, copy.Ids, true),
-          copy.Size > 0 ? copy.Size : Checksum(context, copy.Offsets, true));
-    });
+  return ConfirmBy(*host.Ids.Entry, [&]
+    { return SumOnHost(host) == Mix(Checksum(context, copy.Ids, true), SumSizes(context, copy)); });
 }
 
 void ConfirmSource(CacheEntry& entry, const CellSet& cells)

@@ -127,6 +127,8 @@ winnow_add_paraview_test(representation.server ENVIRONMENT ${remote}
     ${pvpython} test_representation.py)
 if(WINNOW_HAS_RENDERING)
   winnow_add_paraview_test(mapper COMMAND ${display} ${pvpython} test_mapper.py)
+  winnow_add_paraview_test(mapper.staged ENVIRONMENT WINNOW_STAGE_ON_CPU=1
+    COMMAND ${display} ${pvpython} test_mapper.py Mapper.test_it_takes_the_faces_from_the_device)
   winnow_add_paraview_test(mapper.server ENVIRONMENT ${remote}
     COMMAND ${display} ${with_server} "${WINNOW_MPIEXEC}" -n 2 "${WINNOW_PVSERVER}" --
       ${pvpython} test_mapper.py)

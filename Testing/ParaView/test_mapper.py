@@ -1,5 +1,6 @@
 """Winnow's mapper and level of detail in a view. It needs a display."""
 
+import os
 import tempfile
 import unittest
 from itertools import islice
@@ -42,8 +43,7 @@ class Mapper(Pictures):
             ranks = range(pv.servermanager.ActiveConnection.GetNumberOfDataPartitions())
             paths = {read(Fetch(probe, rank)).field_data[0].name for rank in ranks}
             pv.Delete(probe)
-        quick = {"Host", "Device"} if BACKEND == "CUDA" else {"Host"}
-        self.assertLessEqual(paths, {expected} if expected else quick)
+        self.assertLessEqual(paths, {expected} if expected else {"Host", "Device"})
 
     def test_it_draws_each_move_in_every_mode(self):
         # A frame from two ranks is slow, and the modes differ only before the mapper.
@@ -55,6 +55,16 @@ class Mapper(Pictures):
                 ours.LowerThreshold = theirs.LowerThreshold = 120
                 self.assert_draws_as(ours, theirs, colour=("POINTS", "RTData"))
                 self.assert_path()
+
+    def test_it_takes_the_faces_from_the_device(self):
+        pv.Render(self.view)
+        on_gpu = BACKEND == "CUDA" and "NVIDIA" in self.view.GetRenderWindow().ReportCapabilities()
+        if not on_gpu and os.environ.get("WINNOW_STAGE_ON_CPU") != "1":
+            self.skipTest("OpenGL does not draw where Winnow works")
+        for name, ours, theirs in self.in_every_mode():
+            with self.subTest(name):
+                self.assert_draws_as(ours, theirs, colour=("POINTS", "RTData"))
+                self.assert_path("Device")
 
     def test_a_selection_and_the_move_after_it(self):
         ours, theirs = self.thresholds()

@@ -1,6 +1,7 @@
 """Fixtures. The tests draw on $DISPLAY, through $VTK_DEFAULT_OPENGL_WINDOW, or on their own Xvfb.
 
 WINNOW_REQUIRE_GPU=1  a failure, not a skip, unless Winnow has a GPU and OpenGL draws on it
+WINNOW_TEST_CASES     the number of random scenes
 WINNOW_LONG_TESTS=0   fewer pictures and frames
 """
 

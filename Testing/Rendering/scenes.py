@@ -12,6 +12,7 @@ from vtkwinnow import vtkWinnowThreshold
 from vtkwinnow.rendering import vtkWinnowCompositeMapper, vtkWinnowMapper
 
 LONG = os.environ.get("WINNOW_LONG_TESTS") != "0"
+CASES = int(os.environ.get("WINNOW_TEST_CASES") or (150 if LONG else 24))
 SIDE = 96
 VTK = core.vtkVersion.GetVTKMajorVersion(), core.vtkVersion.GetVTKMinorVersion()
 POINTS, CELLS = range(2)

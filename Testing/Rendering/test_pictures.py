@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from scenes import (
+    CASES,
     CELLS,
     COMPOSITE,
-    LONG,
     PLAIN,
     POINTS,
     VTK,
@@ -50,12 +50,12 @@ def check_scene(stage, seed, through, path):
             stage.assert_alike(ours, theirs, "VTK")
 
 
-@pytest.mark.parametrize("seed", range(150 if LONG else 24))
+@pytest.mark.parametrize("seed", range(CASES))
 def test_random_scenes(stage, seed):
     check_scene(stage, seed, lambda data: (data, None), "Host")
 
 
-@pytest.mark.parametrize("seed", range(60 if LONG else 8))
+@pytest.mark.parametrize("seed", range(CASES // 3))
 def test_random_scenes_from_the_device(stage, device, seed):
     def keep(data):
         algorithm = threshold(data, device)
