@@ -8,13 +8,6 @@
 #include <winnow/Interval.h>
 #include <winnow/operations/Measure.h>
 
-// For what is large, and called from many places. nvcc would inline it in all, and take minutes.
-#ifdef __CUDACC__
-#define WINNOW_OUTLINED __noinline__ WINNOW_HD
-#else
-#define WINNOW_OUTLINED
-#endif
-
 WINNOW_NAMESPACE_BEGIN
 
 struct Mass

@@ -13,6 +13,13 @@
 #endif
 #endif
 
+// For what is large, and called from many places. nvcc would inline it in all, and take minutes.
+#ifdef __CUDACC__
+#define WINNOW_OUTLINED __noinline__ WINNOW_HD
+#else
+#define WINNOW_OUTLINED
+#endif
+
 // Both compilations of one source can be linked together, as their symbols differ.
 #define WINNOW_NAMESPACE_BEGIN                                                                     \
   namespace winnow                                                                                 \

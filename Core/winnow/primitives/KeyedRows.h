@@ -87,7 +87,7 @@ struct RowOfRun
   ReadPortal<int> Keys;
   Id First;
 
-  WINNOW_HD Row operator()(std::uint32_t first) const
+  WINNOW_OUTLINED Row operator()(std::uint32_t first) const
   {
     Id end = Id{ first } + 1;
     while (end % Terms::LongestRun != 0 && end < this->Keys.size() &&
@@ -98,6 +98,15 @@ struct RowOfRun
     Row row{};
     this->Add(row, Span{ this->First + first, this->First + end });
     return row;
+  }
+};
+
+struct AddRows
+{
+  template <typename Row>
+  WINNOW_OUTLINED Row operator()(const Row& first, const Row& second) const
+  {
+    return first + second;
   }
 };
 
@@ -119,6 +128,7 @@ template <typename KeyOf, typename Terms, typename Row>
 void ReduceSortedRuns(
   Context& context, const BoundedKeys<KeyOf>& keys, const std::vector<Terms>& columns, Row* rows)
 {
+  using Add = std::conditional_t<(sizeof(Row) > 16), AddRows, Plus>;
   // A slice keeps the order in 32 bits, and the gathers close together.
   constexpr Id sliceSize = Id{ 1 } << 24;
   for (Id first = 0; first < keys.Count; first += sliceSize)
@@ -132,8 +142,8 @@ void ReduceSortedRuns(
     for (const Terms& terms : columns)
     {
       const RowOfRun<Row, Terms> rowOf{ terms, own.Reader(), first };
-      const Id count = ReduceByKey(
-        context, runs.Keys.Reader(), Transformed(runs.Firsts.Reader(), rowOf), distinct, sums);
+      const Id count = ReduceByKey(context, runs.Keys.Reader(),
+        Transformed(runs.Firsts.Reader(), rowOf), distinct, sums, Add{});
       Schedule(context, count, AddAtKey<Row>{ distinct.Reader(), sums.Reader(), output });
       output += keys.Bound;
     }
