@@ -43,8 +43,10 @@ std::optional<ColourScale> ScaleOf(vtkScalarsToColors* table, Id colours, int co
   {
     return std::nullopt;
   }
+  // That is an end of the range in VTK 9.7.0, and beyond it in 9.7.3.
+  const double ofZero = isLogarithmic ? vtkLookupTable::ApplyLogScale(0, values, ends) : 0;
   return ColourScale{ component, ends[0], ends[1], colours, isLogarithmic, values[0], values[1],
-    VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0) };
+    ofZero, VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0) };
 }
 
 /// The component that the table maps, or -1 for the magnitude. Nothing if it is neither.

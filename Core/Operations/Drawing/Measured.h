@@ -33,16 +33,12 @@ struct Measured
       return value;
     }
     // A GPU's logarithm may differ in its last bit, which must not take an end off the scale.
+    if (value == this->Scale.LowValue || value == this->Scale.HighValue)
+    {
+      return value == this->Scale.LowValue ? this->Scale.Low : this->Scale.High;
+    }
     const double sign = this->Scale.LowValue < 0 ? -1 : 1;
-    if (value == this->Scale.LowValue || (sign > 0 && value <= 0))
-    {
-      return this->Scale.Low;
-    }
-    if (value == this->Scale.HighValue || (sign < 0 && value >= 0))
-    {
-      return this->Scale.High;
-    }
-    return sign * std::log10(sign * value);
+    return sign * value > 0 ? sign * std::log10(sign * value) : this->Scale.OfOtherSign;
   }
 
   ArrayPortal Values;

@@ -22,6 +22,8 @@ struct ColourScale
   bool IsLogarithmic = false;
   double LowValue = 0;
   double HighValue = 1;
+  /// Stands for the logarithm of 0, and of values of the other sign.
+  double OfOtherSign = 0;
   /// Keeps the coordinates of values near an end off the border between two texels.
   bool AvoidsBorders = false;
 };
