@@ -133,6 +133,10 @@ public:
     , Names(context, given.Count)
     , Starts(context, this->Stretches * (this->Bins + 1))
   {
+  }
+
+  void Run(Context& context) const
+  {
     ForEachLongSpan(this->Stretches, 1, [&](Span stretches) { this->Count(stretches); });
     context.Progress(0.4);
     ForEachLongSpan(this->Bins, 1, [&](Span bins) { this->Match(bins); });
@@ -264,6 +268,12 @@ private:
   Buffer<Index> Names;
   Buffer<Index> Starts;
 };
+
+template <typename Index, typename Faces>
+void PairByCounting(Context& context, const Faces& faces, const FacesToPair& given)
+{
+  PairsByCounting<Index, Faces>(context, faces, given).Run(context);
+}
 #endif
 
 template <typename Index, typename Faces>
@@ -272,7 +282,7 @@ void PairUp(Context& context, const Faces& faces, const FacesToPair& given)
 #ifndef __CUDACC__
   if (context.SharesHostMemory())
   {
-    PairsByCounting<Index, Faces>(context, faces, given);
+    PairByCounting<Index>(context, faces, given);
     return;
   }
 #endif

@@ -69,6 +69,6 @@ struct JoinedRuns
 
 /// Finds the runs of a lattice, and joins those that touch. `labels` is optional.
 JoinedRuns JoinOnLattice(
-  Context& context, const Touching& lattice, const Array& present, const Array& labels);
+  Context& context, const Touching& given, const Array& present, const Array& labels);
 
 WINNOW_NAMESPACE_END

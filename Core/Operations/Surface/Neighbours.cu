@@ -23,12 +23,7 @@ struct FaceMatcher
   /// Whether equal signatures that are no hashes prove two faces the same.
   bool TrustsSignatures;
 
-  WINNOW_HD Id CountOf(Id cell) const { return this->Links.CountOf(cell); }
   WINNOW_HD Id NameOf(Id cell, Id number) const { return this->Links.NameOf(cell, number); }
-  WINNOW_HD Id LowestOf(Id cell, Id number) const
-  {
-    return FaceSignature::LowestOf(this->Faces.Of(cell, number));
-  }
   WINNOW_HD ListedFace operator[](Id name) const
   {
     return this->Faces.Of(this->Links.CellOf(name), this->Links.NumberOf(name));
@@ -47,22 +42,29 @@ struct FaceMatcher
   {
     return (this->TrustsSignatures && !signature.IsHashed()) || this->AreSame(first, second);
   }
-  WINNOW_HD void Prefetch(Id name) const
-  {
-    this->Faces.Prefetch(this->Links.CellOf(name));
-    this->Links.Prefetch(name);
-  }
   WINNOW_HD void Pair(Id first, Id second) const { this->Links.Pair(first, second); }
   WINNOW_HD void Leave(Id name) const
   {
     this->Links.Set(name, name, false);
     SetFlag(this->Left, this->Links.EntryOf(name));
   }
+#ifndef __CUDACC__
+  Id CountOf(Id cell) const { return this->Links.CountOf(cell); }
+  Id LowestOf(Id cell, Id number) const
+  {
+    return FaceSignature::LowestOf(this->Faces.Of(cell, number));
+  }
+  void Prefetch(Id name) const
+  {
+    this->Faces.Prefetch(this->Links.CellOf(name));
+    this->Links.Prefetch(name);
+  }
+#endif
 };
 
 #ifndef __CUDACC__
-/// The same for cells of one type, whose faces all have `Corners` corners. A GPU does not gain by
-/// knowing that, but it halves a CPU's work.
+/// The same for cells of one type, whose faces all have `Corners` corners. A CPU then reads them
+/// with no branch.
 template <typename T, Id Corners>
 struct UniformFaceMatcher : FaceMatcher
 {
@@ -137,13 +139,11 @@ bool PairUniformly(Context& context, const FaceMatcher& faces, const CellSet& ce
   }
   if (type == CellType::Tetrahedron)
   {
-    PairsByCounting<std::uint32_t, UniformFaceMatcher<T, 3>>(
-      context, { faces, cells, links }, given);
+    PairByCounting<std::uint32_t>(context, UniformFaceMatcher<T, 3>(faces, cells, links), given);
   }
   else if (type == CellType::Hexahedron || type == CellType::Voxel)
   {
-    PairsByCounting<std::uint32_t, UniformFaceMatcher<T, 4>>(
-      context, { faces, cells, links }, given);
+    PairByCounting<std::uint32_t>(context, UniformFaceMatcher<T, 4>(faces, cells, links), given);
   }
   return type >= CellType::Tetrahedron && type <= CellType::Hexahedron;
 }
