@@ -60,7 +60,8 @@ class Mapper(Pictures):
         pv.Render(self.view)
         on_gpu = BACKEND == "CUDA" and "NVIDIA" in self.view.GetRenderWindow().ReportCapabilities()
         if not on_gpu and os.environ.get("WINNOW_STAGE_ON_CPU") != "1":
-            self.skipTest("OpenGL does not draw where Winnow works")
+            is_required = BACKEND == "CUDA" and os.environ.get("WINNOW_REQUIRE_GPU") == "1"
+            (self.fail if is_required else self.skipTest)("OpenGL does not draw on Winnow's GPU")
         for name, ours, theirs in self.in_every_mode():
             with self.subTest(name):
                 self.assert_draws_as(ours, theirs, colour=("POINTS", "RTData"))
