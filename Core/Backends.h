@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Columns/Checksum.h"
+#include "Operations/Cut/Pass.h"
 
 #include <winnow/Compilation.h>
 #include <winnow/Tensor.h>
@@ -49,6 +50,17 @@
   X(Boundary, Surface, (const CellSet& cells, const Neighbours& neighbours, \
     const Visibility& visibility, const SurfaceOptions& options), \
     (cells, neighbours, visibility, options)) \
+  X(Cut, CutOnce, (const CutPass& pass, Id& above), (pass, above)) \
+  X(void, MirrorSolids, (const IdLists& corners), (corners)) \
+  X(Array, FlagWithin, (const CutMesh& mesh, const Field& field, Between bounds), \
+    (mesh, field, bounds)) \
+  X(Array, FlagMixedCells, (const CellSet& cells, const Array& pointFlags, Id least), \
+    (cells, pointFlags, least)) \
+  X(Array, BlendOnce, (const Array& array, const BlendMap& map, ValueType type, bool magnitude), \
+    (array, map, type, magnitude)) \
+  X(Array, BlendPoints, (const CutMesh& mesh, const BlendMap& map, ValueType type), \
+    (mesh, map, type)) \
+  X(Array, NormalsOf, (const Cut& cut), (cut)) \
   X(GatherMap, OrderPoints, (const CellSet& cells, const Array& ghosts, Precedence precedence), \
     (cells, ghosts, precedence)) \
   X(Matches, MatchPoints, (const Array& points, const Array& mustMatch, \

@@ -3,6 +3,7 @@
 #include "Bridge/Composites.h"
 #include "Bridge/DataSetCache.h"
 #include "Bridge/DataSets.h"
+#include "Cut/CutThreshold.h"
 #include "Pipeline/MapBlocks.h"
 #include "Pipeline/Outcome.h"
 #include "Pipeline/Run.h"
@@ -259,6 +260,23 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   const winnow::Ranks ranks = this->SamplesAsVoxels && run.IsOnePiece ? run.Ranks : toAsk;
   ranks.Together([&] { RequireArrays(run, TestedArrays(input, criteria)); });
 
+  if (this->CutCells)
+  {
+    if (mode == OUTPUT_MASK || this->SamplesAsVoxels)
+    {
+      throw winnow::InvalidInput(mode == OUTPUT_MASK
+          ? "CutCells makes new cells, so it needs Extract or Surface mode and not Mask"
+          : "CutCells cuts between the samples, so it cannot go with SamplesAsVoxels");
+    }
+    const CutThreshold request{ criteria, this->Invert, this->DropNaN,
+      { this->GetOutputPointsPrecision(), this->GetPassOriginalIds() } };
+    (mode == OUTPUT_SURFACE ? MapCutSurfaces : MapCutCells)(
+      run, output, Pieces(run, toAsk), request);
+    run.Outcome =
+      CutOutcome(input, output) + LeftOut(CountLacking(input, { criteria.Tests, true }));
+    return;
+  }
+
   std::vector<Voxels> voxels;
   if (this->SamplesAsVoxels)
   {
@@ -342,5 +360,6 @@ void vtkWinnowThreshold::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "AllScalars: " << this->AllScalars << "\n"
      << indent << "UseContinuousCellRange: " << this->UseContinuousCellRange << "\n"
      << indent << "Invert: " << this->Invert << "\n"
+     << indent << "CutCells: " << this->CutCells << "\n"
      << indent << "DropNaN: " << this->DropNaN << "\n";
 }

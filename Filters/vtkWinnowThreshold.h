@@ -95,6 +95,16 @@ public:
 
   ///@{
   /**
+   * Cut the cells where a point array crosses a bound, as Iso Volume does. It needs bounds, and
+   * Extract or Surface mode. Cells with a corner where the value is NaN go. Off by default.
+   */
+  vtkSetMacro(CutCells, bool);
+  vtkGetMacro(CutCells, bool);
+  vtkBooleanMacro(CutCells, bool);
+  ///@}
+
+  ///@{
+  /**
    * Drop every cell at which a tested value is NaN, also with Invert. Off by default.
    */
   vtkSetMacro(DropNaN, bool);
@@ -154,6 +164,7 @@ private:
   vtkTypeBool AllScalars = 1;
   vtkTypeBool UseContinuousCellRange = 0;
   bool Invert = false;
+  bool CutCells = false;
   bool DropNaN = false;
   bool SamplesAsVoxels = false;
   int MemoryStrategy = 0;

@@ -23,7 +23,7 @@ foreach(number 1 2 3 4)
   endforeach()
 endforeach()
 winnow_read_part(ThresholdCriteria.xml.in ThresholdCriteria)
-foreach(part Execution RepresentationTypes ThresholdOptions ThresholdTest)
+foreach(part CutOptions Execution RepresentationTypes ThresholdOptions ThresholdTest)
   winnow_read_part(${part}.xml ${part})
 endforeach()
 
@@ -35,8 +35,8 @@ foreach(kind IN LISTS extended)
   string(APPEND Extensions
     "<Extension name=\"${kind}Representation\">${RepresentationTypes}</Extension>")
 endforeach()
-foreach(proxy Connectivity GroupStatistics Histogram Representation Surface Threshold
-    ThresholdPoints)
+foreach(proxy Clip Connectivity Contour GroupStatistics Histogram Representation Slice Surface
+    Threshold ThresholdPoints)
   configure_file("Proxies/${proxy}.xml.in" "${proxy}.xml" @ONLY)
   list(APPEND proxies "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()

@@ -20,17 +20,17 @@ def report(name: str, source: Any) -> None:
     print(f"{name:<10} {size:<28} {ran[0] if ran else ''}".rstrip())
 
 
-def show_cells(source: Any) -> Any:
+def show_cells(source: Any, association: str) -> Any:
     view = pv.CreateView("RenderView")
     view.UseColorPaletteForBackground = 0
     view.Background = [0.1, 0.11, 0.15]
     view.OrientationAxesVisibility = 0
     view.CameraPosition = [40, 30, 76]
     display = pv.Show(source, view)
-    pv.ColorBy(display, ("CELLS", "temperature"))
+    pv.ColorBy(display, (association, "temperature"))
     colors = pv.GetColorTransferFunction("temperature")
     colors.ApplyPreset("Turbo", True)
-    display.Representation = "Surface With Edges"
+    display.Representation = "Surface With Edges" if association == "CELLS" else "Surface"
     display.EdgeColor = view.Background
     display.Ambient = 0.25
     display.SetScalarBarVisibility(view, True)
@@ -77,13 +77,20 @@ def main(picture: str) -> None:
 
     report("surface", pv.WinnowSurface(Input=dense))
 
+    on_points = pv.CellDatatoPointData(Input=merged, PassCellData=1)
+    cut = pv.WinnowThreshold(Input=on_points, Scalars=["POINTS", "density"], CutCells=1)
+    cut.LowerThreshold = 0.8
+    report("cut", cut)
+
     histogram = pv.WinnowHistogram(Input=dense, SelectInputArray=["CELLS", "temperature"])
     histogram.BinCount = 24
     report("histogram", histogram)
 
     layout = pv.CreateLayout("Winnow")
-    layout.SplitHorizontal(0, 0.6)
-    layout.AssignView(1, show_cells(dense))
+    layout.SplitHorizontal(0, 0.75)
+    layout.SplitHorizontal(1, 0.5)
+    layout.AssignView(3, show_cells(dense, "CELLS"))
+    layout.AssignView(4, show_cells(cut, "POINTS"))
     layout.AssignView(2, show_bars(histogram))
     layout.SetSize(1400, 700)
     pv.SaveScreenshot(picture, layout)

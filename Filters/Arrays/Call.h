@@ -60,6 +60,7 @@ std::string DescribeShape(const winnow::Tensor& tensor);
 void DescribeRegions(ArrayCall& call);
 void HistogramOfArray(ArrayCall& call);
 void LabelImage(ArrayCall& call);
+void MarchingCubes(ArrayCall& call);
 void MergeVertices(ArrayCall& call);
 void StatisticsOfArray(ArrayCall& call);
 

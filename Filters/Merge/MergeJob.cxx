@@ -1,6 +1,7 @@
 #include "MergeJob.h"
 
 #include "../Bridge/CurvedDegrees.h"
+#include "../Bridge/DataSets.h"
 #include "../Read/Geometry.h"
 #include "../Read/JoinedGeometry.h"
 #include "Fillers.h"

@@ -26,6 +26,7 @@ constexpr std::pair<std::string_view, ArrayFunction> ArrayFunctions[] = {
   { "histogram", vtkwinnow::HistogramOfArray },
   { "label", vtkwinnow::LabelImage },
   { "regionprops_table", vtkwinnow::DescribeRegions },
+  { "marching_cubes", vtkwinnow::MarchingCubes },
   { "merge_vertices", vtkwinnow::MergeVertices },
 };
 

@@ -1,4 +1,4 @@
-"""Threshold, surface, merging, regions and statistics: as functions, and as VTK filters."""
+"""Threshold, cuts, surface, merging, regions and statistics: as functions, and as VTK filters."""
 
 import importlib
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from ._version import __version__ as __version__
 # isort: split
 from . import arrays
 from ._columns import Table
+from ._cuts import clip, contour, plane, slice
 from ._device import as_vtk_array
 from ._meshes import connectivity, merge_points, surface, threshold, threshold_points
 from ._options import WinnowError
@@ -17,13 +18,17 @@ from ._thresholds import vtkWinnowThreshold, vtkWinnowThresholdPoints
 from .WinnowFilters import (
     vtkWinnowCleanPolyData,
     vtkWinnowCleanUnstructuredGrid,
+    vtkWinnowClip,
     vtkWinnowConnectivity,
+    vtkWinnowContour,
+    vtkWinnowContourBase,
     vtkWinnowDeviceArray,
     vtkWinnowFilter,
     vtkWinnowGroupStatistics,
     vtkWinnowHistogram,
     vtkWinnowMergePoints,
     vtkWinnowRuntime,
+    vtkWinnowSlice,
     vtkWinnowStaticCleanPolyData,
     vtkWinnowStaticCleanUnstructuredGrid,
     vtkWinnowSurface,
@@ -35,22 +40,30 @@ __all__ = [
     "WinnowError",
     "arrays",
     "as_vtk_array",
+    "clip",
     "connectivity",
+    "contour",
     "group_statistics",
     "histogram",
     "merge_points",
+    "plane",
+    "slice",
     "surface",
     "threshold",
     "threshold_points",
     "vtkWinnowCleanPolyData",
     "vtkWinnowCleanUnstructuredGrid",
+    "vtkWinnowClip",
     "vtkWinnowConnectivity",
+    "vtkWinnowContour",
+    "vtkWinnowContourBase",
     "vtkWinnowDeviceArray",
     "vtkWinnowFilter",
     "vtkWinnowGroupStatistics",
     "vtkWinnowHistogram",
     "vtkWinnowMergePoints",
     "vtkWinnowRuntime",
+    "vtkWinnowSlice",
     "vtkWinnowStaticCleanPolyData",
     "vtkWinnowStaticCleanUnstructuredGrid",
     "vtkWinnowSurface",

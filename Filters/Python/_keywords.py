@@ -70,6 +70,7 @@ class CellTests(Tests, total=False):
     invert: Annotated[bool, "Keep the cells that fail."]
     drop_nan: Annotated[bool, "Drop the cells at which a tested value is NaN, also with invert."]
     samples_as_voxels: Annotated[bool, "Take each point of an image as a cell."]
+    cut_cells: Annotated[bool, "Cut the cells where a point array crosses a bound."]
 
 
 class ThresholdOptions(CellTests, total=False):
@@ -87,6 +88,33 @@ class ThresholdPointsOptions(PointTests, total=False):
     output_mode: Annotated[
         Literal["extract", "mask"], "Polydata, or the input with the other points hidden."
     ]
+
+
+class ClipOptions(GivesMesh, total=False):
+    clip_function: Annotated[
+        Any,
+        "A vtkImplicitFunction to clip with, in place of an array.",
+        "vtkwinnow.plane((1, 0, 0))",
+    ]
+    value: Annotated[float, "The array's value at which to clip.", "150"]
+    invert: Annotated[bool, "Keep what is below the value, behind the plane or within the shape."]
+    preserve_input_cells: Annotated[bool, "Give each cell of which a part would stay, whole."]
+
+
+class SliceOptions(GivesMesh, total=False):
+    cut_function: Annotated[
+        Any, "The vtkImplicitFunction to cut with.", "vtkwinnow.plane((1, 0, 0))"
+    ]
+    contour_values: Annotated[
+        Sequence[float], "The distances from the shape at which to cut; by default, 0.", "[-1, 1]"
+    ]
+    preserve_input_cells: Annotated[bool, "Give the cells that are cut, whole, as a grid."]
+
+
+class ContourOptions(GivesMesh, total=False):
+    contour_values: Annotated[Sequence[float], "The array's values to make contours at.", "[0, 1]"]
+    array_component: Annotated[Component, "The component to contour.", "'magnitude'"]
+    compute_normals: Annotated[bool, "Add the point array Normals."]
 
 
 class Merging(GivesMesh, total=False):

@@ -13,7 +13,7 @@ import numpy as np
 import pyvista
 from numpy.typing import ArrayLike
 
-from . import _meshes
+from . import _cuts, _meshes
 from ._keywords import ArrayName, Extraction, MergeOptions, RegionOrder
 from ._options import WinnowError, choose
 from ._pyvista import leaves_of
@@ -42,6 +42,12 @@ _INPUTS = {
     "point_seed": "point_ids",
     "cell_seed": "cell_ids",
     "closest": "closest_point",
+}
+
+_AXES = {
+    sign + name: np.eye(3)[axis] * (-1 if sign else 1)
+    for sign in ("", "-")
+    for axis, name in enumerate("xyz")
 }
 
 _mask = partial(_meshes.threshold, output_mode="mask")
@@ -154,6 +160,24 @@ def _tidy_regions(regions: pyvista.DataSet, source: pyvista.DataSet, labelled: b
         regions.set_active_scalars(active, preference=association)
 
 
+def _plane_of(mesh: pyvista.DataObject, normal: Any, origin: Any, plane: Any) -> tuple[Any, Any]:
+    """The unit normal and the origin."""
+    if plane is not None:
+        if normal is not None or origin is not None:
+            raise WinnowError("give either a plane, or a normal and an origin")
+        normal, origin = plane.point_normals[0], plane.points.mean(axis=0)
+        if np.ptp((plane.points - origin) @ normal) > 1e-5 * plane.length:
+            raise WinnowError("the points of plane do not lie in one plane")
+    if normal is None or isinstance(normal, str):
+        normal = choose("normal", (normal or "x").lower(), _AXES)
+    normal, origin = (
+        np.ravel(v).astype(float) for v in (normal, mesh.center if origin is None else origin)
+    )
+    if normal.size != 3 or origin.size != 3:
+        raise WinnowError("normal and origin must each be three numbers")
+    return normal / (np.linalg.norm(normal) or 1), origin
+
+
 @pyvista.register_dataset_accessor("winnow", pyvista.DataObject)
 class Accessor:
     """Winnow's versions of this mesh's methods. PyVista's pages describe their arguments."""
@@ -185,6 +209,88 @@ class Accessor:
             return self._mesh
         return result
 
+    def _with_cells(self) -> Any:
+        is_cloud = isinstance(self._mesh, pyvista.PointSet)
+        return self._mesh.cast_to_polydata(deep=False) if is_cloud else self._mesh
+
+    def _finish_clips(self, parts: list[Any], inplace: bool) -> Any:
+        """Gives one part or both, each as polydata if the mesh is that."""
+        if isinstance(self._mesh, pyvista.PolyData):
+            parts = list(map(_meshes.surface, parts))
+        parts = list(map(self._finish, parts))
+        if inplace and not isinstance(self._mesh, type(parts[0])):
+            raise TypeError(f"a {type(self._mesh).__name__} cannot be clipped in place")
+        if inplace:
+            self._mesh.copy_from(parts[0], deep=False)
+            parts[0] = self._mesh
+        return tuple(parts) if len(parts) > 1 else parts[0]
+
+    def clip(
+        self,
+        normal: ArrayLike | None = None,
+        origin: ArrayLike | None = None,
+        invert: bool = True,
+        value: float = 0.0,
+        inplace: bool = False,
+        return_clipped: bool = False,
+        progress_bar: bool = False,
+        crinkle: bool = False,
+        plane: pyvista.PolyData | None = None,
+    ) -> Any:
+        """The part behind a plane, which by default faces along x through the centre."""
+        mesh = self._with_cells()
+        normal, origin = (unit, centre) = _plane_of(mesh, normal, origin, plane)
+        if isinstance(mesh, pyvista.MultiBlock):
+            if inplace:
+                raise TypeError("a MultiBlock cannot be clipped in place")
+
+            def part(block: pyvista.DataSet, side: int) -> Any:
+                flags = invert, value, False, side > 0, progress_bar, crinkle
+                clipped = block.winnow.clip(normal, origin, *flags)
+                return clipped[1] if side else clipped
+
+            blocks = [mesh.generic_filter(part, side) for side in range(1 + return_clipped)]
+            return tuple(blocks) if return_clipped else blocks[0]
+        if crinkle:
+            mesh = mesh.copy(deep=False)
+            mesh.cell_data.set_array(np.arange(mesh.n_cells), "cell_ids")
+        run_side = partial(
+            _cuts.clip,
+            mesh,
+            clip_function=_cuts.plane(unit, centre + value * unit),
+            preserve_input_cells=crinkle,
+            progress_bar=progress_bar,
+        )
+        parts = [run_side(invert=bool(invert))]
+        if return_clipped and crinkle:
+            kept = parts[0].cell_data.get("cell_ids", [])
+            parts.append(_meshes.threshold(mesh, ("cell", "cell_ids"), values=kept, invert=True))
+        elif return_clipped:
+            parts.append(run_side(invert=not invert))
+        return self._finish_clips(parts, inplace)
+
+    def slice(
+        self,
+        normal: ArrayLike | None = None,
+        origin: ArrayLike | None = None,
+        generate_triangles: bool = False,
+        contour: bool = False,
+        progress_bar: bool = False,
+        plane: pyvista.PolyData | None = None,
+    ) -> Any:
+        """Where a plane passes through the cells. Solids always give triangles."""
+        if isinstance(self._mesh, pyvista.PointSet):
+            raise pyvista.core.errors.PointSetDimensionReductionError
+        function = _cuts.plane(*_plane_of(self._mesh, normal, origin, plane))
+        cut = _cuts.slice(self._mesh, cut_function=function, progress_bar=progress_bar)
+
+        def finish(part: Any) -> Any:
+            return self._finish(part.winnow.contour() if contour and part.n_cells else part)
+
+        if isinstance(cut, pyvista.MultiBlock):
+            return cut.generic_filter(finish) if contour or _points_dtype() else cut
+        return finish(cut)
+
     def threshold(
         self,
         value: float | Sequence[float] | None = None,
@@ -203,8 +309,7 @@ class Accessor:
         A MultiBlock gives a MultiBlock, as generic_filter("threshold", ...) does.
         """
         arguments = {name: given for name, given in locals().items() if name != "self"}
-        cloud = isinstance(self._mesh, pyvista.PointSet)
-        mesh = self._mesh.cast_to_polydata(deep=False) if cloud else self._mesh
+        mesh = self._with_cells()
         sample = _sample_block(mesh, scalars) if isinstance(mesh, pyvista.MultiBlock) else mesh
         if sample is None:
             return mesh.generic_filter(lambda block: block.winnow.threshold(**arguments))
@@ -314,6 +419,76 @@ class MultiBlockAccessor(Accessor):
 
 
 class DataSetAccessor(Accessor):
+    def clip_scalar(
+        self,
+        scalars: str | None = None,
+        invert: bool = True,
+        value: float | Sequence[float] = 0.0,
+        inplace: bool = False,
+        progress_bar: bool = False,
+        both: bool = False,
+    ) -> Any:
+        """The part where a point array is below `value`, or within it if it is a range."""
+        mesh = self._with_cells()
+        array = _array(mesh, scalars, "point")
+        options: dict[str, Any] = {"progress_bar": progress_bar}
+        if np.ndim(value) == 0:
+            sides = [bool(invert), not invert][: 1 + both]
+            options["value"] = value
+            parts = [_cuts.clip(mesh, array, invert=side, **options) for side in sides]
+        elif both or not invert:
+            raise WinnowError("a range of values cannot go with both=True or invert=False")
+        else:
+            options |= _pair(value, "value")
+            parts = [_meshes.threshold(mesh, array, cut_cells=True, **options)]
+        for part in parts:
+            if array[1] in part.point_data:
+                part.set_active_scalars(array[1], preference="point")
+        return self._finish_clips(parts, inplace)
+
+    def contour(
+        self,
+        isosurfaces: int | Sequence[float] = 10,
+        scalars: ArrayLike | None = None,
+        compute_normals: bool = False,
+        compute_gradients: bool = False,
+        compute_scalars: bool = True,
+        rng: Sequence[float] | None = None,
+        preference: Literal["point", "cell"] = "point",
+        method: Literal["contour", "marching_cubes", "flying_edges"] = "contour",
+        progress_bar: bool = False,
+    ) -> pyvista.PolyData:
+        """Where a point array has these values, or so many. Every method gives the same."""
+        if isinstance(self._mesh, pyvista.PointSet):
+            raise pyvista.core.errors.PointSetNotSupported
+        choose("method", method, dict.fromkeys(["contour", "marching_cubes", "flying_edges"]))
+        mesh = self._mesh.copy(deep=False)
+        if scalars is not None and not isinstance(scalars, str):
+            mesh.point_data["Contour Data"], scalars = scalars, "Contour Data"
+        array = _array(mesh, scalars, preference)
+        name = array if isinstance(array, str) else array[1]
+        values: Any = isosurfaces
+        if isinstance(isosurfaces, (int, np.integer)):
+            ends = mesh.get_data_range(name, preference) if rng is None else rng
+            lower, upper = map(float, _pair(ends, "rng").values())
+            values = np.linspace(lower, upper, isosurfaces)
+        elif rng is not None:
+            raise WinnowError("rng has no effect unless isosurfaces is a count")
+        if compute_gradients:
+            mesh = mesh.compute_derivative(name, gradient="Gradients", preference=preference)
+        cut = _cuts.contour(
+            mesh,
+            array,
+            contour_values=np.ravel(values).tolist(),
+            compute_normals=compute_normals,
+            progress_bar=progress_bar,
+        )
+        if name in cut.point_data and compute_scalars:
+            cut.set_active_scalars(name, preference="point")
+        elif name in cut.point_data:
+            del cut.point_data[name]
+        return self._finish(cut)
+
     def connectivity(
         self,
         extraction_mode: Extraction = "all",

@@ -17,7 +17,7 @@ from ._dlpack import HOST, as_array, call, device_of
 from ._keywords import Backend
 from ._options import WinnowError
 
-__all__ = ["histogram", "label", "merge_vertices", "regionprops_table"]
+__all__ = ["histogram", "label", "marching_cubes", "merge_vertices", "regionprops_table"]
 
 # What each has a column for: each axis, each axis twice, and each channel.
 _PROPERTIES = {
@@ -129,6 +129,27 @@ def regionprops_table(
         for place in product(*(range(counts[kind]) for kind in _PROPERTIES[name] if counts[kind]))
     ]
     return dict(zip(keys, columns))  # noqa: B905  Python 3.9 has no strict.
+
+
+def marching_cubes(
+    volume: Any,
+    level: float | None = None,
+    spacing: Sequence[float] = (1, 1, 1),
+    *,
+    backend: Backend | None = None,
+) -> tuple[Any, Any]:
+    """Gives the vertices (N, 3), in the order of the axes, and the triangles (M, 3) at `level`.
+
+    By default that is the middle of the finite values' range. The triangles wind as scikit-image's
+    do. A cube with a NaN corner gives none.
+
+    >>> vertices, faces = marching_cubes(scan, 0.5, spacing=(2, 1, 1))
+    """
+    if len(spacing) != 3:
+        raise WinnowError("spacing must be three numbers")
+    numbers = [*spacing] if level is None else [*spacing, level]
+    vertices, faces = call(b"marching_cubes", {"volume": volume}, numbers, backend)
+    return vertices, faces
 
 
 def merge_vertices(

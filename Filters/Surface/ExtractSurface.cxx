@@ -51,6 +51,8 @@ struct FoundFaces
   /// The block's, which the request may have replaced.
   vtkDataSet* Input = nullptr;
   std::shared_ptr<DataSetCache> Cache{};
+  /// For the request's Finish.
+  winnow::Boundary WithWalls{};
 };
 
 FoundFaces FindFaces(
@@ -83,7 +85,7 @@ FoundFaces FindFaces(
   }
   found.MayHaveWalls = isShared && !isLikePolyData && cells.Count() > 0 &&
     !(showsGhosts && HasAnyBits(ghosts, winnow::DuplicateCell));
-  const bool keepsIds = found.AsCells || found.MayHaveWalls;
+  const bool keepsIds = found.AsCells || found.MayHaveWalls || wanted.Finish;
   job.Excluded =
     ViewLists(wanted.Excluded ? wanted.Excluded->GetPolys() : nullptr, cells.PointCount());
   job.Options = wanted.Options;
@@ -112,6 +114,7 @@ FoundFaces FindFaces(
   const winnow::Boundary faces =
     Surface(block.Context, job, found.MayHaveWalls && ghosts ? &uncovered : nullptr);
   found.Piece.Faces = Download(block.Context, faces, block.CachesOutput() && !keepsIds);
+  found.WithWalls = wanted.Finish ? found.Piece.Faces : winnow::Boundary{};
   found.Piece.Uncovered = Download(block.Context, uncovered);
   return found;
 }
@@ -196,6 +199,11 @@ std::vector<Id> WriteCurved(
 std::vector<Id> WriteFaces(Block& block, const FoundFaces& found, const Pieces& pieces)
 {
   const SurfaceRequest& request = found.Request;
+  if (request.Finish)
+  {
+    request.Finish(block, found.Piece.Faces, found.WithWalls);
+    return {};
+  }
   if (request.PassesWhole)
   {
     PassPolyData(block, request);

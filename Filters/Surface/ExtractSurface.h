@@ -29,6 +29,9 @@ struct SurfaceRequest
   const char* PointIdsName = nullptr;
   const char* CellIdsName = nullptr;
   vtkPolyData* Excluded = nullptr;
+  /// Optional: it makes the output from the faces, which have their cells and the input's ids.
+  /// Then come the same with their walls to other pieces. With PassesWhole it gets none.
+  std::function<void(Block&, const winnow::Boundary&, const winnow::Boundary&)> Finish{};
 };
 
 /// Nothing for a block that stays empty. It may replace the block's input.

@@ -130,6 +130,41 @@ void BlockWriter::CarryArrays(
   }
 }
 
+void BlockWriter::BlendArrays(
+  const std::vector<winnow::BlendMap>& maps, const std::vector<winnow::BlendMap>& made)
+{
+  vtkDataSetAttributes* input = this->Work.Input->GetAttributes(vtkDataObject::POINT);
+  std::optional<GatherMap> nearest;
+  for (int index = 0; index < input->GetNumberOfArrays(); ++index)
+  {
+    this->Work.Context.Progress(0.8 + 0.2 * index / input->GetNumberOfArrays());
+    vtkAbstractArray* array = input->GetAbstractArray(index);
+    auto* numbers = vtkDataArray::SafeDownCast(array);
+    const Roles roles = RolesOf(input, index);
+    vtkSmartPointer<vtkAbstractArray> output;
+    if (numbers && numbers->GetDataType() != VTK_BIT && !IsIdsOrFlags(array, roles))
+    {
+      winnow::Context& context = this->Work.Context;
+      const Id tuples = maps.front().Kept.SourceCount;
+      const Array onDevice = made.front().Weights.Where == winnow::Location::Host
+        ? Array{}
+        : ViewOnDevice(context, numbers, tuples);
+      output = Adopt(onDevice ? Download(context, Blend(context, onDevice, made))
+                              : Blend(this->Host, this->Work.View(numbers, tuples), maps),
+        nullptr, numbers);
+      LabelAs(array, output);
+    }
+    else
+    {
+      nearest = nearest ? *nearest : NearestOf(maps);
+      output = this->CarryArray(array, *nearest, nullptr, {});
+    }
+    // A new point has the id of an old one, so two of one id are no longer the same point.
+    AppendWithRoles(this->Work.Output->GetAttributes(vtkDataObject::POINT), output,
+      roles & ~(1U << vtkDataSetAttributes::GLOBALIDS));
+  }
+}
+
 void BlockWriter::AddOriginalIds(int association, const GatherMap& map, const char* name)
 {
   const char* usual =

@@ -5,6 +5,7 @@
 
 #include <winnow/Joined.h>
 #include <winnow/Stopwatch.h>
+#include <winnow/operations/Cut.h>
 
 namespace vtkwinnow
 {
@@ -55,6 +56,10 @@ public:
   /// The output must have none of those names yet.
   void CarryArrays(int association, const winnow::GatherMap& map,
     const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
+  /// The point data, through host maps with weights. `made` is the same where it was made, for
+  /// arrays that are on the device.
+  void BlendArrays(
+    const std::vector<winnow::BlendMap>& maps, const std::vector<winnow::BlendMap>& made);
   /// By default as vtkOriginalPointIds or vtkOriginalCellIds.
   void AddOriginalIds(int association, const winnow::GatherMap& map, const char* name = nullptr);
   /// Does nothing if `values` is no array.

@@ -18,7 +18,7 @@ endif()
 # Tiny inputs: this checks the results and the benchmark itself, and no time.
 winnow_add_python_test(NAME Benchmarks.Tiny LABEL benchmarks
   ARGS "${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py"
-    --suite standard surfaces merges regions capped shapes kinds extras scaling growth auto
+    --suite standard surfaces merges regions cuts capped shapes kinds extras scaling growth auto
     --divisor 10 --repeat 1 --out "${CMAKE_CURRENT_BINARY_DIR}/tiny")
 winnow_add_python_test(NAME Benchmarks.Calls LABEL benchmarks
   ARGS "${CMAKE_CURRENT_SOURCE_DIR}/calls.py"

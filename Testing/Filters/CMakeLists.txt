@@ -11,7 +11,7 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 # With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
-foreach(name arrays bad_input connectivity device_arrays keep_on_device large_on_gpu
+foreach(name arrays bad_input connectivity cuts device_arrays keep_on_device large_on_gpu
     merge_arrays merge_blocks merge_hidden random repair sizes shortcuts voxels weighted_tables)
   winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1

@@ -6,6 +6,7 @@ import numpy as np
 from harness import between, bin_range, within
 from model import CELLS, POINTS, ROWS, explicit, find, leaves, look
 from reference_threshold import IN_LIST
+from vtkmodules import vtkCommonDataModel as dm
 
 
 def _values_of(snapshot, association, name):
@@ -68,6 +69,58 @@ def threshold(draw, data, extras=True):
         options["DropNaN"] = draw.chance(0.3)
     options["ComponentMode"] = draw.choice([0, 0, 1, 2])
     return options | {"SelectedComponent": _component(draw, values)}
+
+
+def cut_threshold(draw, data):
+    options = threshold(draw, data) | {"Array": (POINTS, "a")}
+    values = _values_of(look(data), POINTS, "a")
+    options |= between(*_bounds(draw, values)) | {"ThresholdFunction": draw.choice([0, 0, 1, 2])}
+    return options | {"SelectedComponent": _component(draw, values), "Values": None}
+
+
+def _shape(draw, data):
+    """Through the data, and at times through one of its points."""
+    meshes = [explicit(leaf).points.values for leaf in leaves(look(data))]
+    xyz = np.nan_to_num(
+        draw.choice([m for m in meshes if len(m)]).astype(float), posinf=0, neginf=0
+    )
+    one, other = draw.choices(xyz, k=2)
+    centre = one + draw.choice([0, draw.random(), draw.random()]) * (other - one)
+    size, along = np.abs(other - one).max() * draw.uniform(0.5, 1), draw.bulk.randn(3)
+    shape = draw.choice([dm.vtkPlane] * 3 + [dm.vtkSphere, dm.vtkCylinder, dm.vtkBox])()
+    settings = {"Origin": centre, "Center": centre, "Normal": along, "Axis": along, "Radius": size}
+    settings["Bounds"] = np.column_stack([centre - size, centre + size]).ravel()
+    for name, value in settings.items():
+        if hasattr(shape, f"Set{name}"):
+            getattr(shape, f"Set{name}")(value.tolist())
+    return shape
+
+
+def _levels(draw, data, count):
+    levels = _some(draw, _values_of(look(data), POINTS, "a"), count)
+    return [float(level) + draw.choice([0, 0.3, -0.3]) for level in levels]
+
+
+def _precision(draw):
+    return {"OutputPointsPrecision": draw.choice([0, 1, 2, 2])}
+
+
+def clip(draw, data):
+    options = {"Array": (POINTS, "a"), "Value": _levels(draw, data, 1)[0], **_precision(draw)}
+    options["ClipFunction"] = _shape(draw, data) if draw.chance(0.5) else None
+    return options | switches(draw, Invert=0.5, PreserveInputCells=0.15)
+
+
+def slice_(draw, data):
+    offsets = draw.choice([None, [0.05], [-0.1, 0, 0.2]])
+    options = {"CutFunction": _shape(draw, data), "ContourValues": offsets, **_precision(draw)}
+    return options | switches(draw, PreserveInputCells=0.15)
+
+
+def contour(draw, data):
+    options = {"Array": (POINTS, "a"), "ContourValues": _levels(draw, data, draw.randint(1, 3))}
+    options["ArrayComponent"] = _component(draw, _values_of(look(data), POINTS, "a"))
+    return options | _precision(draw) | switches(draw, ComputeNormals=0.5)
 
 
 def surface(draw, data):

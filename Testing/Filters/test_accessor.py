@@ -104,6 +104,7 @@ def check(mesh, method, /, *args, **options):
     ("make", "method"),
     [
         *((image, name) for name in ("threshold", "extract_surface", "connectivity")),
+        *((image, name) for name in ("clip", "clip_scalar", "slice", "contour")),
         (spheres, "clean"),
         (grid, "clean"),
         (pv.MultiBlock, "combine"),
@@ -399,3 +400,67 @@ def test_threshold_on_blocks_is_that_of_each(scalars, are_alike):
     for mine, other in (ours["image"], theirs["image"]), (ours["inner"][0], theirs["inner"][0]):
         assert mine.n_cells > 0
         assert (describe(mine), cells_of(mine)) == (describe(other), cells_of(other))
+
+
+def same_cut(ours, theirs):
+    """The cells differ, but not what they cover."""
+
+    def extent(mesh):
+        sizes = mesh.compute_cell_sizes()
+        return [abs(sizes[name]).sum() for name in ("Length", "Area", "Volume")] + [*mesh.bounds]
+
+    assert type(ours) is type(theirs) and ours.n_cells > 0
+    assert extent(ours) == pytest.approx(extent(theirs), rel=1e-4, abs=1e-5)
+    assert {*theirs.array_names} <= {*ours.array_names}
+
+
+@pytest.mark.parametrize("make", [image, spheres, grid])
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [
+        ("clip", {}),
+        ("clip", {"normal": (1, 2, 3), "origin": (1, 0.1, 0), "value": 0.13, "invert": False}),
+        ("clip", {"normal": "-y", "value": 0.04, "return_clipped": True}),
+        ("clip", {"normal": "y", "value": 0.04, "return_clipped": True, "crinkle": True}),
+        ("clip", {"plane": pv.Plane(center=(1.1, 0, 0), direction=(3, 1, 0))}),
+        ("clip_scalar", {"value": 1.07}),
+        ("clip_scalar", {"scalars": "v", "value": 1.07, "invert": False, "both": True}),
+        ("clip_scalar", {"value": (0.93, 1.07)}),
+        ("slice", {"normal": (1, 2, 3), "origin": (1, 0.1, 0)}),
+        ("contour", {"isosurfaces": [0.93, 1.07]}),
+        ("contour", {"isosurfaces": 3, "rng": (0.93, 2.07), "scalars": "v"}),
+    ],
+)
+def test_cuts_cover_what_pyvistas_do(make, method, options):
+    mesh = make()
+    mesh.cell_data.remove("v")
+    before = describe(mesh)
+    ours = getattr(mesh.winnow, method)(**options)
+    assert describe(mesh) == before
+    theirs = getattr(mesh, method)(**options)
+    for pair in zip(ours, theirs, strict=True) if isinstance(ours, tuple) else [(ours, theirs)]:
+        same_cut(*pair)
+
+
+def test_cuts_of_blocks_and_in_place():
+    blocks = pv.MultiBlock({"solid": image(), "shells": spheres()})
+    for method in "clip", "slice":
+        ours, theirs = (
+            getattr(m, method)("z", origin=(0, 0, 0.1)) for m in (blocks.winnow, blocks)
+        )
+        assert ours.keys() == theirs.keys()
+        for pair in zip(ours, theirs, strict=True):
+            same_cut(*pair)
+    mesh = spheres()
+    assert mesh.winnow.clip(inplace=True) is mesh
+    same_cut(mesh, spheres().clip())
+    with pytest.raises(TypeError, match="in place"):
+        image().winnow.clip(inplace=True)
+
+
+def test_a_contour_takes_values_and_gives_gradients():
+    mesh = image()
+    cut = mesh.winnow.contour([1.1], mesh.points[:, 0], compute_gradients=True)
+    assert cut.active_scalars_name == "Contour Data" not in mesh.array_names
+    assert cut.area == pytest.approx(3) and np.allclose(cut["Gradients"], [1, 0, 0])
+    assert "v" not in mesh.winnow.contour([1], compute_scalars=False).point_data

@@ -8,10 +8,16 @@ from harness import FILTERS, bin_range, configure, within
 from model import CELLS, FIELD, GHOSTS, POINTS, ROWS, is_empty, view
 from vtkmodules import vtkCommonDataModel as dm
 from vtkmodules.vtkCommonCore import vtkIdTypeArray
+from vtkwinnow import plane
 
 V = POINTS, "v"
 THRESHOLDS, TABLES = ["Threshold", "ThresholdPoints"], ["Histogram", "GroupStatistics"]
-CELL_READERS = ["Threshold", "MergePoints", "Surface"]
+CUTS = {
+    "Clip": {"Array": V, "Value": 1.5},
+    "Contour": {"Array": V, "ContourValues": [0.5, 1.5]},
+    "Slice": {"CutFunction": plane((1, 0, 0), (1.5, 0, 0))},
+}
+CELL_READERS = ["Threshold", "MergePoints", "Surface", *CUTS]
 SHORT = "short|tuples|length|fewer"
 
 
@@ -20,7 +26,7 @@ def assert_nothing(kind, output):
 
 
 def usual(kind):
-    return {} if kind in ("MergePoints", "Surface") else {"Array": V}
+    return {} if kind in ("MergePoints", "Surface") else CUTS.get(kind, {"Array": V})
 
 
 def mesh(cls="grid"):
@@ -102,12 +108,12 @@ def test_no_array_chosen_and_no_active_scalars(winnow, kind):
     winnow.fails(kind, mesh(), "array|scalars")
 
 
-@pytest.mark.parametrize("kind", FILTERS)
+@pytest.mark.parametrize("kind", [*FILTERS, *CUTS])
 def test_a_hyper_tree_grid_is_refused(winnow, kind):
     winnow.update_fails(winnow.make(kind, dm.vtkHyperTreeGrid(), **usual(kind)), "vtkHyperTreeGrid")
 
 
-@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints", "Surface"])
+@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints", "Surface", *CUTS])
 def test_a_table_is_refused_by_the_mesh_filters(winnow, kind):
     winnow.fails(kind, create.table(v=[1, 2]), "vtkTable", **usual(kind))
 
@@ -154,14 +160,14 @@ def test_a_polyhedron_with_a_bad_point_id(winnow, kind):
 @pytest.mark.skipif(
     hasattr(dm.vtkUnstructuredGrid, "GetPolyhedronFaces"), reason="faces are in cell arrays"
 )
-@pytest.mark.parametrize("kind", CELL_READERS)
+@pytest.mark.parametrize("kind", [kind for kind in CELL_READERS if kind not in CUTS])
 def test_face_arrays_of_no_length_are_harmless_without_polyhedra(winnow, kind):
     data = mesh()
     data.SetCells(data.GetCellTypesArray(), data.GetCells(), vtkIdTypeArray(), vtkIdTypeArray())
     winnow.check(kind, data, **({"Array": V, "LowerThreshold": 1} if kind == "Threshold" else {}))
 
 
-@pytest.mark.parametrize("kind", FILTERS)
+@pytest.mark.parametrize("kind", [*FILTERS, *CUTS])
 @pytest.mark.parametrize(("name", "values"), [("v", [0.0, 1]), (GHOSTS, create.flags(0, 0))])
 def test_a_deciding_array_shorter_than_its_data_set(winnow, kind, name, values):
     winnow.fails(kind, create.attach(mesh(), point={name: values}), SHORT, **usual(kind))
@@ -188,7 +194,7 @@ def test_a_second_array_shorter_than_its_data_set(winnow, kind, options):
     winnow.fails(kind, create.attach(mesh(), point={"stub": [1]}), "stub", Array=V, **options)
 
 
-@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints", "Surface"])
+@pytest.mark.parametrize("kind", [*THRESHOLDS, "MergePoints", "Surface", *CUTS])
 def test_a_grid_with_fewer_coordinates_than_its_extent(winnow, kind):
     structured = dm.vtkStructuredGrid()
     structured.SetDimensions(4, 1, 1)
@@ -214,7 +220,7 @@ def test_a_failure_leaves_no_old_output_and_the_next_update_works(winnow, kind):
     assert not is_empty(winnow.update(configure(algorithm, Array=V)))
 
 
-@pytest.mark.parametrize("kind", FILTERS)
+@pytest.mark.parametrize("kind", [*FILTERS, *CUTS])
 @pytest.mark.parametrize(
     "cls",
     [
@@ -234,7 +240,7 @@ def test_a_new_data_object_gives_an_empty_output(winnow, kind, cls):
     assert_nothing(kind, winnow.run(kind, cls(), **usual(kind)))
 
 
-@pytest.mark.parametrize("kind", FILTERS)
+@pytest.mark.parametrize("kind", [*FILTERS, *CUTS])
 def test_arrays_of_no_length_give_an_empty_output(winnow, kind):
     data = create.cloud([], point={"v": []})
     assert_nothing(kind, winnow.run(kind, data, **usual(kind)))

@@ -51,6 +51,8 @@ def host_copies(image):
         (vtkwinnow.threshold, "f", {"lower_threshold": 0.1}),
         (vtkwinnow.threshold, "v", {"lower_threshold": -1, "selected_component": 1}),
         (vtkwinnow.threshold, "material", {"values": [1, 3], "output_mode": "surface"}),
+        (vtkwinnow.threshold, "f", {"lower_threshold": 0.1, "cut_cells": True}),
+        (vtkwinnow.contour, "f", {"contour_values": [0.1]}),
         (vtkwinnow.threshold_points, "f", {"lower_threshold": 0.5}),
         (vtkwinnow.histogram, "v", {"component": "magnitude", "weight_array": "f"}),
         (vtkwinnow.histogram, "f", {"calculate_averages": True}),

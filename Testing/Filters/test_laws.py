@@ -16,7 +16,13 @@ every_filter = each(FILTERS)
 
 def test_every_filter_has_a_row():
     classes = {name for name in dir(vtkwinnow) if name.startswith("vtkWinnow")}
-    others = {"vtkWinnowFilter", "vtkWinnowThresholdBase", "vtkWinnowRuntime"}
+    others = {
+        "vtkWinnowFilter",
+        "vtkWinnowThresholdBase",
+        "vtkWinnowContourBase",
+        "vtkWinnowDeviceArray",
+        "vtkWinnowRuntime",
+    }
     assert classes - others == {f"vtkWinnow{row.kind}" for row in FILTERS}
 
 
@@ -58,7 +64,8 @@ def test_l7_cut_up_is_whole(winnow, law, row):
     holds(law, winnow, row)
 
 
-@every_filter
+# A slice is taken at a place. Contour stands for it.
+@each([row for row in FILTERS if row.kind != "Slice"])
 def test_l8_place_does_not_matter(winnow, row):
     holds(place.place_does_not_matter, winnow, row)
 

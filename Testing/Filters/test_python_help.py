@@ -21,6 +21,7 @@ FUNCTIONS = [
 NO_KEYWORD = {
     *("CompressArrays", "Delegation", "FastMode", "Locator", "MemoryStrategy"),
     *("CriterionComponent", "CriterionLower", "CriterionUpper", "ExcludedFacesConnection"),
+    *("NumberOfContours", "Value"),
 }
 
 
@@ -94,6 +95,7 @@ assert_type(vtkwinnow.surface(pyvista.MultiBlock()), pyvista.MultiBlock)
 assert_type(vtkwinnow.merge_points(vtkwinnow.surface(mesh)), pyvista.PolyData)
 assert_type(vtkwinnow.connectivity(mesh, output_mode="label"), pyvista.ImageData)
 assert_type(vtkwinnow.histogram(mesh, component="magnitude").otsu_threshold, float)
+assert_type(vtkwinnow.contour(mesh, contour_values=[1]), pyvista.PolyData)
 vtkwinnow.threshold(mesh, lower=1)  # type: ignore[call-overload]
 vtkwinnow.connectivity(mesh, adjacency="faces")  # type: ignore[call-overload]
 vtkwinnow.histogram(mesh, bins=3)  # type: ignore[call-arg]

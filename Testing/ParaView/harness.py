@@ -29,11 +29,15 @@ from parity import same_as_stock
 HERE = Path(__file__).resolve().parent
 SAMPLES = HERE.parents[1] / "Data"
 BACKEND = "CUDA" if os.environ.get("WINNOW_BACKEND", "").lower() == "cuda" else "CPU"
+CUTS = ["WinnowClip", "WinnowContour", "WinnowSlice"]
 FILTERS = [
+    "WinnowClip",
     "WinnowConnectivity",
+    "WinnowContour",
     "WinnowGroupStatistics",
     "WinnowHistogram",
     "WinnowMergePoints",
+    "WinnowSlice",
     "WinnowSurface",
     "WinnowThreshold",
     "WinnowThresholdPoints",

@@ -43,6 +43,7 @@ class Examples(unittest.TestCase):
         self.assertRegex(printed, r"merge +37,465 points 33,552 cells +(CPU|CUDA) .* ms")
         self.assertRegex(printed, r"threshold +10,239 points +5,760 cells +(CPU|CUDA) .* ms")
         self.assertRegex(printed, r"surface +[\d,]+ points +[\d,]+ cells +(CPU|CUDA) .* ms")
+        self.assertRegex(printed, r"cut +[\d,]{6} points +[\d,]{5,} cells +(CPU|CUDA) .* ms")
         self.assertRegex(printed, r"drag of .*, stock: [\d,]+ ms.* draw\n.*, Winnow: [\d,]+ ms")
         self.assertRegex(printed, r"histogram +24 bins +(CPU|CUDA) .* ms")
         picture = (self.folder / "demo.png").read_bytes()

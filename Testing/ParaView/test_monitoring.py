@@ -2,7 +2,7 @@
 
 import re
 
-from harness import FILTERS, TestCase, main, output, summary
+from harness import CUTS, FILTERS, TestCase, main, output, summary
 from paraview import simple as pv
 from vtkmodules.vtkCommonSystem import vtkTimerLog
 
@@ -53,6 +53,7 @@ class Monitoring(TestCase):
 
     def test_stages_are_in_the_timer_log(self):
         expected = {
+            **{name: {"classify", "count cells", "make cells"} for name in CUTS},
             "WinnowConnectivity": {"classify", "join", "gather arrays"},
             "WinnowGroupStatistics": {"make keys"},
             "WinnowHistogram": {"find range", "count"},

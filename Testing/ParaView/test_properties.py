@@ -40,7 +40,7 @@ def describe(proxy, prop):
         words.append("read-only")
     elif prop.GetRepeatable():
         words.append(f"rows of {prop.GetNumberOfElementsPerCommand()}")
-    elif kind != "Input":
+    elif kind not in ("Input", "Proxy"):
         words.append(str([prop.GetElement(index) for index in range(prop.GetNumberOfElements())]))
     if choices := choices_of(prop):
         words.append(str(choices))

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from every_option import OPTIONS, OPTIONS_OF_1_0, OPTIONS_OF_1_1, build, input_for, new_input
-from harness import FILTERS, HERE, TestCase, apply, assert_equal, assert_same, main
+from harness import CUTS, FILTERS, HERE, TestCase, apply, assert_equal, assert_same, main
 from paraview import simple as pv
 from paraview import smstate, smtrace
 
@@ -41,7 +41,8 @@ class State(TestCase):
                 assert_same(restored[name], fresh)
 
     def test_the_pipeline_changes_every_property(self):
-        self.assertEqual(sorted(OPTIONS), FILTERS)
+        # CutCells excludes other options. test_cuts.py has it, and the filters that cut.
+        self.assertEqual(sorted([*OPTIONS, *CUTS]), FILTERS)
         for name, options in OPTIONS.items():
             proxy = apply(name, new_input())
             proxy.Backend = "Auto"
@@ -50,7 +51,7 @@ class State(TestCase):
                 for key in proxy.ListProperties()
                 if not proxy.GetProperty(key).GetInformationOnly()
             }
-            self.assertEqual(set(options), settable - {"Input"})
+            self.assertEqual(set(options), settable - {"Input", "CutCells"})
             for key, default in values(proxy, options).items():
                 self.assertNotEqual(options[key], default, f"{name}.{key}")
 

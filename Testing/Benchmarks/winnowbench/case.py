@@ -73,6 +73,8 @@ class Case:
                 self._adopt(output, "stock")
                 del output
             return
+        if self._job.operation.stock is None:
+            return
         with self._attempt("stock"):
             self.record.runs["stock"] = timing.stock(
                 self._job.operation,

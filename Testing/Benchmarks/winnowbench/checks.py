@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from compare import same
+from model import Array as Column
 from model import Cells, Mesh, Table, look, read_array
 from vtkmodules.vtkCommonDataModel import VTK_CONVEX_POINT_SET, VTK_POLYHEDRON, vtkDataObject
 from vtkmodules.vtkFiltersCore import vtkAppendFilter
@@ -132,6 +133,27 @@ def fingerprint_of_faces(surface: Mesh) -> Mesh:
     total = _mixed(faces + _hash_of_rows(on_cells, len(faces))).sum()
     layout = {"points": len(xyz), "faces": len(faces), "sum": int(total)}
     return Mesh(surface.kind, None, None, [], [], [], layout)
+
+
+def fingerprint_of_cover(mesh: Mesh) -> Table:
+    """Within 1%: the sides of the bounds, and a surface's area or the mean of a grid's points."""
+    xyz, cells = mesh.points.values, mesh.cells
+    found = [np.ptp(xyz, axis=0)]
+    if mesh.kind == "vtkPolyData":
+
+        def area(part: slice) -> float:
+            offsets = cells.offsets[part.start : part.stop + 1]
+            sizes, starts = np.diff(offsets), offsets[:-1] - offsets[0]
+            arms = xyz[cells.ids[offsets[0] : offsets[-1]]].astype(float)
+            arms -= np.repeat(arms[starts], sizes, axis=0)
+            normals = np.add.reduceat(np.cross(arms, np.roll(arms, -1, axis=0)), starts)
+            return float(np.linalg.norm(normals, axis=1).sum() / 2)
+
+        found.append([sum(map_slices(area, len(cells.types)))])
+    else:
+        found.append(xyz.mean(axis=0, dtype=float))
+    values = np.concatenate(found, dtype=float)[:, None]
+    return Table([Column("cover", values, slack=0.01 * np.abs(values))], [])
 
 
 def require_equal(actual: Mesh | Table, expected: Mesh | Table, source: str) -> None:

@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_STRING, vtkSMPTools
@@ -23,9 +25,9 @@ def use_threads(count: int) -> None:
     vtkWinnowRuntime.SetNumberOfThreads(count)
 
 
-def apply(algorithm: vtkAlgorithm, settings: Mapping[str, float | str]) -> None:
+def apply(algorithm: vtkAlgorithm, settings: Mapping[str, Any]) -> None:
     for name, value in settings.items():
-        getattr(algorithm, "Set" + name)(value)
+        getattr(algorithm, "Set" + name)(*value if isinstance(value, tuple) else [value])
 
 
 def _create(kind: type[vtkAlgorithm], operation: Operation, data: vtkDataObject) -> vtkAlgorithm:
@@ -44,7 +46,11 @@ def _create(kind: type[vtkAlgorithm], operation: Operation, data: vtkDataObject)
 
 def stock(operation: Operation, data: vtkDataObject) -> vtkAlgorithm:
     assert operation.stock is not None
-    algorithm = _create(operation.stock, operation, data)
+    settings = operation.stock_settings or operation.settings
+    algorithm = _create(operation.stock, replace(operation, settings=settings), data)
+    # Flying Edges alone would not carry the arrays.
+    if hasattr(algorithm, "InterpolateAttributesOn"):
+        algorithm.InterpolateAttributesOn()
     for kind in operation.stock_after:
         before, algorithm = algorithm, kind()
         algorithm.SetInputConnection(before.GetOutputPort())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import vtkwinnow
 from compare import rounded
@@ -17,7 +18,7 @@ from vtkmodules.vtkFiltersCore import (
 from vtkmodules.vtkFiltersGeometry import vtkGeometryFilter
 from vtkmodules.vtkFiltersStatistics import vtkExtractHistogram
 
-from .checks import fingerprint, fingerprint_of_faces
+from .checks import fingerprint, fingerprint_of_cover, fingerprint_of_faces
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,16 @@ class Operation:
     arrays: tuple[str, ...] = ()
     association: int = vtkDataObject.FIELD_ASSOCIATION_POINTS
     # Values by setter name, less its "Set".
-    settings: Mapping[str, float | str] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
     # Other values for some settings, which leave the amount of work about the same.
-    nudged: Mapping[str, float | str] = field(default_factory=dict)
+    nudged: Mapping[str, Any] = field(default_factory=dict)
     # The list of an In List threshold.
     values: tuple[int, ...] = ()
     # What stock needs further filters for, Winnow does with settings that stock lacks.
     stock_after: tuple[type[vtkAlgorithm], ...] = ()
     own_settings: Mapping[str, float | str] = field(default_factory=dict)
+    # In place of `settings`, where stock's setters differ. A tuple is several arguments.
+    stock_settings: Mapping[str, Any] | None = None
     # Winnow's filter upstream, which is timed with this one.
     before: "Operation | None" = None
 
@@ -64,8 +67,12 @@ class Job:
     only: tuple[str, ...] = ()
     any_point_order: bool = False
     any_face_order: bool = False
+    # Other cells will do if they cover the same.
+    any_cells: bool = False
 
     def fingerprint(self, output: Mesh | Table) -> Mesh | Table:
+        if self.any_cells:
+            return fingerprint_of_cover(output)
         if self.any_face_order:
             return fingerprint_of_faces(output)
         if self.only and isinstance(output, Table):

@@ -151,6 +151,10 @@ def _surface_row(record: Record) -> Row:
     return {"Faces": number(record.output.get("cells")), **_times(record, columns | peers)}
 
 
+def _cut_row(record: Record) -> Row:
+    return {**_shapes_row(record), **_times(record, {"CUDA, warm": "cuda-warm"})}
+
+
 def _merge_row(record: Record) -> Row:
     columns = {"CUDA": "cuda", "CPU": "cpu", "Stock": "stock", "Append alone": "stock-append"}
     return {"Points": number(record.output.get("points")), **_times(record, columns)}
@@ -235,6 +239,11 @@ _TABLES: dict[str, list[tuple[str, Callable[[Record], Row]]]] = {
     "regions": [
         ("Regions and sizes", _regions_row),
         ("Regions: peak memory in MiB; on the host, above the input's", _peaks_row),
+    ],
+    "cuts": [
+        ("Cuts", _cut_row),
+        ("Cuts: peak memory in MiB; on the host, above the input's", _peaks_row),
+        ("Cuts: from a value's move to the frame", _frame_row),
     ],
     "capped": [("With a quarter of the device memory", _capped_row)],
     "shapes": [("Many blocks, many arrays", _shapes_row)],

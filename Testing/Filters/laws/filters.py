@@ -10,6 +10,7 @@ from random_options import switches
 from reference_regions import ALL
 from vtkmodules.vtkFiltersCore import (
     vtkConnectivityFilter,
+    vtkContourFilter,
     vtkStaticCleanPolyData,
     vtkStaticCleanUnstructuredGrid,
     vtkThreshold,
@@ -36,6 +37,8 @@ class Row:
     by_ids: dict = field(default_factory=dict)
     by_blocks: dict = field(default_factory=dict)
     by_order: dict = field(default_factory=dict)
+    by_place: dict = field(default_factory=dict)
+    cuts: bool = False  # it makes new points on edges
 
     def options(self, draw, data, *overrides):
         options = self.draws(draw, data) | self.mode
@@ -181,6 +184,43 @@ STATISTICS = Row(
 )
 
 
+CUT_THRESHOLD = Row(
+    "ThresholdCut",
+    "Threshold",
+    "cells",
+    random_options.cut_threshold,
+    {"CutCells": True, "OutputMode": 0},
+    stock=(vtkThreshold,),
+    adds={"PassOriginalIds": True},
+    by_ids=_ORIGINAL_IDS,
+    by_order=_ORIGINAL_IDS,
+    cuts=True,
+)
+# Like stock's, all three pass the field data on.
+_CUTTING = {"stock": (vtkContourFilter,), "cuts": True}
+CUTS = [
+    CUT_THRESHOLD,
+    replace(
+        CUT_THRESHOLD,
+        name="ThresholdCutSurface",
+        gives="faces",
+        mode={"CutCells": True, "OutputMode": 2},
+    ),
+    Row(
+        "Clip", "Clip", "cells", random_options.clip, by_place=_without("ClipFunction"), **_CUTTING
+    ),
+    Row("Slice", "Slice", "faces", random_options.slice_, **_CUTTING),
+    Row(
+        "Contour",
+        "Contour",
+        "faces",
+        random_options.contour,
+        by_place={"ComputeNormals": False},
+        **_CUTTING,
+    ),
+]
+
+
 def _masking(row, name, **more):
     return replace(
         row, name=name, mode={"OutputMode": 1}, masks=True, shares_launches=False, **more
@@ -222,4 +262,5 @@ FILTERS = [
     _masking(CONNECTIVITY, "ConnectivityLabel", adds={"PassRegionSizes": True}),
     HISTOGRAM,
     STATISTICS,
+    *CUTS,
 ]

@@ -21,7 +21,7 @@ from model import (
     leaves,
     look,
 )
-from vtkmodules.vtkCommonDataModel import VTK_EMPTY_CELL, VTK_POLY_VERTEX, VTK_VERTEX
+from vtkmodules.vtkCommonDataModel import VTK_3D_EXTENT, VTK_EMPTY_CELL, VTK_POLY_VERTEX, VTK_VERTEX
 
 from laws.cases import noise_of, run, update
 from laws.inputs import any_leaf, nested_boxes, sound_mesh
@@ -126,6 +126,9 @@ def hidden_is_absent(winnow, row, draw):
     if not 0 < len(left.cells.types) < data.GetNumberOfCells():
         return False
     if row.gives == "table" and _counts_empty_cells(explicit(look(data))):
+        return False
+    # A left-handed lattice is cut as its mirror image is (L8), and its extracted cells are not.
+    if row.cuts and data.GetExtentType() == VTK_3D_EXTENT and explicit(look(data)).cells.ids[0]:
         return False
     wrap = draw.choice([create.blocks, *[lambda alone: alone] * 4])
     return _gives_the_same(winnow, row, draw, wrap(data), wrap(create.listed(left)))

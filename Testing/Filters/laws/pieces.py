@@ -198,6 +198,17 @@ def cut_up_is_whole(winnow, row, draw, ranks=None, after_another=False):
         if stage.gives == "points" and not has_ghost_cells:
             # A stated limit: a point's piece then lacks some of the cells that use it.
             options["Criteria"] = [c for c in options["Criteria"] if c[0] == POINTS]
+        if stage.cuts and last is None and after_another and "with ids and 0" in how:
+            # A stated limit: a cut's new points have no global ids.
+            return False
+        if stage.cuts and stage.gives == "faces" and "Criteria" in options and not has_ghost_cells:
+            # Where solids do not meet face to face, parts of their faces can meet after a cut.
+            types = set(explicit(look(data)).cells.types.tolist())
+            if len(types) > 1 or dm.VTK_PYRAMID in types:
+                return False
+            # A stated limit: the cells that a cell criterion lets pass whole keep their walls.
+            if bool(options["CriteriaMode"]) != options["Invert"]:
+                options["Criteria"] = [c for c in options["Criteria"] if c[0] == POINTS]
         has_ghost_cells &= stage.masks
         whole = winnow.make(stage.kind, data, Controller=None, **options)
         wanted, data = update(whole), whole.GetOutputDataObject(0)

@@ -31,7 +31,7 @@ def place_does_not_matter(winnow, row, draw):
     data = sound_mesh(draw, row)
     moved, how = elsewhere(draw, data)
     precision = {"OutputPointsPrecision": None if row.gives == "table" else draw.choice([1, 2])}
-    options = row.options(draw, data, row.by_order, precision)
+    options = row.options(draw, data, row.by_order, row.by_place, precision)
     here, there = (winnow.make(row.kind, each, **options) for each in (data, moved))
     wanted, found = update(here), update(there)
     try:
@@ -53,7 +53,7 @@ def place_does_not_matter(winnow, row, draw):
             is_solid_lattice = (
                 data.GetExtentType() == VTK_3D_EXTENT and data.GetDataDimension() == 3
             )
-            if row.gives == "faces" and is_solid_lattice:
+            if row.gives == "faces" and row.kind != "Contour" and is_solid_lattice:
                 assert _enclosed(ours) > 0 < _enclosed(theirs), "the faces point inward"
     except AssertionError as error:
         raise AssertionError(f"{how}: {error}") from error

@@ -7,6 +7,7 @@ from ..results import Record
 from . import (
     auto,
     capped,
+    cuts,
     extras,
     growth,
     huge,
@@ -24,6 +25,7 @@ SUITES: dict[str, Callable[[Bench], Iterator[Record]]] = {
     "surfaces": surfaces.run,
     "merges": merges.run,
     "regions": regions.run,
+    "cuts": cuts.run,
     "capped": capped.run,
     "shapes": shapes.run,
     "kinds": kinds.run,

@@ -1,0 +1,280 @@
+#include "Cases.h"
+
+#include "Mesh/CellShapes.h"
+#include "Walks.h"
+
+#include <winnow/Fork.h>
+
+#include <algorithm>
+#include <set>
+
+namespace winnow
+{
+namespace
+{
+
+using Polygon = std::vector<std::uint8_t>;
+using Polygons = std::vector<Polygon>;
+
+Polygons FacesOfType(CellType type)
+{
+  Polygons faces(1);
+  for (const char* digit = ShapeOf(type).Faces; *digit != 0; ++digit)
+  {
+    if (*digit == ' ')
+    {
+      faces.emplace_back();
+      continue;
+    }
+    faces.back().push_back(static_cast<std::uint8_t>(CornerOf(*digit)));
+  }
+  faces.pop_back();
+  return faces;
+}
+
+bool Holds(const Polygon& polygon, int vertex)
+{
+  return std::find(polygon.begin(), polygon.end(), vertex) != polygon.end();
+}
+
+/// One case, as both the Solid and the Namer of Walks.h.
+struct SolidCase
+{
+  struct Corners
+  {
+    Id operator[](Id corner) const { return this->Ids[corner]; }
+    const std::uint8_t* Ids;
+    Id Size;
+  };
+
+  Id Count() const { return static_cast<Id>(this->Faces.size()); }
+  Corners Face(Id number) const
+  {
+    return { this->Faces[number].data(), static_cast<Id>(this->Faces[number].size()) };
+  }
+  bool IsAbove(Id corner) const { return (this->Bits >> corner & 1) != 0; }
+  static Word At(Id corner) { return corner; }
+  Word On(Id below, Id above) const
+  {
+    const auto code = static_cast<std::uint8_t>(16 * below + above);
+    if (!Holds(this->Edges, code))
+    {
+      this->Edges.push_back(code);
+    }
+    return MostCorners + std::find(this->Edges.begin(), this->Edges.end(), code) -
+      this->Edges.begin();
+  }
+
+  const Polygons& Faces;
+  int Bits;
+  Polygon& Edges;
+};
+
+/// Appends a polygon as quadrilaterals, and a triangle if one is left.
+void AppendInQuads(const Polygon& polygon, Polygons& faces)
+{
+  for (std::size_t corner = 1; corner + 1 < polygon.size(); corner += 2)
+  {
+    Polygon& face = faces.emplace_back(1, polygon.front());
+    face.insert(
+      face.end(), polygon.data() + corner, polygon.data() + std::min(corner + 3, polygon.size()));
+  }
+}
+
+/// The faces of all that is on one side.
+Polygons FacesOnSide(const SolidCase& solid, const Polygons& loops, bool above)
+{
+  Polygons faces;
+  Polygon polygon;
+  const auto put = [&](Word vertex) { polygon.push_back(static_cast<std::uint8_t>(vertex)); };
+  Ring ring(3, put);
+  for (Id face = 0; face < solid.Count(); ++face)
+  {
+    ClipFace(
+      solid.Face(face), solid, above, [&](Word vertex) { ring.Add(vertex); },
+      [&]
+      {
+        ring.Close();
+        AppendInQuads(polygon, faces);
+        polygon.clear();
+      });
+  }
+  const std::size_t sides = faces.size();
+  for (const Polygon& loop : loops)
+  {
+    AppendInQuads(loop, faces);
+  }
+  for (std::size_t cap = sides; cap < faces.size() && !above; ++cap)
+  {
+    std::reverse(faces[cap].begin(), faces[cap].end());
+  }
+  return faces;
+}
+
+/// Takes out the faces that hang together with the first, and lists their vertices.
+Polygons TakePiece(Polygons& faces, Polygon& vertices)
+{
+  Polygons piece;
+  vertices = { faces.front().front() };
+  for (std::size_t next = 0; next < vertices.size(); ++next)
+  {
+    const auto others = std::stable_partition(
+      faces.begin(), faces.end(), [&](const Polygon& face) { return Holds(face, vertices[next]); });
+    for (auto face = faces.begin(); face != others; ++face)
+    {
+      std::copy_if(face->begin(), face->end(), std::back_inserter(vertices),
+        [&](int vertex) { return !Holds(vertices, vertex); });
+      piece.push_back(*face);
+    }
+    faces.erase(faces.begin(), others);
+  }
+  return piece;
+}
+
+/// Each face from its least vertex on, so that two lists of them can be compared.
+std::set<Polygon> AsSet(Polygons faces)
+{
+  for (Polygon& face : faces)
+  {
+    std::rotate(face.begin(), std::min_element(face.begin(), face.end()), face.end());
+  }
+  return { faces.begin(), faces.end() };
+}
+
+/// If the piece has the faces of this type, puts its vertices in the type's order.
+bool Recognise(CellType type, const Polygons& piece, Polygon& vertices)
+{
+  const auto corners = static_cast<std::size_t>(ShapeOf(type).Corners);
+  const std::size_t baseSize = type == CellType::Tetrahedron || type == CellType::Wedge ? 3 : 4;
+  const auto base = std::find_if(
+    piece.begin(), piece.end(), [&](const Polygon& face) { return face.size() == baseSize; });
+  if (vertices.size() != corners || base == piece.end())
+  {
+    return false;
+  }
+  // The base as seen from within, and then what each of its corners is joined to.
+  Polygon order(base->rbegin(), base->rend());
+  for (std::size_t corner = 0; corner + baseSize < corners; ++corner)
+  {
+    for (const Polygon& face : piece)
+    {
+      const auto at = std::find(face.begin(), face.end(), order[corner]) - face.begin();
+      if (const std::uint8_t next = face[(at + 1) % face.size()];
+        Holds(face, order[corner]) && !Holds(order, next))
+      {
+        order.push_back(next);
+        break;
+      }
+    }
+  }
+  order.resize(corners);
+  Polygons wanted = FacesOfType(type);
+  for (Polygon& face : wanted)
+  {
+    std::transform(face.begin(), face.end(), face.begin(), [&](int index) { return order[index]; });
+  }
+  const bool fits = AsSet(wanted) == AsSet(piece);
+  vertices = fits ? order : vertices;
+  return fits;
+}
+
+void AppendList(const Polygon& list, std::size_t itemSize, Polygon& bytes)
+{
+  bytes.push_back(static_cast<std::uint8_t>(list.size() / itemSize));
+  bytes.insert(bytes.end(), list.begin(), list.end());
+}
+
+void AppendPieces(Polygons faces, Polygon& bytes)
+{
+  const std::size_t count = bytes.size();
+  for (bytes.push_back(0); !faces.empty(); ++bytes[count])
+  {
+    Polygon vertices;
+    const Polygons piece = TakePiece(faces, vertices);
+    CellType found = CellType::Empty;
+    for (const CellType type :
+      { CellType::Tetrahedron, CellType::Pyramid, CellType::Wedge, CellType::Hexahedron })
+    {
+      found = Recognise(type, piece, vertices) ? type : found;
+    }
+    AppendList(vertices, 1, bytes);
+    bytes.push_back(static_cast<std::uint8_t>(found));
+    Polygon quads;
+    for (const Polygon& face : piece)
+    {
+      quads.insert(quads.end(), { face[0], face[1], face[2], face.back() });
+    }
+    AppendList(quads, 4, bytes);
+  }
+}
+
+void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, Polygon& bytes)
+{
+  Polygon edges;
+  const SolidCase solid{ faces, bits, edges };
+  Polygons loops;
+  Polygon triangles;
+  LoopWalk(solid, solid)
+    .ForEachTriangle(
+      [&](Id number, std::uint8_t a, std::uint8_t b, std::uint8_t c)
+      {
+        if (number == 0)
+        {
+          loops.push_back({ a, b });
+        }
+        loops.back().push_back(c);
+        for (const std::uint8_t vertex : { a, b, c })
+        {
+          triangles.push_back(vertex - MostCorners);
+        }
+      });
+  starts[0] = static_cast<std::int32_t>(bytes.size());
+  AppendList(edges, 1, bytes);
+  AppendList(triangles, 3, bytes);
+  for (const int side : { 1, 2 })
+  {
+    starts[side] = static_cast<std::int32_t>(bytes.size());
+    AppendPieces(FacesOnSide(solid, loops, side == 1), bytes);
+  }
+}
+
+template <typename T>
+Array OwningArray(std::vector<T> values)
+{
+  const auto owner = std::make_shared<std::vector<T>>(std::move(values));
+  Array array = Array::Of(owner->data(), static_cast<Id>(owner->size()));
+  array.Owner = owner;
+  return array;
+}
+
+CaseTables MakeCaseTables(int mostCorners)
+{
+  std::vector<std::int32_t> starts(std::size_t{ 6 } << mostCorners);
+  Polygon bytes;
+  constexpr int lastPrism = 16;
+  for (int number = static_cast<int>(CellType::Tetrahedron); number <= lastPrism; ++number)
+  {
+    const auto type = static_cast<CellType>(number);
+    const int corners = ShapeOf(type).Corners;
+    // A voxel is read as a hexahedron.
+    if (type != CellType::Voxel && corners <= mostCorners)
+    {
+      const Polygons faces = FacesOfType(type);
+      for (int bits = 1 << corners; bits < 2 << corners; ++bits)
+      {
+        AppendCase(faces, bits, starts.data() + Id{ 3 } * bits, bytes);
+      }
+    }
+  }
+  return { OwningArray(std::move(starts)), OwningArray(std::move(bytes)) };
+}
+
+}
+
+const CaseTables& GetCaseTables(bool withPrisms)
+{
+  return withPrisms ? Once([] { return MakeCaseTables(MostCorners); })
+                    : Once([] { return MakeCaseTables(8); });
+}
+
+}

@@ -1,0 +1,418 @@
+#include "Crossings.h"
+
+#include "Backends.h"
+#include "Fields.h"
+#include "Runtime/SortPairs.h"
+#include "Walks.h"
+
+#include <winnow/primitives/Expand.h>
+#include <winnow/primitives/UniqueByKey.h>
+
+WINNOW_NAMESPACE_BEGIN
+namespace
+{
+
+/// With a `Size` that is not 0, every cell has so many corners.
+template <int Size>
+Array FlagMixedLists(Context& context, const IdLists& lists, ReadPortal<Word> flags, Id least)
+{
+  const IdListPortal corners(context, lists);
+  return FlagsWhere(context, lists.Count,
+    [=] WINNOW_HD(Id cell)
+    {
+      const Span entries =
+        Size > 0 ? Span{ cell * Size, cell * Size + Size } : corners.Entries(cell);
+      const Id size = Size > 0 ? Size : entries.Size();
+      Id found = 0;
+      for (Id corner = 0; corner < size; ++corner)
+      {
+        found += IsFlagged(flags, corners.Ids.Get(entries.Begin + corner)) ? 1 : 0;
+      }
+      return (found >= least) & (found < size);
+    });
+}
+
+/// FlagUsedPoints, for a few listed cells.
+Array FlagCornersOf(Context& context, const CellSet& cells, const Array& chosen)
+{
+  Array flags = CombineFlags(context, cells.PointCount(), Logic::None);
+  const auto used = WriterOf<Word>(context, flags);
+  const CutCells all(context, cells, false);
+  const IdPortal ids(context, chosen);
+  const Id count = chosen.Tuples;
+  Schedule(context, count,
+    [=] WINNOW_HD(Id item)
+    {
+      all.PrefetchAfter(ids, item, count);
+      const Span entries = all.Corners.Entries(ids.Get(item));
+      for (Id entry = entries.Begin; entry < entries.End; ++entry)
+      {
+        SetFlag(used, all.Corners.Ids.Get(entry));
+      }
+    });
+  return flags;
+}
+
+/// Only the points of crossed cells are looked at twice.
+void ReadNearValues(Context& context, const CutPass& pass, Crossings& found)
+{
+  found.Values = Array::Allocate(context, ValueType::Float64, found.Near.Count);
+  const Array odd = CombineFlags(context, 1, Logic::None);
+  const auto isOdd = WriterOf<Word>(context, odd);
+  const auto values = WriterOf<double>(context, found.Values);
+  const FieldPortal field(context, pass.Mesh, pass.Of);
+  const IdPortal points(context, found.NearIds);
+  const Level level = found.At;
+  Schedule(context, values.size(),
+    [=] WINNOW_HD(Id place)
+    {
+      const double value = field.Get(points.Get(place));
+      const bool isAtLevel = value == level.Value || std::fabs(value - level.Value) <= level.Slack;
+      values.Set(place, isAtLevel ? level.Value : value);
+      if (isAtLevel || std::isnan(value))
+      {
+        SetFlag(isOdd, 0);
+      }
+    });
+  Word word = 0;
+  context.Download(&word, isOdd.begin(), sizeof(word));
+  found.HasOddValues = word != 0;
+}
+
+/// Goes over the crossed cells twice. The first time it finds their cases, and counts their crossed
+/// edges or, in a lattice, flags them. The second time it lists their keys.
+struct EdgeLister
+{
+  WINNOW_FLAT void operator()(Id item) const
+  {
+    this->Cells.PrefetchAfter(this->Ids, item, this->Cases.size());
+    const Id id = this->Ids.Get(item);
+    const char* fault = this->Cells.FaultOf(id);
+    Id count = 0;
+    std::int32_t bits = NoCase;
+    if (!fault)
+    {
+      CutCells::Cell cell;
+      this->Cells.Read(id, cell);
+      bits = this->Keys ? this->Cases.begin()[item] : this->CaseOf(cell);
+      Word* keys = this->Keys ? this->Keys + this->Counts[item] : nullptr;
+      const auto list = [&](Id below, Id above)
+      {
+        if (this->Level.IsAtLevel(below) || this->Level.IsAtLevel(above))
+        {
+          return;
+        }
+        if (this->Cells.IsLattice)
+        {
+          SetFlag(this->Slots, static_cast<Id>(this->Level.KeyOf(below, above)));
+        }
+        else if (keys)
+        {
+          keys[count] = this->Level.KeyOf(below, above);
+        }
+        ++count;
+      };
+      if (bits > PlainCase && this->Counts && !keys)
+      {
+        count = this->Tables.Of(bits)[0];
+      }
+      else if (bits > 0)
+      {
+        const std::uint8_t* edges = this->Tables.Of(bits);
+        for (int edge = 1; edge <= edges[0]; ++edge)
+        {
+          list(cell.Corners[edges[edge] >> 4], cell.Corners[edges[edge] & 15]);
+        }
+      }
+      else if (bits == 0)
+      {
+        fault = this->ListWithoutTable(id, cell, list);
+      }
+    }
+    if (fault)
+    {
+      this->Errors.Raise(fault);
+    }
+    this->Cases.Set(item, bits);
+    if (this->Counts && !this->Keys)
+    {
+      this->Counts[item] = count;
+    }
+  }
+
+  WINNOW_HD std::int32_t CaseOf(const CutCells::Cell& cell) const
+  {
+    bool isPlain = true;
+    for (Id corner = 0; corner < cell.Size && !this->Level.IsPlain(); ++corner)
+    {
+      if (this->Level.IsNaN(cell[corner]))
+      {
+        return NoCase;
+      }
+      isPlain &= !this->Level.IsAtLevel(cell[corner]);
+    }
+    if (!cell.HasCases())
+    {
+      return 0;
+    }
+    std::int32_t bits = 1;
+    // If the lowest six bits of all ids differ, so do the ids.
+    Word lowBits = 0;
+    for (Id corner = cell.Size; corner-- > 0;)
+    {
+      bits = 2 * bits + (this->Level.IsAbove(cell.Corners[corner]) ? 1 : 0);
+      lowBits |= FlagOf(cell.Corners[corner]);
+    }
+    const bool mayRepeat = !this->Cells.IsLattice && PopCount(lowBits) < cell.Size;
+    for (Id corner = 1; corner < cell.Size && mayRepeat; ++corner)
+    {
+      for (Id other = 0; other < corner; ++other)
+      {
+        isPlain &= cell.Corners[corner] != cell.Corners[other];
+      }
+    }
+    return bits + (isPlain ? PlainCase : 0);
+  }
+
+  template <typename List>
+  WINNOW_HD const char* ListWithoutTable(Id id, const CutCells::Cell& cell, const List& list) const
+  {
+    const auto edge = [&](Id from, Id to)
+    {
+      // A solid has each edge in both directions.
+      if (const bool rises = this->Level.IsAbove(to);
+        rises != this->Level.IsAbove(from) && (rises || cell.Dimension < 3))
+      {
+        list(rises ? from : to, rises ? to : from);
+      }
+    };
+    for (Id corner = 1; corner < cell.Size && cell.Dimension == 1; ++corner)
+    {
+      edge(cell[corner - 1], cell[corner]);
+    }
+    if (cell.Dimension == 2)
+    {
+      ForEachPolygon(cell,
+        [&](const CutCells::Cell& polygon)
+        {
+          for (Id corner = 0; corner < polygon.Size; ++corner)
+          {
+            edge(polygon[corner], polygon[CornerAfter(polygon, corner)]);
+          }
+        });
+    }
+    for (Id number = 0; cell.Dimension == 3 && number < this->Cells.Faces.CountOf(id); ++number)
+    {
+      const ListedFace face = this->Cells.Faces.Of(id, number);
+      for (Id corner = 0; corner < face.Size; ++corner)
+      {
+        const Id next = face[CornerAfter(face, corner)];
+        if (!this->Level.IsNear(face[corner]) || !this->Level.IsNear(next))
+        {
+          return "a point of a face is not one of its polyhedron's points";
+        }
+        edge(face[corner], next);
+      }
+    }
+    return nullptr;
+  }
+
+  CutCells Cells;
+  CrossingPortal Level;
+  CasePortal Tables;
+  IdPortal Ids;
+  WritePortal<std::int32_t> Cases;
+  ErrorSink Errors;
+  WritePortal<Word> Slots{};
+  Id* Counts = nullptr;
+  Word* Keys = nullptr;
+};
+
+/// A lattice's edges have places of their own, so flags sort them and make them unique.
+void NumberLatticeEdges(Context& context, EdgeLister lister, Crossings& found)
+{
+  const Array slots = CombineFlags(context, 3 * found.Near.Count, Logic::None);
+  lister.Slots = WriterOf<Word>(context, slots);
+  Schedule(context, found.Cells.Tuples, lister);
+  found.Slots = Compact(context, slots, 3 * found.Near.Count);
+  found.Keys = SourceIds(context, found.Slots);
+}
+
+void NumberListedEdges(Context& context, EdgeLister lister, Crossings& found)
+{
+  if (found.PlaceBits > WordBits / 2)
+  {
+    throw InvalidInput("a level cannot cross cells with over 2^32 points in one block");
+  }
+  Buffer<Id> counts(context, found.Cells.Tuples);
+  lister.Counts = counts.begin();
+  Schedule(context, counts.size(), lister);
+  Buffer<Word> uses(context, ScanExclusive(context, counts.Writer(), counts.Writer()));
+  context.Synchronize();
+  lister.Keys = uses.begin();
+  Schedule(context, uses.size() > 0 ? counts.size() : 0, lister);
+  SortKeys(context, uses.Writer(), 2 * found.PlaceBits);
+  found.Keys = Gather(context, ArrayOf(context, uses), UniqueByKey(context, uses.Reader()));
+
+  found.FirstKeys = Array::Allocate(context, ValueType::Int64, found.Near.Count + 1);
+  const auto firsts = WriterOf<Id>(context, found.FirstKeys);
+  const auto keys = ReaderOf<Word>(context, found.Keys);
+  const int bits = found.PlaceBits;
+  Schedule(context, keys.size() + 1,
+    [=] WINNOW_HD(Id edge)
+    {
+      const Id last =
+        edge < keys.size() ? static_cast<Id>(keys.Get(edge) >> bits) : firsts.size() - 1;
+      for (Id place = edge > 0 ? static_cast<Id>(keys.Get(edge - 1) >> bits) + 1 : 0; place <= last;
+        ++place)
+      {
+        firsts.Set(place, edge);
+      }
+    });
+}
+
+/// How far the level is from the value below it to the one above.
+WINNOW_HD double WeightOf(double below, double level, double above)
+{
+  if (std::isinf(below) || std::isinf(above))
+  {
+    return std::isinf(above) ? (std::isinf(below) ? 0.5 : 0) : 1;
+  }
+  const double scale = std::isinf(above - below) ? 0.5 : 1;
+  return (scale * level - scale * below) / (scale * above - scale * below);
+}
+
+}
+
+Array Compiled::FlagWithin(
+  Context& context, const CutMesh& mesh, const Field& field, Between bounds)
+{
+  const Id count = mesh.Cells.PointCount();
+  if (field.Values)
+  {
+    return Classify(context, field.Values, bounds, field.Magnitude);
+  }
+  const PointPortal points(context, mesh);
+  const Shape shape = field.Distance;
+  const auto holds = [=] WINNOW_HD(double value) -> Word
+  { return static_cast<Word>(value >= bounds.Lower) & static_cast<Word>(value <= bounds.Upper); };
+  const bool isPlane = shape.Is == Shape::Kind::Plane && !shape.IsTurned;
+  if (!mesh.Lattice && isPlane && mesh.Points.IsPacked() && mesh.Points.Type == ValueType::Float32)
+  {
+    // The usual slice, in a form that the compiler vectorises.
+    const float* at = mesh.Points.Data<float>();
+    return FlagsWhere(context, count,
+      [=] WINNOW_HD(Id point)
+      {
+        return holds(
+          DistanceFromPlane(shape, { at[3 * point], at[3 * point + 1], at[3 * point + 2] }));
+      });
+  }
+  if (!mesh.Lattice)
+  {
+    return FlagsWhere(context, count, [=] WINNOW_HD(Id point)
+      { return holds(DistanceFrom(shape, points.Stored.AsPosition(point))); });
+  }
+  const bool isPlain = isPlane && !points.IsTurned;
+  return FlagWords(context, count,
+    [=] WINNOW_HD(Id word)
+    {
+      return points.Grid.Assemble(word,
+        [&](Id3 at)
+        {
+          const Id length = Minimum{}(Id{ WordBits }, points.Grid.Size.X - at.X);
+          const auto distanceAt = [&](Id step)
+          { return DistanceFrom(shape, points.At({ at.X + step, at.Y, at.Z })); };
+          Word bits = 0;
+          for (Id step = 0; step < length; ++step)
+          {
+            bits |= holds(isPlain ? DistanceFromPlane(shape,
+                                      { points.X[at.X + step], points.Y[at.Y], points.Z[at.Z] })
+                                  : distanceAt(step))
+              << step;
+          }
+          return bits;
+        });
+    });
+}
+
+Array Compiled::FlagMixedCells(
+  Context& context, const CellSet& cells, const Array& pointFlags, Id least)
+{
+  const auto flags = ReaderOf<Word>(context, pointFlags);
+  if (cells.Lattice)
+  {
+    return CombineFlags(context, cells.Count(), Logic::FirstAlone,
+      FlagCellsByCorners(context, *cells.Lattice, flags, false),
+      FlagCellsByCorners(context, *cells.Lattice, flags, true));
+  }
+  const Id size = cells.Corners.Size;
+  return (size == 8 ? FlagMixedLists<8> : (size == 4 ? FlagMixedLists<4> : FlagMixedLists<0>))(
+    context, cells.Corners, flags, least);
+}
+
+Crossings FindCrossings(Context& context, const CutPass& pass, Level level, CasePortal cases)
+{
+  const CellSet& cells = pass.Mesh.Cells;
+  const Id points = cells.PointCount();
+  Crossings found;
+  found.At = level;
+  found.Above = pass.Gives == CutPass::Result::Below
+    ? CombineFlags(context, points, Logic::NotFirst,
+        FlagWithin(
+          context, pass.Mesh, pass.Of, { -HUGE_VAL, std::nextafter(level.Least(), -HUGE_VAL) }))
+    : FlagWithin(context, pass.Mesh, pass.Of, { level.Least(), HUGE_VAL });
+
+  Array crossed = Compiled::FlagMixedCells(context, cells, found.Above, 1);
+  if (pass.Present)
+  {
+    crossed = CombineFlags(context, cells.Count(), Logic::Both, crossed, pass.Present);
+  }
+  found.Cells = SourceIds(context, Compact(context, crossed, cells.Count()));
+  found.Near = Compact(context,
+    cells.Lattice ? FlagUsedPoints(context, cells, crossed)
+                  : FlagCornersOf(context, cells, found.Cells),
+    points);
+  found.NearIds = SourceIds(context, found.Near);
+  found.PlaceBits = std::max(BitWidth(found.Near.Count), 1);
+  ReadNearValues(context, pass, found);
+
+  found.Cases = Array::Allocate(context, ValueType::Int32, found.Cells.Tuples);
+  const EdgeLister lister{ { context, cells, pass.Mesh.MirroredWedges },
+    { context, cells, found, false }, cases, { context, found.Cells },
+    WriterOf<std::int32_t>(context, found.Cases), context.GetErrorSink() };
+  (cells.Lattice ? NumberLatticeEdges : NumberListedEdges)(context, lister, found);
+  return found;
+}
+
+void WeighEdges(Context& context, const CellSet& cells, const Crossings& found, const BlendMap& map)
+{
+  const IdPortal keys(context, found.Keys);
+  const IdPortal points(context, found.NearIds);
+  const MapPortal near(context, found.Near);
+  const auto values = ReaderOf<double>(context, found.Values);
+  const auto above = ReaderOf<Word>(context, found.Above);
+  const IdPortal ends(context, map.Ends);
+  const auto weights = WriterOf<double>(context, map.Weights);
+  const bool isLattice = cells.Lattice.has_value();
+  const Lattice lattice(cells.Lattice.value_or(LatticeCells{}));
+  const int bits = found.PlaceBits;
+  const Id first = found.FirstEdge;
+  const double level = found.At.Value;
+  Schedule(context, found.Keys.Tuples,
+    [=] WINNOW_HD(Id edge)
+    {
+      const auto key = static_cast<Word>(keys.Get(edge));
+      const auto low = static_cast<Id>(isLattice ? key / 3 : key >> bits);
+      const Id high = isLattice ? near.NewId(points.Get(low) + lattice.CornerOffset(1 << key % 3))
+                                : static_cast<Id>(key & LowBits(bits));
+      // Always from below, so that pieces with other ids give the same bits.
+      const Id from = IsFlagged(above, points.Get(low)) ? high : low;
+      const Id to = low + high - from;
+      ends.Set(2 * (first + edge), points.Get(from));
+      ends.Set(2 * (first + edge) + 1, points.Get(to));
+      weights.Set(first + edge, WeightOf(values.Get(from), level, values.Get(to)));
+    });
+}
+
+WINNOW_NAMESPACE_END

@@ -1,0 +1,137 @@
+// Where one level crosses a mesh: the cells, and the edges, each of which gets one new point.
+#pragma once
+
+#include "CutCells.h"
+#include "Pass.h"
+
+WINNOW_NAMESPACE_BEGIN
+
+/// Added to a case if the cell's corners all differ, and none is at the level. The tables then hold
+/// as they are, so they tell what the cell makes.
+constexpr std::int32_t PlainCase = 2 << MostCorners;
+
+struct CasePortal
+{
+  /// Part 0 is the contour, 1 the pieces above and 2 those below.
+  WINNOW_HD const std::uint8_t* Of(int bits, int part = 0) const
+  {
+    return this->Bytes + this->Starts[3 * (bits & (PlainCase - 1)) + part];
+  }
+
+  const std::int32_t* Starts;
+  const std::uint8_t* Bytes;
+};
+
+/// In place of the case of a crossed cell that gives nothing.
+constexpr std::int32_t NoCase = -1;
+
+struct Crossings
+{
+  Level At{};
+  /// Flags for the points. A NaN is on the side that the pass does not keep.
+  Array Above;
+  /// The ids of the crossed cells, and their cases in Int32: 0 where there is no table.
+  Array Cells;
+  Array Cases;
+  /// Their points, the id of each, and its value as a double.
+  GatherMap Near;
+  Array NearIds;
+  Array Values;
+  /// Whether any of those is NaN or the level itself.
+  bool HasOddValues = false;
+
+  /// A key for each crossed edge, ascending. It is made of the places of the edge's ends in Near,
+  /// or in a lattice of one end's place and the axis.
+  Array Keys;
+  /// In a lattice, the keys as flags. Otherwise, the first key from each place on.
+  GatherMap Slots;
+  Array FirstKeys;
+  int PlaceBits = 0;
+  /// The number of its first edge among those of all levels.
+  Id FirstEdge = 0;
+};
+
+Crossings FindCrossings(Context& context, const CutPass& pass, Level level, CasePortal cases);
+/// Fills in the level's part of the map's Ends and Weights.
+void WeighEdges(
+  Context& context, const CellSet& cells, const Crossings& found, const BlendMap& map);
+
+class CrossingPortal
+{
+public:
+  /// A level that is not there has everything `above` it, or nothing.
+  CrossingPortal(const Context& context, const CellSet& cells, const Crossings& found, bool above)
+    : Above(ReaderOf<Word>(context, found.Above))
+    , IsAllAbove(above)
+    , Near(context, found.Near)
+    , Values(ReaderOf<double>(context, found.Values))
+    , Value(found.At.Value)
+    , HasOddValues(found.HasOddValues)
+    , Keys(ReaderOf<Word>(context, cells.Lattice ? Array{} : found.Keys))
+    , Slots(context, found.Slots)
+    , FirstKeys(ReaderOf<Id>(context, found.FirstKeys))
+    , PlaceBits(found.PlaceBits)
+    , FirstEdge(found.FirstEdge)
+    , RowPoints(cells.Lattice ? Lattice(*cells.Lattice).Points.Size.X : 0)
+  {
+  }
+
+  WINNOW_HD bool IsAbove(Id point) const
+  {
+    return this->Above.size() > 0 ? IsFlagged(this->Above, point) : this->IsAllAbove;
+  }
+  WINNOW_HD bool IsNear(Id point) const { return this->Near.Has(point); }
+
+  /// These are for the points of crossed cells.
+  WINNOW_HD bool IsNaN(Id point) const
+  {
+    return this->HasOddValues && std::isnan(this->Values.Get(this->Near.NewId(point)));
+  }
+  WINNOW_HD bool IsAtLevel(Id point) const
+  {
+    return this->HasOddValues && this->Values.Get(this->Near.NewId(point)) == this->Value;
+  }
+  WINNOW_HD bool IsPlain() const { return !this->HasOddValues; }
+  WINNOW_HD Word KeyOf(Id one, Id other) const
+  {
+    const Id low = one < other ? one : other;
+    const Id high = one + other - low;
+    const auto place = static_cast<Word>(this->Near.NewId(low));
+    return this->RowPoints > 0
+      ? 3 * place + (high - low > 1 ? 1 : 0) + (high - low > this->RowPoints ? 1 : 0)
+      : place << this->PlaceBits | this->Near.NewId(high);
+  }
+  /// Among the edges of all levels.
+  WINNOW_HD Id NumberOf(Id one, Id other) const
+  {
+    const Word key = this->KeyOf(one, other);
+    if (this->RowPoints > 0)
+    {
+      return this->FirstEdge + this->Slots.NewId(static_cast<Id>(key));
+    }
+    const auto place = static_cast<Id>(key >> this->PlaceBits);
+    Id first = this->FirstKeys.Get(place);
+    for (Id count = this->FirstKeys.Get(place + 1) - first; count > 1; count -= count / 2)
+    {
+      first += this->Keys.Get(first + count / 2) <= key ? count / 2 : 0;
+    }
+    return this->FirstEdge + first;
+  }
+
+private:
+  ReadPortal<Word> Above;
+  bool IsAllAbove;
+  MapPortal Near;
+  ReadPortal<double> Values;
+  double Value;
+  bool HasOddValues;
+  ReadPortal<Word> Keys;
+  MapPortal Slots;
+  ReadPortal<Id> FirstKeys;
+  int PlaceBits;
+  Id FirstEdge;
+  /// 0 unless the mesh is a lattice.
+  Id RowPoints;
+};
+
+WINNOW_NAMESPACE_END

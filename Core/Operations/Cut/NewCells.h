@@ -1,0 +1,214 @@
+// Where the cells of a cut go. The same code runs twice for each input cell: first to count what it
+// makes and to flag the points that stay, and then to write.
+#pragma once
+
+#include "Crossings.h"
+
+WINNOW_NAMESPACE_BEGIN
+
+/// How much has been made of each of these.
+struct Tally
+{
+  enum Kind : std::uint8_t
+  {
+    Cells,
+    Corners,
+    Means,
+    Members,
+    Faces,
+    FaceCorners,
+    KindCount
+  };
+  Id Of[KindCount];
+};
+
+/// Lists that are being written. They have no Offsets if they are of one size.
+struct NewLists
+{
+  WINNOW_HD void End(Id list, Id entries) const
+  {
+    if (this->HasOffsets)
+    {
+      this->Offsets.Set(list + 1, entries);
+    }
+  }
+
+  IdPortal Ids;
+  IdPortal Offsets;
+  bool HasOffsets;
+};
+
+/// A vertex is a Word: an input point's id or, beyond those, a name for a crossed edge.
+struct NewCells
+{
+  bool Writes;
+  Id PointCount;
+  /// The size of every cell, or 0.
+  Id Size;
+  WritePortal<Word> Used;
+  /// For each kind that is counted: how much each item makes, and later where that begins.
+  Id* Counts[Tally::KindCount];
+  Tally First;
+
+  MapPortal Kept;
+  Id KeptCount;
+  Id FirstMean;
+  NewLists Corners;
+  NewLists Members;
+  NewLists FacesOfCells;
+  NewLists PointsOfFaces;
+  /// These two are optional.
+  CellType* Types;
+  IdPortal Sources;
+  bool HasSources;
+};
+
+/// Makes the cells of one item.
+class CellWriter
+{
+public:
+  WINNOW_HD CellWriter(const NewCells& output, Id item, Id source)
+    : Output(output)
+    , Item(item)
+    , Source(source)
+  {
+    for (int kind = 0; kind < Tally::KindCount && output.Writes; ++kind)
+    {
+      this->At.Of[kind] =
+        output.First.Of[kind] + (output.Counts[kind] ? output.Counts[kind][item] : 0);
+    }
+    if (output.Size > 0)
+    {
+      this->At.Of[Tally::Corners] = output.Size * this->At.Of[Tally::Cells];
+    }
+  }
+
+  /// Whether the count has found that the item makes nothing.
+  WINNOW_HD bool IsIdle() const
+  {
+    const Id* cells = this->Output.Counts[Tally::Cells];
+    return this->Output.Writes && cells[this->Item] == cells[this->Item + 1];
+  }
+  /// These four are only for counting.
+  WINNOW_HD void Discard() { this->At = {}; }
+  WINNOW_HD void Count(Tally::Kind kind, Id more) { this->At.Of[kind] += more; }
+  WINNOW_HD void Keep(Id point) const { SetFlag(this->Output.Used, point); }
+  WINNOW_HD void Finish() const
+  {
+    for (int kind = 0; kind < Tally::KindCount && !this->Output.Writes; ++kind)
+    {
+      if (Id* counts = this->Output.Counts[kind])
+      {
+        counts[this->Item] = this->At.Of[kind];
+      }
+    }
+  }
+
+  /// The point where a level crosses an edge, which is an end of it if that is at the level.
+  /// While counting, the name is just one that no other vertex of the cell has.
+  WINNOW_HD Word VertexOn(const CrossingPortal& level, bool isUpper, Id below, Id above) const
+  {
+    if (level.IsAtLevel(above))
+    {
+      return above;
+    }
+    if (level.IsAtLevel(below))
+    {
+      return below;
+    }
+    const auto points = static_cast<Word>(this->Output.PointCount);
+    return points +
+      (this->Output.Writes ? level.NumberOf(below, above)
+                           : 2 * (below * points + above) + (isUpper ? 1 : 0));
+  }
+
+  WINNOW_HD void AddCorner(Word vertex) { this->Add(this->Output.Corners, Tally::Corners, vertex); }
+  WINNOW_HD void EndCell(CellType type)
+  {
+    const NewCells& output = this->Output;
+    const Id cell = this->At.Of[Tally::Cells]++;
+    if (!output.Writes)
+    {
+      return;
+    }
+    output.Corners.End(cell, this->At.Of[Tally::Corners]);
+    output.FacesOfCells.End(cell, this->At.Of[Tally::Faces]);
+    if (output.Types)
+    {
+      output.Types[cell] = type;
+    }
+    if (output.HasSources)
+    {
+      output.Sources.Set(cell, this->Source);
+    }
+  }
+  WINNOW_HD void AddTriangle(Word a, Word b, Word c, bool reversed)
+  {
+    if (a != b && b != c && c != a)
+    {
+      this->AddCorner(a);
+      this->AddCorner(reversed ? c : b);
+      this->AddCorner(reversed ? b : c);
+      this->EndCell(CellType::Triangle);
+    }
+  }
+
+  /// A polyhedron's faces come before its end.
+  WINNOW_HD void AddFaceCorner(Word vertex)
+  {
+    this->Add(this->Output.PointsOfFaces, Tally::FaceCorners, vertex);
+  }
+  WINNOW_HD void EndFace()
+  {
+    const Id face = this->At.Of[Tally::Faces]++;
+    if (this->Output.Writes)
+    {
+      this->Output.FacesOfCells.Ids.Set(face, face);
+      this->Output.PointsOfFaces.End(face, this->At.Of[Tally::FaceCorners]);
+    }
+  }
+
+  /// A new point that is the mean of its members.
+  WINNOW_HD void AddMember(Word vertex)
+  {
+    if (const Id entry = this->At.Of[Tally::Members]++; this->Output.Writes)
+    {
+      this->Output.Members.Ids.Set(entry, static_cast<Id>(vertex));
+    }
+  }
+  WINNOW_HD Word EndMean()
+  {
+    const NewCells& output = this->Output;
+    const Id mean = this->At.Of[Tally::Means]++;
+    if (output.Writes)
+    {
+      output.Members.End(mean, this->At.Of[Tally::Members]);
+    }
+    return output.PointCount + output.FirstMean - output.KeptCount + mean;
+  }
+
+private:
+  WINNOW_HD void Add(const NewLists& lists, Tally::Kind kind, Word vertex)
+  {
+    const NewCells& output = this->Output;
+    const Id entry = this->At.Of[kind]++;
+    const auto id = static_cast<Id>(vertex);
+    const bool isOld = vertex < static_cast<Word>(output.PointCount);
+    if (output.Writes)
+    {
+      lists.Ids.Set(
+        entry, isOld ? output.Kept.NewId(id) : id - output.PointCount + output.KeptCount);
+    }
+    else if (isOld)
+    {
+      SetFlag(output.Used, id);
+    }
+  }
+
+  const NewCells& Output;
+  Id Item;
+  Id Source;
+  Tally At{};
+};
+
+WINNOW_NAMESPACE_END
