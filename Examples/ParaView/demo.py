@@ -25,7 +25,7 @@ def show_cells(source: Any, association: str) -> Any:
     view.UseColorPaletteForBackground = 0
     view.Background = [0.1, 0.11, 0.15]
     view.OrientationAxesVisibility = 0
-    view.CameraPosition = [40, 30, 76]
+    view.CameraPosition = [53, 40, 101]
     display = pv.Show(source, view)
     pv.ColorBy(display, (association, "temperature"))
     colors = pv.GetColorTransferFunction("temperature")
@@ -33,8 +33,9 @@ def show_cells(source: Any, association: str) -> Any:
     display.Representation = "Surface With Edges" if association == "CELLS" else "Surface"
     display.EdgeColor = view.Background
     display.Ambient = 0.25
-    display.SetScalarBarVisibility(view, True)
-    pv.GetScalarBar(colors, view).AddRangeLabels = 0
+    if association == "POINTS":
+        display.SetScalarBarVisibility(view, True)
+        pv.GetScalarBar(colors, view).AddRangeLabels = 0
     return view
 
 
@@ -79,7 +80,7 @@ def main(picture: str) -> None:
 
     on_points = pv.CellDatatoPointData(Input=merged, PassCellData=1)
     cut = pv.WinnowThreshold(Input=on_points, Scalars=["POINTS", "density"], CutCells=1)
-    cut.LowerThreshold = 0.8
+    cut.LowerThreshold, cut.UpperThreshold = 0.8, 1
     report("cut", cut)
 
     histogram = pv.WinnowHistogram(Input=dense, SelectInputArray=["CELLS", "temperature"])

@@ -68,7 +68,8 @@ def _operations(value: float, is_image: bool) -> dict[str, Operation]:
 
 
 def jobs(divisor: int) -> Iterator[Job]:
-    side = workloads.divided(80, divisor)
+    # On fewer, the field has faces that stock cuts in another way.
+    side = max(workloads.divided(80, divisor), 27)
     inputs: dict[str, Callable[[], vtkDataObject]] = {
         "image": workloads.STANDARD["threshold-image"].job(divisor).make_input,
         "hex": workloads.STANDARD["threshold-hex"].job(divisor).make_input,
