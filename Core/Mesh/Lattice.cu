@@ -46,6 +46,29 @@ Array FlagCellsByCorners(
     });
 }
 
+Array FlagCellsAstride(Context& context, const LatticeCells& cells, ReadPortal<Word> points)
+{
+  const Lattice lattice(cells);
+  return FlagWords(context, cells.CellCount(),
+    [=] WINNOW_HD(Id word)
+    {
+      return lattice.Cells.Assemble(word,
+        [&](Id3 at)
+        {
+          const Id first = lattice.Points.IndexOf(at);
+          const Word own = FlagsFrom(points, first);
+          Word differ = 0;
+          // A flat lattice's corners come twice, so that the compiler can unroll this.
+          for (int corner = 1; corner < 8; ++corner)
+          {
+            differ |=
+              own ^ FlagsFrom(points, first + lattice.CornerOffset(corner & (lattice.Corners - 1)));
+          }
+          return differ;
+        });
+    });
+}
+
 Array FlagPointsOfCells(Context& context, const LatticeCells& cells, ReadPortal<Word> kept)
 {
   const Lattice lattice(cells);

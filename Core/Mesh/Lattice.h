@@ -67,6 +67,9 @@ struct Lattice
 Array FlagCellsByCorners(
   Context& context, const LatticeCells& cells, ReadPortal<Word> points, bool all);
 
+/// A flag for each cell: whether some of its corners are flagged, but not all.
+Array FlagCellsAstride(Context& context, const LatticeCells& cells, ReadPortal<Word> points);
+
 /// A flag for each point: whether a flagged cell uses it.
 Array FlagPointsOfCells(Context& context, const LatticeCells& cells, ReadPortal<Word> kept);
 

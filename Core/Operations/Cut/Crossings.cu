@@ -32,7 +32,7 @@ Array FlagMixedLists(Context& context, const IdLists& lists, ReadPortal<Word> fl
     });
 }
 
-/// FlagUsedPoints, for a few listed cells.
+/// FlagUsedPoints, for a few listed cells, or none.
 Array FlagCornersOf(Context& context, const CellSet& cells, const Array& chosen)
 {
   Array flags = CombineFlags(context, cells.PointCount(), Logic::None);
@@ -228,12 +228,58 @@ struct EdgeLister
   Word* Keys = nullptr;
 };
 
-/// A lattice's edges have places of their own, so flags sort them and make them unique.
-void NumberLatticeEdges(Context& context, EdgeLister lister, Crossings& found)
+/// What EdgeLister finds in a lattice of solids that are all present and plain. Every edge whose
+/// ends differ is then of a crossed cell, so this needs no table and no atomics.
+Array FlagPlainEdges(Context& context, const EdgeLister& lister, const Crossings& found)
 {
-  const Array slots = CombineFlags(context, 3 * found.Near.Count, Logic::None);
+  const Lattice lattice = lister.Cells.Grid;
+  const auto above = ReaderOf<Word>(context, found.Above);
+  const IdPortal cells = lister.Ids;
+  const auto cases = lister.Cases;
+  Schedule(context, cases.size(),
+    [=] WINNOW_HD(Id item)
+    {
+      const Id first = lattice.Points.IndexOf(lattice.Cells.PlaceOf(cells.Get(item)));
+      std::int32_t bits = PlainCase + (1 << 8);
+      for (int corner = 0; corner < 8; ++corner)
+      {
+        bits |= (IsFlagged(above, first + lattice.CornerOffset(corner)) ? 1 : 0)
+          << OtherWinding(corner);
+      }
+      cases.Set(item, bits);
+    });
+  const IdPortal points(context, found.NearIds);
+  const Id count = found.Near.Count;
+  return FlagWords(context, 3 * count,
+    [=] WINNOW_HD(Id word)
+    {
+      const Id3 size = lattice.Points.Size;
+      Word bits = 0;
+      for (Id place = word * WordBits / 3; place < count && 3 * place < (word + 1) * WordBits;
+        ++place)
+      {
+        const Id point = points.Get(place);
+        const Id3 at = lattice.Points.PlaceOf(point);
+        const auto differs = [&](bool goesOn, Id step) -> Word
+        {
+          return IsFlagged(above, point) != IsFlagged(above, point + (goesOn ? step : 0)) ? 1 : 0;
+        };
+        const Word three = differs(at.X + 1 < size.X, 1) | differs(at.Y + 1 < size.Y, size.X) << 1 |
+          differs(at.Z + 1 < size.Z, size.X * size.Y) << 2;
+        const Id shift = 3 * place - word * WordBits;
+        bits |= shift < 0 ? three >> -shift : three << shift;
+      }
+      return bits;
+    });
+}
+
+/// A lattice's edges have places of their own, so flags sort them and make them unique.
+void NumberLatticeEdges(Context& context, EdgeLister lister, bool isPlain, Crossings& found)
+{
+  const Array slots = isPlain ? FlagPlainEdges(context, lister, found)
+                              : CombineFlags(context, 3 * found.Near.Count, Logic::None);
   lister.Slots = WriterOf<Word>(context, slots);
-  Schedule(context, found.Cells.Tuples, lister);
+  Schedule(context, isPlain ? 0 : found.Cells.Tuples, lister);
   found.Slots = Compact(context, slots, 3 * found.Near.Count);
   found.Keys = SourceIds(context, found.Slots);
 }
@@ -342,9 +388,7 @@ Array Compiled::FlagMixedCells(
   const auto flags = ReaderOf<Word>(context, pointFlags);
   if (cells.Lattice)
   {
-    return CombineFlags(context, cells.Count(), Logic::FirstAlone,
-      FlagCellsByCorners(context, *cells.Lattice, flags, false),
-      FlagCellsByCorners(context, *cells.Lattice, flags, true));
+    return FlagCellsAstride(context, *cells.Lattice, flags);
   }
   const Id size = cells.Corners.Size;
   return (size == 8 ? FlagMixedLists<8> : (size == 4 ? FlagMixedLists<4> : FlagMixedLists<0>))(
@@ -370,8 +414,8 @@ Crossings FindCrossings(Context& context, const CutPass& pass, Level level, Case
   }
   found.Cells = SourceIds(context, Compact(context, crossed, cells.Count()));
   found.Near = Compact(context,
-    cells.Lattice ? FlagUsedPoints(context, cells, crossed)
-                  : FlagCornersOf(context, cells, found.Cells),
+    cells.Lattice && found.Cells.Tuples > 0 ? FlagUsedPoints(context, cells, crossed)
+                                            : FlagCornersOf(context, cells, found.Cells),
     points);
   found.NearIds = SourceIds(context, found.Near);
   found.PlaceBits = std::max(BitWidth(found.Near.Count), 1);
@@ -381,7 +425,15 @@ Crossings FindCrossings(Context& context, const CutPass& pass, Level level, Case
   const EdgeLister lister{ { context, cells, pass.Mesh.MirroredWedges },
     { context, cells, found, false }, cases, { context, found.Cells },
     WriterOf<std::int32_t>(context, found.Cases), context.GetErrorSink() };
-  (cells.Lattice ? NumberLatticeEdges : NumberListedEdges)(context, lister, found);
+  if (cells.Lattice)
+  {
+    const bool isPlain = cells.Lattice->Dimension() == 3 && !pass.Present && !found.HasOddValues;
+    NumberLatticeEdges(context, lister, isPlain, found);
+  }
+  else
+  {
+    NumberListedEdges(context, lister, found);
+  }
   return found;
 }
 

@@ -72,6 +72,18 @@ struct CaseContourer
   WINNOW_HD static void Run(
     const CutBatch& batch, const CutCells::Cell& cell, int bits, CellWriter& output)
   {
+    if (const std::uint8_t* edges = batch.Tables.Of(bits); bits > PlainCase && output.Writes())
+    {
+      Id numbers[MostEdges];
+      const int count = *edges++;
+      for (int edge = 0; edge < count; ++edge)
+      {
+        numbers[edge] =
+          batch.Lower.NumberOf(cell.Corners[edges[edge] >> 4], cell.Corners[edges[edge] & 15]);
+      }
+      output.AddTriangles(numbers, edges + count + 1, edges[count], batch.Reverses);
+      return;
+    }
     Word vertices[MostEdges];
     const std::uint8_t* next =
       LevelNamer{ batch.Lower, false, output }.OnEdges(cell, batch.Tables.Of(bits), vertices);

@@ -83,6 +83,7 @@ public:
     }
   }
 
+  WINNOW_HD bool Writes() const { return this->Output.Writes; }
   /// Whether the count has found that the item makes nothing.
   WINNOW_HD bool IsIdle() const
   {
@@ -149,6 +150,22 @@ public:
       this->AddCorner(a);
       this->AddCorner(reversed ? c : b);
       this->AddCorner(reversed ? b : c);
+      this->EndCell(CellType::Triangle);
+    }
+  }
+
+  /// Only while writing: `count` triangles, each as three of these different edges' numbers.
+  WINNOW_HD void AddTriangles(
+    const Id* edges, const std::uint8_t* corners, int count, bool reversed)
+  {
+    const NewCells& output = this->Output;
+    const int second = reversed ? 2 : 1;
+    for (; count > 0; --count, corners += 3)
+    {
+      Id& entry = this->At.Of[Tally::Corners];
+      output.Corners.Ids.Set(entry++, output.KeptCount + edges[corners[0]]);
+      output.Corners.Ids.Set(entry++, output.KeptCount + edges[corners[second]]);
+      output.Corners.Ids.Set(entry++, output.KeptCount + edges[corners[3 - second]]);
       this->EndCell(CellType::Triangle);
     }
   }
