@@ -45,7 +45,8 @@ def test_an_unedited_add_mesh(pyvista):
         return pixels
 
     grid = pyvista.Wavelet().threshold(150)
-    cases = [(grid, {"show_edges": True}), (grid.contour(3), {"smooth_shading": True})]
+    # With smooth_shading, PyVista itself reads freed memory, which stops a sanitized run.
+    cases = [(grid, {"show_edges": True}), (grid.contour(3, compute_normals=True), {})]
     if VTK >= (9, 3):
         cases.append((pyvista.MultiBlock([pyvista.Sphere(), pyvista.Cone(center=(2, 0, 0))]), {}))
     for mesh, options in cases:
