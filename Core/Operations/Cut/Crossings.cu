@@ -92,8 +92,7 @@ struct EdgeLister
     std::int32_t bits = NoCase;
     if (!fault)
     {
-      CutCells::Cell cell;
-      this->Cells.Read(id, cell);
+      const CutCells::Cell cell = this->Cells.Read(id);
       bits = this->Keys ? this->Cases.begin()[item] : this->CaseOf(cell);
       Word* keys = this->Keys ? this->Keys + this->Counts[item] : nullptr;
       const auto list = [&](Id below, Id above)

@@ -32,9 +32,13 @@ public:
   /// A cell, with the corners of a fixed shape at hand and in the order of the tables.
   struct Cell
   {
+    WINNOW_HD explicit Cell(const IdPortal& ids)
+      : Ids(ids)
+    {
+    }
     WINNOW_HD Id operator[](Id corner) const
     {
-      return this->IsAtHand ? this->Corners[corner] : this->Ids->Get(this->First + corner);
+      return this->IsAtHand ? this->Corners[corner] : this->Ids.Get(this->First + corner);
     }
     WINNOW_HD bool HasCases() const { return this->IsAtHand && this->Dimension == 3; }
 
@@ -43,8 +47,9 @@ public:
     Id Size;
     bool IsAtHand;
     Id Corners[MostCorners];
-    const IdPortal* Ids;
-    Id First;
+    /// Not a pointer into the functor, which a GPU would then have to copy for each thread.
+    IdPortal Ids;
+    Id First = 0;
   };
 
   /// As a Solid of Walks.h.
@@ -88,8 +93,9 @@ public:
   }
 
   /// The cell must have no fault.
-  WINNOW_HD void Read(Id id, Cell& cell) const
+  WINNOW_HD Cell Read(Id id) const
   {
+    Cell cell(this->Corners.Ids);
     if (this->IsLattice)
     {
       const Id first = this->Grid.Points.IndexOf(this->Grid.Cells.PlaceOf(id));
@@ -101,7 +107,7 @@ public:
       cell.Dimension = this->LatticeDimension;
       cell.Size = this->Grid.Corners;
       cell.IsAtHand = true;
-      return;
+      return cell;
     }
     cell.Type = this->TypeOf(id);
     const FaceTable& table = FacesOf(cell.Type);
@@ -109,7 +115,6 @@ public:
     cell.Dimension = static_cast<std::uint8_t>(table.Dimension);
     cell.IsAtHand = table.LeastPoints > 0;
     cell.Size = cell.IsAtHand ? table.LeastPoints : entries.Size();
-    cell.Ids = &this->Corners.Ids;
     cell.First = entries.Begin;
     const bool isBox = cell.Type == CellType::Voxel || cell.Type == CellType::Pixel;
     const bool mirrors = cell.Type == CellType::Wedge && this->MirroredWedges;
@@ -119,6 +124,7 @@ public:
     {
       cell.Corners[corner] = this->Corners.Ids.Get(entries.Begin + (order >> 4 * corner & 15));
     }
+    return cell;
   }
 
   /// For a loop over `count` ids: few cells are crossed, so a CPU would wait for each in turn.
@@ -129,7 +135,7 @@ public:
     {
       const Span entries = this->Corners.Entries(ids.Get(item + ahead));
       this->Corners.Ids.Prefetch(entries.Begin);
-      this->Corners.Ids.Prefetch(entries.End - 1);
+      this->Corners.Ids.Prefetch(entries.End - (entries.Size() > 0 ? 1 : 0));
     }
   }
 
@@ -157,7 +163,7 @@ template <typename Visit>
 WINNOW_HD void ForEachPolygon(const CutCells::Cell& cell, const Visit& visit)
 {
   const bool isStrip = cell.Type == CellType::TriangleStrip;
-  CutCells::Cell triangle;
+  CutCells::Cell triangle(cell.Ids);
   triangle.Size = 3;
   triangle.IsAtHand = true;
   for (Id first = 0; first < (isStrip || cell.Size < 3 ? cell.Size - 2 : 1); ++first)

@@ -208,6 +208,14 @@ private:
       Schedule(context, this->ItemsOf(batch), CaseContourer{ run, output });
       return;
     }
+    const auto isSolid = [](CellType type) { return ShapeOf(type).Dimension == 3; };
+    if (!this->Cells.Faces && this->MakesSolids && batch.Does == CutTask::Clip &&
+      std::all_of(this->Pass.Types.begin(), this->Pass.Types.end(), isSolid))
+    {
+      Schedule(context, this->ItemsOf(batch),
+        CaseClipper{ { run, output }, run.IsUpper ? run.Upper : run.Lower });
+      return;
+    }
     Schedule(context, this->ItemsOf(batch), Cutter{ run, output });
   }
 

@@ -45,7 +45,7 @@ struct LevelNamer
 {
   WINNOW_HD bool IsAbove(Id point) const { return this->Level.IsAbove(point); }
   WINNOW_HD static Word At(Id point) { return point; }
-  WINNOW_HD Word On(Id below, Id above) const
+  WINNOW_OUTLINED Word On(Id below, Id above) const
   {
     return this->Output.VertexOn(this->Level, this->IsUpper, below, above);
   }
@@ -56,7 +56,8 @@ struct LevelNamer
     for (int edge = 0; edge < edges[0]; ++edge)
     {
       const int ends = edges[1 + edge];
-      vertices[edge] = this->On(cell.Corners[ends >> 4], cell.Corners[ends & 15]);
+      vertices[edge] = this->Output.VertexOn(
+        this->Level, this->IsUpper, cell.Corners[ends >> 4], cell.Corners[ends & 15]);
     }
     return edges + 1 + edges[0];
   }
@@ -106,8 +107,7 @@ struct CaseContourer
     else if (bits > 0)
     {
       this->Batch.Cells.PrefetchAfter(this->Batch.Ids, item, this->Batch.Count);
-      CutCells::Cell cell;
-      this->Batch.Cells.Read(id, cell);
+      const CutCells::Cell cell = this->Batch.Cells.Read(id);
       Run(this->Batch, cell, bits, output);
     }
     output.Finish();
@@ -146,15 +146,10 @@ struct Cutter
       output.Finish();
       return;
     }
-    Cell cell;
-    batch.Cells.Read(id, cell);
-    if (bits > PlainCase && batch.Does == Task::Clip && !this->Output.Writes)
+    const Cell cell = batch.Cells.Read(id);
+    if (bits > 0 && batch.Does == Task::Clip)
     {
-      this->CountPlainClip(cell, bits, output);
-    }
-    else if (bits > 0 && batch.Does == Task::Clip)
-    {
-      this->ClipByCase(cell, bits, output);
+      this->ClipByCase(cell, bits, batch.IsUpper ? batch.Upper : batch.Lower, output);
     }
     else if (bits > 0)
     {
@@ -179,7 +174,7 @@ struct Cutter
     output.Finish();
   }
 
-  WINNOW_HD void Copy(Id id, CellWriter& output) const
+  WINNOW_OUTLINED void Copy(Id id, CellWriter& output) const
   {
     const CutCells& cells = this->Batch.Cells;
     const CellType type = cells.TypeOf(id);
@@ -264,13 +259,14 @@ struct Cutter
 
   /// Adds what stays of an edge, but for its start.
   template <typename AnyRing>
-  WINNOW_HD void ClipEdge(Id from, Id to, const CellWriter& output, AnyRing& ring) const
+  WINNOW_OUTLINED void ClipEdge(Id from, Id to, const CellWriter& output, AnyRing& ring) const
   {
     const int last = this->StageOf(to);
     for (int stage = this->StageOf(from); stage != last;)
     {
       const bool rises = stage < last;
-      const bool isUpper = (rises ? stage++ : --stage) == 1;
+      const bool isUpper = stage == (rises ? 1 : 2);
+      stage += rises ? 1 : -1;
       ring.Add(output.VertexOn(isUpper ? this->Batch.Upper : this->Batch.Lower, isUpper,
         rises ? from : to, rises ? to : from));
     }
@@ -397,7 +393,8 @@ struct Cutter
       const bool isCones = static_cast<CellType>(faces[-1]) == CellType::Empty;
       output.Count(Tally::Cells, isCones ? faces[0] : 1);
       output.Count(Tally::Means, isCones ? 1 : 0);
-      output.Count(isCones ? Tally::Members : Tally::Corners, piece[0]);
+      output.Count(Tally::Members, isCones ? piece[0] : 0);
+      output.Count(Tally::Corners, isCones ? 0 : piece[0]);
       for (Id face = 0; isCones && face < faces[0]; ++face)
       {
         output.Count(Tally::Corners, faces[4 * face + 3] == faces[4 * face + 4] ? 4 : 5);
@@ -405,15 +402,21 @@ struct Cutter
     }
   }
 
-  WINNOW_FLAT void ClipByCase(const Cell& cell, int bits, CellWriter& output) const
+  WINNOW_FLAT void ClipByCase(
+    const Cell& cell, int bits, const CrossingPortal& level, CellWriter& output) const
   {
+    if (bits > PlainCase && !this->Output.Writes)
+    {
+      this->CountPlainClip(cell, bits, output);
+      return;
+    }
     const CutBatch& batch = this->Batch;
     Word vertices[MostCorners + MostEdges];
     for (Id corner = 0; corner < cell.Size; ++corner)
     {
       vertices[corner] = cell.Corners[corner];
     }
-    LevelNamer{ batch.IsUpper ? batch.Upper : batch.Lower, batch.IsUpper, output }.OnEdges(
+    LevelNamer{ level, batch.IsUpper, output }.OnEdges(
       cell, batch.Tables.Of(bits), vertices + MostCorners);
     const std::uint8_t* piece = batch.Tables.Of(bits, batch.IsUpper ? 2 : 1);
     for (int left = *piece++; left > 0; --left, piece = PieceAfter(piece))
@@ -542,6 +545,27 @@ struct Cutter
 
   CutBatch Batch;
   NewCells Output;
+};
+
+/// For Task::Clip, where every cell has a case. On a GPU it needs far less memory than Cutter.
+struct CaseClipper
+{
+  WINNOW_HD void operator()(Id item) const
+  {
+    const CutBatch& batch = this->Any.Batch;
+    const Id id = batch.Ids.Get(item);
+    CellWriter output(this->Any.Output, item, id);
+    batch.Cells.PrefetchAfter(batch.Ids, item, batch.Count);
+    if (const int bits = batch.Cases.Get(item); bits > 0)
+    {
+      this->Any.ClipByCase(batch.Cells.Read(id), bits, this->Level, output);
+    }
+    output.Finish();
+  }
+
+  Cutter Any;
+  /// To choose one of the batch's two, each GPU thread would need a copy of the functor.
+  CrossingPortal Level;
 };
 
 WINNOW_NAMESPACE_END

@@ -128,8 +128,7 @@ std::vector<LevelFacet> ListLevelFacets(Context& host, const CutMesh& mesh, cons
       {
         return;
       }
-      CutCells::Cell cell{};
-      cells.Read(id, cell);
+      const CutCells::Cell cell = cells.Read(id);
       LevelFacet own{ {}, {}, id, false, false };
       bool hasNaN = false;
       for (Id corner = 0; corner < cell.Size; ++corner)

@@ -6,6 +6,7 @@
 // IsAbove(point), and names a vertex by At(point) or by On(point below, point above).
 #pragma once
 
+#include <winnow/Compilation.h>
 #include <winnow/Types.h>
 
 namespace winnow
@@ -34,7 +35,7 @@ public:
   {
   }
 
-  WINNOW_HD void Add(Word vertex)
+  WINNOW_OUTLINED void Add(Word vertex)
   {
     if (this->HasLast && vertex != this->Last)
     {
@@ -44,7 +45,7 @@ public:
     this->HasLast = true;
   }
   /// Returns how many it has passed on, and starts afresh.
-  WINNOW_HD Id Close()
+  WINNOW_OUTLINED Id Close()
   {
     if (this->HasLast && (this->Done == 0 || this->Last != this->First))
     {
@@ -57,7 +58,7 @@ public:
   }
 
 private:
-  WINNOW_HD void Commit()
+  WINNOW_OUTLINED void Commit()
   {
     this->First = this->Done == 0 ? this->Last : this->First;
     this->Second = this->Done == 1 ? this->Last : this->Second;
@@ -184,7 +185,7 @@ private:
       !this->Names.IsAbove(face[CornerBefore(face, corner)]);
   }
 
-  WINNOW_HD bool HasOneChord(Id number) const
+  WINNOW_OUTLINED bool HasOneChord(Id number) const
   {
     const auto face = this->Faces.Face(number);
     Id chords = 0;
@@ -196,7 +197,7 @@ private:
   }
 
   /// At the other end of the chord; with the face -1 if no face goes on from there.
-  WINNOW_HD Place After(Place place) const
+  WINNOW_OUTLINED Place After(Place place) const
   {
     const auto face = this->Faces.Face(place.Face);
     Id first = CornerBefore(face, place.Corner);
