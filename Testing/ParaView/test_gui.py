@@ -88,6 +88,29 @@ class Gui(unittest.TestCase):
             gui.apply()
             gui.check(SUMMARY, "plainText", "Failed: 'one' is not a valid value for the list")
 
+    def test_cuts(self):
+        with Session() as gui:
+            gui.python("source = Wavelet(); _ = Show(source)")
+            gui.create("WinnowThreshold")
+            gui.check_shown(CutCells=True, AllScalars=True)
+            gui.choose("OutputMode", "Mask")
+            gui.check_shown(CutCells=False)
+            gui.choose("OutputMode", "Surface")
+            gui.tick("CutCells")
+            gui.check_shown(AllScalars=False)
+            gui.type("LowerThreshold/DoubleRangeWidget/DoubleLineEdit", 150)
+            gui.apply()
+            gui.expect("GetActiveSource().PointData['RTData'].GetRange()[0]", 150)
+
+            for name in "Clip", "Slice":
+                gui.python("SetActiveSource(source)")
+                gui.create(f"Winnow{name}")
+                shape = "ClipFunction" if name == "Clip" else "CutFunction"
+                chosen = f"{PANEL}/{shape}/ProxySelectionWidget/frame/ChosenProxyWidget"
+                gui.event(f"{chosen}/InteractivePlane/useZNormal", "activate")
+                gui.apply()
+                gui.expect(f"{INFO}.GetBounds()[5]", 0)
+
     def test_merge_points(self):
         with Session() as gui:
             open_sample(gui, "foam.vtu")

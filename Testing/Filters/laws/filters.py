@@ -198,6 +198,8 @@ CUT_THRESHOLD = Row(
 )
 # Like stock's, all three pass the field data on.
 _CUTTING = {"stock": (vtkContourFilter,), "cuts": True}
+# Blocks give a contour along faces that they share just once. No face is at this value.
+_OFF_FACES = {"ContourValues": [0.137]}
 CUTS = [
     CUT_THRESHOLD,
     replace(
@@ -209,12 +211,13 @@ CUTS = [
     Row(
         "Clip", "Clip", "cells", random_options.clip, by_place=_without("ClipFunction"), **_CUTTING
     ),
-    Row("Slice", "Slice", "faces", random_options.slice_, **_CUTTING),
+    Row("Slice", "Slice", "faces", random_options.slice_, by_blocks=_OFF_FACES, **_CUTTING),
     Row(
         "Contour",
         "Contour",
         "faces",
         random_options.contour,
+        by_blocks=_OFF_FACES,
         by_place={"ComputeNormals": False},
         **_CUTTING,
     ),

@@ -202,9 +202,11 @@ def cut_up_is_whole(winnow, row, draw, ranks=None, after_another=False):
             # A stated limit: a cut's new points have no global ids.
             return False
         if stage.cuts and stage.gives == "faces" and "Criteria" in options and not has_ghost_cells:
-            # Where solids do not meet face to face, parts of their faces can meet after a cut.
+            # After several cuts, parts of faces can meet where solids did not meet face to face,
+            # and a polyhedron can have slivers that lie flat in a wall.
             types = set(explicit(look(data)).cells.types.tolist())
-            if len(types) > 1 or dm.VTK_PYRAMID in types:
+            is_odd = len(types) > 1 or types & {dm.VTK_PYRAMID, dm.VTK_POLYHEDRON}
+            if is_odd and (options["Criteria"] or options["ComponentMode"]):
                 return False
             # A stated limit: the cells that a cell criterion lets pass whole keep their walls.
             if bool(options["CriteriaMode"]) != options["Invert"]:
