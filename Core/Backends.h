@@ -9,8 +9,7 @@
 #include <winnow/Tensor.h>
 #include <winnow/operations/Drawing.h>
 #include <winnow/operations/GroupColumns.h>
-#include <winnow/operations/GroupStatistics.h>
-#include <winnow/operations/GroupSums.h>
+#include <winnow/operations/GroupShapes.h>
 #include <winnow/operations/Histogram.h>
 #include <winnow/operations/Merge.h>
 #include <winnow/operations/Regions.h>
@@ -95,8 +94,8 @@
     (groups, pieces, columns)) \
   X(Array, GroupStatistics, (const Groups& groups, const SamplePieces& pieces, Id columns), \
     (groups, pieces, columns)) \
-  X(Array, SortValues, (const Groups& groups, const SamplePieces& pieces, const Array& moments, \
-    KeyKind kind), (groups, pieces, moments, kind)) \
+  X(Array, SortValues, (const Groups& groups, const SamplePieces& pieces, KeyKind kind), \
+    (groups, pieces, kind)) \
   X(Array, FindQuantiles, (const Groups& groups, const SamplePieces& pieces, const Array& moments, \
     const std::vector<double>& fractions, KeyKind kind), \
     (groups, pieces, moments, fractions, kind)) \
@@ -107,6 +106,8 @@
   X(Array, SumGeometry, (const Groups& groups, const std::vector<CellSamples>& pieces), \
     (groups, pieces)) \
   X(Array, SumPositions, (const Groups& groups, const std::vector<CellSamples>& pieces), \
+    (groups, pieces)) \
+  X(Array, SumVoxelSkins, (const Groups& groups, const std::vector<ShapePiece>& pieces), \
     (groups, pieces)) \
   X(Interval, FindRange, (const SamplePieces& pieces, bool positiveOnly, Interval range), \
     (pieces, positiveOnly, range)) \

@@ -57,6 +57,45 @@ std::optional<ArrayChoice> ChooseValues(Run& run, bool areOptional)
   return FirstMissing(run.Ranks, leaves, { values }) ? std::nullopt : std::optional(values);
 }
 
+/// Whether some block has the values, and all that do have them under this name. With `onCells`,
+/// they must also have a cell array of that name.
+bool AreValuesNamed(Run& run, const ArrayChoice& values, const std::string& name, bool onCells)
+{
+  std::vector<winnow::Id> namedAndOthers(2);
+  run.Ranks.Together(
+    [&]
+    {
+      for (const Leaf& leaf : LeavesOf(run.Input, Tables::Taken))
+      {
+        if (const FoundArray found = values.Find(leaf.Data))
+        {
+          const bool isNamed = found.Array->GetName() && found.Array->GetName() == name &&
+            (!onCells || ArrayChoice::Named(OnCells, name).FindAny(leaf.Data));
+          ++namedAndOthers[isNamed ? 0 : 1];
+        }
+      }
+    });
+  run.Ranks.Sum(namedAndOthers);
+  return namedAndOthers[0] > 0 && namedAndOthers[1] == 0;
+}
+
+/// The active scalars of a label scan, or of Connectivity's output, are the labels, whose mean
+/// tells nothing. Such a table is of the regions themselves.
+void MeasureRegionsInstead(Run& run, SampleRequest& request, StatisticsTable& table)
+{
+  const ArrayChoice regions = ArrayChoice::Named(OnCells, "RegionId");
+  const ArrayChoice labels = request.Labels.value_or(regions);
+  const bool isMeasured = request.Labels && (table.HasGeometry || table.HasShapes);
+  const bool areRegions = labels.Name == regions.Name && labels.Association != OnPoints;
+  if (request.Values && labels.Name && (isMeasured || areRegions) &&
+    AreValuesNamed(run, *request.Values, *labels.Name, !isMeasured))
+  {
+    request.Values.reset();
+    request.Labels = labels;
+    request.Measures = table.HasGeometry = table.IsOfRegions = true;
+  }
+}
+
 template <typename Row>
 winnow::Id CountUnused(const winnow::Array& rows)
 {
@@ -90,6 +129,21 @@ void vtkWinnowGroupStatistics::SetPercentiles(const std::vector<double>& percent
 void vtkWinnowGroupStatistics::AddPercentile(double percentile)
 {
   this->Percentiles.push_back(percentile);
+  this->Modified();
+}
+
+void vtkWinnowGroupStatistics::AddStatistic(const char* name)
+{
+  if (name && *name)
+  {
+    this->Statistics.emplace_back(name);
+    this->Modified();
+  }
+}
+
+void vtkWinnowGroupStatistics::RemoveAllStatistics()
+{
+  this->Statistics.clear();
   this->Modified();
 }
 
@@ -151,14 +205,20 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
   const winnow::Ranks& ranks = run.Ranks;
   StatisticsTable table;
   NameQuantiles(this->Percentiles, table);
-  const SampleRequest request{ ChooseValues(run, this->ComputeGeometry),
+  table.HasGeometry = this->ComputeGeometry;
+  table.HasShapes = this->ComputeShape;
+  const bool measures = table.HasGeometry || table.HasShapes;
+  SampleRequest request{ ChooseValues(run, measures),
     this->GroupByBlock ? std::nullopt : ArrayChoice::Optional(*this, 1),
     ArrayChoice::Optional(ArrayChoice::AsTheValues, this->WeightArray),
-    this->WeightByCellSize || this->ComputeGeometry, true };
+    this->WeightByCellSize || measures, true, ranks.Count() > 1 || !run.IsOnePiece };
+  if (!this->GroupByBlock && this->Percentiles.empty() && !NeedValues(this->Statistics))
+  {
+    MeasureRegionsInstead(run, request, table);
+  }
   table.HasValues = request.Values.has_value();
   table.IsWeighted = request.Weights || this->WeightByCellSize;
   table.IsWeightedBySize = this->WeightByCellSize;
-  table.HasGeometry = this->ComputeGeometry;
   table.IsOfSample = this->SampleDeviation;
 
   const SampledLeaves leaves = FindSampledLeaves(ranks, input, request);
@@ -167,6 +227,7 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
       { this->LabelNames.begin(), this->LabelNames.end() } });
   table.Further =
     this->Arrays.empty() ? OtherArrays{} : FindOtherArrays(ranks, leaves, this->Arrays);
+  table.Choose(this->Statistics);
   SampledInput blocks(run, winnow::Job::GroupStatistics, leaves, request.Measures);
   Summariser summariser(ranks, blocks, request, labels, this->Component, table);
   table.LabelNames = labels.Names;
@@ -191,6 +252,8 @@ void vtkWinnowGroupStatistics::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "WeightArray: " << (this->WeightArray ? this->WeightArray : "(none)") << "\n"
      << indent << "WeightByCellSize: " << this->WeightByCellSize << "\n"
      << indent << "ComputeGeometry: " << this->ComputeGeometry << "\n"
+     << indent << "ComputeShape: " << this->ComputeShape << "\n"
+     << indent << "Statistics: " << this->Statistics.size() << "\n"
      << indent << "GroupByBlock: " << this->GroupByBlock << "\n"
      << indent << "SampleDeviation: " << this->SampleDeviation << "\n"
      << indent << "Arrays: " << this->Arrays.size() << "\n"

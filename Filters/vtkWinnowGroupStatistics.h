@@ -71,6 +71,25 @@ public:
 
   ///@{
   /**
+   * Add the columns equivalent_diameter, surface_area, sphericity, axes and touches_border. The
+   * values are then optional. Off by default.
+   */
+  vtkSetMacro(ComputeShape, bool);
+  vtkGetMacro(ComputeShape, bool);
+  vtkBooleanMacro(ComputeShape, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Give only these columns, such as mean, beside label, count and the percentiles. Weights,
+   * geometry and shapes add all of theirs unless some are named. With none, all columns come.
+   */
+  void AddStatistic(const char* name);
+  void RemoveAllStatistics();
+  ///@}
+
+  ///@{
+  /**
    * The label is the block's flat index, and label_name its name. Off by default.
    */
   vtkSetMacro(GroupByBlock, bool);
@@ -124,8 +143,10 @@ private:
   char* WeightArray = nullptr;
   bool WeightByCellSize = false;
   bool ComputeGeometry = false;
+  bool ComputeShape = false;
   bool GroupByBlock = false;
   bool SampleDeviation = false;
+  std::vector<std::string> Statistics;
   std::vector<std::string> Arrays;
   std::vector<vtkIdType> Labels;
   std::vector<std::string> LabelNames;

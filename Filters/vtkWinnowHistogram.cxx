@@ -67,7 +67,7 @@ double GreatestBelow(double edge, const winnow::SampleSet& samples)
 double FindOtsuThreshold(const winnow::Ranks& ranks, const winnow::SamplePieces& pieces,
   const Binning& bins, const winnow::BinTotals& totals, bool isWeighted)
 {
-  const winnow::Id split = winnow::OtsuSplit(bins, HeightsOf(totals, bins.Count, isWeighted));
+  const winnow::Id split = winnow::OtsuSplit(bins, totals, isWeighted);
   const double edge = bins.LowerEdge(split);
   const bool isFree = totals.Counts.IdAt(split) == 0 && edge < bins.LowerEdge(split + 1);
   double bound = -HUGE_VAL;

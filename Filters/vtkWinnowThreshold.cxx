@@ -10,8 +10,8 @@
 #include "Read/Criteria.h"
 #include "Read/Geometry.h"
 #include "Read/Visibility.h"
+#include "Read/Voxels.h"
 #include "Surface/ExtractSurface.h"
-#include "Threshold/Voxels.h"
 #include "Write/BlockWriter.h"
 #include "Write/Outputs.h"
 

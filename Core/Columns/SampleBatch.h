@@ -3,10 +3,40 @@
 #pragma once
 
 #include <winnow/ArrayPortal.h>
+#include <winnow/primitives/Vectorised.h>
+
+namespace winnow
+{
+
+constexpr Id BatchSize = 256;
+
+/// At most BatchSize values.
+struct StridedValues
+{
+  const void* First;
+  Id Count;
+  Id Stride;
+  ValueType Type;
+};
+
+/// To float or double or, from integers, to Id.
+template <typename Real>
+void ConvertValues(const StridedValues& from, Real* output);
+/// The values themselves or `room`. Null unless all are whole, and any reals fit an int.
+const Id* ReadWholeNumbers(const StridedValues& from, Id* room);
+void SetWhereFlagged(const StridedValues& bytes, std::uint8_t bits, int key, int* keys);
+
+}
 
 WINNOW_NAMESPACE_BEGIN
 
-constexpr Id BatchSize = 256;
+/// How many samples a functor takes at once, and those of one call.
+constexpr Id StepSize = CompiledBackend == Backend::CPU ? BatchSize : 1;
+WINNOW_HD inline Span TuplesOfStep(Id step, Id count)
+{
+  const Id end = (step + 1) * StepSize;
+  return { step * StepSize, end < count ? end : count };
+}
 
 /// Starts loading the tuples that come two batches later, while these are worked on.
 inline void PrefetchAfter(const ArrayPortal& array, Span tuples)
@@ -20,13 +50,31 @@ inline void PrefetchAfter(const ArrayPortal& array, Span tuples)
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, as a pointer must not.
     __builtin_prefetch(reinterpret_cast<const void*>(ahead + byte), 0, 2);
   }
+  // Otherwise GCC takes this function for one with no effect, and drops the calls.
+  asm volatile("");
+}
+
+inline StridedValues BatchOf(const ArrayPortal& array, Span tuples)
+{
+  PrefetchAfter(array, tuples);
+  return { static_cast<const char*>(array.First) + tuples.Begin * array.Stride * SizeOf(array.Type),
+    tuples.Size(), array.Stride, array.Type };
+}
+
+/// Gives the samples that are skipped this key.
+inline void KeySkipped(const SamplePortal& samples, Span tuples, int key, int* keys)
+{
+  if (samples.Ghosts.Exists())
+  {
+    SetWhereFlagged(BatchOf(samples.Ghosts, tuples), samples.SkippedBits, key, keys);
+  }
 }
 
 /// As ArrayPortal::Magnitude gives them.
 inline void ReadMagnitudes(const ArrayPortal& array, Span tuples, double* output)
 {
   PrefetchAfter(array, tuples);
-  const auto ofVectors = [&](const auto* xyz)
+  const auto ofVectors = [tuples, output](const auto* xyz)
   {
     double least = HUGE_VAL;
     double total = 0;
@@ -49,9 +97,12 @@ inline void ReadMagnitudes(const ArrayPortal& array, Span tuples, double* output
   };
   const bool isDone = array.Components == 3 && array.Stride == 3 && !array.Columns &&
     IsFloatingPoint(array.Type) &&
-    (array.Type == ValueType::Float32
-        ? ofVectors(static_cast<const float*>(array.First) + 3 * tuples.Begin)
-        : ofVectors(static_cast<const double*>(array.First) + 3 * tuples.Begin));
+    Vectorised(
+      [ofVectors, first = array.First, type = array.Type, start = 3 * tuples.Begin]
+      {
+        return type == ValueType::Float32 ? ofVectors(static_cast<const float*>(first) + start)
+                                          : ofVectors(static_cast<const double*>(first) + start);
+      });
   for (Id index = 0; !isDone && index < tuples.Size(); ++index)
   {
     output[index] = array.Magnitude(tuples.Begin + index);
@@ -62,20 +113,23 @@ inline void ReadMagnitudes(const ArrayPortal& array, Span tuples, double* output
 template <typename Real>
 const Real* ReadBatch(const ArrayPortal& array, Span tuples, Real* room)
 {
-  PrefetchAfter(array, tuples);
+  const StridedValues batch = BatchOf(array, tuples);
   if (array.Type == ValueTypeOf<Real>() && array.Stride == 1)
   {
-    return static_cast<const Real*>(array.First) + tuples.Begin;
+    return static_cast<const Real*>(batch.First);
   }
-  Dispatch(array.Type,
-    [&](auto zero)
-    {
-      const auto* values = static_cast<const decltype(zero)*>(array.First);
-      for (Id index = 0; index < tuples.Size(); ++index)
-      {
-        room[index] = static_cast<Real>(values[(tuples.Begin + index) * array.Stride]);
-      }
-    });
+  ConvertValues(batch, room);
+  return room;
+}
+
+/// As SamplePortal::Get gives them.
+inline const double* ReadDoubles(const SamplePortal& samples, Span tuples, double* room)
+{
+  if (!samples.Magnitude)
+  {
+    return ReadBatch(samples.Values, tuples, room);
+  }
+  ReadMagnitudes(samples.Values, tuples, room);
   return room;
 }
 
@@ -104,12 +158,7 @@ auto WithBatch(const SamplePortal& samples, Span tuples, const Visit& visit)
     return visit(ReadBatch(samples.Values, tuples, room));
   }
   double room[BatchSize];
-  if (!samples.Magnitude)
-  {
-    return visit(ReadBatch(samples.Values, tuples, room));
-  }
-  ReadMagnitudes(samples.Values, tuples, room);
-  return visit(static_cast<const double*>(room));
+  return visit(ReadDoubles(samples, tuples, room));
 }
 
 WINNOW_NAMESPACE_END

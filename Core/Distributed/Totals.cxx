@@ -2,7 +2,7 @@
 
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Distributed.h>
-#include <winnow/operations/GroupSums.h>
+#include <winnow/operations/GroupShapes.h>
 
 #include <algorithm>
 #include <numeric>
@@ -138,6 +138,8 @@ template WINNOW_CORE_EXPORT Array AddUpRows<Interval>(const Ranks&, const RowPla
 template WINNOW_CORE_EXPORT Array AddUpRows<GroupGeometry>(
   const Ranks&, const RowPlaces&, const Array&);
 template WINNOW_CORE_EXPORT Array AddUpRows<PositionMoments>(
+  const Ranks&, const RowPlaces&, const Array&);
+template WINNOW_CORE_EXPORT Array AddUpRows<GroupSkin>(
   const Ranks&, const RowPlaces&, const Array&);
 
 Array QuantilesOverRanks(const Ranks& ranks, const RowPlaces& places, const Array& moments,

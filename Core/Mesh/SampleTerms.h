@@ -3,6 +3,7 @@
 
 #include "Columns/SampleBatch.h"
 #include "Faces.h"
+#include "RunSums.h"
 
 #include <winnow/Sums.h>
 #include <winnow/primitives/KeyedRows.h>
@@ -60,16 +61,6 @@ struct SampleColumn : BatchedTerms
   WeightPortal Weights;
   /// Values below this size are whole as doubles.
   double Exact;
-
-  const double* ReadValues(Span batch, double* room) const
-  {
-    if (!this->Values.Magnitude)
-    {
-      return ReadBatch(this->Values.Values, batch, room);
-    }
-    ReadMagnitudes(this->Values.Values, batch, room);
-    return room;
-  }
 };
 
 /// For rows of Total.
@@ -107,11 +98,11 @@ struct TotalTerms : SampleColumn
     }
     double valueRoom[KeyBatch];
     double room[KeyBatch];
-    const double* terms = this->Kind < Product ? this->ReadValues(batch, valueRoom)
+    const double* terms = this->Kind < Product ? ReadDoubles(this->Values, batch, valueRoom)
                                                : ReadWeights(this->Weights, batch, room);
     if (this->Kind == Product || this->Kind == WeightOfValue)
     {
-      const double* values = this->ReadValues(batch, valueRoom);
+      const double* values = ReadDoubles(this->Values, batch, valueRoom);
       for (Id index = 0; index < batch.Size(); ++index)
       {
         room[index] = this->TermOf(values[index], terms[index]);
@@ -125,7 +116,9 @@ struct TotalTerms : SampleColumn
         {
           row = this->WithOddOne(row, first + index);
         }
-      });
+      },
+      [terms, exact = this->Exact](Total& row, Span run)
+      { return TryAddRun(row, terms + run.Begin, run.Size(), exact); });
   }
 
   WINNOW_HD bool Exists() const { return this->Kind == Weight || this->Values.Values.Exists(); }
@@ -176,8 +169,8 @@ struct MomentTerms : SampleColumn
       return;
     }
     double valueRoom[KeyBatch];
-    const double* values = this->ReadValues(batch, valueRoom);
-    const auto useWith = [&](auto tryAdd)
+    const double* values = ReadDoubles(this->Values, batch, valueRoom);
+    const auto useWith = [&](auto tryAdd, auto addRun)
     {
       use(
         [this, values, tryAdd, first = batch.Begin, exact = this->Exact](Moments& row, Id index)
@@ -186,17 +179,21 @@ struct MomentTerms : SampleColumn
           {
             row = this->WithOddOne(row, first + index);
           }
-        });
+        },
+        addRun);
     };
     if (!this->Weights.Exists)
     {
-      useWith([](Moments& row, double value, Id /*index*/) { return row.TryAdd(value); });
+      useWith([](Moments& row, double value, Id /*index*/) { return row.TryAdd(value); },
+        [this, values](Moments& row, Span run)
+        { return TryAddRun(row, values + run.Begin, run.Size(), this->Exact, this->Dimension); });
       return;
     }
     double room[KeyBatch];
     const double* weights = ReadWeights(this->Weights, batch, room);
     useWith([this, weights, first = batch.Begin](Moments& row, double value, Id index)
-      { return row.TryAdd(value, weights[index], this->DimensionOf(first + index)); });
+      { return row.TryAdd(value, weights[index], this->DimensionOf(first + index)); },
+      [](Moments& /*row*/, Span /*run*/) { return false; });
   }
 
   WINNOW_HD int DimensionOf(Id tuple) const

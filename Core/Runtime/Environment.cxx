@@ -4,8 +4,10 @@
 
 #include <winnow/Errors.h>
 #include <winnow/Fork.h>
+#include <winnow/primitives/Vectorised.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <initializer_list>
@@ -102,6 +104,33 @@ int DefaultThreadCount()
       const int share = GetMachineLimits().Cores / LocalRankCount();
       return asked > 0 ? asked : std::max(share, 1);
     });
+}
+
+int VectorBits()
+{
+  // Loops ask for every batch, so it takes no lock.
+  static std::atomic<int> known{ 0 };
+  int bits = known.load(std::memory_order_relaxed);
+  if (bits != 0)
+  {
+    return bits;
+  }
+  bits = 128;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+  {
+    const bool isWidest = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    bits = isWidest ? 512 : 256;
+  }
+#endif
+  const double most = Quantity("WINNOW_VECTOR_BITS", { { "", 1 } }, 512, "128, 256 or 512");
+  while (most > 0 && bits > std::max(most, 128.0))
+  {
+    bits /= 2;
+  }
+  known = bits;
+  return bits;
 }
 
 int LocalRank()

@@ -61,7 +61,10 @@ struct CompensatedSum
   WINNOW_HD double Over(const CompensatedSum& divisor) const
   {
     const double guess = this->Value() / divisor.Value();
-    return guess + (*this + divisor.Times(-guess)).Value() / divisor.Value();
+    // After terms have cancelled, Error may be the larger part, and would swallow the remainder.
+    CompensatedSum own{ this->Sum, 0 };
+    own.Add(this->Error);
+    return guess + (own + divisor.Times(-guess)).Value() / divisor.Value();
   }
 
   double Sum;

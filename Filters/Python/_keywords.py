@@ -251,3 +251,11 @@ class StatisticsOptions(GivesTable, total=False):
     percentiles: Annotated[Iterable[float], "Each adds a column, such as p95.", "[5, 95]"]
     sample_deviation: Annotated[bool, "stddev divides by n - 1."]
     compute_geometry: Annotated[bool, "Add each group's size, centroid and bounds."]
+    compute_shape: Annotated[
+        bool, "Add equivalent_diameter, surface_area, sphericity, axes and touches_border."
+    ]
+    statistics: Annotated[
+        Iterable[str],
+        "Only these of sum, mean, stddev, min, max, median, and of what other options add.",
+        "['mean']",
+    ]

@@ -24,6 +24,7 @@ _ADDERS = {
     "percentiles": "AddPercentile",
     "seeds": "AddSeed",
     "specified_regions": "AddSpecifiedRegion",
+    "statistics": "AddStatistic",
     "values": "AddValue",
 }
 # These are given even if they change nothing, as an empty list does.

@@ -11,14 +11,15 @@ namespace vtkwinnow
 namespace
 {
 
+/// `values` has a T for each bin, and becomes a column.
 template <typename T>
-void AddBins(vtkTable* table, std::vector<T> values, const winnow::BinTotals& totals,
+void AddBins(vtkTable* table, const winnow::Array& values, const winnow::BinTotals& totals,
   const winnow::Binning& bins, const HistogramColumns& columns)
 {
   const Id rows = bins.Count;
   Columns output(table, rows);
   output.Add(columns.Centers, [&](Id bin) { return bins.Center(bin); });
-  output.Add(columns.Values, [&](Id bin) { return values[bin]; });
+  output.AddArray(columns.Values, Adopt(values));
   if (!bins.IsLinear || columns.HasEdges)
   {
     output.Add("bin_lower_edges", [&](Id bin) { return bins.LowerEdge(bin); });
@@ -45,8 +46,9 @@ void AddBins(vtkTable* table, std::vector<T> values, const winnow::BinTotals& to
   }
   if (columns.Accumulation)
   {
-    std::partial_sum(values.begin(), values.end(), values.begin());
-    output.Add(columns.Accumulation, [&](Id bin) { return values[bin]; });
+    const winnow::Array sums = winnow::Array::Allocate(values.Type, rows);
+    std::partial_sum(values.Data<T>(), values.Data<T>() + rows, sums.Data<T>());
+    output.AddArray(columns.Accumulation, Adopt(sums));
   }
 }
 
@@ -59,18 +61,6 @@ Id HistogramColumns::SumCount() const
     { return count + Id{ array.second } * (this->WeighsAverages ? 3 : 1); });
 }
 
-std::vector<long double> HeightsOf(const winnow::BinTotals& totals, Id bins, bool weighted)
-{
-  std::vector<long double> heights(totals.Counts.Data<Id>(), totals.Counts.Data<Id>() + bins);
-  for (Id bin = 0; weighted && bin < bins; ++bin)
-  {
-    const winnow::Total& sum = totals.SumOf(totals.Sums.Tuples / totals.Counts.Tuples - 1, bin);
-    heights[bin] = std::ldexp(
-      static_cast<long double>(sum.Sum.Sum) + sum.Sum.Error, 600 * static_cast<int>(sum.Shrinks));
-  }
-  return heights;
-}
-
 void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winnow::Binning& bins,
   const HistogramColumns& columns)
 {
@@ -81,16 +71,24 @@ void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winn
   AddCount(table, "NonPositiveCount", leftOut[winnow::AsNonPositive]);
   if (!columns.Weighted && !columns.Normalize)
   {
-    AddBins(table, std::vector<Id>(counts, leftOut), totals, bins, columns);
+    const winnow::Array values = winnow::Array::Allocate(winnow::ValueType::Int64, bins.Count);
+    std::copy(counts, leftOut, values.Data<Id>());
+    AddBins<Id>(table, values, totals, bins, columns);
     return;
   }
-  const std::vector<long double> heights = HeightsOf(totals, bins.Count, columns.Weighted);
-  const long double whole =
-    columns.Normalize ? std::accumulate(heights.begin(), heights.end(), 0.0L) : 1;
-  std::vector<double> values(bins.Count);
-  std::transform(heights.begin(), heights.end(), values.begin(),
-    [whole](long double height) { return whole != 0 ? static_cast<double>(height / whole) : 0; });
-  AddBins(table, std::move(values), totals, bins, columns);
+  long double whole = columns.Normalize ? 0 : 1;
+  for (Id bin = 0; columns.Normalize && bin < bins.Count; ++bin)
+  {
+    whole += totals.HeightOf(bin, columns.Weighted);
+  }
+  const winnow::Array values = winnow::Array::Allocate(winnow::ValueType::Float64, bins.Count);
+  winnow::ForEachIndex(bins.Count,
+    [&](Id bin)
+    {
+      values.Data<double>()[bin] =
+        whole != 0 ? static_cast<double>(totals.HeightOf(bin, columns.Weighted) / whole) : 0;
+    });
+  AddBins<double>(table, values, totals, bins, columns);
 }
 
 }

@@ -28,9 +28,6 @@ struct HistogramColumns
   bool HasEdges;
 };
 
-/// The count, or the weight, of each bin.
-std::vector<long double> HeightsOf(const winnow::BinTotals& totals, winnow::Id bins, bool weighted);
-
 void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winnow::Binning& bins,
   const HistogramColumns& columns);
 

@@ -14,6 +14,7 @@ public:
   /// Auto chooses once, by the mean size of the blocks.
   SampledInput(Run& run, winnow::Job job, SampledLeaves leaves, bool measures);
 
+  vtkDataObject* GetInput() const { return this->Owner.Input; }
   const SampledLeaves& GetLeaves() const { return this->Leaves; }
   /// What read(block, leaf, its index) gives for each block, with each shared point in one of them.
   winnow::SamplePieces ReadEach(

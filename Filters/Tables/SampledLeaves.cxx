@@ -1,7 +1,9 @@
 #include "SampledLeaves.h"
 
 #include "../Bridge/Arrays.h"
+#include "../Bridge/Composites.h"
 #include "../Bridge/MissingArray.h"
+#include "../Read/Voxels.h"
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
@@ -17,10 +19,11 @@ namespace
 {
 
 /// Where an array that goes with the values may be, the best place first.
-std::vector<ArrayChoice> PlacesFor(ArrayChoice choice, const SampledLeaf& leaf)
+std::vector<ArrayChoice> PlacesFor(ArrayChoice choice, const SampledLeaf& leaf, bool isLabel)
 {
   std::vector<int> places{ leaf.Association };
-  if (leaf.Values && leaf.Values.Association == OnPoints)
+  // Labels on the points are looked for without values too, so that they are refused as such.
+  if (leaf.Values ? leaf.Values.Association == OnPoints : isLabel)
   {
     places.push_back(leaf.Association == OnPoints ? OnCells : OnPoints);
   }
@@ -43,7 +46,7 @@ std::vector<ArrayChoice> PlacesFor(ArrayChoice choice, const SampledLeaf& leaf)
 FoundArray FindCompanion(const ArrayChoice& choice, SampledLeaf& leaf, const std::string& role,
   vtkStringArray** texts = nullptr)
 {
-  for (const ArrayChoice& place : PlacesFor(choice, leaf))
+  for (const ArrayChoice& place : PlacesFor(choice, leaf, texts != nullptr))
   {
     vtkAbstractArray* array = place.FindAny(leaf.Data);
     if (!array)
@@ -122,6 +125,58 @@ void FindCompanions(SampledLeaf& leaf, const SampleRequest& request)
   }
 }
 
+/// Whether it is an image whose labels, and any values, are on its points.
+bool IsLabelScan(const Leaf& leaf, const SampleRequest& request)
+{
+  const ArrayChoice& labels = *request.Labels;
+  const auto has = [&](int association)
+  {
+    return ArrayChoice{ association, labels.Name, labels.Attribute }.FindAny(leaf.Data) != nullptr;
+  };
+  const bool isOpen = labels.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS;
+  return leaf.Data->IsA("vtkImageData") && has(OnPoints) &&
+    (labels.Association == OnPoints || (isOpen && !has(OnCells))) &&
+    (!request.Values || request.Values->Find(leaf.Data).Association == OnPoints);
+}
+
+/// For each leaf: its voxels if it is a label scan that must be measured, or else null.
+std::vector<Voxels> FindLabelScans(const winnow::Ranks& ranks, vtkDataObject* input,
+  const std::vector<Leaf>& leaves, const SampleRequest& request)
+{
+  std::vector<Voxels> scans(leaves.size());
+  if (!request.Measures || !request.Labels || IsAmr(input))
+  {
+    return scans;
+  }
+  std::vector<bool> isScan;
+  ranks.Together(
+    [&]
+    {
+      std::transform(leaves.begin(), leaves.end(), std::back_inserter(isScan),
+        [&](const Leaf& leaf) { return IsLabelScan(leaf, request); });
+    });
+  if (ranks.Total(std::count(isScan.begin(), isScan.end(), true)) > 0)
+  {
+    const std::vector<Voxels> all =
+      VoxelsOf(ranks, input, ArrayChoice::Named(OnPoints, {}), request.HasAllPieces);
+    for (std::size_t index = 0; index < leaves.size(); ++index)
+    {
+      scans[index] = isScan[index] ? all[index] : Voxels{};
+    }
+  }
+  return scans;
+}
+
+SampleRequest OnVoxels(SampleRequest request)
+{
+  request.Labels->Association = OnCells;
+  if (request.Values)
+  {
+    request.Values->Association = OnCells;
+  }
+  return request;
+}
+
 bool HoldsData(const Leaf& leaf)
 {
   return leaf.Data->GetNumberOfElements(vtkDataObject::POINT) > 0 ||
@@ -159,6 +214,7 @@ SampledLeaves FindSampledLeaves(
   const winnow::Ranks& ranks, vtkDataObject* input, const SampleRequest& request)
 {
   const std::vector<Leaf> leaves = FindLeaves(ranks, input, request.Values);
+  const std::vector<Voxels> scans = FindLabelScans(ranks, input, leaves, request);
   const bool flagsSpanBlocks =
     leaves.size() > 1 && std::any_of(leaves.begin(), leaves.end(), HasPointFlags);
   const auto meshOf = [&](std::size_t index)
@@ -172,7 +228,12 @@ SampledLeaves FindSampledLeaves(
     {
       for (std::size_t index = 0; index < leaves.size(); ++index)
       {
-        SampledLeaf leaf = StartLeaf(leaves[index], request);
+        vtkImageData* voxels = scans[index].Image;
+        const SampleRequest own = voxels ? OnVoxels(request) : request;
+        Leaf block = leaves[index];
+        block.Data = voxels ? voxels : block.Data;
+        SampledLeaf leaf = StartLeaf(block, own);
+        leaf.Voxels = voxels;
         if (leaf.Values ? leaf.Values.Array->GetNumberOfTuples() == 0 : leaf.Count == 0)
         {
           if (leaf.Values && leaf.Values.Tuples == 0)
@@ -185,7 +246,7 @@ SampledLeaves FindSampledLeaves(
           }
           continue;
         }
-        FindCompanions(leaf, request);
+        FindCompanions(leaf, own);
         leaf.IsPiece = ranks.Count() > 1 || meshOf(index - 1) == leaf.Mesh ||
           meshOf(index + 1) == leaf.Mesh || flagsSpanBlocks;
         ++blocks[0];

@@ -6,6 +6,7 @@
 #include <winnow/operations/Measure.h>
 
 #include <vtkDataObject.h>
+#include <vtkSmartPointer.h>
 
 class vtkStringArray;
 
@@ -18,10 +19,12 @@ struct SampleRequest
   std::optional<ArrayChoice> Values;
   std::optional<ArrayChoice> Labels{};
   std::optional<ArrayChoice> Weights{};
-  /// The cells' sizes are needed.
+  /// The cells' sizes are needed. The samples of an image with labels on its points are then
+  /// voxels.
   bool Measures = false;
   /// A point array is counted by its points, unless the labels are on the cells.
   bool KeepsPoints = false;
+  bool HasAllPieces = true;
 };
 
 struct SampledLeaf : Leaf
@@ -44,6 +47,8 @@ struct SampledLeaf : Leaf
   bool IsPiece = false;
   /// Once it is read, if the request Measures.
   std::optional<winnow::CellGeometry> Geometry{};
+  /// If Data is the voxels of a block's samples, this owns them.
+  vtkSmartPointer<vtkDataObject> Voxels{};
 };
 
 struct SampledLeaves : std::vector<SampledLeaf>

@@ -1,16 +1,27 @@
 #include "StatisticsTable.h"
 
 #include "Columns.h"
+#include "Shapes.h"
 
 #include <vtkStringArray.h>
 
 using winnow::Array, winnow::GroupGeometry, winnow::Id, winnow::Interval, winnow::Moments,
-  winnow::Word;
+  winnow::Total, winnow::Word;
 
 namespace vtkwinnow
 {
 namespace
 {
+
+std::vector<std::string> PlainColumns()
+{
+  return { "sum", "mean", "stddev", "min", "max", "median" };
+}
+
+bool IsWeightedColumn(const std::string& name)
+{
+  return name.rfind("weighted_", 0) == 0;
+}
 
 class StatisticsWriter
 {
@@ -63,6 +74,13 @@ public:
 
   void AddPlain()
   {
+    if (const auto sums = &ValueSummary::Sums; this->Statistics.Summaries[this->First].*sums)
+    {
+      this->Add<Total>("count", sums, [](const Total& row) { return row.Count; });
+      this->Add<Total>("sum", sums, std::mem_fn(&Total::Value));
+      this->Add<Total>("mean", sums, std::mem_fn(&Total::Mean));
+      return;
+    }
     const auto plain = &ValueSummary::Plain;
     this->Add<Moments>("count", plain, [](const Moments& row) { return row.Used; });
     this->Add<Moments>("sum", plain, std::mem_fn(&Moments::WeightedSum));
@@ -120,9 +138,13 @@ public:
     this->Output.Add("count", [&](Id row) { return this->GeometryOf(row).Samples; });
   }
 
-  void AddGeometry()
+  void AddSizes()
   {
-    this->Output.Add("size", [&](Id row) { return this->GeometryOf(row).Size; });
+    this->AddIfWanted("size", [&](Id row) { return this->GeometryOf(row).Size; });
+  }
+
+  void AddPlaces()
+  {
     const auto centroid = [&](Id index)
     {
       const GroupGeometry& group = this->GeometryOf(index / 3);
@@ -133,8 +155,32 @@ public:
       const Interval& ends = this->GeometryOf(index / 6).Bounds[index % 6 / 2];
       return ends.IsEmpty() ? NAN : (index % 2 == 0 ? ends.Lower : ends.Upper);
     };
-    this->Output.Add("centroid", centroid, 3);
-    this->Output.Add("bounds", bound, 6);
+    this->AddIfWanted("centroid", centroid, 3);
+    this->AddIfWanted("bounds", bound, 6);
+  }
+
+  void AddShapes()
+  {
+    const auto shapeOf = [&](Id row)
+    {
+      const Id place = this->PlaceOf(row);
+      return GroupShape{ this->GeometryOf(row),
+        At<winnow::PositionMoments>(this->Statistics.Positions, place),
+        At<winnow::GroupSkin>(this->Statistics.Skins, place) };
+    };
+    this->AddIfWanted(
+      "equivalent_diameter", [&](Id row) { return shapeOf(row).EquivalentDiameter(); });
+    this->AddIfWanted("surface_area", [&](Id row) { return shapeOf(row).SurfaceArea(); });
+    this->AddIfWanted("sphericity", [&](Id row) { return shapeOf(row).Sphericity(); });
+    if (this->Statistics.Wants("axes"))
+    {
+      const Array axes =
+        Array::Allocate(winnow::ValueType::Float64, this->Statistics.Rows.Tuples, 3);
+      winnow::ForEachIndex(axes.Tuples,
+        [&](Id row) { std::copy_n(shapeOf(row).Axes().data(), 3, axes.Data<double>() + 3 * row); });
+      this->Output.AddArray("axes", Adopt(axes));
+    }
+    this->AddIfWanted("touches_border", [&](Id row) { return shapeOf(row).Skin.Touches; });
   }
 
 private:
@@ -152,6 +198,15 @@ private:
     return At<GroupGeometry>(this->Statistics.Geometry, this->PlaceOf(row));
   }
 
+  template <typename ValueAt>
+  void AddIfWanted(const std::string& name, const ValueAt& valueAt, int components = 1)
+  {
+    if (this->Statistics.Wants(name))
+    {
+      this->Output.Add(this->Prefix + name, valueAt, components);
+    }
+  }
+
   /// The column holds valueOf(summary, place), for each component of the array.
   template <typename ValueOf>
   void Add(const std::string& name, const ValueOf& valueOf)
@@ -163,7 +218,7 @@ private:
       const Id row = width == 1 ? index : index / width;
       return valueOf(parts[index - row * width], this->PlaceOf(row));
     };
-    this->Output.Add(this->Prefix + name, valueAt, this->Width);
+    this->AddIfWanted(name, valueAt, this->Width);
   }
   template <typename Row, typename ValueOf>
   void Add(const std::string& name, Array ValueSummary::* rows, const ValueOf& valueOf)
@@ -183,10 +238,83 @@ private:
 
 }
 
+bool NeedValues(const std::vector<std::string>& names)
+{
+  const std::vector<std::string> plain = PlainColumns();
+  return std::any_of(names.begin(), names.end(), IsWeightedColumn) ||
+    std::find_first_of(names.begin(), names.end(), plain.begin(), plain.end()) != names.end();
+}
+
+void StatisticsTable::Choose(const std::vector<std::string>& names)
+{
+  struct Family
+  {
+    std::vector<std::string> Columns;
+    bool IsThere;
+    const char* Needs;
+  };
+  const bool hasArrays = this->HasValues || !this->Further.empty();
+  const Family families[] = { { PlainColumns(), hasArrays, "an array of values" },
+    { { "weight", "weighted_sum", "weighted_mean", "weighted_stddev" }, this->IsWeighted,
+      "WeightArray or WeightByCellSize" },
+    { { "size", "centroid", "bounds", "dimension" }, this->HasGeometry, "ComputeGeometry" },
+    { { "equivalent_diameter", "surface_area", "sphericity", "axes", "touches_border" },
+      this->HasShapes, "ComputeShape" } };
+  this->Wanted = { this->Quantiles.begin() + 1, this->Quantiles.end() };
+  this->Wanted.insert({ "label", "label_name", "count" });
+  const auto isNamed = [&](const std::string& column)
+  { return std::find(names.begin(), names.end(), column) != names.end(); };
+  std::string known = "count";
+  for (const Family& family : families)
+  {
+    // An option that is on adds all of its columns, unless some are named.
+    const bool isWhole = &family == families
+      ? names.empty()
+      : std::none_of(family.Columns.begin(), family.Columns.end(), isNamed);
+    for (const std::string& column : family.Columns)
+    {
+      known.append(", ").append(column);
+      const bool isThere = IsWeightedColumn(column)
+        ? family.IsThere && hasArrays
+        : family.IsThere || (column == "dimension" && this->IsWeightedBySize);
+      if (isNamed(column) && !isThere)
+      {
+        std::string message = "the statistic '" + column;
+        throw winnow::InvalidInput(
+          message.append("' needs ").append(family.IsThere ? families[0].Needs : family.Needs));
+      }
+      if (isThere && (isNamed(column) || (isWhole && (family.IsThere || names.empty()))))
+      {
+        this->Wanted.insert(column);
+      }
+    }
+  }
+  const auto unknown = std::find_if_not(
+    names.begin(), names.end(), [&](const std::string& name) { return this->Wants(name); });
+  if (unknown != names.end())
+  {
+    throw winnow::InvalidInput("there is no statistic '" + *unknown + "'; choose from " + known +
+      ", or add a percentile to Percentiles");
+  }
+  if (this->IsOfSample && !names.empty() && !this->Wants("stddev"))
+  {
+    throw winnow::InvalidInput("SampleDeviation has no effect without the statistic 'stddev'");
+  }
+  if (!this->Wants("median"))
+  {
+    this->Quantiles.erase(this->Quantiles.begin());
+    this->Fractions.erase(this->Fractions.begin());
+  }
+}
+
 void WriteStatistics(vtkTable* table, const StatisticsTable& statistics)
 {
   StatisticsWriter writer(table, statistics);
   writer.AddLabels();
+  if (statistics.IsOfRegions)
+  {
+    writer.AddSizes();
+  }
   if (statistics.HasValues)
   {
     writer.AddPlain();
@@ -199,14 +327,13 @@ void WriteStatistics(vtkTable* table, const StatisticsTable& statistics)
   {
     writer.AddWeighted(statistics.HasValues);
   }
-  if (statistics.HasGeometry)
+  if (!statistics.IsOfRegions)
   {
-    writer.AddGeometry();
+    writer.AddSizes();
   }
-  if (statistics.HasGeometry || statistics.IsWeightedBySize)
-  {
-    writer.AddDimensions();
-  }
+  writer.AddPlaces();
+  writer.AddDimensions();
+  writer.AddShapes();
   for (const auto& [name, components] : statistics.Further)
   {
     writer.BeginArray(name + "_", components);

@@ -1,6 +1,7 @@
 #include "Summariser.h"
 
 #include "../Read/Geometry.h"
+#include "Shapes.h"
 
 #include <winnow/Joined.h>
 #include <winnow/operations/Distributed.h>
@@ -173,28 +174,44 @@ void Summariser::AddPlain(Context& context, const Groups& groups)
   }
   pieces.insert(pieces.end(), ofCells.begin(), ofCells.end());
 
-  std::vector<ValueSummary>& summaries = this->Table.Summaries;
-  const auto columns = static_cast<Id>(summaries.size());
-  const Array rows = GroupStatistics(context, groups, pieces, columns);
-  for (Id column = this->Table.HasValues ? 0 : 1; column < columns; ++column)
+  StatisticsTable& table = this->Table;
+  const bool hasExtremes = table.Wants("min") || table.Wants("max");
+  const bool hasMoments = hasExtremes || table.Wants("stddev") || !table.Fractions.empty();
+  const auto columns = static_cast<Id>(table.Summaries.size());
+  const Array rows = hasMoments ? GroupStatistics(context, groups, pieces, columns)
+                                : SumValues(context, groups, pieces, columns);
+  for (Id column = table.HasValues ? 0 : 1; column < columns; ++column)
   {
     const Array own = rows.Slice({ column * groups.Count(), (column + 1) * groups.Count() });
-    summaries[column].Plain = Download(context, own);
-    SamplePieces alone;
-    for (std::size_t index = 0; index < (column > 0 ? pieces.size() : this->Pieces.size()); ++index)
+    ValueSummary& summary = table.Summaries[column];
+    (hasMoments ? summary.Plain : summary.Sums) = Download(context, own);
+    if (!table.Fractions.empty())
     {
-      SampleSet samples = pieces[index];
-      samples = column > 0 ? WithValues(samples, { samples.Summed[column - 1] }) : samples;
-      samples.Summed.clear();
-      alone.insert(alone.end(), samples.Values ? 1 : 0, samples);
+      this->AddQuantiles(context, groups, pieces, own, column);
     }
-    // Across ranks, the quantiles are searched for in each rank's sorted values.
-    summaries[column].Quantiles = Download(context,
-      this->Ranks.Count() > 1
-        ? SortValues(context, groups, alone, own, this->Keys[column])
-        : FindQuantiles(context, groups, alone, own, this->Table.Fractions, this->Keys[column]));
-    this->AddExtremes(context, groups, column);
+    if (hasExtremes)
+    {
+      this->AddExtremes(context, groups, column);
+    }
   }
+}
+
+void Summariser::AddQuantiles(Context& context, const Groups& groups, const SamplePieces& pieces,
+  const Array& moments, std::size_t column)
+{
+  SamplePieces alone;
+  for (std::size_t index = 0; index < (column > 0 ? pieces.size() : this->Pieces.size()); ++index)
+  {
+    SampleSet samples = pieces[index];
+    samples = column > 0 ? WithValues(samples, { samples.Summed[column - 1] }) : samples;
+    samples.Summed.clear();
+    alone.insert(alone.end(), samples.Values ? 1 : 0, samples);
+  }
+  // Across ranks, the quantiles are searched for in each rank's sorted values.
+  this->Table.Summaries[column].Quantiles = Download(context,
+    this->Ranks.Count() > 1
+      ? SortValues(context, groups, alone, this->Keys[column])
+      : FindQuantiles(context, groups, alone, moments, this->Table.Fractions, this->Keys[column]));
 }
 
 void Summariser::AddExtremes(Context& context, const Groups& groups, std::size_t column)
@@ -256,15 +273,21 @@ void Summariser::AddBySize(Context& context, const Groups& groups)
   }
 }
 
+std::vector<CellSamples> Summariser::ListCells() const
+{
+  std::vector<CellSamples> cells(this->Pieces.size());
+  std::transform(this->Pieces.begin(), this->Pieces.end(), cells.begin(),
+    [](const Piece& piece) { return CellSamples{ piece.Cells, piece.Geometry }; });
+  return cells;
+}
+
 void Summariser::SummariseOwn(Context& context)
 {
   StatisticsTable& table = this->Table;
   SamplePieces items;
-  std::vector<CellSamples> cells;
   for (const Piece& piece : this->Pieces)
   {
     items.push_back(piece.Own);
-    cells.push_back({ piece.Cells, piece.Geometry });
   }
   Groups groups = FindGroups(context, items, table.UnsignedLabels);
   table.Groups = table.Rows = Download(context, groups.Labels);
@@ -284,9 +307,13 @@ void Summariser::SummariseOwn(Context& context)
   {
     this->AddPlain(context, groups);
   }
-  const Array& counted = table.Summaries[0].Plain;
-  table.Counted = std::accumulate(counted.Data<Moments>(), counted.Data<Moments>() + counted.Tuples,
-    Id{ 0 }, [](Id sum, const Moments& row) { return sum + row.Used; });
+  const ValueSummary& first = table.Summaries[0];
+  table.Counted = 0;
+  for (Id row = 0; table.HasValues && row < groups.Count(); ++row)
+  {
+    table.Counted += first.Sums ? first.Sums.Data<winnow::Total>()[row].Count
+                                : first.Plain.Data<Moments>()[row].Used;
+  }
   table.NonFinite = table.HasValues ? samples - table.Counted : 0;
   if (table.IsWeightedBySize)
   {
@@ -299,9 +326,17 @@ void Summariser::SummariseOwn(Context& context)
       this->AddWeighted(context, groups, column);
     }
   }
-  if (table.HasGeometry)
+  if (table.HasGeometry || table.HasShapes)
   {
-    table.Geometry = Download(context, SumGeometry(context, groups, cells));
+    table.Geometry = Download(context, SumGeometry(context, groups, this->ListCells()));
+  }
+  if (table.Wants("axes"))
+  {
+    table.Positions = Download(context, SumPositions(context, groups, this->ListCells()));
+  }
+  if (table.HasShapes)
+  {
+    table.Skins = Download(context, SumVoxelSkins(context, groups, this->Shapes));
   }
 }
 
@@ -324,23 +359,42 @@ void Summariser::AddUpRanks()
       summary.Quantiles = QuantilesOverRanks(
         ranks, places, summary.Plain, summary.Quantiles, table.Fractions, this->Keys[column]);
     }
+    addUp(winnow::Total{}, summary.Sums);
     addUp(Moments{}, summary.Plain);
     addUp(Moments{}, summary.Weighted);
     addUp(winnow::Interval{}, summary.Extremes);
   }
   addUp(winnow::GroupGeometry{}, table.Geometry);
+  addUp(winnow::PositionMoments{}, table.Positions);
+  addUp(winnow::GroupSkin{}, table.Skins);
 }
 
 void Summariser::Summarise()
 {
-  for (std::size_t column = 0; column < this->Table.Summaries.size(); ++column)
+  StatisticsTable& table = this->Table;
+  for (std::size_t column = 0; !table.Fractions.empty() && column < table.Summaries.size();
+    ++column)
   {
     this->Keys.push_back(this->ChooseKeys(column));
+  }
+  if (table.HasShapes)
+  {
+    this->Shapes = ReadShapePieces(
+      this->Ranks, this->Blocks.GetInput(), this->Blocks.GetLeaves(), this->ListCells());
   }
   this->Blocks.Compute([&](Context& context) { this->SummariseOwn(context); });
   if (this->Ranks.Count() > 1)
   {
     this->AddUpRanks();
+  }
+  if (table.HasShapes)
+  {
+    const Array others =
+      SumOtherSkins(this->Ranks, table.Groups, table.UnsignedLabels, this->Shapes);
+    auto* skins = others.Data<winnow::GroupSkin>();
+    std::transform(
+      skins, skins + others.Tuples, table.Skins.Data<winnow::GroupSkin>(), skins, std::plus{});
+    table.Skins = others;
   }
 }
 

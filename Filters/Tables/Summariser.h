@@ -36,16 +36,20 @@ private:
   winnow::KeyKind ChooseKeys(std::size_t column) const;
   void SummariseOwn(winnow::Context& context);
   void AddPlain(winnow::Context& context, const winnow::Groups& groups);
+  void AddQuantiles(winnow::Context& context, const winnow::Groups& groups,
+    const winnow::SamplePieces& pieces, const winnow::Array& moments, std::size_t column);
   void AddExtremes(winnow::Context& context, const winnow::Groups& groups, std::size_t column);
   void AddWeighted(winnow::Context& context, const winnow::Groups& groups, std::size_t column);
   void AddBySize(winnow::Context& context, const winnow::Groups& groups);
   void AddUpRanks();
+  std::vector<winnow::CellSamples> ListCells() const;
 
   const winnow::Ranks& Ranks;
   SampledInput& Blocks;
   StatisticsTable& Table;
   std::vector<Piece> Pieces;
   std::vector<winnow::KeyKind> Keys;
+  std::vector<winnow::ShapePiece> Shapes;
 };
 
 }

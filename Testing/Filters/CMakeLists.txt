@@ -1,6 +1,6 @@
 # Among the suites that run again in another mode, a few stand for the rest.
 string(JOIN "|" long_tests real_data "(connectivity|keep_on_device|large_on_gpu).Staged"
-  "(merge_.*|random|repair|shortcuts|sizes|weighted_tables).Staged"
+  "(merge_.*|random|repair|shapes|shortcuts|sizes|weighted_tables).Staged"
   "(connectivity|merge_.*|repair|shortcuts).WideIds" "laws_of_routes.StagedOnCpu.1")
 
 file(GLOB suites CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/test_*.py")
@@ -12,7 +12,8 @@ endforeach()
 
 # With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
 foreach(name arrays bad_input connectivity cuts device_arrays keep_on_device large_on_gpu
-    merge_arrays merge_blocks merge_hidden random repair sizes shortcuts voxels weighted_tables)
+    merge_arrays merge_blocks merge_hidden random repair shapes sizes shortcuts voxels
+    weighted_tables)
   winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1
     ARGS -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")

@@ -43,6 +43,7 @@ ADDERS = {
     "Regions": "AddSpecifiedRegion",
     "Arrays": "AddArray",
     "Rows": "AddLabel",
+    "Statistics": "AddStatistic",
 }
 runtime = vtkwinnow.vtkWinnowRuntime
 _faults = []

@@ -1,12 +1,14 @@
 """vtkWinnowGroupStatistics on small inputs whose answers can be read off."""
 
+from fractions import Fraction
 from functools import partial
 from math import inf, nan, sqrt
 
 import create
 import numpy as np
 import pytest
-from model import CELLS, GHOSTS
+from harness import in_new_process
+from model import CELLS, GHOSTS, POINTS
 
 V, LABEL = (CELLS, "v"), (CELLS, "label")
 
@@ -111,3 +113,141 @@ def test_extreme_values_have_a_mean_and_a_deviation(winnow, size):
     assert table["sum"] == [size, 4]
     assert table["mean"] == close([size / 3, 2])
     assert table["stddev"] == close([size * (sqrt(8) / 3), 1])
+
+
+def test_chosen_statistics_are_the_same_columns(winnow):
+    random = np.random.RandomState(1)
+    values = np.where(random.rand(999) < 0.1, nan, random.randn(999))
+    data = create.samples(values, label=random.randint(0, 9, 999), w=random.rand(999))
+    run = partial(winnow.run, "GroupStatistics", data, Array=V, Labels=LABEL, Arrays=["w"])
+    weights = ["weight", "weighted_sum", "weighted_mean", "weighted_stddev"]
+    whole = run(WeightArray="w", Percentiles=[5], ComputeGeometry=True)
+    for chosen, options, columns in [
+        (["count"], {}, []),
+        (["mean", "sum", "mean"], {}, ["sum", "mean"]),
+        (["max", "stddev"], {}, ["stddev", "max"]),
+        (["median"], {}, ["median"]),
+        (["p5"], {"Percentiles": [5]}, ["p5"]),
+        (["min"], {"Percentiles": [5], "WeightArray": "w"}, ["min", "p5", *weights]),
+        (["weighted_mean"], {"WeightArray": "w"}, ["weighted_mean"]),
+        (["size"], {"ComputeGeometry": True}, ["size"]),
+    ]:
+        table = run(Statistics=chosen, **options)
+        further = [f"w_{name}" for name in ["count", *columns] if name != "size"]
+        assert table.names == ["label", "count", *columns, *further]
+        for name in [*table.names, "NonFiniteCount"]:
+            assert table[name] == pytest.approx(whole[name], rel=1e-14), name
+
+
+@pytest.mark.parametrize(
+    "options, cause",
+    [
+        ({"Statistics": ["average"]}, "no statistic 'average'; choose from count, sum, mean"),
+        ({"Statistics": ["p5"]}, "add a percentile"),
+        ({"Statistics": ["weighted_mean"]}, "needs WeightArray"),
+        ({"Statistics": ["axes"]}, "needs ComputeShape"),
+        ({"Statistics": ["mean"], "SampleDeviation": True}, "no effect"),
+    ],
+)
+def test_a_statistic_that_cannot_come_is_refused(winnow, options, cause):
+    winnow.fails("GroupStatistics", create.samples([1]), cause, Array=V, **options)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda random, n: random.randn(n),
+        lambda random, n: np.exp(20 * random.randn(n)).clip(0, 1e38).astype(np.float32),
+        lambda random, n: random.randn(n) * (random.rand(n) < 0.3),
+        lambda random, n: random.choice([-8e307, -1.0, 5e-324, 8e307], n),
+        lambda random, n: random.randint(-128, 128, n).astype(np.int8),
+        lambda random, n: random.randint(0, 2**16, n).astype(np.uint16),
+        lambda random, n: random.randint(-9, 9, n),
+        lambda random, n: random.randint(-(2**50), 2**50, n),
+    ],
+)
+@pytest.mark.parametrize("groups", [1, 7, 3000])
+def test_selected_percentiles_are_numpys(winnow, draw, groups):
+    random = np.random.RandomState(groups)
+    values, labels = draw(random, 30000), np.arange(30000) % groups
+    data = create.table(v=values, label=labels.astype(np.float32))
+    options = {"Array": V, "Labels": LABEL, "Percentiles": [0, 0.1, 33, 100]}
+    table = winnow.run("GroupStatistics", data, **options)
+    rows = values[: 30000 // groups * groups].reshape(-1, groups).T.astype(float).tolist()
+    for index, value in enumerate(values[30000 // groups * groups :]):
+        rows[index].append(float(value))
+    for name, share in ("p0", 0), ("p0.1", 0.1), ("p33", 33), ("median", 50), ("p100", 100):
+        wanted = [np.percentile(row, share) for row in rows[:20]]
+        assert table[name][:20] == pytest.approx(wanted, rel=1e-10, abs=0), name
+
+
+@pytest.mark.parametrize(
+    "values, mean",
+    [([1e17, 1, -1e17, 3], 1), ([1.5e308] * 4, 1.5e308), ([1e308] * 3 + [0], 7.5e307)],
+)
+def test_the_mean_over_a_cell_neither_cancels_nor_overflows(winnow, values, mean):
+    pixel = create.image((2, 2, 1), point={"v": values}, cell={"label": [0]})
+    table = winnow.run("GroupStatistics", pixel, Array=(POINTS, "v"), Labels=LABEL)
+    assert table["mean"] == pytest.approx([mean], rel=1e-15)
+
+
+def test_weights_whose_sum_overflows_still_give_means(winnow):
+    data = create.samples([1, 3, 9], w=[1e308, 1e308, 0], other=[1e17, nan, -1e17])
+    table = winnow.run("GroupStatistics", data, Array=V, WeightArray="w")
+    assert (table["weight"], table["weighted_mean"], table["weighted_stddev"]) == ([inf], [2], [1])
+    options = {"Array": V, "BinCount": 1, "WeightArray": "w", "CalculateAverages": True}
+    bins = winnow.run("Histogram", data, Normalize=True, **options)
+    assert (bins["bin_values"], bins["other_average"], bins["w_average"]) == (
+        [1],
+        [0],
+        [pytest.approx(1e308 / 1.5)],
+    )
+    assert winnow.run("Histogram", data, WeightAverages=True, **options)["other_average"] == [1e17]
+
+
+def test_every_width_of_vector_gives_the_same_bits():
+    code = """
+import hashlib, numpy as np, vtkwinnow
+random, digest = np.random.RandomState(0), hashlib.sha256()
+values, weights = np.ma.masked_greater(random.randn(5000), 2), random.rand(5000)
+labels = np.sort(random.randint(0, 40, 5000)).astype(np.int16)
+vectors = random.randn(5000, 3).astype(np.float32)
+for table in (
+    vtkwinnow.group_statistics(values, label_array=labels, weight_array=weights, backend="cpu"),
+    vtkwinnow.group_statistics(vectors, component="magnitude", backend="cpu"),
+    vtkwinnow.histogram(values, weight_array=weights, backend="cpu"),
+    vtkwinnow.histogram(vectors, log_scale=True, backend="cpu"),
+    vtkwinnow.histogram(labels, backend="cpu"),
+):
+    assert all(map(len, table.values()))
+    digest.update(b"".join(np.asarray(column).tobytes() for column in table.values()))
+print(digest.hexdigest())
+"""
+    assert len({in_new_process(code, WINNOW_VECTOR_BITS=b) for b in ("128", "256", "512")}) == 1
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [0.0],
+        [0.1],
+        [1e17, 1, -1e17],
+        [1, 2, nan],
+        [1e-170, 3e-170],
+        [1e200, -1e200],
+        [2**60, 2**60 + 2],
+    ],
+)
+def test_long_runs_of_one_label_lose_nothing(winnow, values):
+    data = create.table(v=np.tile(values, 600), label=np.repeat([4, 2, 4], 200 * len(values)))
+    finite = [Fraction(value) for value in values if value == value]
+    mean = sum(finite) / len(finite)
+    size = max(map(abs, finite)) or 1
+    deviation = sqrt(sum(((value - mean) / size) ** 2 for value in finite) / len(finite)) * size
+    for chosen in [], ["mean"]:
+        table = winnow.run("GroupStatistics", data, Array=V, Labels=LABEL, Statistics=chosen)
+        assert table["count"] == [200 * len(finite), 400 * len(finite)]
+        assert table["mean"] == pytest.approx([float(mean)] * 2, rel=1e-15, abs=0)
+        if not chosen:
+            assert table["stddev"] == pytest.approx([deviation] * 2, rel=1e-13, abs=0)
+            assert table["max"] == [float(max(finite))] * 2

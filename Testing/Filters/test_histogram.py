@@ -363,3 +363,29 @@ def test_weights(histogram):
         create.samples([0, 0, 1], w=[nan, -1, 8]), 2, WeightArray="w", **bin_range(0, 1)
     )
     assert (table["bin_values"], table["NonFiniteCount"]) == ([-1, 8], [1])
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "edges",
+    [np.linspace(-1, 1, 99) ** 3, np.geomspace(1e-9, 1e9, 70), [-1e308, 0, 1e-300, 1, 1e308]],
+)
+def test_values_on_and_beside_uneven_edges(winnow, edges, dtype):
+    on = np.clip(edges, -1e38, 1e38).astype(dtype)
+    near = [on, np.nextafter(on, dtype(np.inf)), np.nextafter(on, dtype(-np.inf))]
+    spread = np.exp(8 * np.random.RandomState(0).randn(20000)) * np.tile([1, -1], 10000)
+    values = np.concatenate([*near, spread.astype(dtype)])
+    table = winnow.run("Histogram", create.table(v=values), Array=(CELLS, "v"), BinEdges=edges)
+    assert table["bin_values"] == np.histogram(values.astype(float), edges)[0].tolist()
+
+
+@pytest.mark.parametrize("bins", [1025, 9000])
+def test_otsus_threshold_among_many_bins(winnow, bins):
+    random = np.random.RandomState(bins)
+    values = np.concatenate([random.randn(9000), 3 + 2 * random.randn(4000)])
+    algorithm = winnow.make("Histogram", create.table(v=values), Array=(CELLS, "v"), BinCount=bins)
+    table = winnow.update(algorithm)
+    counts = np.array(table["bin_values"])
+    below, moment = np.cumsum(counts), np.cumsum(counts * np.array(table["bin_extents"]))
+    variance = (moment * below[-1] - moment[-1] * below)[:-1] ** 2 / (below * (13000 - below))[:-1]
+    assert (values <= algorithm.GetOtsuThreshold()).sum() == below[variance.argmax()]

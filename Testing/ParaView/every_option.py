@@ -108,6 +108,8 @@ OPTIONS = {
         "WeightByCellSize": 1,
         "WeightArray": "band",
         "ComputeGeometry": 1,
+        "ComputeShape": 1,
+        "Statistics": ["mean", "stddev"],
         "SampleDeviation": 1,
         "Arrays": ["RTData", "band"],
         "Labels": [0, 3],
@@ -160,6 +162,8 @@ ADDED_SINCE_1_0 = {
     "GroupByBlock",
     "WinnowGroupStatistics.WeightArray",
     "ComputeGeometry",
+    "ComputeShape",
+    "Statistics",
     "SampleDeviation",
     "Arrays",
     "Labels",
@@ -176,6 +180,8 @@ ADDED_SINCE_1_1 = {
     "WinnowConnectivity.LabelArray",
     "WinnowConnectivity.Periodic",
     "WinnowConnectivity.PassRegionSizes",
+    "WinnowGroupStatistics.ComputeShape",
+    "WinnowGroupStatistics.Statistics",
 }
 OPTIONS_OF_1_1 = {
     name: {key: value for key, value in options.items() if f"{name}.{key}" not in ADDED_SINCE_1_1}

@@ -1,8 +1,10 @@
 """Exact sums, integrals and dimensions across ranks, for pvbatch --symmetric on any number."""
 
 import numpy as np
+import vtkwinnow
 from harness import create, main, source_of
 from test_mpi import LAST, RANK, RANKS, Parallel, share, spread
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
 
 class Statistics(Parallel):
@@ -36,6 +38,26 @@ class Statistics(Parallel):
         self.assert_table(proxy, label=7, count=2)
         summary = proxy.GetClientSideObject().GetExecutionSummary()
         self.assertEqual(f"{2 * LAST} values not finite or not labelled" in summary, RANKS > 1)
+
+    def test_shapes_are_those_of_the_whole(self):
+        labels = np.random.RandomState(0).randint(0, 3, (2 * RANKS, 4, 5))
+        labels[1:-1, 1:3, 2] = 3
+        options = {"label_array": "id", "compute_shape": True}
+
+        def slab(start, end, is_image):
+            cell = {"id": labels[start:end].ravel(), "v": labels[start:end].ravel() / 2}
+            if is_image:
+                return create.image((6, 5, end - start + 1), first=(0, 0, start), cell=cell)
+            z = np.arange(start, end + 1) ** 2.0
+            return create.rectilinear(np.arange(6.0), np.arange(5.0), z, cell=cell)
+
+        for is_image in True, False:
+            whole = vtkwinnow.group_statistics(slab(0, 2 * RANKS, is_image), "v", **options)
+            own = slab(2 * RANK, 2 * RANK + 2, is_image)
+            controller = vtkMultiProcessController.GetGlobalController()
+            table = vtkwinnow.group_statistics(own, "v", controller=controller, **options)
+            for name in whole if RANK == 0 else []:
+                np.testing.assert_allclose(table[name], whole[name], 1e-9, 1e-9, err_msg=name)
 
 
 if __name__ == "__main__":

@@ -153,17 +153,6 @@ Binning Binning::FromEdges(std::vector<double> edges)
   return bins;
 }
 
-double Binning::LowerEdge(Id bin) const
-{
-  if (!this->Edges.empty())
-  {
-    return this->Edges[bin];
-  }
-  return bin < this->Count
-    ? LinearEdge(this->Start, this->Step, static_cast<double>(bin), this->Rounding)
-    : this->Outer.Upper;
-}
-
 bool Binning::RoundToFloats(EdgeRounding rounding)
 {
   const double size = std::max(-this->Outer.Lower, this->Outer.Upper);
@@ -186,18 +175,6 @@ bool Binning::RoundToFloats(EdgeRounding rounding)
       { return LinearEdge(this->Start, this->Step, static_cast<double>(bin), rounding); });
   }
   return true;
-}
-
-double Binning::Center(Id bin) const
-{
-  if (this->IsLinear)
-  {
-    const double start = this->Range.Lower * this->Scale + static_cast<double>(bin) * this->Width;
-    return std::min((start + (this->Shift != 0 ? 0 : this->Width / 2)) / this->Scale, DBL_MAX);
-  }
-  const double lower = this->Edges[bin];
-  const double upper = this->Edges[bin + 1];
-  return this->IsLogarithmic ? std::sqrt(lower) * std::sqrt(upper) : lower / 2 + upper / 2;
 }
 
 }

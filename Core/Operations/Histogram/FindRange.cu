@@ -88,8 +88,9 @@ struct RangeOfGroup
         using Real = std::decay_t<decltype(*values)>;
         const auto shown = [&](Id index)
         { return samples.IsSkipped(tuples.Begin + index) ? Real{ NAN } : values[index]; };
-        const Interval plain = samples.Ghosts.Exists() ? Interval{ -HUGE_VAL, HUGE_VAL }
-                                                       : ExtremesOf(values, tuples.Size());
+        const Interval plain = samples.Ghosts.Exists()
+          ? Interval{ -HUGE_VAL, HUGE_VAL }
+          : Vectorised([=] { return ExtremesOf(values, tuples.Size()); });
         return plain.Lower > (this->PositiveOnly ? 0 : -HUGE_VAL) && plain.Upper < HUGE_VAL
           ? plain
           : RangeOf<Real>(tuples.Size(), this->PositiveOnly, shown);

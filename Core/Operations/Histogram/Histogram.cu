@@ -56,6 +56,7 @@ void Compiled::AddToBins(
   const Id keys = binning.Count + LeftOutCount;
   detail::RequireSize(totals.Counts.Tuples, keys, "the table of counts");
   bool isWeighted = false;
+  Id count = 0;
   for (const SampleSet& piece : pieces)
   {
     const Id sums = keys * SumColumnsOf(piece);
@@ -63,12 +64,13 @@ void Compiled::AddToBins(
       piece.IsWeighted() ? totals.Sums.Tuples : std::min(totals.Sums.Tuples, sums), sums,
       "the table of sums");
     isWeighted = isWeighted || piece.IsWeighted();
+    count += piece.Count();
   }
   if (isWeighted)
   {
     AddCountsOfWeights(context, totals, -1);
   }
-  const Array edges = ArrayOf(context, Buffer<double>(context, binning.Edges));
+  const EdgeTable edges(context, binning, count);
   const bool hasSums = totals.Sums.Tuples > 0;
   ForEachChunk(context, pieces, { { 0.4, 0.9 }, hasSums ? KeyedRowsScratch : 0, !hasSums },
     [&](Context& own, const SampleSet& samples)

@@ -9,6 +9,7 @@
 #include <thrust/execution_policy.h>
 
 #include <cfloat>
+#include <numeric>
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -112,15 +113,73 @@ private:
   Real Most = 0;
 };
 
+/// Cuts the range of uneven bins into many even cells, most of which hold no edge. The cells order
+/// as the values do, so a value needs comparing only with the edges in its own.
+struct EdgeCells
+{
+  WINNOW_HD double Measure(double value) const
+  {
+    // A double's upper bits are nearly its logarithm.
+    return this->ByRatio ? static_cast<int>(BitCast<Id>(value) >> 32) : value;
+  }
+  WINNOW_HD int operator()(double value) const
+  {
+    const double place = (this->Measure(value) - this->Start) * this->PerUnit;
+    const double last = this->Count - 1;
+    const double above = place > 0 ? place : 0;
+    return static_cast<int>(above < last ? above : last);
+  }
+
+  int Count = 0;
+  bool ByRatio = false;
+  double Start = 0;
+  double PerUnit = 0;
+};
+
+/// Empty for most linear bins.
+struct EdgeTable
+{
+  EdgeTable(Context& context, const Binning& binning, Id samples)
+  {
+    const std::vector<double>& edges = binning.Edges;
+    if (edges.empty())
+    {
+      return;
+    }
+    EdgeCells& cells = this->Cells;
+    cells.Count =
+      static_cast<int>(std::min({ 128 * binning.Count, samples / 8 + 1, Id{ 1 } << 18 }));
+    cells.ByRatio = edges.front() > 0 &&
+      edges[edges.size() / 2] - edges.front() < (edges.back() - edges.front()) / 8;
+    cells.Start = cells.Measure(edges.front());
+    const double perUnit = cells.Count / (cells.Measure(edges.back()) - cells.Start);
+    cells.PerUnit = std::isfinite(perUnit) ? perUnit : 0;
+    std::vector<int> before(cells.Count + 1);
+    std::for_each(edges.begin() + 1, edges.end() - 1, [&](double at) { ++before[cells(at) + 1]; });
+    std::partial_sum(before.begin(), before.end(), before.begin());
+    before.push_back(-1);
+    this->Edges = ArrayOf(context, Buffer<double>(context, edges));
+    this->Before = ArrayOf(context, Buffer<int>(context, before));
+  }
+
+  EdgeCells Cells;
+  Array Edges;
+  /// For each cell, the inner edges in earlier ones. One more cell, for what is outside, seems to
+  /// hold some.
+  Array Before;
+};
+
 /// Any bins, for any samples.
 struct KeyOfSample
 {
-  KeyOfSample(
-    const Context& context, const SampleSet& samples, const Binning& binning, const Array& edges)
+  KeyOfSample(const Context& context, const SampleSet& samples, const Binning& binning,
+    const EdgeTable& table)
     : Samples(context, samples)
     , Weights(context, samples)
     , Linear(binning)
-    , Edges(ReaderOf<double>(context, edges))
+    , Edges(ReaderOf<double>(context, table.Edges))
+    , Cells(table.Cells)
+    , Before(ReaderOf<int>(context, table.Before))
     , PositiveOnly(binning.IsLogarithmic)
     , ForFloats(this->Linear)
     , ForDoubles(this->Linear)
@@ -129,41 +188,54 @@ struct KeyOfSample
 
   WINNOW_HD int operator()(Id tuple) const
   {
-    return this->UnlessLeftOut(tuple, this->OfValue(this->Samples.Get(tuple)));
+    if (this->Samples.IsSkipped(tuple))
+    {
+      return this->Linear.Count + AsGhost;
+    }
+    const bool hasBadWeight = this->Weights.Exists && !std::isfinite(this->Weights.Get(tuple));
+    return hasBadWeight ? this->Linear.Count + AsNonFinite
+                        : this->OfValue(this->Samples.Get(tuple));
   }
 
   /// On the CPU: the keys of at most BatchSize tuples.
   void operator()(Span tuples, int* keys) const
   {
+    const Id count = tuples.Size();
     WithBatch(this->Samples, tuples,
-      [&](const auto* values) { this->OfValues(values, tuples.Size(), keys); });
-    if (this->Weights.Exists || this->Samples.Ghosts.Exists())
-    {
-      const KeyOfSample self = *this;
-      for (Id index = 0; index < tuples.Size(); ++index)
+      [&](const auto* values)
       {
-        keys[index] = self.UnlessLeftOut(tuples.Begin + index, keys[index]);
-      }
+        if (this->Edges.size() > 0)
+        {
+          this->AmongEdges(values, count, keys);
+          return;
+        }
+        Vectorised([this, values, count, keys] { this->InEvenBins(values, count, keys); });
+      });
+    if (this->Weights.Exists)
+    {
+      double room[BatchSize];
+      Vectorised(
+        [count, keys, weights = ReadWeights(this->Weights, tuples, room),
+          notFinite = this->Linear.Count + AsNonFinite]
+        {
+          std::transform(keys, keys + count, weights, keys,
+            [=](int key, double weight) { return std::fabs(weight) <= DBL_MAX ? key : notFinite; });
+        });
     }
+    KeySkipped(this->Samples, tuples, this->Linear.Count + AsGhost, keys);
   }
 
   SamplePortal Samples;
   WeightPortal Weights;
   LinearBins Linear;
-  /// Empty for most linear bins.
   ReadPortal<double> Edges;
+  EdgeCells Cells;
+  ReadPortal<int> Before;
   bool PositiveOnly;
   BinGuesser<float> ForFloats;
   BinGuesser<double> ForDoubles;
 
 private:
-  WINNOW_HD int UnlessLeftOut(Id tuple, int key) const
-  {
-    const bool hasBadWeight = this->Weights.Exists && !std::isfinite(this->Weights.Get(tuple));
-    key = hasBadWeight ? this->Linear.Count + AsNonFinite : key;
-    return this->Samples.IsSkipped(tuple) ? this->Linear.Count + AsGhost : key;
-  }
-
   WINNOW_HD int OfValue(double value) const
   {
     const int count = this->Linear.Count;
@@ -180,28 +252,50 @@ private:
       return count + AsOutOfRange;
     }
     const double* inner = this->Edges.begin() + 1;
+    const int* before = this->Before.begin() + this->Cells(value);
     return static_cast<int>(
-      thrust::upper_bound(thrust::seq, inner, inner + count - 1, value) - inner);
+      thrust::upper_bound(thrust::seq, inner + before[0], inner + before[1], value) - inner);
   }
 
   const auto& GuesserFor(const float* /*values*/) const { return this->ForFloats; }
   const auto& GuesserFor(const double* /*values*/) const { return this->ForDoubles; }
 
   template <typename Real>
-  void OfValues(const Real* values, Id count, int* keys) const
+  void AmongEdges(const Real* values, Id count, int* keys) const
   {
-    if (this->Edges.size() > 0)
+    const Interval outer{ *this->Edges.begin(), *(this->Edges.end() - 1) };
+    Vectorised(
+      [=, cells = this->Cells]
+      {
+        for (Id index = 0; index < count; ++index)
+        {
+          const double value = values[index];
+          const int cell = cells(value);
+          const int isInside =
+            static_cast<int>(value >= outer.Lower) & static_cast<int>(value <= outer.Upper);
+          keys[index] = isInside != 0 ? cell : cells.Count;
+        }
+      });
+    const int* table = this->Before.begin();
+    for (Id index = 0; index < count; ++index)
     {
-      std::transform(values, values + count, keys, [this](double v) { return this->OfValue(v); });
-      return;
+      const int* before = table + keys[index];
+      keys[index] = before[0] == before[1] ? before[0] : this->OfValue(values[index]);
     }
+  }
+
+  template <typename Real>
+  void InEvenBins(const Real* values, Id count, int* keys) const
+  {
+    // Integers often lie on the edges, where a guess is in vain.
+    const bool guesses = IsFloatingPoint(this->Samples.Values.Type) || this->Samples.Magnitude;
     // Short stretches, since one value near an edge has its whole stretch redone.
     constexpr Id stretch = 64;
     const auto& guesser = this->GuesserFor(values);
     for (Id first = 0; first < count; first += stretch)
     {
       const Id size = std::min(stretch, count - first);
-      if (!guesser.IsUseful || !guesser.Guess(values + first, size, keys + first))
+      if (!guesses || !guesser.IsUseful || !guesser.Guess(values + first, size, keys + first))
       {
         std::transform(values + first, values + first + size, keys + first, this->Linear);
       }

@@ -2,6 +2,7 @@
 #include "GroupKeys.h"
 #include "Mesh/CellIntegrator.h"
 #include "Mesh/CellPoints.h"
+#include "Mesh/SampleTerms.h"
 
 WINNOW_NAMESPACE_BEGIN
 namespace
@@ -38,17 +39,42 @@ struct DescribeListedCell
   }
 };
 
-class DescribeLatticeCell
+struct PlaceListedCell
+{
+  CellIntegrator Cells;
+  ArrayPortal Weights;
+
+  WINNOW_HD PositionMoments operator()(Id cell) const
+  {
+    PositionMoments mass;
+    if (const Mass own = this->Cells.Measure(cell); own.Size > 0 && std::isfinite(own.Size))
+    {
+      mass.Dimension = this->Cells.DimensionOf(cell);
+      mass.Mass = own.Size * (this->Weights.Exists() ? this->Weights.AsDouble(cell) : 1);
+      mass.Origin[0] = own.Moment.X / own.Size;
+      mass.Origin[1] = own.Moment.Y / own.Size;
+      mass.Origin[2] = own.Moment.Z / own.Size;
+    }
+    return mass;
+  }
+};
+
+/// The terms of a lattice's cells, for both kinds of row. Those of one run along x are summed in
+/// the lattice's own coordinates, and then turned as one.
+class LatticeTerms
 {
 public:
-  DescribeLatticeCell(const Context& context, const CellGeometry& geometry, const CellSizes& sizes)
-    : Sizes(context, sizes)
+  static constexpr Id LongestRun = 16;
+
+  LatticeTerms(const Context& context, const CellGeometry& geometry, const SampleSet& cells)
+    : Weights(context, cells.Weights)
     , Dimension(ShapeOf(geometry.Cells.OnlyType).Dimension)
   {
     const LatticePoints& lattice = *geometry.Lattice;
     for (int axis = 0; axis < 3; ++axis)
     {
       this->Axes[axis] = ReaderOf<double>(context, lattice.Axes[axis]);
+      this->Widths[axis] = ReaderOf<double>(context, cells.Sizes.Widths[axis]);
       for (int column = 0; column < 4; ++column)
       {
         this->Turn[axis][column] =
@@ -57,61 +83,119 @@ public:
     }
   }
 
-  WINNOW_HD GroupGeometry operator()(Id cell) const
+  template <typename Row>
+  WINNOW_HD void operator()(Row& row, Span run) const
   {
-    GroupGeometry own{ 1, 1, this->Dimension, this->Sizes.Get(cell), {},
-      { { 0, 0 }, { 0, 0 }, { 0, 0 } } };
-    for (const ReadPortal<double>& along : this->Axes)
+    const Box cells{ { this->Widths[0].size(), this->Widths[1].size(), this->Widths[2].size() } };
+    while (run.Begin < run.End)
     {
-      const Id cells = Maximum{}(along.size() - 1, Id{ 1 });
-      const Id step = cell % cells;
-      cell /= cells;
-      for (int axis = 0; axis < 3; ++axis)
-      {
-        const double factor = this->Turn[axis][&along - this->Axes];
-        const double from = factor * along.Get(step);
-        const double to = factor * along.Get(along.size() > 1 ? step + 1 : step);
-        own.Bounds[axis].Lower += Minimum{}(from, to);
-        own.Bounds[axis].Upper += Maximum{}(from, to);
-      }
+      const Id3 at = cells.PlaceOf(run.Begin);
+      const Id count = Minimum{}(run.Size(), cells.Size.X - at.X);
+      this->Add(row, at, { run.Begin, run.Begin + count });
+      run.Begin += count;
     }
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      Interval& bounds = own.Bounds[axis];
-      bounds = { bounds.Lower + this->Turn[axis][3], bounds.Upper + this->Turn[axis][3] };
-      own.Moment[axis] = own.Size * (bounds.Lower + bounds.Upper) / 2;
-    }
-    return own;
   }
 
 private:
-  SizePortal Sizes;
-  Id Dimension;
-  ReadPortal<double> Axes[3];
-  double Turn[3][4]{};
-};
-
-template <typename Describe>
-struct PlaceCell
-{
-  Describe Geometry;
-  ArrayPortal Weights;
-
-  WINNOW_HD PositionMoments operator()(Id cell) const
+  /// In the order of the indices.
+  WINNOW_HD Interval EndsOf(int axis, Id step) const
   {
-    const GroupGeometry own = this->Geometry(cell);
-    PositionMoments mass;
-    if (own.Size > 0)
+    const ReadPortal<double>& along = this->Axes[axis];
+    return { along.Get(step), along.Get(along.size() > 1 ? step + 1 : step) };
+  }
+  WINNOW_HD double MiddleOf(int axis, Id step) const
+  {
+    const Interval ends = this->EndsOf(axis, step);
+    return (ends.Lower + ends.Upper) / 2;
+  }
+  /// One coordinate of the middle of a cell.
+  WINNOW_HD double Turned(int axis, Id3 at) const
+  {
+    const double* turn = this->Turn[axis];
+    return turn[0] * this->MiddleOf(0, at.X) + turn[1] * this->MiddleOf(1, at.Y) +
+      turn[2] * this->MiddleOf(2, at.Z) + turn[3];
+  }
+
+  /// Of some cells along x. The moment is about the middle of the first.
+  struct Stretch
+  {
+    Interval Ends;
+    double Length;
+    double Moment;
+  };
+
+  WINNOW_APART Stretch StretchOf(Span steps) const
+  {
+    const double first = this->EndsOf(0, steps.Begin).Lower;
+    const double origin = this->MiddleOf(0, steps.Begin);
+    Interval ends{ first, first };
+    double length = 0;
+    double moment = 0;
+    for (Id step = steps.Begin; step < steps.End; ++step)
     {
-      mass.Dimension = own.Dimension;
-      mass.Mass = own.Size * (this->Weights.Exists() ? this->Weights.AsDouble(cell) : 1);
-      for (int axis = 0; axis < 3; ++axis)
+      ends.Add(this->EndsOf(0, step).Upper);
+      length += this->Widths[0].Get(step);
+      moment += this->Widths[0].Get(step) * (this->MiddleOf(0, step) - origin);
+    }
+    return { ends, length, moment };
+  }
+
+  WINNOW_HD void Add(GroupGeometry& row, Id3 at, Span cells) const
+  {
+    const Stretch x = this->StretchOf({ at.X, at.X + cells.Size() });
+    const Interval box[] = { x.Ends, this->EndsOf(1, at.Y), this->EndsOf(2, at.Z) };
+    const double across = this->Widths[1].Get(at.Y) * this->Widths[2].Get(at.Z);
+    GroupGeometry own{ cells.Size(), cells.Size(), this->Dimension, x.Length * across, {}, {} };
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const double* turn = this->Turn[axis];
+      Interval bounds{ 0, 0 };
+      for (int along = 0; along < 3; ++along)
       {
-        mass.Origin[axis] = own.Moment[axis] / own.Size;
+        bounds.Lower += Minimum{}(turn[along] * box[along].Lower, turn[along] * box[along].Upper);
+        bounds.Upper += Maximum{}(turn[along] * box[along].Lower, turn[along] * box[along].Upper);
+      }
+      own.Bounds[axis] = { bounds.Lower + turn[3], bounds.Upper + turn[3] };
+      own.Moment[axis] = own.Size * this->Turned(axis, at) + turn[0] * x.Moment * across;
+    }
+    row = row + own;
+  }
+
+  WINNOW_HD void Add(PositionMoments& row, Id3 at, Span cells) const
+  {
+    const double origin = this->MiddleOf(0, at.X);
+    const double across = this->Widths[1].Get(at.Y) * this->Widths[2].Get(at.Z);
+    PositionMoments own;
+    double first = 0;
+    double second = 0;
+    for (Id index = 0; index < cells.Size(); ++index)
+    {
+      const double size = this->Widths[0].Get(at.X + index) * across;
+      const double mass =
+        size * (this->Weights.Exists() ? this->Weights.AsDouble(cells.Begin + index) : 1);
+      const double offset = this->MiddleOf(0, at.X + index) - origin;
+      own.Dimension = size > 0 ? this->Dimension : own.Dimension;
+      own.Mass += mass;
+      first += mass * offset;
+      second += mass * offset * offset;
+    }
+    for (int a = 0; a < 3; ++a)
+    {
+      own.Origin[a] = this->Turned(a, at);
+      own.First[a] = this->Turn[a][0] * first;
+      for (int b = a; b < 3; ++b)
+      {
+        own.Second[PositionMoments::PairOf(a, b)] = this->Turn[a][0] * this->Turn[b][0] * second;
       }
     }
-    return mass;
+    row = row + own;
   }
+
+  ArrayPortal Weights;
+  Id Dimension;
+  ReadPortal<double> Axes[3];
+  ReadPortal<double> Widths[3];
+  double Turn[3][4]{};
 };
 
 struct ExtremesOfCell
@@ -134,43 +218,37 @@ struct ExtremesOfCell
   }
 };
 
-template <typename Describe>
-void AddDescribed(Context& context, const Groups& groups, const SampleSet& cells,
-  const Describe& describe, bool asMasses, const Array& rows)
+template <typename Row>
+Array DescribeGroups(Context& context, const Groups& groups, const std::vector<CellSamples>& pieces)
 {
-  if (asMasses)
-  {
-    const PlaceCell<Describe> place{ describe, { context, cells.Weights } };
-    AddByLabel<PositionMoments>(context, groups, cells, OneColumn(place), rows);
-  }
-  else
-  {
-    AddByLabel<GroupGeometry>(context, groups, cells, OneColumn(describe), rows);
-  }
-}
-
-Array DescribeGroups(
-  Context& context, const Groups& groups, const std::vector<CellSamples>& pieces, bool asMasses)
-{
-  const Array rows = asMasses ? EmptyRowsFor<PositionMoments>(context, groups)
-                              : EmptyRowsFor<GroupGeometry>(context, groups);
+  constexpr bool asMasses = std::is_same_v<Row, PositionMoments>;
+  const Array rows = EmptyRowsFor<Row>(context, groups);
   for (const CellSamples& piece : pieces)
   {
     SampleSet cells = LabelsOf(piece.Cells);
     cells.Weights = asMasses ? piece.Cells.Weights : Array{};
-    cells.Sizes = piece.Geometry.Lattice ? SizesOf(context, piece.Geometry) : CellSizes{};
+    if (piece.Geometry.Lattice)
+    {
+      cells.Sizes = SizesOf(context, piece.Geometry);
+    }
     cells = UploadCells(context, cells, piece);
     if (piece.Geometry.Lattice)
     {
       const CellGeometry there = Upload(context, piece.Geometry);
-      AddDescribed(
-        context, groups, cells, DescribeLatticeCell(context, there, cells.Sizes), asMasses, rows);
+      const std::vector<LatticeTerms> terms(1, LatticeTerms(context, there, cells));
+      AddByLabel<Row>(context, groups, cells, terms, rows);
+      continue;
+    }
+    const CellGeometry listed = Listed(context, piece.Geometry, cells.Count() * KeyedRowsScratch);
+    if constexpr (asMasses)
+    {
+      const PlaceListedCell place{ { context, listed }, { context, cells.Weights } };
+      AddByLabel<Row>(context, groups, cells, OneColumn(place), rows);
     }
     else
     {
-      const CellGeometry listed = Listed(context, piece.Geometry, cells.Count() * KeyedRowsScratch);
-      AddDescribed(
-        context, groups, cells, DescribeListedCell{ { context, listed } }, asMasses, rows);
+      const DescribeListedCell describe{ { context, listed } };
+      AddByLabel<Row>(context, groups, cells, OneColumn(describe), rows);
     }
   }
   return rows;
@@ -196,13 +274,13 @@ Array Compiled::FindExtremes(
 Array Compiled::SumGeometry(
   Context& context, const Groups& groups, const std::vector<CellSamples>& pieces)
 {
-  return DescribeGroups(context, groups, pieces, false);
+  return DescribeGroups<GroupGeometry>(context, groups, pieces);
 }
 
 Array Compiled::SumPositions(
   Context& context, const Groups& groups, const std::vector<CellSamples>& pieces)
 {
-  return DescribeGroups(context, groups, pieces, true);
+  return DescribeGroups<PositionMoments>(context, groups, pieces);
 }
 
 WINNOW_NAMESPACE_END

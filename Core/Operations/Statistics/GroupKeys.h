@@ -1,6 +1,7 @@
 // Which row a sample belongs to.
 #pragma once
 
+#include "Columns/SampleBatch.h"
 #include "Runtime/Hash.h"
 
 #include <winnow/Joined.h>
@@ -60,6 +61,21 @@ struct LabelReader
     return key >= this->Floor;
   }
 
+  /// On the CPU: a batch's labels, skipped or not, whose keys are them ^ Flip(). Null if some need
+  /// a closer look.
+  const Id* Read(Span tuples, Id* room) const
+  {
+    if (!this->Labels.Exists())
+    {
+      std::fill_n(room, tuples.Size(), 0);
+      return room;
+    }
+    return this->Unsigned && this->Labels.Type != ValueType::UInt64
+      ? nullptr
+      : ReadWholeNumbers(BatchOf(this->Labels, tuples), room);
+  }
+  Word Flip() const { return this->Unsigned ? 0 : SignBit; }
+
   SamplePortal Samples;
   ArrayPortal Labels;
   bool Unsigned;
@@ -118,6 +134,32 @@ struct SlotFinder
     return None;
   }
 
+  /// The same for at most StepSize tuples.
+  WINNOW_HD void Find(Span tuples, int* slots, Id* full = nullptr) const
+  {
+#ifndef __CUDACC__
+    Id room[BatchSize];
+    if (const Id* labels = this->Table ? nullptr : this->Reader.Read(tuples, room))
+    {
+      Vectorised(
+        [=, least = this->Least ^ this->Reader.Flip(), count = static_cast<Word>(this->Count)]
+        {
+          for (Id index = 0; index < tuples.Size(); ++index)
+          {
+            const Word slot = static_cast<Word>(labels[index]) - least;
+            slots[index] = static_cast<int>(slot < count ? slot : Word{ None });
+          }
+        });
+      KeySkipped(this->Reader.Samples, tuples, None, slots);
+      return;
+    }
+#endif
+    for (Id tuple = tuples.Begin; tuple < tuples.End; ++tuple)
+    {
+      slots[tuple - tuples.Begin] = this->Find(tuple, full);
+    }
+  }
+
   LabelReader Reader;
   Word Least;
   Id Count;
@@ -133,10 +175,19 @@ public:
     : Slots(context, groups, samples)
     , Taken(context, groups.Taken)
     , Order(ReaderOf<Word>(context, groups.Order))
+    , AreSlots(!groups.Table && groups.Taken.IsIdentity())
   {
   }
 
   WINNOW_HD int operator()(Id tuple) const { return this->RowOf(this->Slots.Find(tuple)); }
+  WINNOW_HD void operator()(Span tuples, int* rows) const
+  {
+    this->Slots.Find(tuples, rows);
+    for (Id index = 0; !this->AreSlots && index < tuples.Size(); ++index)
+    {
+      rows[index] = this->RowOf(rows[index]);
+    }
+  }
 
 private:
   WINNOW_HD int RowOf(int slot) const
@@ -152,6 +203,8 @@ private:
   SlotFinder Slots;
   MapPortal Taken;
   ReadPortal<Word> Order;
+  /// Whether each slot is its own row.
+  bool AreSlots;
 };
 
 template <typename Row>

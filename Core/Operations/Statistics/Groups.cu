@@ -21,30 +21,83 @@ struct LabelSurvey
   Id Samples = 0;
 };
 
-struct SurveyLabel
+struct SurveyLabels
 {
-  WINNOW_HD LabelSurvey operator()(Id tuple) const
+  WINNOW_HD LabelSurvey operator()(Id step) const
   {
-    Word key = 0;
-    return this->Reader.Read(tuple, key)
-      ? LabelSurvey{ key, key, 1 }
-      : LabelSurvey{ ~Word{ 0 }, 0, this->Reader.Samples.IsSkipped(tuple) ? 0 : 1 };
+    const Span tuples = TuplesOfStep(step, this->Count);
+    LabelSurvey survey;
+#ifndef __CUDACC__
+    Id room[BatchSize];
+    if (const Id* labels = this->Reader.Read(tuples, room))
+    {
+      int hidden[BatchSize]{};
+      KeySkipped(this->Reader.Samples, tuples, -1, hidden);
+      return Vectorised(
+        [labels, masks = &hidden[0], count = tuples.Size(), flip = this->Reader.Flip(),
+          least = this->Reader.Floor]
+        {
+          LabelSurvey own;
+          for (Id index = 0; index < count; ++index)
+          {
+            const Word key = static_cast<Word>(labels[index]) ^ flip;
+            const auto mask = static_cast<Word>(Id{ masks[index] } | -static_cast<Id>(key < least));
+            own = own + LabelSurvey{ key | mask, key & ~mask, 1 + Id{ masks[index] } };
+          }
+          return own;
+        });
+    }
+#endif
+    for (Id tuple = tuples.Begin; tuple < tuples.End; ++tuple)
+    {
+      Word key = 0;
+      survey = survey +
+        (this->Reader.Read(tuple, key)
+            ? LabelSurvey{ key, key, 1 }
+            : LabelSurvey{ ~Word{ 0 }, 0, this->Reader.Samples.IsSkipped(tuple) ? 0 : 1 });
+    }
+    return survey;
   }
 
   LabelReader Reader;
+  Id Count;
 };
 
-struct TakeSlot
+struct TakeSlotsOfStep
 {
-  WINNOW_HD void operator()(Id tuple) const
+  WINNOW_HD void operator()(Id step) const
   {
-    if (const int slot = this->Slots.Find(tuple, this->Full); slot != SlotFinder::None)
+    if (this->AreAllTaken())
     {
-      SetFlag(this->Flags, slot);
+      return;
+    }
+    const Span tuples = TuplesOfStep(step, this->Count);
+    int slots[StepSize];
+    this->Slots.Find(tuples, slots, this->Full);
+    const WritePortal<Word> flags = this->Flags;
+    for (Id index = 0; index < tuples.Size(); ++index)
+    {
+      if (slots[index] != SlotFinder::None)
+      {
+        SetFlag(flags, slots[index]);
+      }
     }
   }
 
+  /// It looks only if that is far less work than the step.
+  WINNOW_HD bool AreAllTaken() const
+  {
+    bool areAll = !this->Slots.Table && this->Flags.size() <= StepSize / 4;
+    for (Id word = 0; areAll && word < this->Flags.size(); ++word)
+    {
+      const Id held = AtomicLoad(reinterpret_cast<const Id*>(this->Flags.begin() + word));
+      areAll = static_cast<Word>(held) == LowBits(this->Slots.Count - word * WordBits);
+    }
+    return areAll;
+  }
+
   SlotFinder Slots;
+  Id Count;
   WritePortal<Word> Flags;
   Id* Full;
 };
@@ -60,8 +113,8 @@ bool TakeSlots(Context& context, const SamplePieces& pieces, Id slots, Groups& g
   ForEachChunk(context, pieces, { { 0.1, 0.2 }, 0, true },
     [&](Context& own, const SampleSet& samples)
     {
-      Schedule(
-        own, samples.Count(), TakeSlot{ { own, groups, samples }, flags.Writer(), full.begin() });
+      Schedule(own, DivideUp(samples.Count(), StepSize),
+        TakeSlotsOfStep{ { own, groups, samples }, samples.Count(), flags.Writer(), full.begin() });
     });
   groups.Taken = Compact(context, ArrayOf(context, flags), slots);
   return !groups.Table || full.Read(context, 0) == 0;
@@ -127,8 +180,8 @@ Groups Compiled::FindGroups(
   ForEachChunk(context, bare, { { 0, 0.1 } },
     [&](Context& own, const SampleSet& samples)
     {
-      const SurveyLabel ofOne{ { own, samples, groups } };
-      survey = Reduce(own, Generated(samples.Count(), ofOne), survey);
+      const SurveyLabels ofStep{ { own, samples, groups }, samples.Count() };
+      survey = Reduce(own, Generated(DivideUp(samples.Count(), StepSize), ofStep), survey);
       own.Synchronize();
     });
   groups.Samples = survey.Samples;

@@ -67,8 +67,8 @@ struct RowPlaces
 };
 WINNOW_CORE_EXPORT RowPlaces PlaceRows(const Ranks& ranks, const Array& labels);
 
-/// The sum of all ranks' rows, on the root. A Row is a Total, Moments, an Interval, a GroupGeometry
-/// or PositionMoments.
+/// The sum of all ranks' rows, on the root. A Row is a Total, Moments, an Interval, a
+/// GroupGeometry, a GroupSkin or PositionMoments.
 template <typename Row>
 WINNOW_CORE_EXPORT Array AddUpRows(const Ranks& ranks, const RowPlaces& places, const Array& rows);
 

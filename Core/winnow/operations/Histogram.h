@@ -6,6 +6,7 @@
 #include <winnow/Transfer.h>
 
 #include <algorithm>
+#include <cfloat>
 
 namespace winnow
 {
@@ -44,9 +45,29 @@ struct WINNOW_CORE_EXPORT Binning
   /// For linear bins that are not centred. False, with no change, if floats cannot hold the edges.
   bool RoundToFloats(EdgeRounding rounding);
 
-  double Center(Id bin) const;
+  double Center(Id bin) const
+  {
+    if (this->IsLinear)
+    {
+      const double start = this->Range.Lower * this->Scale + static_cast<double>(bin) * this->Width;
+      const double center = start + (this->Shift != 0 ? 0 : this->Width / 2);
+      return this->Scale == 1 ? center : std::min(center / this->Scale, DBL_MAX);
+    }
+    const double lower = this->Edges[bin];
+    const double upper = this->Edges[bin + 1];
+    return this->IsLogarithmic ? std::sqrt(lower) * std::sqrt(upper) : lower / 2 + upper / 2;
+  }
   /// For the bin Count, the upper edge of the last.
-  double LowerEdge(Id bin) const;
+  double LowerEdge(Id bin) const
+  {
+    if (!this->Edges.empty())
+    {
+      return this->Edges[bin];
+    }
+    return bin < this->Count
+      ? LinearEdge(this->Start, this->Step, static_cast<double>(bin), this->Rounding)
+      : this->Outer.Upper;
+  }
 
   Id Count = 0;
   Interval Range;
@@ -84,6 +105,18 @@ struct BinTotals
   const Total& SumOf(Id column, Id bin) const
   {
     return this->Sums.Data<Total>()[column * this->Counts.Tuples + bin];
+  }
+
+  /// The bin's count, or its weights' sum, which a long double always holds.
+  long double HeightOf(Id bin, bool isWeighted) const
+  {
+    if (!isWeighted)
+    {
+      return this->Counts.Data<Id>()[bin];
+    }
+    const Total& weights = this->Sums.Data<Total>()[this->Sums.Tuples - this->Counts.Tuples + bin];
+    const long double sum = static_cast<long double>(weights.Sum.Sum) + weights.Sum.Error;
+    return weights.Shrinks == 0 ? sum : std::ldexp(sum, 600 * static_cast<int>(weights.Shrinks));
   }
 
   /// An Id for each bin, and for each LeftOut.
@@ -127,6 +160,6 @@ inline BinTotals Download(Context& context, const BinTotals& totals)
 
 /// The first bin of the upper class, by Otsu's greatest variance between two classes. 0 unless two
 /// bins have a height above 0.
-WINNOW_CORE_EXPORT Id OtsuSplit(const Binning& binning, const std::vector<long double>& heights);
+WINNOW_CORE_EXPORT Id OtsuSplit(const Binning& binning, const BinTotals& totals, bool isWeighted);
 
 }

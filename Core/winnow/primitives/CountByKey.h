@@ -11,15 +11,8 @@ WINNOW_NAMESPACE_BEGIN
 namespace detail
 {
 
-template <typename KeyFunction>
-struct CountInSharedBins
-{
-  KeyFunction KeyOf;
-  Id* Counts;
-  WINNOW_HD void operator()(Id item) const { AtomicAdd(this->Counts + this->KeyOf(item), 1); }
-};
-
 #ifdef __CUDACC__
+constexpr Id LeastItemsForABin = 1;
 /// What fits in the 48 KiB of shared memory that every GPU grants.
 constexpr Id MaxPrivateBins = 12288;
 
@@ -48,6 +41,20 @@ __global__ void CountInPrivateBinsKernel(Id count, KeyFunction keyOf, int bins, 
 }
 
 template <typename KeyFunction>
+struct CountInSharedBin
+{
+  KeyFunction KeyOf;
+  Id* Counts;
+  WINNOW_HD void operator()(Id item) const { AtomicAdd(this->Counts + this->KeyOf(item), 1); }
+};
+
+template <typename KeyFunction>
+void CountInSharedBins(Context& context, Id count, KeyFunction keyOf, WritePortal<Id> counts)
+{
+  Schedule(context, count, CountInSharedBin<KeyFunction>{ keyOf, counts.begin() });
+}
+
+template <typename KeyFunction>
 void CountInPrivateBins(Context& context, Id count, KeyFunction keyOf, WritePortal<Id> counts)
 {
   constexpr Id itemsPerBlock = Id{ 128 } * BlockThreads;
@@ -57,7 +64,36 @@ void CountInPrivateBins(Context& context, Id count, KeyFunction keyOf, WritePort
   CheckCuda(cudaGetLastError(), "CountByKey");
 }
 #else
+constexpr Id LeastItemsForABin = 8;
 constexpr Id MaxPrivateBins = Id{ 1 } << 18;
+
+template <typename KeyFunction>
+void CountInSharedBins(Context& /*context*/, Id count, KeyFunction keyOf, WritePortal<Id> counts)
+{
+  const bool isAlone = GetThreadCount() == 1;
+  ForEachLongSpan(count, CpuGrain,
+    [&](Span part)
+    {
+      for (Id first = part.Begin; first < part.End; first += KeyBatch)
+      {
+        int keys[KeyBatch];
+        const Id items = std::min(KeyBatch, part.End - first);
+        ReadKeys(keyOf, { first, first + items }, keys);
+        Id* const bins = counts.begin();
+        if (isAlone)
+        {
+          std::for_each(keys, keys + items, [bins](int key) { ++bins[key]; });
+          continue;
+        }
+        // An atomic waits for its line, while prefetches overlap.
+        for (Id item = 0; item < items; ++item)
+        {
+          __builtin_prefetch(bins + keys[item], 1);
+        }
+        std::for_each(keys, keys + items, [bins](int key) { AtomicAdd(bins + key, 1); });
+      }
+    });
+}
 
 template <typename KeyFunction>
 void CountInPrivateBins(Context& /*context*/, Id count, KeyFunction keyOf, WritePortal<Id> counts)
@@ -104,13 +140,13 @@ template <typename KeyFunction>
 void CountByKey(Context& context, Id count, KeyFunction keyOf, WritePortal<Id> counts)
 {
   const DeviceScope scope = detail::EnterBackend(context);
-  if (counts.size() <= detail::MaxPrivateBins && counts.size() < count)
+  if (counts.size() <= detail::MaxPrivateBins && counts.size() * detail::LeastItemsForABin < count)
   {
     detail::CountInPrivateBins(context, count, keyOf, counts);
   }
   else
   {
-    Schedule(context, count, detail::CountInSharedBins<KeyFunction>{ keyOf, counts.begin() });
+    detail::CountInSharedBins(context, count, keyOf, counts);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <winnow/Runtime.h>
 #include <winnow/primitives/Copy.h>
 #include <winnow/primitives/Reduce.h>
+#include <winnow/primitives/Vectorised.h>
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -24,7 +25,8 @@ constexpr Id KeyBatch = 256;
 constexpr Id KeyedRowsScratch = 20;
 
 /// Derive terms from this if the CPU should call ForBatch(span, use) on them. That reads up to
-/// KeyBatch items, and calls use(add), where add(row, index in the span) adds one.
+/// KeyBatch items, and calls use(add, addRun). By their places in the span, add(row, index) adds
+/// one, and addRun(row, span) adds many, or returns false.
 struct BatchedTerms
 {
 };
@@ -169,36 +171,54 @@ void ForEachRunIn(const int* keys, Id count, Span wanted, const Visit& visit)
   }
 }
 
-/// The row of a long run stays in registers, so that each item need not wait for the last's store.
-template <typename Row, typename Add>
-void AddEach(const int* keys, Id count, Id bound, Row* rows, const Add& add)
+/// The row of a run stays in registers, so that each item need not wait for the last's store.
+template <typename Row, typename Add, typename AddRun>
+void AddEach(
+  const int* keys, Id count, Span wanted, Row* rows, const Add& add, const AddRun& addRun)
 {
   int changes = 0;
   for (Id index = 1; index < count; ++index)
   {
     changes += keys[index] != keys[index - 1] ? 1 : 0;
   }
+  const auto isWanted = [wanted](int key)
+  { return static_cast<Word>(key - wanted.Begin) < static_cast<Word>(wanted.Size()); };
   if (changes > count / 6)
   {
+    constexpr Id cachedBytes = Id{ 1 } << 19;
+    for (Id index = 0; wanted.Size() * Id{ sizeof(Row) } > cachedBytes && index < count; ++index)
+    {
+      __builtin_prefetch(rows + (isWanted(keys[index]) ? keys[index] : wanted.Begin), 1);
+    }
     for (Id index = 0; index < count; ++index)
     {
-      if (keys[index] < bound)
+      if (isWanted(keys[index]))
       {
         add(rows[keys[index]], index);
       }
     }
     return;
   }
-  ForEachRunIn(keys, count, { 0, bound },
-    [&](int key, Span run)
+  for (Span run; run.End < count;)
+  {
+    const int key = keys[run.End];
+    run = { run.End, changes == 0 ? count : run.End + 1 };
+    while (run.End < count && keys[run.End] == key)
     {
-      Row row = rows[key];
-      for (Id index = run.Begin; index < run.End; ++index)
-      {
-        add(row, index);
-      }
-      rows[key] = row;
-    });
+      ++run.End;
+    }
+    constexpr Id longRun = 24;
+    if (!isWanted(key) || (run.Size() >= longRun && addRun(rows[key], run)))
+    {
+      continue;
+    }
+    Row row = rows[key];
+    for (Id index = run.Begin; index < run.End; ++index)
+    {
+      add(row, index);
+    }
+    rows[key] = row;
+  }
 }
 
 /// Adds the items of a batch whose keys are `wanted`.
@@ -211,15 +231,14 @@ void AddBatch(
     Row* own = rows + (&terms - columns.data()) * bound;
     if constexpr (std::is_base_of_v<BatchedTerms, Terms>)
     {
-      if (wanted.Size() == bound)
-      {
-        terms.ForBatch(
-          batch, [&](const auto& add) { AddEach(keys, batch.Size(), bound, own, add); });
-        continue;
-      }
+      terms.ForBatch(batch, [&](const auto& add, const auto& addRun)
+        { Vectorised([=] { AddEach(keys, batch.Size(), wanted, own, add, addRun); }); });
     }
-    ForEachRunIn(keys, batch.Size(), wanted, [&](int key, Span run)
-      { terms(own[key], Span{ batch.Begin + run.Begin, batch.Begin + run.End }); });
+    else
+    {
+      ForEachRunIn(keys, batch.Size(), wanted, [&](int key, Span run)
+        { terms(own[key], Span{ batch.Begin + run.Begin, batch.Begin + run.End }); });
+    }
   }
 }
 

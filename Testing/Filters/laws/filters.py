@@ -90,6 +90,8 @@ def _statistics(draw, data):
         options |= switches(draw, WeightByCellSize=0.7, ComputeGeometry=0.7)
         if options["Array"][0] == POINTS:
             options["Labels"] = draw.choice([None, (CELLS, "label")])
+    if not options.get("SampleDeviation") and draw.chance(0.3):
+        options["Statistics"] = draw.choice([["sum", "mean"], ["max"], ["median"]])
     return options
 
 
@@ -179,6 +181,7 @@ STATISTICS = Row(
         "WeightArray": "w",
         "WeightByCellSize": True,
         "ComputeGeometry": True,
+        "ComputeShape": True,
     },
     by_blocks={"GroupByBlock": True, "Labels": None},
 )

@@ -17,7 +17,7 @@ _ALL = ["count", "sum", "mean", "min", "max", "median"]
 
 
 def _ours(columns: list[str], *arguments: Any, **options: Any) -> Call:
-    if hasattr(vtkwinnow.vtkWinnowGroupStatistics, "AddStatistic") and columns[0].endswith("mean"):
+    if columns[0].endswith("mean"):
         options["statistics"] = [columns[0].removeprefix("t_")]
     run = partial(vtkwinnow.group_statistics, *arguments, **options)
     return Call(run, lambda table: [table[column] for column in columns])
@@ -130,6 +130,21 @@ def _geometry(size: int) -> Case:
     return Case(ours, peers)
 
 
+def _shapes(size: int) -> Case:
+    labels = _boxes(size) + 1
+    ours = _ours(
+        ["equivalent_diameter"], inputs.cell_image(labels), label_array="voxels", compute_shape=True
+    )
+
+    def by_skimage() -> Any:
+        # It has no surface area in three dimensions.
+        wanted = ["equivalent_diameter_area", "inertia_tensor_eigvals", "bbox"]
+        return package("skimage.measure").regionprops_table(labels, properties=wanted)
+
+    peer = Call(by_skimage, lambda table: [table["equivalent_diameter_area"]])
+    return Case(ours, {"scikit-image": peer})
+
+
 add("statistics/mean/10-labels", _mean, 10)
 add("statistics/mean/1000-labels", _mean, 1000)
 add("statistics/mean/many-labels", _mean, None)
@@ -146,3 +161,4 @@ add("statistics/tensor", _tensor)
 for kind in "tetrahedra", "hexahedra":
     add(f"statistics/by-volume/{kind}", _by_volume, kind)
 add("statistics/geometry", _geometry)
+add("statistics/shapes", _shapes)

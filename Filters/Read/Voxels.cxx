@@ -3,8 +3,8 @@
 #include "../Bridge/Block.h"
 #include "../Bridge/DataSets.h"
 #include "../Bridge/Roles.h"
-#include "../Read/SharedPoints.h"
-#include "../Read/Visibility.h"
+#include "SharedPoints.h"
+#include "Visibility.h"
 
 #include <winnow/HostParallel.h>
 

@@ -1,7 +1,7 @@
 // Images whose samples become voxels, each centred on its point.
 #pragma once
 
-#include "../Read/ArrayChoice.h"
+#include "ArrayChoice.h"
 
 #include <vtkImageData.h>
 #include <vtkSmartPointer.h>
