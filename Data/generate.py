@@ -98,6 +98,19 @@ def channel(layers: int = 48) -> vtkRectilinearGrid:
     return grid
 
 
+def cracked_ring(around: int = 24, across: int = 12) -> bytes:
+    """A torus as a binary STL file, whose corners are a little off, with some faces twice."""
+    first = np.indices((around, across)).reshape(2, -1, 1, 1)
+    steps = np.array([[[0, 1, 1], [0, 1, 0]], [[0, 0, 1], [0, 1, 1]]])[:, None]
+    turns = (first + steps).reshape(2, -1, 3) / np.array([around, across])[:, None, None]
+    u, v = 2 * np.pi * turns
+    corners = np.stack([(3 + np.cos(v)) * np.cos(u), (3 + np.cos(v)) * np.sin(u), np.sin(v)], -1)
+    corners = np.concatenate([corners, corners[::50]])
+    faces = np.zeros(len(corners), [("normal", "<f4", 3), ("at", "<f4", (3, 3)), ("end", "<u2")])
+    faces["at"] = corners + np.random.default_rng(0).uniform(-1e-3, 1e-3, corners.shape)
+    return bytes(80) + len(faces).to_bytes(4, "little") + bytes(faces.data)
+
+
 def rock(size: int = 56) -> vtkImageData:
     """A scan: dark, round pores in a bright solid, and a few dark specks, as point data."""
     random = np.random.default_rng(1)
@@ -126,6 +139,7 @@ def main() -> None:
         # With a current Expat, ParaView 5.11 cannot read appended data.
         writer.SetDataModeToBinary()
         writer.Write()
+    (Path(__file__).parent / "ring.stl").write_bytes(cracked_ring())
 
 
 if __name__ == "__main__":

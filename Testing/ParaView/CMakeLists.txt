@@ -20,7 +20,7 @@ endif()
 # the overridden surface for the others that draw.
 string(JOIN "|" long_tests "^mpi(_merge|_regions|_statistics)?[.]" "^mpi_laws.1" "^batch" "^server.1"
   "^overrides.(2|server)" "^end_to_end.staged" "^writes_in_place.cpu" "^representation" "[.]both$"
-  "^mapper.server" "^gui" "^examples")
+  "^mapper.server" "^gui" "^examples" "^recipes")
 if(NOT WINNOW_HAS_CUDA)
   # Each takes seconds to find that it must skip.
   string(APPEND long_tests "|[.]cuda$")
@@ -143,3 +143,8 @@ winnow_add_paraview_test(gui
   COMMAND ${on_display} test_gui.py)
 winnow_add_paraview_test(examples
   ENVIRONMENT "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" COMMAND ${on_display} test_examples.py)
+set(programs "WINNOW_TEST_PVPYTHON=${WINNOW_PVPYTHON}" "WINNOW_TEST_PVBATCH=${WINNOW_PVBATCH}")
+if(WINNOW_MPIEXEC)
+  list(APPEND programs "WINNOW_TEST_MPIEXEC=${WINNOW_MPIEXEC}")
+endif()
+winnow_add_paraview_test(recipes ENVIRONMENT ${programs} COMMAND ${on_display} test_recipes.py)
