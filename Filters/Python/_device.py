@@ -53,6 +53,8 @@ def statistics_on_device(data: Any, options: dict[str, Any]) -> Table:
     for name in wanted:
         if name not in (*known, "label"):
             raise WinnowError(f"the statistic {name!r} is none of {', '.join(known)}")
+    if not set(wanted) & set(_WEIGHTED):
+        wanted += _WEIGHTED
     fractions = {"median": 0.5} if "median" in wanted else {}
     for percentile in map(float, options.get("percentiles", ())):
         if not 0 <= percentile <= 100:

@@ -279,7 +279,7 @@ def test_no_regions(call, shape):
 @pytest.mark.parametrize("dtype", ["f4", "i8"])
 @pytest.mark.parametrize(
     "options",
-    [{}, {"percentiles": [2.5, 90], "sample_deviation": True}],
+    [{}, {"percentiles": [2.5, 90], "sample_deviation": True}, {"statistics": ["mean"]}, {"statistics": ["max"], "percentiles": [5]}],
     ids=str,
 )
 def test_statistics_on_a_device_are_those_on_the_host(call, rng, dtype, options):
@@ -290,8 +290,6 @@ def test_statistics_on_a_device_are_those_on_the_host(call, rng, dtype, options)
     for more in {}, {"label_array": labels}, {"label_array": labels, "weight_array": labels + 2}:
         expected = group_statistics(values, **more, **options)
         assert_same_table(call(group_statistics, values, **more, **options), expected)
-    means = call(group_statistics, values, label_array=labels, statistics=["mean"])
-    assert_same_table(means, {key: expected[key] for key in ("label", "count", "mean")})
     with pytest.raises(WinnowError, match="compute_geometry is not supported"):
         call(group_statistics, values, compute_geometry=True)
     with pytest.raises(WinnowError, match="negative weight"):
