@@ -279,7 +279,12 @@ def test_no_regions(call, shape):
 @pytest.mark.parametrize("dtype", ["f4", "i8"])
 @pytest.mark.parametrize(
     "options",
-    [{}, {"percentiles": [2.5, 90], "sample_deviation": True}, {"statistics": ["mean"]}, {"statistics": ["max"], "percentiles": [5]}],
+    [
+        {},
+        {"percentiles": [2.5, 90], "sample_deviation": True},
+        {"statistics": ["mean"]},
+        {"statistics": ["max"], "percentiles": [5]},
+    ],
     ids=str,
 )
 def test_statistics_on_a_device_are_those_on_the_host(call, rng, dtype, options):
