@@ -347,7 +347,7 @@ def test_a_far_image_gets_points_that_hold_its_spacing(winnow):
         ("Slice", {"CutFunction": plane((0, 0, 0))}, "normal"),
         ("Clip", {"ClipFunction": plane((np.nan, 0, 1))}, "normal"),
         ("Clip", {"ClipFunction": plane((1, 0, 0), (np.inf, 0, 0))}, "finite"),
-        ("Clip", {"ClipFunction": function(dm.vtkSphere, Radius=-1)}, "negative"),
+        ("Clip", {"ClipFunction": function(dm.vtkBox, Bounds=(1, 0, 0, 1, 0, 1))}, "negative"),
         ("Clip", {**F, "Value": np.nan}, "NaN"),
         ("Contour", {**F, "ContourValues": [1, np.nan]}, "NaN"),
         ("Contour", {"Array": (POINTS, "none")}, "none"),
@@ -363,9 +363,7 @@ def test_bad_options_get_an_error(winnow, kind, options, cause):
     winnow.fails(kind, with_field(create.image((3, 3, 3)), np.arange(27.0)), cause, **options)
 
 
-@pytest.mark.parametrize(
-    "name", ["post.vtk", "notch_stress.vtk", "mug.e", "mid_openfoam/internal.vtu"]
-)
+@pytest.mark.parametrize("name", ["post.vtk", "kitchen.vtk", "mug.e", "mid_openfoam/internal.vtu"])
 def test_sizes_on_real_files_are_within_a_hundredth_of_stocks(winnow, name):
     def measure(algorithm, dimension):
         return abs(sizes(output_of(algorithm))[dimension]).sum()
