@@ -1,4 +1,4 @@
-"""What a view shows of a mask, and of a histogram. It needs a display."""
+"""What a view shows of a mask, a histogram and a table of regions. It needs a display."""
 
 import tempfile
 from pathlib import Path
@@ -100,6 +100,25 @@ class Charts(TestCase):
         chart.UseIndexForXAxis = view.BottomAxisUseCustomLabels = 0
         histogram.BinCount = 5
         self.assert_shows_counts(chart, view)
+
+
+class Sheets(TestCase):
+    def test_regions_have_their_labels_and_sizes_in_sight(self):
+        regions = self.winnow("WinnowConnectivity", pv.Sphere())
+        view = pv.CreateView("SpreadSheetView")
+        self.addCleanup(pv.Delete, view)
+        pv.Show(self.winnow("WinnowGroupStatistics", regions), view)
+        view.FieldAssociation = "Row Data"
+
+        def columns():
+            view.Update()
+            with tempfile.TemporaryDirectory() as folder:
+                pv.ExportView(f"{folder}/sheet.csv", view=view)
+                return Path(folder, "sheet.csv").read_text().splitlines()[0].split(",")
+
+        self.assertLessEqual({"label", "size"}, set(columns()[:8]))
+        view.HiddenColumnLabels = []
+        self.assertIn("bounds_0", columns())
 
 
 if __name__ == "__main__":
