@@ -17,6 +17,28 @@ _WEIGHTED = "weight", "weighted_sum", "weighted_mean", "weighted_stddev"
 _OPTIONS = "label_array", "weight_array", "statistics", "percentiles", "sample_deviation", "backend"
 
 
+@vtkWinnowDeviceArray.override
+class _DeviceArray(vtkWinnowDeviceArray):  # type: ignore[misc]
+    """From VTK 9.7 on, vtk_to_numpy needs __array__ of an array that is not one of VTK's own."""
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy as np
+        from vtkmodules.util.numpy_support import vtk_to_numpy
+
+        if copy is False:
+            raise ValueError("NumPy can read a vtkWinnowDeviceArray only as a copy")
+        plain, count = self.NewInstance(), self.GetNumberOfTuples()
+        plain.SetNumberOfComponents(self.GetNumberOfComponents())
+        plain.SetNumberOfTuples(count)
+        if count:
+            # DeepCopy would take 64-bit integers through doubles.
+            self.GetTuples(0, count - 1, plain)
+        values = np.asarray(vtk_to_numpy(plain), dtype)
+        # A write would never reach the device.
+        values.flags.writeable = bool(copy)
+        return values
+
+
 def as_vtk_array(values: Any, name: str | None = None) -> vtkWinnowDeviceArray:
     """A read-only VTK array on a CuPy, PyTorch or JAX array, or any other that speaks DLPack.
 

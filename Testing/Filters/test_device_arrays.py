@@ -155,7 +155,7 @@ def test_it_is_a_read_only_array_of_its_type(wrap):
     assert (array.GetNumberOfTuples(), array.GetNumberOfComponents()) == (2, 3)
     assert array.GetVariantValue(0).ToLongLong() == 2**60 + 1
     assert (array.GetRange(1), array.GetRange(-1)[0]) == ((-4, 0), 3)
-    assert vtk_to_numpy(array)[1].tolist() == [3, 0, 0]
+    assert vtk_to_numpy(array).tolist() == values.tolist()
     plain = array.NewInstance()
     assert plain.HasStandardMemoryLayout()
     assert plain.GetDataType() == array.GetDataType()
@@ -166,6 +166,14 @@ def test_it_is_a_read_only_array_of_its_type(wrap):
     assert not array.SetArray(values, core.VTK_STRING, 1)
     with pytest.raises(WinnowError, match=r"not \(1, 2, 3\)"):
         as_vtk_array(wrap(values[None]))
+
+
+@pytest.mark.parametrize("count", [0, 3])
+def test_numpy_reads_one_that_is_on_the_callers_memory(count):
+    values, array = np.arange(count, dtype=np.float32), vtkwinnow.vtkWinnowDeviceArray()
+    assert array.SetArray(values, core.VTK_FLOAT, count)
+    found = vtk_to_numpy(array)
+    assert (found.dtype, found.tolist()) == (np.float32, values.tolist())
 
 
 def test_it_keeps_its_values_alive_and_lets_them_go():
