@@ -69,8 +69,11 @@ void vtkWinnowClip::Execute(Run& run, vtkDataObject* input, vtkDataObject* outpu
       }
       cut.Write(block, Clip(block.Context, job));
     });
-  run.Outcome =
-    CutOutcome(input, output) + LeftOut(function ? 0 : CountLacking(input, { { { array, {} } } }));
+  run.Outcome = CutOutcome(input, output);
+  if (!function)
+  {
+    run.Outcome += LeftOut(CountLacking(input, { { { array, {} } } }));
+  }
 }
 
 void vtkWinnowClip::PrintSelf(ostream& os, vtkIndent indent)
