@@ -28,7 +28,9 @@
 #include <tbb/task_group.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstdlib>
 #include <random>
 #include <thread>
@@ -120,8 +122,10 @@ std::vector<Filter> MakeFilters(vtkDataSet* image, vtkDataSet* soup, int backend
   return filters;
 }
 
-/// Every number in a data object. The inputs are small integers, so sums are exact in any order.
-std::vector<double> Contents(vtkDataObject* data)
+/// The name and the values of each array that has any.
+using Numbers = std::vector<std::pair<std::string, std::vector<double>>>;
+
+Numbers Contents(vtkDataObject* data)
 {
   std::vector<vtkDataArray*> arrays;
   for (const int type : { vtkDataObject::POINT, vtkDataObject::CELL, vtkDataObject::ROW })
@@ -142,18 +146,38 @@ std::vector<double> Contents(vtkDataObject* data)
   {
     arrays.push_back(pointSet->GetPoints()->GetData());
   }
-  std::vector<double> numbers;
+  Numbers numbers;
   for (vtkDataArray* array : arrays)
   {
+    std::vector<double> values;
+    values.reserve(array->GetNumberOfTuples());
     for (vtkIdType tuple = 0; tuple < array->GetNumberOfTuples(); ++tuple)
     {
-      numbers.push_back(array->GetComponent(tuple, 0));
+      values.push_back(array->GetComponent(tuple, 0));
+    }
+    if (!values.empty())
+    {
+      numbers.emplace_back(array->GetName() ? array->GetName() : "", std::move(values));
     }
   }
   return numbers;
 }
 
-std::vector<double> Rerun(vtkWinnowFilter* filter)
+/// For runs that add in different orders. The inputs are small integers, so their sums are exact.
+/// Only a deviation sums fractions, the squared distances from a mean, and may differ by rounding.
+bool Agree(const Numbers& ours, const Numbers& theirs)
+{
+  return std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
+    [](const auto& own, const auto& other)
+    {
+      const double slack = own.first == "stddev" ? 1e-14 : 0;
+      return own.first == other.first &&
+        std::equal(own.second.begin(), own.second.end(), other.second.begin(), other.second.end(),
+          [slack](double a, double b) { return std::abs(a - b) <= slack * std::abs(b); });
+    });
+}
+
+Numbers Rerun(vtkWinnowFilter* filter)
 {
   filter->Modified();
   filter->Update();
@@ -227,14 +251,14 @@ TEST_P(Faults, EachAllocationFailsInTurn)
   for (const Filter& filter : MakeFilters(Image(12), Soup(12), GetParam()))
   {
     SCOPED_TRACE(filter->GetClassName());
-    const std::vector<double> expected = Rerun(filter);
+    const Numbers expected = Rerun(filter);
     const vtkNew<Messages> messages;
     messages->Watch(filter);
     int number = 0;
     for (bool struck = true; struck; ++number)
     {
       messages->Errors.clear();
-      std::vector<double> partial;
+      Numbers partial;
       {
         const Refusal refusal(number);
         partial = Rerun(filter);
@@ -278,7 +302,7 @@ TEST_P(Faults, FailuresLeakNoHostMemory)
 void ExpectFallsBack(vtkWinnowFilter* filter, int backend)
 {
   SCOPED_TRACE(filter->GetClassName());
-  const std::vector<double> expected = Rerun(filter);
+  const Numbers expected = Rerun(filter);
   ASSERT_FALSE(expected.empty());
   for (int number = 0;; ++number)
   {
@@ -286,7 +310,7 @@ void ExpectFallsBack(vtkWinnowFilter* filter, int backend)
     const vtkNew<Messages> messages;
     messages->Watch(filter);
     const Refusal refusal(number, true);
-    ASSERT_EQ(Rerun(filter), expected);
+    ASSERT_PRED2(Agree, Rerun(filter), expected);
     ASSERT_TRUE(messages->Errors.empty());
     if (!refusal.Struck)
     {
@@ -331,7 +355,7 @@ TEST_P(Faults, FiltersOnSeveralThreadsShareAnInput)
 {
   const auto image = Image(48);
   const auto soup = Soup(48);
-  std::vector<std::vector<double>> expected;
+  std::vector<Numbers> expected;
   for (const Filter& filter : MakeFilters(image, soup, vtkWinnowFilter::CPU))
   {
     expected.push_back(Rerun(filter));
@@ -355,7 +379,7 @@ TEST_P(Faults, FiltersOnSeveralThreadsShareAnInput)
         {
           const std::size_t index = turn % filters.size();
           filters[index]->KeepOnDeviceOn();
-          wrong += Rerun(filters[index]) == expected[index] ? 0 : 1;
+          wrong += Agree(Rerun(filters[index]), expected[index]) ? 0 : 1;
         }
       });
   }
@@ -381,7 +405,7 @@ TEST_P(Faults, ACallersCancelledGroupChangesNoResult)
   {
     // This run is first, so that the pool holds no right answer.
     winnow::ReleaseMemory();
-    std::vector<double> cancelled;
+    Numbers cancelled;
     tbb::task_group group;
     group.run_and_wait(
       [&]
@@ -398,7 +422,7 @@ TEST_P(Faults, AChildThatIsForkedInMidRunWorks)
 {
   const auto runAll = [](int side, int backend)
   {
-    std::vector<std::vector<double>> results;
+    std::vector<Numbers> results;
     for (const Filter& filter : MakeFilters(Image(side), Soup(side), backend))
     {
       filter->KeepOnDeviceOn();
@@ -472,7 +496,7 @@ TEST_P(Faults, AThousandUpdatesLeaveMemoryFlat)
 TEST_P(Faults, OutputsOutliveTheirFilterAndCanGrow)
 {
   std::vector<Filter> filters = MakeFilters(Image(64), Soup(4), GetParam());
-  const std::vector<double> expected = Rerun(filters.front());
+  const Numbers expected = Rerun(filters.front());
   const vtkSmartPointer<vtkUnstructuredGrid> output =
     vtkUnstructuredGrid::SafeDownCast(filters.front()->GetOutputDataObject(0));
   filters.clear();
