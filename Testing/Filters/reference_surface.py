@@ -56,10 +56,6 @@ def without_repeats(face):
     return kept[:-1] if len(kept) > 1 and kept[-1] == kept[0] else kept
 
 
-def _points_of(face):
-    return tuple(sorted(without_repeats(face)))
-
-
 def cycle(face, either_way=False):
     turns = [face, face[::-1]] if either_way else [face]
     return min(tuple(way[at:] + way[:at]) for way in turns for at in range(len(way)))
@@ -135,11 +131,12 @@ def _surface(source, kept, keeps_points, options):
     removes = options.get("RemoveGhostInterfaces", True) and not as_polydata
     shown = ghosts & (DUPLICATE if removes else 0) == 0
     _require_sizes(mesh.cells, present & shown)
-    excluded = set(map(_points_of, options.get("Excluded", ())))
+    # As in stock, a face is excluded by its points, however often it names each.
+    excluded = set(map(frozenset, options.get("Excluded", ())))
     faces = [
         (group, cell, ids)
         for group, cell, _, ids in _external_faces(mesh.cells, present)
-        if shown[cell] and _points_of(ids) not in excluded
+        if shown[cell] and frozenset(ids) not in excluded
     ]
     cells = Cells.from_lists([poly_type(g, len(f)) for g, _, f in faces], [f for *_, f in faces])
     used = np.full(len(mesh.points.values), keeps_points)

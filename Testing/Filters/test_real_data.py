@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from compare import same, same_arrays
 from harness import between, expected, messages, output_of, stock
-from model import CELLS, GHOSTS, POINTS, VTK_VERSION, find, is_empty, leaves, read, view
+from model import CELLS, GHOSTS, POINTS, VTK_VERSION, blocks_of, find, is_empty, leaves, read, view
 from parity import same_as_stock, same_faces
 from scipy import ndimage
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
@@ -136,7 +136,16 @@ def load_if_stock_has_its_surface_right(name):
     has_bits_or_hidden_cells = name in ("kitchen.vtk", "UNISIM-II-D.vtu")
     if ((9, 7) if has_bits_or_hidden_cells else (9, 5)) > VTK_VERSION:
         pytest.skip("this VTK's surface has holes at hidden cells, or wrong data")
-    return load(name)
+    if not name.endswith(".exo"):
+        return load(name)
+    # Where there are curved cells, stock rounds points to float and drops the arrays of global ids.
+    data = load(name).NewInstance()
+    data.DeepCopy(load(name))
+    for block in blocks_of(data):
+        block.SetPoints(create.points(read(block).points.values.astype(np.float32)))
+        for attributes in block.GetPointData(), block.GetCellData():
+            attributes.SetActiveAttribute(-1, attributes.GLOBALIDS)
+    return data
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -11,6 +11,7 @@ import solids
 from compare import same, same_arrays, same_geometry, same_values
 from harness import output_of, stock, within
 from model import (
+    DUPLICATE,
     GHOSTS,
     POINTS,
     VTK_VERSION,
@@ -73,6 +74,16 @@ def with_turned_cells(theirs, data):
     return replace(theirs, cells=replace(theirs.cells, types=types, ids=ids))
 
 
+def facing_outward(theirs, data):
+    """Stock's faces of a left-handed structured grid point inward."""
+    if not data.IsA("vtkStructuredGrid") or data.GetDataDimension() < 3:
+        return theirs
+    if explicit(read(data)).cells.ids[0] == 0:  # The model mirrors a left-handed grid's cells.
+        return theirs
+    ids = theirs.cells.ids.reshape(-1, 4)[:, ::-1].ravel()
+    return replace(theirs, cells=replace(theirs.cells, ids=ids))
+
+
 @seeded
 def test_threshold(winnow, draw):
     draw.tame = True
@@ -103,6 +114,9 @@ def test_threshold_points(winnow, draw):
     draw.tame = True
     data = draw.leaf()
     data.GetPointData().RemoveArray("global")  # stock drops global ids
+    if ghosts := data.GetCellData().GetGhostArray():
+        # Stock keeps the points that only hidden cells use. test_random.py has those.
+        view(ghosts)[:] &= DUPLICATE
     options = random_options.threshold_points(draw, data, extras=False)
     ours = winnow.run("ThresholdPoints", data, **options)
     same(ours, output_of(stock(filters.vtkThresholdPoints, data, **options)))
@@ -228,7 +242,7 @@ def test_surface(winnow, draw):
     options = {"PassThroughCellIds": True, "PassThroughPointIds": True}
     options["RemoveGhostInterfaces"] = draw.chance(0.7)
     ours = winnow.run("Surface", data, **options)
-    same_faces(ours, output_of(stock(vtkGeometryFilter, data, **options)))
+    same_faces(ours, facing_outward(output_of(stock(vtkGeometryFilter, data, **options)), data))
 
 
 def test_a_rotated_image_has_the_points_of_stock(winnow):
