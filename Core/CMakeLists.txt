@@ -43,4 +43,6 @@ install(EXPORT WinnowCore NAMESPACE Winnow:: DESTINATION "${CMAKE_INSTALL_LIBDIR
   COMPONENT development)
 export(EXPORT WinnowCore NAMESPACE Winnow::
   FILE "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}/cmake/Winnow/WinnowCore.cmake")
-install(DIRECTORY winnow TYPE INCLUDE COMPONENT development)
+# The manual names none of these, and no header that it names includes one.
+install(DIRECTORY winnow TYPE INCLUDE COMPONENT development
+  REGEX "/(Gaps|GroupColumns|HostSort|SharedBuffer|SharedGpu|StreamWriter|Tensor)[.]h$" EXCLUDE)

@@ -72,3 +72,9 @@ def test_the_pipeline_holds_no_body_of_a_filter():
         found = folder_of(path, name)
         if found and found.parts[0] == "Filters":
             assert found.name in SHARED_BY_FILTERS or name == "../vtkWinnowFilter.h", (path, name)
+
+
+def test_installed_headers_include_none_that_is_left_out():
+    left_out = re.search(r'REGEX "(.*)" EXCLUDE', (ROOT / "Core/CMakeLists.txt").read_text())[1]
+    for path, name in includes("Core/winnow", "Examples"):
+        assert re.search(left_out, str(path)) or not re.search(left_out, name), (path, name)

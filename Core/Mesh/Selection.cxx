@@ -88,8 +88,8 @@ Array Selection::Evaluate(const Rule& rule, Items& items)
   Array points = onCells ? (*items.OnPoints)[&part] : Array{};
   if (!onCells)
   {
-    this->OfCells(part, &points);
-    return points;
+    const Array cells = this->OfCells(part, &points);
+    return this->PointsOf(cells, points);
   }
   points = points ? points : this->OfPoints(part);
   (*items.OnPoints)[&part] = count < whole ? points : Array{};
@@ -127,7 +127,7 @@ const CellSet& Selection::CellsOf(Items& items)
   return *uploaded;
 }
 
-Array Selection::OfCells(const Rule& rule, Array* used)
+Array Selection::OfCells(const Rule& rule, Array* marked)
 {
   Context& context = this->Work;
   const std::vector<Span> chunks = this->PlanListed();
@@ -140,14 +140,20 @@ Array Selection::OfCells(const Rule& rule, Array* used)
     const Array passing = this->Evaluate(rule, items);
     const CellSet& cells = this->CellsOf(items);
     kept.push_back(FlagFilled(context, cells.Corners, passing));
-    if (used)
+    if (marked && chunks.size() > 1)
     {
       const Array own = FlagUsedPoints(context, cells, kept.back());
-      *used = kept.size() > 1 ? CombineFlags(context, cells.PointCount(), Logic::Either, *used, own)
-                              : own;
+      *marked =
+        *marked ? CombineFlags(context, cells.PointCount(), Logic::Either, *marked, own) : own;
     }
   }
   return JoinFlags(context, kept);
+}
+
+Array Selection::PointsOf(const Array& cellFlags, const Array& marked)
+{
+  Items all{ { 0, this->Cells.Count() } };
+  return marked ? marked : FlagUsedPoints(this->Work, this->CellsOf(all), cellFlags);
 }
 
 Array Selection::OfPoints(const Rule& rule)

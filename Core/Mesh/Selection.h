@@ -17,8 +17,10 @@ class Selection
 public:
   Selection(Context& context, const CellSet& cells);
 
-  /// `used`, if given, gets the flags of the points that those cells use.
-  Array OfCells(const Rule& rule, Array* used = nullptr);
+  /// Cells that are streamed go up once, so their points are `marked` on the way, for PointsOf.
+  Array OfCells(const Rule& rule, Array* marked = nullptr);
+  /// The flags of the points that those cells use.
+  Array PointsOf(const Array& cellFlags, const Array& marked);
   Array OfPoints(const Rule& rule);
 
   /// GatherCorners. The result is on the host if it had to be streamed.

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 def plane(normal: Sequence[float], origin: Sequence[float] = (0, 0, 0)) -> vtkPlane:
     """A plane for clip and slice."""
+    if isinstance(normal, str) or len(normal) != 3 or len(origin) != 3:
+        raise TypeError("a plane's normal and origin are three numbers each, such as (1, 0, 0)")
     made = vtkPlane()
     made.SetNormal(tuple(normal))
     made.SetOrigin(tuple(origin))

@@ -72,6 +72,21 @@ def setter_name(option: str) -> str:
     return option.title().replace("_", "").replace("Nan", "NaN")
 
 
+def _cell_array(array: Any) -> Any:
+    association, name = locate(array)
+    if association == vtkDataObject.FIELD_ASSOCIATION_POINTS:
+        raise WinnowError("label_array must be a cell array")
+    return name
+
+
+# The other forms in which people give these options.
+_LOOSELY: dict[str, Callable[[Any], Any]] = {
+    "contour_values": lambda values: [values] if isinstance(values, Real) else values,
+    "periodic": lambda flags: [flags] * 3 if isinstance(flags, bool) else flags,
+    "label_array": _cell_array,
+}
+
+
 def _add_criteria(algorithm: vtkAlgorithm, criteria: Any) -> None:
     for array, lower, upper, *rest in criteria:
         parts = [choose("a component", c, _COMPONENTS) if isinstance(c, str) else c for c in rest]
@@ -137,7 +152,13 @@ def _setter(kind: type, keywords: type, option: str) -> Callable[[vtkAlgorithm, 
             value = choose(option, value, words)
         # Some setters refuse NumPy's booleans.
         value = value.item() if getattr(value, "ndim", None) == 0 else value
-        getattr(algorithm, setter)(value)
+        value = _LOOSELY.get(option, lambda given: given)(value)
+        try:
+            getattr(algorithm, setter)(value)
+        except TypeError:
+            # VTK's own message names no cause.
+            such_as = "".join(f"; give one such as {text}" for text in get_args(declared)[2:])
+            raise TypeError(f"{value!r} is not a value that it takes{such_as}") from None
         # Setters clamp and round without a word. NaN equals nothing, and the filter judges it.
         kept = getattr(algorithm, getter)() if isinstance(value, (int, float, Real)) else None
         if kept is not None and kept == kept and kept != value:

@@ -442,7 +442,7 @@ class DataSetAccessor(Accessor):
             options |= _pair(value, "value")
             parts = [_meshes.threshold(mesh, array, cut_cells=True, **options)]
         for part in parts:
-            if array[1] in part.point_data:
+            if not isinstance(array, str) and array[1] in part.point_data:
                 part.set_active_scalars(array[1], preference="point")
         return self._finish_clips(parts, inplace)
 
@@ -471,7 +471,7 @@ class DataSetAccessor(Accessor):
         if isinstance(isosurfaces, (int, np.integer)):
             ends = mesh.get_data_range(name, preference) if rng is None else rng
             lower, upper = map(float, _pair(ends, "rng").values())
-            values = np.linspace(lower, upper, isosurfaces)
+            values = np.linspace(lower, upper, isosurfaces) if mesh.n_points else [0]
         elif rng is not None:
             raise WinnowError("rng has no effect unless isosurfaces is a count")
         if compute_gradients:

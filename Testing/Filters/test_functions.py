@@ -436,3 +436,12 @@ def test_a_result_keeps_the_time_of_its_input(call):
     data = image()
     data.GetInformation().Set(data.DATA_TIME_STEP(), 2.5)
     assert call("surface", data).GetInformation().Get(data.DATA_TIME_STEP()) == 2.5
+
+
+def test_one_value_stands_for_a_list_of_them(call):
+    row = create.image((5, 2, 2), point={"x": np.tile(np.arange(5.0), 4)}, cell={"l": [1, 2, 2, 1]})
+    assert call("contour", row, "x", contour_values=1.5).GetBounds()[:2] == (1.5, 1.5)
+    options = {"label_array": ("cell", "l"), "output_mode": "label", "periodic": True}
+    assert read(call("connectivity", row, **options)).cell("RegionId") == [0, 1, 1, 0]
+    with pytest.raises(TypeError, match=r"clip_function: 'x' is not a value .* vtkwinnow\.plane"):
+        call("clip", row, clip_function="x")

@@ -53,8 +53,8 @@ Extraction Threshold(Context& context, const CellSet& cells, const Rule& rule, b
 {
   std::optional<Stage> stage(std::in_place, context, "classify", 0);
   Selection selection(context, cells);
-  Array pointFlags;
-  const Array cellFlags = selection.OfCells(rule, &pointFlags);
+  Array marked;
+  const Array cellFlags = selection.OfCells(rule, &marked);
 
   stage.emplace(context, "compact", 0.5);
   const GatherMap kept = Compact(context, cellFlags, cells.Count());
@@ -62,7 +62,8 @@ Extraction Threshold(Context& context, const CellSet& cells, const Rule& rule, b
   {
     return Unchanged(cells);
   }
-  const GatherMap used = Compact(context, pointFlags, cells.PointCount());
+  const GatherMap used =
+    Compact(context, selection.PointsOf(cellFlags, marked), cells.PointCount());
   constexpr Id leastPointBytes = 3 * sizeof(float);
   RequireHostBytes(kept.Count * std::max<Id>(cells.Corners.Size, 1) * Id{ sizeof(Id) } +
       used.Count * leastPointBytes,
