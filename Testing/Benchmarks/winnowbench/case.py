@@ -48,9 +48,12 @@ class Case:
             raise RunFailed("there is no reference to check against")
         require_equal(fingerprint, self._reference, self.record.checked_against)
 
-    def _check(self, output: vtkDataObject) -> None:
+    def _check(self, output: vtkDataObject, adopts: bool = False) -> None:
         arrays = snapshot(output)
-        self._require(self._job.fingerprint(arrays))
+        fingerprint = self._job.fingerprint(arrays)
+        if adopts:
+            self._set_reference(fingerprint, "the other backend")
+        self._require(fingerprint)
         size = size_in_bytes(arrays, without=self._job.shared)
         self.record.output = self.record.output or counts(output) | {"bytes": size}
 
@@ -87,9 +90,7 @@ class Case:
 
     def _time_cold(self, run: str, backend: str, repeat: int) -> None:
         def check(output: vtkDataObject) -> None:
-            if self._reference is None and backend == "cpu":
-                self._adopt(output, "the other backend")
-            self._check(output)
+            self._check(output, adopts=self._reference is None and backend == "cpu")
 
         operation = self._job.operation
         with self._attempt(run):

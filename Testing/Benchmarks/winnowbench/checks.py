@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from compare import same
@@ -138,20 +139,33 @@ def fingerprint_of_faces(surface: Mesh) -> Mesh:
 def fingerprint_of_cover(mesh: Mesh) -> Table:
     """Within 1%: the sides of the bounds, and a surface's area or the mean of a grid's points."""
     xyz, cells = mesh.points.values, mesh.cells
-    found = [np.ptp(xyz, axis=0)]
+
+    def summary(part: slice) -> list[Array]:
+        # NumPy is slow to reduce rows of three.
+        axes = np.ascontiguousarray(xyz[part].T)
+        return [axes.min(axis=1), axes.max(axis=1), axes.sum(axis=1, dtype=float)]
+
+    def area(part: slice) -> float:
+        offsets = cells.offsets[part.start : part.stop + 1]
+        sizes, total = np.diff(offsets), 0.0
+        for size in np.flatnonzero(np.bincount(sizes)):
+            starts = offsets[:-1][sizes == size]
+            corners = [xyz.take(cells.ids[starts + n], axis=0).T for n in range(size)]
+            arms = [np.subtract(c, corners[0], dtype=float, order="C") for c in corners[1:]]
+            normals = np.zeros((3, len(starts)))
+            for left, right in pairwise(arms):
+                for axis in range(3):
+                    one, other = (axis + 1) % 3, (axis + 2) % 3
+                    normals[axis] += left[one] * right[other] - left[other] * right[one]
+            total += np.sqrt(np.square(normals).sum(axis=0)).sum() / 2
+        return total
+
+    least, most, sums = np.array(map_slices(summary, len(xyz), 8)).transpose(1, 0, 2)
+    found = [most.max(axis=0) - least.min(axis=0)]
     if mesh.kind == "vtkPolyData":
-
-        def area(part: slice) -> float:
-            offsets = cells.offsets[part.start : part.stop + 1]
-            sizes, starts = np.diff(offsets), offsets[:-1] - offsets[0]
-            arms = xyz[cells.ids[offsets[0] : offsets[-1]]].astype(float)
-            arms -= np.repeat(arms[starts], sizes, axis=0)
-            normals = np.add.reduceat(np.cross(arms, np.roll(arms, -1, axis=0)), starts)
-            return float(np.linalg.norm(normals, axis=1).sum() / 2)
-
-        found.append([sum(map_slices(area, len(cells.types)))])
+        found.append([sum(map_slices(area, len(cells.types), 16))])
     else:
-        found.append(xyz.mean(axis=0, dtype=float))
+        found.append(sums.sum(axis=0) / len(xyz))
     values = np.concatenate(found, dtype=float)[:, None]
     return Table([Column("cover", values, slack=0.01 * np.abs(values))], [])
 

@@ -84,6 +84,7 @@ def _time_frames(
     found = replace(
         timing.to_and_fro(operation, repeat, move),
         first_draw_ms=first_ms,
+        redraw_ms=min(draw(), draw()),
         path="VTK" if is_stock else mapper.GetLastPath(),
         peak_host_bytes=host.rise(),
         peak_device_bytes=vtkWinnowRuntime.GetPeakDeviceBytes(),

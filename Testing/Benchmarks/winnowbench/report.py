@@ -180,6 +180,7 @@ def _drawing_row(record: Record, runs: tuple[str, ...] = ("cuda-frame", "cpu-fra
     return {
         "Path": run.path if run else None,
         "Drawing": number(run.draw_ms if run else None),
+        "Drawing again": number(run.redraw_ms if run else None),
         "First drawing": number(run.first_draw_ms if run else None),
         "First turn": number(run.turn_ms if run else None),
         "Host MiB": mebibytes(run.peak_host_bytes if run else None),

@@ -18,6 +18,8 @@ class Timing:
     download_ms: float | None = None
     draw_ms: float | None = None
     first_draw_ms: float | None = None
+    # A frame with nothing changed, which is the card's share of a drawing.
+    redraw_ms: float | None = None
     # The first frame of a camera's move, after that of a bound.
     turn_ms: float | None = None
     # Who filled the mapper's buffers.
