@@ -76,7 +76,16 @@ std::array<Id, PolyKindCount> SortByKind(Extraction& kept)
   }
   const CellType* types = cells.Types.Data<CellType>();
   const auto isBefore = [](CellType a, CellType b) { return KindOf(a) < KindOf(b); };
-  if (!std::is_sorted(types, types + cells.Count(), isBefore))
+  std::atomic<bool> isSorted{ true };
+  ForEachSpan(cells.Count(), LightGrain,
+    [&](Span span)
+    {
+      if (!std::is_sorted(types + std::max<Id>(span.Begin - 1, 0), types + span.End, isBefore))
+      {
+        isSorted = false;
+      }
+    });
+  if (!isSorted)
   {
     const GatherMap order = GatherMap::Of(Sequence(cells.Count(), 1), cells.Count());
     std::stable_sort(order.Ids.Data<Id>(), order.Ids.Data<Id>() + order.Count,

@@ -93,10 +93,17 @@ void BlockCut::Write(Block& block, winnow::Cut cut) const
     this->WriteWholeCells(block, this->SourcesOf(Download(block.Context, cut.Cells)));
     return;
   }
-  const std::vector<winnow::BlendMap> made = cut.Blends;
+  BlendMaps blends(block.Context, std::exchange(cut.Blends, {}));
+  const bool keeps = block.CachesOutput();
+  const winnow::IdLists corners =
+    DownloadNarrow(block.Context, std::exchange(cut.NewCells.Corners, {}), keeps);
+  cut.Points = Download(block.Context, cut.Points, keeps);
+  cut.Normals = Download(block.Context, cut.Normals, keeps);
   cut = Download(block.Context, std::move(cut));
+  cut.NewCells.Corners = corners;
   BlockWriter output(block);
   output.SetPoints(cut.Points, vtkAlgorithm::DEFAULT_PRECISION);
+  block.Keep(StoredPoints(block.Output), cut.Points.Entry);
   bool hasPolygons = false;
   if (block.Output->IsA("vtkPolyData"))
   {
@@ -116,11 +123,11 @@ void BlockCut::Write(Block& block, winnow::Cut cut) const
     }
     output.SetCells(cut.NewCells);
   }
-  output.BlendArrays(cut.Blends, made);
+  output.BlendArrays(blends);
   output.CarryArrays(vtkDataObject::CELL, cut.Cells);
   if (this->Options.PassesIds || this->Shared.GhostsOf(block.Index))
   {
-    const GatherMap nearest = NearestOf(cut.Blends);
+    const GatherMap nearest = NearestOf(blends.OnHost());
     this->Shared.FlagDuplicates(block, nearest);
     if (this->Options.PassesIds)
     {
@@ -132,6 +139,7 @@ void BlockCut::Write(Block& block, winnow::Cut cut) const
   {
     output.AddArray(vtkDataObject::POINT, "Normals", cut.Normals);
     block.Output->GetPointData()->SetActiveNormals("Normals");
+    block.Keep(block.Output->GetPointData()->GetNormals(), cut.Normals.Entry);
   }
 }
 

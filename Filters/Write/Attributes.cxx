@@ -130,8 +130,42 @@ void BlockWriter::CarryArrays(
   }
 }
 
-void BlockWriter::BlendArrays(
-  const std::vector<winnow::BlendMap>& maps, const std::vector<winnow::BlendMap>& made)
+const std::vector<winnow::BlendMap>& BlendMaps::OnHost()
+{
+  if (this->Downloaded.empty())
+  {
+    winnow::Cut cut;
+    cut.Blends = this->Made;
+    this->Downloaded = Download(this->Where, std::move(cut)).Blends;
+  }
+  return this->Downloaded;
+}
+
+Array BlockWriter::BlendArray(vtkDataArray* array, BlendMaps& maps)
+{
+  Block& block = this->Work;
+  winnow::Context& context = block.Context;
+  const winnow::BlendMap& first = maps.Made.front();
+  const Id tuples = first.Kept.SourceCount;
+  if (first.Weights.Where != winnow::Location::Host)
+  {
+    Array onDevice = ViewOnDevice(context, array, tuples);
+    // The array that was cut by is there too, and its result is smaller than the maps.
+    const Id bytes = Id{ sizeof(double) } * array->GetNumberOfComponents() *
+      (first.Count() + maps.Made.back().Count());
+    if (!onDevice && context.Affordable(bytes) == bytes)
+    {
+      onDevice = FindCopy(context, block.Read(array, tuples));
+    }
+    if (onDevice)
+    {
+      return Download(context, Blend(context, onDevice, maps.Made), block.CachesOutput());
+    }
+  }
+  return Blend(this->Host, block.View(array, tuples), maps.OnHost());
+}
+
+void BlockWriter::BlendArrays(BlendMaps& maps)
 {
   vtkDataSetAttributes* input = this->Work.Input->GetAttributes(vtkDataObject::POINT);
   std::optional<GatherMap> nearest;
@@ -144,19 +178,15 @@ void BlockWriter::BlendArrays(
     vtkSmartPointer<vtkAbstractArray> output;
     if (numbers && numbers->GetDataType() != VTK_BIT && !IsIdsOrFlags(array, roles))
     {
-      winnow::Context& context = this->Work.Context;
-      const Id tuples = maps.front().Kept.SourceCount;
-      const Array onDevice = made.front().Weights.Where == winnow::Location::Host
-        ? Array{}
-        : ViewOnDevice(context, numbers, tuples);
-      output = Adopt(onDevice ? Download(context, Blend(context, onDevice, made))
-                              : Blend(this->Host, this->Work.View(numbers, tuples), maps),
-        nullptr, numbers);
+      const Array values = this->BlendArray(numbers, maps);
+      const vtkSmartPointer<vtkDataArray> blended = Adopt(values, nullptr, numbers);
+      this->Work.Keep(blended, values.Entry);
+      output = blended;
       LabelAs(array, output);
     }
     else
     {
-      nearest = nearest ? *nearest : NearestOf(maps);
+      nearest = nearest ? *nearest : NearestOf(maps.OnHost());
       output = this->CarryArray(array, *nearest, nullptr, {});
     }
     // A new point has the id of an old one, so two of one id are no longer the same point.

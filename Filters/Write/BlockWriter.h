@@ -22,6 +22,25 @@ vtkSmartPointer<vtkAbstractArray> CarryOneByOne(vtkAbstractArray* like,
   const std::vector<vtkAbstractArray*>& parts, const winnow::Partition& tuples,
   const winnow::GatherMap& map);
 
+/// A cut's maps, which come down only if the host needs them.
+class BlendMaps
+{
+public:
+  BlendMaps(winnow::Context& where, std::vector<winnow::BlendMap> made)
+    : Made(std::move(made))
+    , Where(where)
+  {
+  }
+
+  const std::vector<winnow::BlendMap>& OnHost();
+
+  const std::vector<winnow::BlendMap> Made;
+
+private:
+  winnow::Context& Where;
+  std::vector<winnow::BlendMap> Downloaded;
+};
+
 /// Its lifetime is the run's stage "gather arrays", and counts as download time. An association is
 /// vtkDataObject::POINT or CELL. With `groups`, a tuple becomes its group's mean, where a mean
 /// makes sense.
@@ -56,10 +75,8 @@ public:
   /// The output must have none of those names yet.
   void CarryArrays(int association, const winnow::GatherMap& map,
     const winnow::IdLists* groups = nullptr, const winnow::Array& weights = {});
-  /// The point data, through host maps with weights. `made` is the same where it was made, for
-  /// arrays that are on the device.
-  void BlendArrays(
-    const std::vector<winnow::BlendMap>& maps, const std::vector<winnow::BlendMap>& made);
+  /// The point data, through maps with weights: on the device, for the arrays that are there.
+  void BlendArrays(BlendMaps& maps);
   /// By default as vtkOriginalPointIds or vtkOriginalCellIds.
   void AddOriginalIds(int association, const winnow::GatherMap& map, const char* name = nullptr);
   /// Does nothing if `values` is no array.
@@ -78,6 +95,7 @@ private:
   vtkSmartPointer<vtkAbstractArray> CarryArray(vtkAbstractArray* array,
     const winnow::GatherMap& map, const winnow::IdLists* groups, const winnow::Array& weights,
     const winnow::Array& gathered = {});
+  winnow::Array BlendArray(vtkDataArray* array, BlendMaps& maps);
   void SetCoordinates(vtkSmartPointer<vtkDataArray> coordinates, int precision);
   void Hide(int association, const winnow::Array& flags);
 

@@ -1,5 +1,6 @@
 """Clip, Slice, Contour and the threshold's CutCells, by what is known exactly."""
 
+from copy import deepcopy
 from functools import partial
 from itertools import cycle
 
@@ -7,8 +8,9 @@ import create
 import numpy as np
 import pytest
 import solids
+from compare import same
 from foreign import Foreign, layouts, through
-from harness import between, output_of, stock
+from harness import between, output_of, runtime, stock
 from laws.cases import shallow_copy_of
 from model import (
     CELLS,
@@ -389,6 +391,31 @@ def test_sizes_on_real_files_are_within_a_hundredth_of_stocks(winnow, name):
         pairs.append((winnow.make("Clip", data, Value=level), clip, 3))
     for ours, theirs, dimension in pairs:
         assert 0 < measure(ours, dimension) == approx(measure(theirs, dimension), rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("Contour", {**F, "ContourValues": [0.5]}),
+        ("Clip", {**F, "Value": 0.5}),
+        ("Threshold", {**CUT, **between(0.3, 0.7)}),
+        ("Threshold", {**CUT, **between(0.3, 0.7), "OutputMode": SURFACE}),
+    ],
+)
+def test_the_next_filter_finds_a_cut_on_the_device(device, kind, options):
+    for seed in range(6):
+        data, _ = any_box(Draw(seed))
+        with_field(data, np.random.default_rng(seed).random(data.GetNumberOfPoints()))
+        outputs, uploads = [], []
+        for keeps in True, False:
+            cut = device.make(kind, data, KeepOnDevice=keeps, **options)
+            device.update(cut)
+            made, before = cut.GetOutputDataObject(0), runtime.GetBytesUploaded()
+            second = device.make("Clip", made, KeepOnDevice=keeps, Value=0.55, **F)
+            outputs.append(deepcopy(device.update(second)))
+            uploads.append(runtime.GetBytesUploaded() - before)
+        assert not is_empty(outputs[0]) and uploads[0] < uploads[1]
+        same(*outputs)
 
 
 @pytest.mark.parametrize("wrap", [np.asarray, Foreign])
