@@ -82,20 +82,26 @@ void RequireGlMemory(bool seemsThere = true)
 
 void FillInTurn(winnow::Context& context, const Contents& contents, char* output)
 {
-  for (const auto& [filling, first] : contents.Parts)
+  for (const auto* parts : { &contents.Parts, &contents.Patches })
   {
-    FillBuffer(context, filling, output + first);
+    for (const auto& [filling, first] : *parts)
+    {
+      FillBuffer(context, filling, output + first);
+    }
   }
 }
 
 void FillSideBySide(const Contents& contents, char* output)
 {
-  winnow::ForEachToTheEnd(static_cast<Id>(contents.Parts.size()),
-    [&](Id part)
-    {
-      winnow::Context host(winnow::Location::Host);
-      FillBuffer(host, contents.Parts[part].first, output + contents.Parts[part].second);
-    });
+  for (const auto* parts : { &contents.Parts, &contents.Patches })
+  {
+    winnow::ForEachToTheEnd(static_cast<Id>(parts->size()),
+      [&](Id part)
+      {
+        winnow::Context host(winnow::Location::Host);
+        FillBuffer(host, (*parts)[part].first, output + (*parts)[part].second);
+      });
+  }
 }
 
 }
@@ -294,7 +300,7 @@ void Buffers::FillOnGpu(winnow::Context& context)
 
 Report Buffers::Fill(Contexts& contexts, bool isOnDevice)
 {
-  Report report{ Report::Host, "the surface is not on the device" };
+  Report report{ Report::Host, contexts.WhyOnHost };
   try
   {
     if (isOnDevice && contexts.Device->GetLocation() == winnow::Location::Gpu)

@@ -25,6 +25,8 @@ struct Contents
 {
   winnow::Id Bytes = 0;
   std::vector<std::pair<winnow::Filling, winnow::Id>> Parts;
+  /// Likewise, but written over the parts.
+  std::vector<std::pair<winnow::Filling, winnow::Id>> Patches{};
 };
 
 class Buffers

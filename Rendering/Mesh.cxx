@@ -8,6 +8,7 @@
 #include <winnow/operations/Drawing.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace vtkwinnow
 {
@@ -27,27 +28,69 @@ struct KnownBounds : vtkPolyData
   }
 };
 
-void MeasureCellBounds(Contexts& contexts, vtkPolyData* poly, const Origins* origins)
+/// The device takes blocks in turn, and is waited for several times in each.
+bool AreManyAndSmall(const std::vector<vtkPolyData*>& blocks)
 {
-  Mesh mesh(contexts, poly, origins);
-  const auto [low, high] = BoxOfCorners(mesh.IsOnDevice ? *contexts.Device : contexts.Host,
-    mesh.ReadForPoints(poly->GetPoints()->GetData()), mesh.Polygons);
-  const double bounds[] = { low.X, high.X, low.Y, high.Y, low.Z, high.Z };
-  if (std::all_of(bounds, bounds + 6, [](double bound) { return std::isfinite(bound); }))
+  constexpr winnow::Id many = 16;
+  constexpr winnow::Id fewPolygons = 65536;
+  winnow::Id count = 0;
+  winnow::Id polygons = 0;
+  for (vtkPolyData* block : blocks)
   {
-    KnownBounds::Set(poly, bounds);
+    const winnow::Id own = block ? block->GetNumberOfPolys() : 0;
+    count += own > 0 ? 1 : 0;
+    polygons += own;
+  }
+  return count >= many && polygons < count * fewPolygons;
+}
+
+void MeasureCellBounds(const std::vector<vtkPolyData*>& blocks, const Origins* origins)
+{
+  Contexts contexts(blocks);
+  std::deque<Mesh> meshes;
+  std::vector<winnow::Array> points;
+  std::vector<winnow::CornerBox> boxes;
+  for (vtkPolyData* poly : blocks)
+  {
+    Mesh& mesh = meshes.emplace_back(contexts, poly, origins);
+    points.push_back(mesh.ReadForPoints(poly->GetPoints()->GetData()));
+    boxes.push_back(mesh.IsOnDevice ? BoxOfCorners(*contexts.Device, points.back(), mesh.Polygons)
+                                    : winnow::CornerBox{});
+  }
+  winnow::ForEachToTheEnd(static_cast<winnow::Id>(blocks.size()),
+    [&](winnow::Id block)
+    {
+      if (!meshes[block].IsOnDevice)
+      {
+        winnow::Context host(winnow::Location::Host);
+        boxes[block] = BoxOfCorners(host, points[block], meshes[block].Polygons);
+      }
+    });
+  for (std::size_t block = 0; block < blocks.size(); ++block)
+  {
+    const auto& [low, high] = boxes[block];
+    const double bounds[] = { low.X, high.X, low.Y, high.Y, low.Z, high.Z };
+    if (std::all_of(bounds, bounds + 6, [](double bound) { return std::isfinite(bound); }))
+    {
+      KnownBounds::Set(blocks[block], bounds);
+    }
   }
 }
 
 }
 
-Contexts::Contexts()
+Contexts::Contexts(const std::vector<vtkPolyData*>& blocks)
 {
   const bool hasGpu = winnow::IsCudaStarted() && winnow::WhyNoCuda().empty();
   if (this->Device.emplace(hasGpu ? winnow::Backend::CUDA : winnow::Backend::CPU)
         .SharesHostMemory())
   {
     this->Device.reset();
+  }
+  else if (AreManyAndSmall(blocks))
+  {
+    this->Device.reset();
+    this->WhyOnHost = "the host is quicker for many small blocks";
   }
 }
 
@@ -104,15 +147,7 @@ void FindCellBounds(vtkDataObject* data, const Origins* origins)
   }
   try
   {
-    winnow::WithThreadLimit(
-      [&]
-      {
-        Contexts contexts;
-        for (vtkPolyData* poly : unknown)
-        {
-          MeasureCellBounds(contexts, poly, origins);
-        }
-      });
+    winnow::WithThreadLimit([&] { MeasureCellBounds(unknown, origins); });
   }
   catch (const std::exception&) // NOLINT(bugprone-empty-catch): VTK then finds them.
   {

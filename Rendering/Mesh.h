@@ -15,10 +15,11 @@ namespace vtkwinnow
 struct Contexts
 {
   /// Starts no GPU: one that no filter has used holds no surface.
-  Contexts();
+  explicit Contexts(const std::vector<vtkPolyData*>& blocks);
 
   winnow::Context Host{ winnow::Location::Host };
   std::optional<winnow::Context> Device;
+  const char* WhyOnHost = "the surface is not on the device";
 };
 
 class Mesh

@@ -3,6 +3,7 @@
 #include <winnow/HostParallel.h>
 
 #include <vtkCellData.h>
+#include <vtkIdTypeArray.h>
 #include <vtkOpenGLCellToVTKCellMap.h>
 #include <vtkOpenGLIndexBufferObject.h>
 #include <vtkOpenGLPolyDataMapper.h>
@@ -11,10 +12,11 @@
 #include <vtkProperty.h>
 
 #include <algorithm>
-#include <atomic>
+#include <mutex>
 #include <unordered_set>
+#include <utility>
 
-using winnow::Filling, winnow::Id;
+using winnow::Filling, winnow::Id, winnow::Span;
 
 namespace vtkwinnow
 {
@@ -35,19 +37,52 @@ void Require(bool holds, const char* reason)
   }
 }
 
-bool HasSizeOutside(const winnow::IdLists& lists, Id least, Id most)
+/// From the first polygon that is too large for a fan to the last.
+Span FindClipped(const winnow::IdLists& polygons)
 {
-  std::atomic<bool> found{ false };
-  winnow::ForEachIndex(lists.Size > 0 ? std::min<Id>(lists.Count, 1) : lists.Count,
-    [&](Id list)
+  const char* tooSmall = "a polygon has fewer than three corners";
+  if (polygons.Size > 0)
+  {
+    Require(polygons.Size >= 3, tooSmall);
+    return { 0, polygons.Size > LargestFan ? polygons.Count : 0 };
+  }
+  Span all{ polygons.Count, 0 };
+  std::mutex mutex;
+  winnow::ForEachSpan(polygons.Count, winnow::LightGrain,
+    [&](Span span)
     {
-      if (const Id size = lists.OffsetOf(list + 1) - lists.OffsetOf(list);
-        size < least || size > most)
+      Span own{ polygons.Count, 0 };
+      Id begin = polygons.OffsetOf(span.Begin);
+      for (Id polygon = span.Begin; polygon < span.End; ++polygon)
       {
-        found.store(true, std::memory_order_relaxed);
+        const Id end = polygons.OffsetOf(polygon + 1);
+        const Id size = end - std::exchange(begin, end);
+        Require(size >= 3, tooSmall);
+        if (size > LargestFan)
+        {
+          own = { std::min(own.Begin, polygon), polygon + 1 };
+        }
       }
+      const std::lock_guard lock(mutex);
+      all = { std::min(all.Begin, own.Begin), std::max(all.End, own.End) };
     });
-  return found;
+  return all.End > 0 ? all : Span{};
+}
+
+vtkSmartPointer<vtkCellArray> CopyPolygons(const winnow::IdLists& polygons)
+{
+  const vtkNew<vtkIdTypeArray> offsets;
+  const vtkNew<vtkIdTypeArray> ids;
+  Require(
+    offsets->SetNumberOfValues(polygons.Count + 1) && ids->SetNumberOfValues(polygons.Ids.Tuples),
+    "there is no memory for the polygons");
+  winnow::ForEachIndex(
+    polygons.Count + 1, [&](Id list) { offsets->SetValue(list, polygons.OffsetOf(list)); });
+  winnow::ForEachIndex(
+    polygons.Ids.Tuples, [&](Id entry) { ids->SetValue(entry, polygons.Ids.IdAt(entry)); });
+  auto cells = vtkSmartPointer<vtkCellArray>::New();
+  cells->SetData(offsets.Get(), ids.Get());
+  return cells;
 }
 
 /// The same arrays in the same order and roles, each with `tuples` times its first tuple.
@@ -186,15 +221,19 @@ Pieces::Pieces(Contexts& contexts, const std::vector<Slot>& slots, const Origins
 
     Piece& piece = this->All.emplace_back(Piece{ slot, real, Mesh(contexts, real, origins) });
     const winnow::IdLists& polygons = piece.Arrays.Polygons;
-    piece.IsClipped = HasSizeOutside(polygons, 3, LargestFan);
-    Require(!piece.IsClipped || !HasSizeOutside(polygons, 3, INT64_MAX),
-      "a polygon has fewer than three corners");
+    piece.Clipped = FindClipped(polygons);
     piece.Points = { points, points + real->GetNumberOfPoints() };
     piece.Triangles = { triangles, triangles + polygons.Ids.Tuples - 2 * polygons.Count };
     points = piece.Points.End;
     triangles = piece.Triangles.End;
-    piece.StandIn = StandInFor(real);
-    this->ByData[real] = this->ByData[piece.StandIn] = &piece;
+  }
+  // The points remember their bounds, which small blocks find sooner side by side.
+  winnow::ForEachToTheEnd(
+    this->Count(), [this](Id piece) { this->All[piece].Real->GetPoints()->ComputeBounds(); });
+  for (Piece& piece : this->All)
+  {
+    piece.StandIn = StandInFor(piece.Real);
+    this->ByData[piece.Real] = this->ByData[piece.StandIn] = &piece;
   }
   Require(triangles > 0, "there are no polygons");
   Require(std::max(points, 3 * triangles) <= INT32_MAX, "there are too many polygons");
@@ -240,7 +279,7 @@ void Pieces::RequireColoursOn(bool points, bool cells) const
 }
 
 template <typename Make>
-Contents Pieces::Gather(winnow::Span Piece::* items, Id itemBytes, const Make& make)
+Contents Pieces::Gather(Span Piece::* items, Id itemBytes, const Make& make)
 {
   Contents contents{ (this->All.back().*items).End * itemBytes, {} };
   for (Piece& piece : this->All)
@@ -252,27 +291,40 @@ Contents Pieces::Gather(winnow::Span Piece::* items, Id itemBytes, const Make& m
 
 std::pair<Contents, Contents> Pieces::Triangles(bool withSides)
 {
-  std::unordered_map<const Piece*, std::vector<unsigned char>> clippedSides;
-  Contents indices = this->Gather(&Piece::Triangles, 3 * sizeof(unsigned),
-    [&](Piece& piece)
-    {
-      if (!piece.IsClipped)
-      {
-        return Filling{ Filling::Triangles, {}, piece.Arrays.Polygons, piece.Points.Begin };
-      }
-      std::vector<unsigned> corners;
-      vtkOpenGLIndexBufferObject::AppendTriangleIndexBuffer(corners, piece.Real->GetPolys(),
-        piece.Real->GetPoints(), piece.Points.Begin, withSides ? &clippedSides[&piece] : nullptr,
-        nullptr);
-      return BytesOf(std::move(corners), 3 * piece.Triangles.Size());
-    });
-  const auto sidesOf = [&](Piece& piece)
+  constexpr Id triangleBytes = 3 * sizeof(unsigned);
+  Contents indices = this->Gather(&Piece::Triangles, triangleBytes, [](Piece& piece)
+    { return Filling{ Filling::Triangles, {}, piece.Arrays.Polygons, piece.Points.Begin }; });
+  Contents sides;
+  if (withSides)
   {
-    return piece.IsClipped ? BytesOf(std::move(clippedSides[&piece]), piece.Triangles.Size())
-                           : Filling{ Filling::Sides, {}, piece.Arrays.Polygons };
-  };
-  return { std::move(indices),
-    withSides ? this->Gather(&Piece::Triangles, 1, sidesOf) : Contents{} };
+    sides = this->Gather(&Piece::Triangles, 1,
+      [](Piece& piece) { return Filling{ Filling::Sides, {}, piece.Arrays.Polygons }; });
+  }
+  for (const Piece& piece : this->All)
+  {
+    if (piece.Clipped.Size() == 0)
+    {
+      continue;
+    }
+    const winnow::IdLists& polygons = piece.Arrays.Polygons;
+    const auto firstOf = [&](Id polygon)
+    { return piece.Triangles.Begin + polygons.OffsetOf(polygon) - 2 * polygon; };
+    const Span triangles{ firstOf(piece.Clipped.Begin), firstOf(piece.Clipped.End) };
+    const vtkSmartPointer<vtkCellArray> cells = piece.Clipped.Size() < polygons.Count
+      ? CopyPolygons(polygons.Slice(piece.Clipped))
+      : vtkSmartPointer(piece.Real->GetPolys());
+    std::vector<unsigned> corners;
+    std::vector<unsigned char> outer;
+    vtkOpenGLIndexBufferObject::AppendTriangleIndexBuffer(corners, cells, piece.Real->GetPoints(),
+      piece.Points.Begin, withSides ? &outer : nullptr, nullptr);
+    indices.Patches.emplace_back(
+      BytesOf(std::move(corners), 3 * triangles.Size()), triangles.Begin * triangleBytes);
+    if (withSides)
+    {
+      sides.Patches.emplace_back(BytesOf(std::move(outer), triangles.Size()), triangles.Begin);
+    }
+  }
+  return { std::move(indices), std::move(sides) };
 }
 
 Contents Pieces::Attribute(

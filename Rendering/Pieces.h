@@ -37,8 +37,8 @@ public:
     vtkSmartPointer<vtkPolyData> StandIn{};
     winnow::Span Points{};
     winnow::Span Triangles{};
-    /// Its triangles are not all fans.
-    bool IsClipped = false;
+    /// The polygons from the first to the last whose triangles are no fan.
+    winnow::Span Clipped{};
     std::optional<winnow::Filling> Colours{};
     bool HasCellColours = false;
   };

@@ -18,6 +18,7 @@
 #include <vtkProperty.h>
 #include <vtkRenderer.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace vtkwinnow
@@ -190,13 +191,17 @@ private:
   Report BuildQuickly(vtkRenderer* renderer, vtkActor* actor)
   {
     this->Own.Begin(vtkOpenGLRenderWindow::SafeDownCast(renderer->GetRenderWindow()));
-    Contexts contexts;
+    const std::vector<Slot> slots = this->GetSlots();
+    std::vector<vtkPolyData*> blocks(slots.size());
+    std::transform(
+      slots.begin(), slots.end(), blocks.begin(), [](const Slot& slot) { return *slot.Data; });
+    Contexts contexts(blocks);
     const Origins* origins = this->GetOrigins();
     if (contexts.Device && origins && !origins->ByPolygons.empty())
     {
       winnow::DoubtCopies();
     }
-    Pieces pieces(contexts, this->GetSlots(), origins);
+    Pieces pieces(contexts, slots, origins);
 
     this->HasStandIns = true;
     this->Withdraw();

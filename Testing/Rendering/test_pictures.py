@@ -23,6 +23,7 @@ from vtkmodules import vtkRenderingCore as rendering
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
 from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
+from vtkwinnow import vtkWinnowContour, vtkWinnowRuntime, vtkWinnowThreshold
 
 both_mappers = pytest.mark.parametrize("kinds", [PLAIN, COMPOSITE], ids=["plain", "composite"])
 
@@ -81,6 +82,61 @@ def test_a_drag_on_the_device_and_an_announced_write(stage, device, kinds):
     vtk_to_numpy(colours)[:] = 0.1
     colours.Modified()
     stage.assert_alike(ours, theirs, "Host")
+
+
+@both_mappers
+@pytest.mark.parametrize("cut", ["contour", "threshold"])
+def test_a_cut_is_drawn_from_the_device_with_no_upload(stage, device, kinds, cut):
+    image = vtkRTAnalyticSource()
+    image.SetWholeExtent(*[-20, 20] * 3)
+    image.Update()
+    image.GetOutput().GetPointData().GetScalars().SetName("f")
+    if cut == "contour":
+        algorithm = vtkWinnowContour()
+        algorithm.SetContourValues([150])
+        algorithm.ComputeNormalsOn()
+    else:
+        algorithm = vtkWinnowThreshold()
+        algorithm.SetLowerThreshold(150)
+        algorithm.SetOutputMode(vtkWinnowThreshold.OUTPUT_SURFACE)
+        algorithm.CutCellsOn()
+    algorithm.SetInputDataObject(image.GetOutput())
+    algorithm.SetInputArrayToProcess(0, 0, 0, POINTS, "f")
+    algorithm.SetBackend(device)
+    algorithm.KeepOnDeviceOn()
+    algorithm.Update()
+    surface = algorithm.GetOutputDataObject(0)
+    actors = pair(stage, kinds, surface)
+    for actor in actors:
+        actor.GetMapper().SetScalarRange(100, 250)
+    before = vtkWinnowRuntime.GetBytesUploaded()
+    stage.assert_alike(*actors, "Device")
+    # The palette goes up, and from VTK 9.7 the triangles of the cut threshold's outer faces.
+    most = 2048 if cut == "contour" else 2 * surface.GetNumberOfCells()
+    assert vtkWinnowRuntime.GetBytesUploaded() - before < most
+
+
+@pytest.mark.parametrize("count, path", [(15, "Device"), (16, "Host")])
+def test_many_small_blocks_are_filled_on_the_host(stage, device, count, path):
+    # Apart, since the mappers may draw them in different orders.
+    origins = [(1.5 * x, 1.5 * y, 0) for x in range(4) for y in range(4)]
+    parts = [sheet(np.random.default_rng(i), origin=origins[i]) for i in range(count)]
+    algorithm = threshold(blocks_of(parts), device)
+    ours, theirs = pair(stage, COMPOSITE, algorithm.GetOutputDataObject(0))
+    stage.assert_alike(ours, theirs, path)
+    assert ("small blocks" in ours.GetMapper().GetLastReason()) == (path == "Host")
+
+
+@both_mappers
+@pytest.mark.parametrize("edges", [False, True])
+def test_a_few_concave_polygons_among_quads(stage, kinds, edges):
+    data = sheet(np.random.default_rng(7), side=7, shapes=["quad"] * 9 + ["hexagon"])
+    sizes = np.diff(vtk_to_numpy(data.GetPolys().GetOffsetsArray()))
+    assert sizes[0] == sizes[-1] == 4 and (sizes == 6).sum() > 1
+    actors = pair(stage, kinds, data, CELLS)
+    for actor in actors:
+        actor.GetProperty().SetEdgeVisibility(edges)
+    stage.assert_alike(*actors, "Host")
 
 
 @both_mappers
