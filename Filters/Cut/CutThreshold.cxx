@@ -163,7 +163,9 @@ void MapCutSurfaces(
     winnow::ClipJob job = ReadClipJob(block, cut, request);
     SurfaceRequest surface;
     surface.Keeps = CanBeCut(job);
-    if (job.Bands.size() > 1 || job.Others)
+    // The caps of equal bounds would lie on each other, with nothing between them.
+    const winnow::Between& bounds = job.Bands.front().Bounds;
+    if (job.Bands.size() > 1 || job.Others || bounds.Lower == bounds.Upper)
     {
       // The input's faces just show the walls. Those are between the cells that the bounds decide.
       surface.PassesWhole = !pieces.OfLeaves()[block.Index].Data;

@@ -151,6 +151,59 @@ def test_a_clip_and_its_inverse_add_up_to_the_whole(winnow, draw):
 
 
 @seeded
+def test_no_piece_of_a_convex_cell_is_inside_out(winnow, draw):
+    data, sides = any_box(draw)
+    count = data.GetNumberOfPoints()
+    # Crossings anywhere, close to the corners, or on them.
+    gaps = draw.choice(
+        [draw.bulk.rand(count), 10 ** draw.bulk.uniform(-4, 0, count), draw.bulk.randint(0, 3, count)]
+    )
+    with_field(data, gaps * draw.bulk.choice([-1.0, 1.0], count))
+    parts = [winnow.run("Clip", data, Value=0, Invert=side, **F) for side in (False, True)]
+    assert sum(abs(sizes(part)[3]).sum() for part in parts) == exactly(sides.prod())
+
+
+@pytest.mark.parametrize("seed", [8, 9])
+@pytest.mark.parametrize("side", [2, 9])
+def test_the_clips_of_a_random_image_add_up_without_signs(winnow, side, seed):
+    data = with_field(create.image((side,) * 3), np.random.default_rng(seed).random(side**3))
+    parts = [winnow.run("Clip", data, Value=0.5, Invert=each, **F) for each in (False, True)]
+    volumes = np.concatenate([sizes(part)[3] for part in parts])
+    assert volumes.min() > 0 and volumes.sum() == exactly((side - 1) ** 3)
+
+
+@seeded
+def test_the_two_sides_of_a_cut_meet_without_walls(winnow, draw):
+    data, sides = any_box(draw)
+    with_field(data, draw.bulk.rand(data.GetNumberOfPoints()))
+    # No cell has any volume at a single value, so all is beyond it.
+    value = draw.uniform(0.3, 0.7)
+    options = CUT | between(value, value)
+    faces = winnow.run("Threshold", data, OutputMode=SURFACE, Invert=True, **options)
+    assert size(faces, 2) == exactly(2 * sides @ np.roll(sides, 1))
+    assert size(winnow.run("Threshold", data, Invert=True, **options), 3) == exactly(sides.prod())
+    assert is_empty(winnow.run("Threshold", data, **options))
+
+
+@pytest.mark.parametrize(
+    ("along", "value", "within", "beyond"),
+    [
+        ([0, 1, 2, 3, 4], 2, 0, 96),
+        ([0, 1, 2, 3, 4], 2.3, 0, 96),
+        ([0, 1, 2, 3, 4], 0, 0, 96),
+        ([0, 1, 2, 1, 0], 2, 0, 96),
+        ([0, 1, 2, 2, 3], 2, 48, 112),
+    ],
+)
+def test_equal_bounds_give_the_surface_of_the_cut_cells(winnow, along, value, within, beyond):
+    data = with_field(create.image((5, 5, 5)), np.tile(along, 25))
+    for invert, area in (False, within), (True, beyond):
+        options = CUT | between(value, value) | {"OutputMode": SURFACE, "Invert": invert}
+        faces = winnow.run("Threshold", data, **options)
+        assert size(faces, 2) == exactly(area) if area else is_empty(faces)
+
+
+@seeded
 def test_contours_are_closed_and_face_the_lower_values(winnow, draw):
     data, sides = noisy_box(draw)
     xyz, values = places(data), np.array(look(data).point("f"))

@@ -184,28 +184,50 @@ void AppendList(const Polygon& list, std::size_t itemSize, Polygon& bytes)
   bytes.insert(bytes.end(), list.begin(), list.end());
 }
 
-void AppendPieces(Polygons faces, Polygon& bytes)
+void AppendPiece(const Polygon& vertices, CellType type, const Polygons& faces, Polygon& bytes)
 {
-  const std::size_t count = bytes.size();
-  for (bytes.push_back(0); !faces.empty(); ++bytes[count])
+  AppendList(vertices, 1, bytes);
+  bytes.push_back(static_cast<std::uint8_t>(type));
+  Polygon quads;
+  for (const Polygon& face : faces)
+  {
+    quads.insert(quads.end(), { face[0], face[1], face[2], face.back() });
+  }
+  AppendList(quads, 4, bytes);
+}
+
+/// `rim` has the vertices of the loops that get a hub, if any do.
+void AppendPieces(Polygons faces, const Polygon& rim, Polygon& bytes)
+{
+  const auto isOnRim = [&](int vertex) { return Holds(rim, vertex); };
+  Polygons aboutHub;
+  Polygon others;
+  std::uint8_t count = rim.empty() ? 0 : 1;
+  while (!faces.empty())
   {
     Polygon vertices;
     const Polygons piece = TakePiece(faces, vertices);
+    if (std::any_of(vertices.begin(), vertices.end(), isOnRim))
+    {
+      std::copy_if(piece.begin(), piece.end(), std::back_inserter(aboutHub),
+        [&](const Polygon& face) { return !std::all_of(face.begin(), face.end(), isOnRim); });
+      continue;
+    }
     CellType found = CellType::Empty;
     for (const CellType type :
       { CellType::Tetrahedron, CellType::Pyramid, CellType::Wedge, CellType::Hexahedron })
     {
       found = Recognise(type, piece, vertices) ? type : found;
     }
-    AppendList(vertices, 1, bytes);
-    bytes.push_back(static_cast<std::uint8_t>(found));
-    Polygon quads;
-    for (const Polygon& face : piece)
-    {
-      quads.insert(quads.end(), { face[0], face[1], face[2], face.back() });
-    }
-    AppendList(quads, 4, bytes);
+    AppendPiece(vertices, found, piece, others);
+    ++count;
   }
+  bytes.push_back(count);
+  if (!rim.empty())
+  {
+    AppendPiece(rim, AboutHub, aboutHub, bytes);
+  }
+  bytes.insert(bytes.end(), others.begin(), others.end());
 }
 
 void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, Polygon& bytes)
@@ -231,10 +253,24 @@ void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, Polygon& 
   starts[0] = static_cast<std::int32_t>(bytes.size());
   AppendList(edges, 1, bytes);
   AppendList(triangles, 3, bytes);
+  Polygon rim;
+  for (const Polygon& loop : loops)
+  {
+    if (loop.size() > 4)
+    {
+      rim.insert(rim.end(), loop.begin(), loop.end());
+    }
+  }
   for (const int side : { 1, 2 })
   {
-    starts[side] = static_cast<std::int32_t>(bytes.size());
-    AppendPieces(FacesOnSide(solid, loops, side == 1), bytes);
+    const Polygons onSide = FacesOnSide(solid, loops, side == 1);
+    starts[side] = starts[side + 2] = static_cast<std::int32_t>(bytes.size());
+    AppendPieces(onSide, {}, bytes);
+    if (!rim.empty())
+    {
+      starts[side + 2] = static_cast<std::int32_t>(bytes.size());
+      AppendPieces(onSide, rim, bytes);
+    }
   }
 }
 
@@ -249,7 +285,7 @@ Array OwningArray(std::vector<T> values)
 
 CaseTables MakeCaseTables(int mostCorners)
 {
-  std::vector<std::int32_t> starts(std::size_t{ 6 } << mostCorners);
+  std::vector<std::int32_t> starts(std::size_t{ PartsOfCase } * 2 << mostCorners);
   Polygon bytes;
   constexpr int lastPrism = 16;
   for (int number = static_cast<int>(CellType::Tetrahedron); number <= lastPrism; ++number)
@@ -262,7 +298,7 @@ CaseTables MakeCaseTables(int mostCorners)
       const Polygons faces = FacesOfType(type);
       for (int bits = 1 << corners; bits < 2 << corners; ++bits)
       {
-        AppendCase(faces, bits, starts.data() + Id{ 3 } * bits, bytes);
+        AppendCase(faces, bits, starts.data() + Id{ PartsOfCase } * bits, bytes);
       }
     }
   }

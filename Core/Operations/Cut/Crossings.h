@@ -12,10 +12,10 @@ constexpr std::int32_t PlainCase = 2 << MostCorners;
 
 struct CasePortal
 {
-  /// Part 0 is the contour, 1 the pieces above and 2 those below.
+  /// Part 0 is the contour, 1 the pieces above and 2 those below; 3 and 4 have hubs.
   WINNOW_HD const std::uint8_t* Of(int bits, int part = 0) const
   {
-    return this->Bytes + this->Starts[3 * (bits & (PlainCase - 1)) + part];
+    return this->Bytes + this->Starts[PartsOfCase * (bits & (PlainCase - 1)) + part];
   }
 
   const std::int32_t* Starts;

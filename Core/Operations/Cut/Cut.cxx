@@ -199,6 +199,16 @@ private:
     const bool isLast = &bound == &this->Bounds.back();
     const Side kept = bound.At.IsStrict == this->Job.Invert ? Side::Above : Side::Below;
     this->Pass.Of = this->Fields[bound.Band];
+    // If the band is a single value: 1 for each point above it, and else 0.
+    Array beyond;
+    if (!isLast && this->Pass.Of.Values && (&bound)[1].Band == bound.Band &&
+      (&bound)[1].At.Value == bound.At.Value)
+    {
+      const CutMesh& mesh = this->Pass.Mesh;
+      beyond = FlagsToGhosts(this->Work,
+        FlagWithin(this->Work, mesh, this->Pass.Of, { -HUGE_VAL, bound.At.Value }),
+        mesh.Cells.PointCount(), {}, 1);
+    }
     const GatherMap cells = this->CutAt(bound.At, splits ? Side::Both : kept,
       isLast ? this->Job.Mesh.PointType : ValueType::Float64, &bound.AboveCount);
     // Later passes decide on doubles, whatever the arrays' own types.
@@ -206,7 +216,17 @@ private:
       ++band)
     {
       Field& field = this->Fields[band];
-      if (field.Values)
+      if (beyond && band == bound.Band)
+      {
+        // A blend would miss the value by its rounding, and leave slivers between the two cuts.
+        // So each crossing takes the 0 of its lower end.
+        BlendMap map = this->Result.Blends.back();
+        map.Weights = CombineFlags(this->Work, map.Weights.Tuples * WordBits, Logic::None);
+        map.Weights.Type = ValueType::Float64;
+        field = { BlendOnce(this->Work, beyond, map, ValueType::Float64, false) };
+        (&bound)[1].At.Value = 0;
+      }
+      else if (field.Values)
       {
         field = { BlendOnce(this->Work, field.Values, this->Result.Blends.back(),
           ValueType::Float64, field.Magnitude) };

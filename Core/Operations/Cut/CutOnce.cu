@@ -196,12 +196,17 @@ private:
     const bool areFacets = !batch.Ids;
     const CutCells cells(
       context, areFacets ? this->Pass.Extra.Cells : this->Cells, this->Pass.Mesh.MirroredWedges);
+    const Field& field = this->Pass.Of;
+    // The cut cells above the level are the second batch, and the first that has means.
+    const bool sharesHubs = this->Pass.Gives == PassResult::Both && &batch == &this->Batches.back();
     const CutBatch run{ batch.Does, batch.Reverses != cells.IsMirrored, cells,
       { context, this->Cells, batch.Lower ? *batch.Lower : Crossings{}, true },
       { context, this->Cells, batch.Upper ? *batch.Upper : Crossings{}, false }, !batch.Lower,
       this->GetTables(), { context, areFacets ? this->Pass.Extra.Sources : batch.Ids },
       this->ItemsOf(batch), ReaderOf<std::int32_t>(context, batch.Cases), areFacets,
-      ReaderOf<Word>(context, areFacets ? this->Pass.Present : Array{}), context.GetErrorSink() };
+      ReaderOf<Word>(context, areFacets ? this->Pass.Present : Array{}), context.GetErrorSink(),
+      !field.Values && field.Distance.Is == Shape::Kind::Plane,
+      sharesHubs ? this->Batches[1].Counts[Tally::Means].Data<Id>() : nullptr };
     if (!this->Cells.Faces &&
       (batch.Does == CutTask::Caps || (batch.Does == CutTask::Contour && this->Size == 3)))
     {

@@ -38,6 +38,10 @@ struct CutBatch
   /// Optional, for facets: flags for the cells that count.
   ReadPortal<Word> Present;
   ErrorSink Errors;
+  /// A plane's caps are flat, and need no hubs.
+  bool IsPlane;
+  /// Optional: each item's first mean on the other side, which has made the hubs of both.
+  const Id* Hubs;
 };
 
 /// The Namer of Walks.h.
@@ -339,27 +343,67 @@ struct Cutter
     return size < 3 || isFolded ? 0 : size;
   }
 
-  /// A piece that is no plain solid becomes a cone on each of its faces, about its middle.
+  WINNOW_HD static bool IsAboutHub(const std::uint8_t* piece)
+  {
+    return static_cast<CellType>(piece[piece[0] + 1]) == AboutHub;
+  }
+
+  WINNOW_HD static bool HasSoundFaces(const Word* vertices, const std::uint8_t* piece, int least)
+  {
+    const std::uint8_t* faces = piece + piece[0] + 2;
+    Word corners[4];
+    for (Id face = 0; face < faces[0] && least > 0; ++face)
+    {
+      least -= ReadFace(vertices, faces + 1 + 4 * face, corners) > 0 ? 1 : 0;
+    }
+    return least == 0;
+  }
+
+  /// Corners at the level can shrink a loop to a triangle, which is flat. Both sides must agree.
+  WINNOW_HD bool KeepsHub(const Word* vertices, int bits) const
+  {
+    const std::uint8_t* above = this->Batch.Tables.Of(bits, 3);
+    if (*above++ == 0 || !IsAboutHub(above))
+    {
+      return false;
+    }
+    int different = 0;
+    for (int one = 1; one <= above[0]; ++one)
+    {
+      int first = 1;
+      while (vertices[above[first]] != vertices[above[one]])
+      {
+        ++first;
+      }
+      different += first == one ? 1 : 0;
+    }
+    return different > 3 && HasSoundFaces(vertices, above, 1) &&
+      HasSoundFaces(vertices, this->Batch.Tables.Of(bits, 4) + 1, 1);
+  }
+
+  WINNOW_HD const std::uint8_t* PiecesOf(int bits, bool withHub) const
+  {
+    return this->Batch.Tables.Of(bits, (this->Batch.IsUpper ? 2 : 1) + (withHub ? 2 : 0));
+  }
+
+  /// A piece that is no plain solid becomes a cone on each of its faces, about its middle or hub.
   WINNOW_HD void AddCones(
     const Word* vertices, const std::uint8_t* piece, bool isPlain, CellWriter& output) const
   {
     const std::uint8_t* faces = piece + piece[0] + 2;
     Word corners[4];
-    int sound = isPlain ? 4 : 0;
-    for (Id face = 0; face < faces[0] && sound < 4; ++face)
-    {
-      sound += ReadFace(vertices, faces + 1 + 4 * face, corners) > 0 ? 1 : 0;
-    }
     // Corners at the level can leave it flat.
-    if (sound < 4)
+    if (!isPlain && !IsAboutHub(piece) && !HasSoundFaces(vertices, piece, 4))
     {
       return;
     }
-    for (int vertex = 1; vertex <= piece[0]; ++vertex)
+    const bool isMade = this->Batch.Hubs && IsAboutHub(piece);
+    for (int vertex = 1; vertex <= piece[0] && !isMade; ++vertex)
     {
       output.AddMember(vertices[piece[vertex]]);
     }
-    const Word middle = output.EndMean();
+    const Word middle =
+      isMade ? output.VertexOfMean(this->Batch.Hubs[output.GetItem()]) : output.EndMean();
     for (Id face = 0; face < faces[0]; ++face)
     {
       if (const int size = ReadFace(vertices, faces + 1 + 4 * face, corners))
@@ -386,14 +430,15 @@ struct Cutter
     {
       output.Keep(cell.Corners[LowestBit(kept)]);
     }
-    const std::uint8_t* piece = this->Batch.Tables.Of(bits, isUpper ? 2 : 1);
+    const std::uint8_t* piece = this->PiecesOf(bits, !this->Batch.IsPlane);
     for (int left = *piece++; left > 0; --left, piece = PieceAfter(piece))
     {
       const std::uint8_t* faces = piece + piece[0] + 2;
-      const bool isCones = static_cast<CellType>(faces[-1]) == CellType::Empty;
+      const bool isCones = static_cast<CellType>(faces[-1]) == CellType::Empty || IsAboutHub(piece);
+      const bool hasMean = isCones && !(this->Batch.Hubs && IsAboutHub(piece));
       output.Count(Tally::Cells, isCones ? faces[0] : 1);
-      output.Count(Tally::Means, isCones ? 1 : 0);
-      output.Count(Tally::Members, isCones ? piece[0] : 0);
+      output.Count(Tally::Means, hasMean ? 1 : 0);
+      output.Count(Tally::Members, hasMean ? piece[0] : 0);
       output.Count(Tally::Corners, isCones ? 0 : piece[0]);
       for (Id face = 0; isCones && face < faces[0]; ++face)
       {
@@ -418,12 +463,13 @@ struct Cutter
     }
     LevelNamer{ level, batch.IsUpper, output }.OnEdges(
       cell, batch.Tables.Of(bits), vertices + MostCorners);
-    const std::uint8_t* piece = batch.Tables.Of(bits, batch.IsUpper ? 2 : 1);
+    const std::uint8_t* piece =
+      this->PiecesOf(bits, !batch.IsPlane && (bits > PlainCase || this->KeepsHub(vertices, bits)));
     for (int left = *piece++; left > 0; --left, piece = PieceAfter(piece))
     {
       const int size = piece[0];
       const auto type = static_cast<CellType>(piece[size + 1]);
-      bool isPlain = type != CellType::Empty;
+      bool isPlain = type != CellType::Empty && type != AboutHub;
       for (int one = 2; one <= size && isPlain && bits < PlainCase; ++one)
       {
         for (int other = 1; other < one; ++other)

@@ -201,8 +201,13 @@ public:
     {
       output.Members.End(mean, this->At.Of[Tally::Members]);
     }
-    return output.PointCount + output.FirstMean - output.KeptCount + mean;
+    return this->VertexOfMean(mean);
   }
+  WINNOW_HD Word VertexOfMean(Id mean) const
+  {
+    return this->Output.PointCount + this->Output.FirstMean - this->Output.KeptCount + mean;
+  }
+  WINNOW_HD Id GetItem() const { return this->Item; }
 
 private:
   WINNOW_HD void Add(const NewLists& lists, Tally::Kind kind, Word vertex)
