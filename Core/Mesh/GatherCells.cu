@@ -27,6 +27,12 @@ IdLists Compiled::GatherLists(
   }
   gathered.Ids = Array::Allocate(context, IdTypeFor(ids.Count), total);
   const IdListPortal output(context, gathered);
+  if (lists.Size > 0 && map.IsIdentity() && ids.IsIdentity())
+  {
+    Schedule(
+      context, total, [=] WINNOW_HD(Id entry) { output.Ids.Set(entry, input.Ids.Get(entry)); });
+    return gathered;
+  }
   const MapPortal renumbered(context, ids);
   ForEachMapped(context, map,
     [=] WINNOW_HD(Id from, Id to)

@@ -218,7 +218,7 @@ private:
         names.insert(names.end(), this->Names.begin() + starts[0], this->Names.begin() + starts[1]);
       }
       const auto count = static_cast<Id>(names.size());
-      const int bits = BitWidth(count) + 1;
+      const int bits = BitWidth(count) + (count < 4 * FacesInBin ? 2 : 1);
       table.assign(std::size_t{ 1 } << bits, 0);
       groups.resize(std::max<Id>(groups.size(), count + 1));
       const Id last = Group(faces, names.data(), count, table.data(), bits, groups.data());
@@ -233,14 +233,22 @@ private:
   static Id Group(const Faces& faces, const Index* names, Id count, Index* table, int bits,
     FaceGroup<Index>* groups)
   {
+    // The faces are read first, so that a collision in the table does not hold up their loads.
+    // They wait in the groups' own array, ahead of the last group.
     constexpr Id ahead = 32;
-    Index last = 0;
     for (Id place = 0; place < count; ++place)
     {
       faces.Prefetch(names[std::min(place + ahead, count - 1)]);
+      const FaceSignature face = faces.SignatureOf(names[place]);
+      groups[place + 1].Signature = face;
+      groups[place + 1].First = static_cast<Index>(face.Hash(0) >> (WordBits - bits));
+    }
+    Index last = 0;
+    for (Id place = 0; place < count; ++place)
+    {
       const Index name = names[place];
-      const FaceSignature face = faces.SignatureOf(name);
-      Word slot = face.Hash(0) >> (WordBits - bits);
+      const FaceSignature face = groups[place + 1].Signature;
+      Word slot = groups[place + 1].First;
       while (table[slot] != 0 && !(groups[table[slot]].Signature == face))
       {
         slot = (slot + 1) & LowBits(bits);

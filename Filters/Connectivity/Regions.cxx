@@ -11,10 +11,13 @@
 #include "RegionPieces.h"
 #include "Seeds.h"
 
+#include <winnow/HostParallel.h>
 #include <winnow/Transfer.h>
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
+
+#include <atomic>
 
 using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Numbering, winnow::RegionPiece,
   winnow::Rule;
@@ -118,20 +121,68 @@ void LabelRegions(Block& block, const winnow::Components& found, const Numbering
   }
 }
 
+/// A plain copy on the host, if all cells and all points stay. `firstCells` then has FirstUsers.
+std::optional<winnow::Extraction> CopyWhole(
+  Block& block, winnow::CellSet cells, const Array& flags, Array& firstCells)
+{
+  // Cells that are to stay on the device are copied there.
+  if (cells.Lattice || cells.Count() == 0 || cells.Corners.IsOnDevice() ||
+    (block.CachesOutput() && !block.Context.SharesHostMemory()))
+  {
+    return std::nullopt;
+  }
+  winnow::Context host(winnow::Location::Host);
+  const GatherMap all = Compact(host, flags, cells.Count());
+  if (!all.IsIdentity())
+  {
+    return std::nullopt;
+  }
+  winnow::Context& context = block.Context;
+  cells.Corners = CheckOffsetsOnce(context, cells.Corners);
+  // FindComponents has checked them.
+  cells.Corners.HasCheckedIds = true;
+  const Array users = Download(context, FirstUsers(context, Upload(context, cells.Corners)));
+  std::atomic<bool> hasUnused{ false };
+  winnow::ForEachSpan(users.Tuples, winnow::LightGrain,
+    [&, first = users.Data<Id>()](winnow::Span span)
+    {
+      if (std::find(first + span.Begin, first + span.End, all.Count) != first + span.End)
+      {
+        hasUnused = true;
+      }
+    });
+  if (hasUnused)
+  {
+    return std::nullopt;
+  }
+  firstCells = users;
+  const GatherMap points = GatherMap::Identity(cells.PointCount());
+  const winnow::IdLists corners = GatherLists(host, Upload(host, cells.Corners), all, points);
+  return winnow::Extraction{ all, points,
+    GatherCells(host, cells, all, DownloadNarrow(host, corners), {}) };
+}
+
 void ExtractRegions(Block& block, const winnow::Components& found, const Numbering& numbering,
   const RegionRequest& request, const Pieces& shared)
 {
   winnow::Context& context = block.Context;
   const winnow::CellSet cells = ReadCells(block);
-  const Rule rule = Rule::Flagged(FlagKept(found, numbering));
+  const Array flags = FlagKept(found, numbering);
+  Array firstCells;
   // As stock's, the output shares nothing with the input.
-  winnow::Extraction kept = Download(
-    context, Threshold(context, cells, rule, false), block.CachesOutput() || request.Colors);
+  const std::optional<winnow::Extraction> whole = CopyWhole(block, cells, flags, firstCells);
+  winnow::Extraction kept = whole
+    ? *whole
+    : Download(context, Threshold(context, cells, Rule::Flagged(flags), false),
+        block.CachesOutput() || request.Colors);
   const auto kindCounts =
     cells.IsPolyData ? SortByKind(kept) : std::array<Id, winnow::PolyKindCount>{};
   const winnow::IdLists& corners = kept.NewCells.Corners;
-  const Array firstCells =
-    request.Colors ? Download(context, FirstUsers(context, Upload(context, corners))) : Array{};
+  // Sorting by kind may have put other cells first.
+  if (request.Colors && (!whole || kept.Cells.Ids))
+  {
+    firstCells = Download(context, FirstUsers(context, Upload(context, corners)));
+  }
 
   shared.Align(block);
   BlockWriter output(block);

@@ -57,14 +57,17 @@ struct LatticeExposure
     const bool isLast[] = { at.X == 0, at.X == size.X - 1, at.Y == 0, at.Y == size.Y - 1, at.Z == 0,
       at.Z == size.Z - 1 };
     const Id steps[] = { -1, 1, -size.X, size.X, -size.X * size.Y, size.X * size.Y };
-    for (int number = 0; number < 6; ++number)
+    // With no branch for each side, since a CPU cannot foresee them.
+    Word covered = 0;
+    for (int side = 0; side < 6; ++side)
     {
-      const int side = this->Mirrored && number < 2 ? 1 - number : number;
-      if (isLast[side] ? (this->OpenSides >> side & 1) == 0
-                       : !IsFlagged(this->Present, cell + steps[side]))
-      {
-        visit(number);
-      }
+      const Word beside = IsFlagged(this->Present, cell + (isLast[side] ? 0 : steps[side])) ? 1 : 0;
+      covered |= (isLast[side] ? this->OpenSides >> side & 1 : beside) << side;
+    }
+    covered ^= this->Mirrored ? 3 * ((covered ^ covered >> 1) & 1) : 0;
+    for (Word open = ~covered & LowBits(6); open != 0; open &= open - 1)
+    {
+      visit(LowestBit(open));
     }
   }
   WINNOW_HD CellType TypeOf(Id /*cell*/) const { return this->Type; }

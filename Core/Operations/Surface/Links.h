@@ -54,6 +54,21 @@ public:
     }
   }
 
+  /// Whether it has faces, each paired with one of another present cell. It is true of most cells,
+  /// and takes no branch for each face.
+  WINNOW_HD bool IsEnclosed(Id cell, ReadPortal<Word> present) const
+  {
+    const Span entries = this->Links.Entries(cell);
+    Word enclosed = entries.Size() > 0 ? 1 : 0;
+    for (Id entry = entries.Begin; entry < entries.End; ++entry)
+    {
+      const Id link = this->Links.Ids.Get(entry);
+      const Id other = this->CellOf(link >> 1);
+      enclosed &= ~link & (other != cell ? 1 : 0) & (IsFlagged(present, other) ? 1 : 0);
+    }
+    return enclosed != 0;
+  }
+
   WINNOW_HD Id EntryOf(Id face) const
   {
     return this->Links.Entries(this->CellOf(face)).Begin + this->NumberOf(face);

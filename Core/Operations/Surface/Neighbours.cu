@@ -81,7 +81,6 @@ struct UniformFaceMatcher : FaceMatcher
     : FaceMatcher(any)
     , Ids(cells.Corners.Ids.Data<T>())
     , CellSize(cells.Corners.Size)
-    , FaceCount(links.Size)
     , LinkIds(links.Ids.Data<std::int32_t>())
   {
     for (int entry = 0; entry < 32; ++entry)
@@ -90,7 +89,8 @@ struct UniformFaceMatcher : FaceMatcher
     }
   }
 
-  Id CountOf(Id /*cell*/) const { return this->FaceCount; }
+  static constexpr Id FaceCount = Corners == 3 ? 4 : 6;
+  static Id CountOf(Id /*cell*/) { return FaceCount; }
   static Id NameOf(Id cell, Id number) { return cell << 3 | number; }
   Face FaceOf(Id cell, Id number) const
   {
@@ -106,7 +106,7 @@ struct UniformFaceMatcher : FaceMatcher
   }
   std::int32_t& LinkOf(Id name) const
   {
-    return this->LinkIds[(name >> 3) * this->FaceCount + (name & 7)];
+    return this->LinkIds[(name >> 3) * FaceCount + (name & 7)];
   }
   void Prefetch(Id name) const
   {
@@ -121,7 +121,6 @@ struct UniformFaceMatcher : FaceMatcher
 
   const T* Ids;
   Id CellSize;
-  Id FaceCount;
   std::int32_t* LinkIds;
   std::uint8_t Orders[32] = {};
 };

@@ -29,6 +29,19 @@ struct FaceNames
   IdPortal Numbers;
 };
 
+/// CountEdges, with no loop for a triangle or a quad.
+template <typename Face>
+WINNOW_HD Id CountCorners(const Face& face)
+{
+  if (face.Size != 3 && face.Size != 4)
+  {
+    return CountEdges(face);
+  }
+  const Id ids[] = { face[0], face[1], face[2], face[face.Size - 1] };
+  return Id{ ids[0] != ids[1] } + Id{ ids[1] != ids[2] } + Id{ ids[2] != ids[3] } +
+    Id{ ids[3] != ids[0] };
+}
+
 Boundary AllocateFaces(Context& context, Id count, Id cellCount)
 {
   Boundary boundary;
@@ -106,7 +119,7 @@ Buffer<PolyKind> FindKinds(
     {
       const CellType type = mesh.TypeOf(names.Cells.Get(index));
       const auto dimension = FacesOf(type).Dimension;
-      const bool stays = (dimension < 3 || CountEdges(names.FaceOf(mesh, index)) >= 3) &&
+      const bool stays = (dimension < 3 || CountCorners(names.FaceOf(mesh, index)) >= 3) &&
         (excluded == 0 || twins.Get(excluded + index) >= excluded);
       const PolyKind kind = dimension == 1 ? PolyKind::Line : KindOf(type);
       output.Set(index, stays ? kind : PolyKind::Deleted);
@@ -149,9 +162,8 @@ Boundary SortByKind(Context& context, Boundary boundary, ReadPortal<PolyKind> ki
 }
 
 /// With the input's point ids.
-template <typename Exposure>
-IdLists ListFaces(
-  Context& context, Exposure mesh, const Boundary& boundary, Id pointCount, SurfaceOptions options)
+IdLists ListFaces(Context& context, ListedExposure mesh, const Boundary& boundary, Id pointCount,
+  SurfaceOptions options)
 {
   const FaceNames names(context, boundary);
   const Expansion corners = Expand(context, boundary.Cells.Count,
@@ -159,7 +171,7 @@ IdLists ListFaces(
     {
       const auto face = names.FaceOf(mesh, index);
       const bool isSolid = FacesOf(mesh.TypeOf(names.Cells.Get(index))).Dimension == 3;
-      return isSolid ? CountEdges(face) : face.Size;
+      return isSolid ? CountCorners(face) : face.Size;
     });
   IdLists lists = corners.NewLists(context, pointCount);
   const IdPortal output(context, lists.Ids);
@@ -171,16 +183,66 @@ IdLists ListFaces(
       // As in VTK, which decides how a quad is cut into triangles when it is drawn.
       const bool backwards = table.IsWedge &&
         (table.IsCurved ? options.MirroredQuadraticWedges : options.MirroredWedges);
+      const bool isSolid = table.Dimension == 3;
       Id lowest = 0;
-      for (Id step = 1; step < face.Size; ++step)
+      Id least = isSolid ? face[0] : 0;
+      for (Id step = 1; isSolid && step < face.Size; ++step)
       {
         const Id corner = backwards ? face.Size - step : step;
-        lowest = face[corner] < face[lowest] ? corner : lowest;
+        const Id id = face[corner];
+        lowest = id < least ? corner : lowest;
+        least = Minimum{}(id, least);
       }
-      CornerWalk walk(face, lowest, backwards);
-      for (Id corner = 0; corner < entries.Size(); ++corner)
+      if (entries.Size() < face.Size)
       {
-        output.Set(entries.Begin + corner, table.Dimension == 3 ? walk.Next() : face[corner]);
+        CornerWalk walk(face, lowest, backwards);
+        for (Id entry = entries.Begin; entry < entries.End; ++entry)
+        {
+          output.Set(entry, walk.Next());
+        }
+        return;
+      }
+      // No point is repeated in a row, so each corner's place is known.
+      for (Id corner = 0; corner < face.Size; ++corner)
+      {
+        const Id place = isSolid && backwards ? lowest - corner : corner - lowest;
+        output.Set(entries.Begin + place + (place < 0 ? face.Size : 0), face[corner]);
+      }
+    });
+  return lists;
+}
+
+struct FacesOfBox
+{
+  LatticeFace Faces[6];
+};
+
+/// The faces of any cell of a lattice are those of its first cell, moved.
+IdLists ListFaces(Context& context, const LatticeExposure& mesh, const Boundary& boundary,
+  Id pointCount, const SurfaceOptions& /*options*/)
+{
+  const Lattice grid = mesh.Grid;
+  const bool isSolid = grid.Corners == 8;
+  FacesOfBox firstCell{};
+  for (int number = 0; number < (isSolid ? 6 : 1); ++number)
+  {
+    Id* ids = (firstCell.Faces[number] = mesh.FaceOf(0, number)).Ids;
+    std::rotate(ids, isSolid ? std::min_element(ids, ids + 4) : ids, ids + 4);
+  }
+  const Id count = boundary.Cells.Count;
+  const Id size = firstCell.Faces[0].Size;
+  IdLists lists{ count, size, pointCount,
+    Array::Allocate(context, IdTypeFor(pointCount), count * size), {}, true };
+  const FaceNames names(context, boundary);
+  const IdPortal output(context, lists.Ids);
+  Schedule(context, count,
+    [=] WINNOW_HD(Id index)
+    {
+      const Id first = grid.Points.IndexOf(grid.Cells.PlaceOf(names.Cells.Get(index)));
+      const LatticeFace& face = firstCell.Faces[names.Numbers.Get(index)];
+      for (Id corner = 0; corner < size; ++corner)
+      {
+        output.Set(index * size + corner, first + face[corner]);
       }
     });
   return lists;
@@ -207,7 +269,15 @@ Boundary SurfaceOf(Context& context, Exposure mesh, Array exposed, const CellSet
 {
   Boundary boundary =
     NameFaces(context, mesh, Compact(context, std::exchange(exposed, {}), cells.Count()));
-  boundary = SortByKind(context, boundary, FindKinds(context, mesh, boundary, visibility).Reader());
+  if (cells.Lattice && visibility.Excluded.Count == 0)
+  {
+    boundary.KindCounts[static_cast<int>(KindOf(cells.OnlyType))] = boundary.Cells.Count;
+  }
+  else
+  {
+    boundary =
+      SortByKind(context, boundary, FindKinds(context, mesh, boundary, visibility).Reader());
+  }
   boundary.Corners = ListFaces(context, mesh, boundary, cells.PointCount(), options);
   boundary.Points = options.RemoveUnused ? RemoveUnusedPoints(context, boundary.Corners)
                                          : GatherMap::Identity(cells.PointCount());
@@ -237,7 +307,7 @@ Array FlagExposed(
     [=] WINNOW_HD(Id cell)
     {
       bool exposed = false;
-      if (IsFlagged(shown, cell))
+      if (IsFlagged(shown, cell) && !mesh.Links.IsEnclosed(cell, mesh.Present))
       {
         mesh.ForEachExternal(cell, [&](Id) { exposed = true; });
       }
