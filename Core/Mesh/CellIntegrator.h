@@ -7,6 +7,7 @@
 
 #include <winnow/Interval.h>
 #include <winnow/operations/Measure.h>
+#include <winnow/primitives/Vectorised.h>
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -25,6 +26,17 @@ inline CellGeometry Listed(Context& context, CellGeometry geometry, Id otherByte
   geometry.Cells.Corners = CornersOf(context, geometry.Cells);
   geometry.Cells.Lattice.reset();
   return geometry;
+}
+
+/// Returns work(). The CPU compiles it as one piece, for the widest vectors.
+template <typename Work>
+WINNOW_HD auto InOnePiece(const Work& work)
+{
+#ifdef __CUDACC__
+  return work();
+#else
+  return Vectorised(work);
+#endif
 }
 
 class CellIntegrator
@@ -103,6 +115,73 @@ public:
     }
   }
 
+  /// The commonest cell whose integrals are costly has a short way, with the same results.
+  WINNOW_HD bool IsPlainHexahedron(Id cell) const
+  {
+    return this->TypeOf(cell) == CellType::Hexahedron && this->IsStraight(cell) &&
+      this->Corners.Entries(cell).Size() == 8 && this->LeastDimension <= 3 &&
+      IsFloatingPoint(this->Points.Type) && !this->Points.Columns;
+  }
+
+  /// Integrate, for a degree of up to 2 and up to so many such cells side by side. The last cell
+  /// fills any spare lanes. It calls fill(lane, point, node) and visit(lane, size, node), with all
+  /// parts of the node taken from those of the cell's first point.
+  template <int N, int Width, typename Fill, typename Visit>
+  WINNOW_HD void IntegrateHexahedra(Span cells, const Fill& fill, const Visit& visit) const
+  {
+    using Wide = Node<N * Width>;
+    Wide at[8];
+    const auto readFrom = [&](const auto* coordinates)
+    {
+      for (int lane = 0; lane < Width; ++lane)
+      {
+        const Id first = this->Corners.Entries(Minimum{}(cells.Begin + lane, cells.End - 1)).Begin;
+        for (int corner = 0; corner < 8; ++corner)
+        {
+          const Id point = this->Corners.Ids.Get(first + (HexahedronAsBox >> 4 * corner & 15));
+          const auto* own = coordinates + point * this->Points.Stride;
+          Node<N> node{ { own[0], own[1], own[2] } };
+          fill(lane, point, node);
+          for (int part = 0; part < N; ++part)
+          {
+            at[corner].Part[part * Width + lane] = node.Part[part];
+          }
+        }
+      }
+    };
+    if (this->Points.Type == ValueType::Float32)
+    {
+      readFrom(static_cast<const float*>(this->Points.First));
+    }
+    else
+    {
+      readFrom(static_cast<const double*>(this->Points.First));
+    }
+    const Wide origin = at[0];
+    for (Wide& corner : at)
+    {
+      corner = corner - origin;
+    }
+    OnTrilinear(at, 2,
+      [&](double weight, const Wide& node, const Wide& r, const Wide& s, const Wide& t)
+      {
+#ifndef __CUDACC__
+#pragma GCC unroll 1
+#endif
+        for (int lane = 0; lane < Width; ++lane)
+        {
+          const auto placeOf = [lane](const Wide& wide) -> Position
+          { return { wide.Part[lane], wide.Part[Width + lane], wide.Part[2 * Width + lane] }; };
+          Node<N> own{};
+          for (int part = 0; part < N; ++part)
+          {
+            own.Part[part] = node.Part[part * Width + lane];
+          }
+          visit(lane, weight * Dot(placeOf(r), Cross(placeOf(s), placeOf(t))), own);
+        }
+      });
+  }
+
   WINNOW_OUTLINED Mass Measure(Id cell) const
   {
     const Id first = this->FirstPointOf(cell);
@@ -111,13 +190,29 @@ public:
       return {};
     }
     Mass mass{};
-    this->Integrate<3>(
-      cell, 1, [](Id /*point*/, Node<3>& /*node*/) {},
-      [&](double size, const Node<3>& node)
-      {
-        mass.Size += size;
-        mass.Moment = mass.Moment + size * node.At();
-      });
+    const auto addTo = [](Mass& sum, double size, const Node<3>& node)
+    {
+      sum.Size += size;
+      sum.Moment = sum.Moment + size * node.At();
+    };
+    if (this->IsPlainHexahedron(cell))
+    {
+      mass = InOnePiece(
+        [&]
+        {
+          Mass own{};
+          this->IntegrateHexahedra<3, 1>(
+            { cell, cell + 1 }, [](int /*lane*/, Id /*point*/, Node<3>& /*node*/) {},
+            [&](int /*lane*/, double size, const Node<3>& node) { addTo(own, size, node); });
+          return own;
+        });
+    }
+    else
+    {
+      this->Integrate<3>(
+        cell, 1, [](Id /*point*/, Node<3>& /*node*/) {},
+        [&](double size, const Node<3>& node) { addTo(mass, size, node); });
+    }
     const double size = std::fabs(mass.Size);
     return { size, (mass.Size < 0 ? -1 : 1) * mass.Moment + size * this->PositionOf(first) };
   }
@@ -125,6 +220,8 @@ public:
   IdListPortal Corners;
 
 private:
+  static constexpr std::uint32_t HexahedronAsBox = 0x67542310;
+
   WINNOW_HD const ShapeTable* TableOf(Id cell) const
   {
     const int place = this->ShapeOfCell.size() > 0 ? this->ShapeOfCell.Get(cell) : -1;
@@ -164,7 +261,7 @@ private:
       ListedFace box = all;
       box.Order = linear == CellType::Voxel ? 0
         : linear == CellType::Wedge         ? 0x55432210
-                                            : 0x67542310;
+                                            : HexahedronAsBox;
       T at[8];
       for (int corner = 0; corner < 8; ++corner)
       {

@@ -22,14 +22,30 @@ public:
   WINNOW_HD Id ForEach(Id cell, const Visit& visit) const
   {
     const Span entries = this->Corners.Entries(cell);
-    const Id first =
-      this->IsLattice ? this->Grid.Points.IndexOf(this->Grid.Cells.PlaceOf(cell)) : 0;
+    if (!this->IsLattice)
+    {
+      for (Id entry = entries.Begin; entry < entries.End; ++entry)
+      {
+        visit(this->Corners.Ids.Get(entry));
+      }
+      return entries.Size();
+    }
+    const Id first = this->Grid.Points.IndexOf(this->Grid.Cells.PlaceOf(cell));
     for (Id corner = 0; corner < entries.Size(); ++corner)
     {
-      visit(this->IsLattice ? first + this->Grid.CornerOffset(static_cast<int>(corner))
-                            : this->Corners.Ids.Get(entries.Begin + corner));
+      visit(first + this->Grid.CornerOffset(static_cast<int>(corner)));
     }
     return entries.Size();
+  }
+
+  /// Calls visit(value) for a component at each point, which must be of floats or doubles.
+  template <typename Visit>
+  WINNOW_HD Id ForEachReal(
+    Id cell, const ArrayPortal& reals, int component, const Visit& visit) const
+  {
+    return reals.Type == ValueType::Float32
+      ? this->ForEach(cell, [&](Id point) { visit(reals.Get<float>(point, component)); })
+      : this->ForEach(cell, [&](Id point) { visit(reals.Get<double>(point, component)); });
   }
 
 private:

@@ -21,13 +21,14 @@ struct PointValues
   {
     double sum = 0;
     Interval range;
-    const auto count = static_cast<double>(this->Cells.ForEach(cell,
-      [&](Id point)
-      {
-        const double value = this->Get(point, component);
-        sum += value;
-        range.Add(value);
-      }));
+    const auto add = [&](double value)
+    {
+      sum += value;
+      range.Add(value);
+    };
+    const auto count = static_cast<double>(IsFloatingPoint(this->Values.Type) && !this->Magnitude
+        ? this->Cells.ForEachReal(cell, this->Values, component, add)
+        : this->Cells.ForEach(cell, [&](Id point) { add(this->Get(point, component)); }));
     const double largest = Maximum{}(-range.Lower, range.Upper);
     if (!std::isfinite(largest))
     {

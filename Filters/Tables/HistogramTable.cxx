@@ -71,9 +71,7 @@ void WriteHistogram(vtkTable* table, const winnow::BinTotals& totals, const winn
   AddCount(table, "NonPositiveCount", leftOut[winnow::AsNonPositive]);
   if (!columns.Weighted && !columns.Normalize)
   {
-    const winnow::Array values = winnow::Array::Allocate(winnow::ValueType::Int64, bins.Count);
-    std::copy(counts, leftOut, values.Data<Id>());
-    AddBins<Id>(table, values, totals, bins, columns);
+    AddBins<Id>(table, totals.Counts.Slice({ 0, bins.Count }), totals, bins, columns);
     return;
   }
   long double whole = columns.Normalize ? 0 : 1;

@@ -21,6 +21,21 @@ struct OtsuClass
   long double Moment = 0;
 };
 
+/// Of even bins, in integers, which are several times as fast.
+OtsuClass ClassOfCounts(const Binning& binning, const BinTotals& totals, Span bins)
+{
+  const Id* counts = totals.Counts.Data<Id>();
+  Id height = 0;
+  Id moment = 0;
+  for (Id bin = bins.End - 1; bin >= bins.Begin; --bin)
+  {
+    moment += height;
+    height += counts[bin];
+  }
+  const long double whole = height;
+  return { whole, (whole * bins.Begin + moment) * binning.Width };
+}
+
 long double VarianceBetween(const OtsuClass& below, const OtsuClass& above)
 {
   if (!(below.Height > 0 && above.Height > 0))
@@ -41,16 +56,19 @@ Id OtsuSplit(const Binning& binning, const BinTotals& totals, bool isWeighted)
     return OtsuClass{ height, height * (static_cast<long double>(binning.Center(bin)) - origin) };
   };
   // Of many bins, most stretches need only their sums.
-  constexpr Id stretch = 1024;
+  const Id stretch = binning.Count > 1024 ? 256 : 1024;
   const Id stretches = DivideUp(binning.Count, stretch);
   std::vector<OtsuClass> before(stretches + 1);
   std::vector<OtsuClass> after(stretches + 1);
+  // Far from 0, the rounding of the centres would count.
+  const bool areWhole = !isWeighted && binning.IsLinear && binning.Scale == 1 &&
+    std::fabs(binning.Center(0)) < binning.Width * static_cast<double>(16 * binning.Count);
   std::atomic<bool> hasNegative{ false };
   ForEachSpan(stretches > 1 ? binning.Count : 0, stretch,
     [&](Span bins)
     {
-      OtsuClass sum;
-      for (Id bin = bins.Begin; bin < bins.End; ++bin)
+      OtsuClass sum = areWhole ? ClassOfCounts(binning, totals, bins) : OtsuClass{};
+      for (Id bin = bins.Begin; !areWhole && bin < bins.End; ++bin)
       {
         const OtsuClass own = classOf(bin);
         sum = sum + own;

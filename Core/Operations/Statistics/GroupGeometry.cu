@@ -69,6 +69,7 @@ public:
   LatticeTerms(const Context& context, const CellGeometry& geometry, const SampleSet& cells)
     : Weights(context, cells.Weights)
     , Dimension(ShapeOf(geometry.Cells.OnlyType).Dimension)
+    , IsTurned(geometry.Lattice->Turn)
   {
     const LatticePoints& lattice = *geometry.Lattice;
     for (int axis = 0; axis < 3; ++axis)
@@ -124,7 +125,7 @@ private:
     double Moment;
   };
 
-  WINNOW_APART Stretch StretchOf(Span steps) const
+  WINNOW_OUTLINED Stretch StretchOf(Span steps) const
   {
     const double first = this->EndsOf(0, steps.Begin).Lower;
     const double origin = this->MiddleOf(0, steps.Begin);
@@ -145,6 +146,24 @@ private:
     const Stretch x = this->StretchOf({ at.X, at.X + cells.Size() });
     const Interval box[] = { x.Ends, this->EndsOf(1, at.Y), this->EndsOf(2, at.Z) };
     const double across = this->Widths[1].Get(at.Y) * this->Widths[2].Get(at.Z);
+    if (!this->IsTurned && (row.Dimension == this->Dimension || row.Samples == 0))
+    {
+      // What follows, without the products with 0 and 1.
+      const double size = x.Length * across;
+      row.Samples += cells.Size();
+      row.Used += cells.Size();
+      row.Dimension = this->Dimension;
+      row.Size += size;
+      row.Moment[0] += size * this->MiddleOf(0, at.X) + x.Moment * across;
+      row.Moment[1] += size * this->MiddleOf(1, at.Y);
+      row.Moment[2] += size * this->MiddleOf(2, at.Z);
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        row.Bounds[axis].Add(box[axis].Lower + 0.0);
+        row.Bounds[axis].Add(box[axis].Upper + 0.0);
+      }
+      return;
+    }
     GroupGeometry own{ cells.Size(), cells.Size(), this->Dimension, x.Length * across, {}, {} };
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -193,6 +212,7 @@ private:
 
   ArrayPortal Weights;
   Id Dimension;
+  bool IsTurned;
   ReadPortal<double> Axes[3];
   ReadPortal<double> Widths[3];
   double Turn[3][4]{};
@@ -206,14 +226,21 @@ struct ExtremesOfCell
   WINNOW_HD Interval operator()(Id cell) const
   {
     Interval own;
-    this->Cells.ForEach(cell,
-      [&](Id point)
+    const auto add = [&](double value)
+    {
+      if (std::isfinite(value))
       {
-        if (const double value = this->Values.Get(point); std::isfinite(value))
-        {
-          own = own + Interval{ value, value };
-        }
-      });
+        own.Add(value);
+      }
+    };
+    if (IsFloatingPoint(this->Values.Values.Type) && !this->Values.Magnitude)
+    {
+      this->Cells.ForEachReal(cell, this->Values.Values, 0, add);
+    }
+    else
+    {
+      this->Cells.ForEach(cell, [&](Id point) { add(this->Values.Get(point)); });
+    }
     return own;
   }
 };

@@ -175,7 +175,7 @@ public:
     : Slots(context, groups, samples)
     , Taken(context, groups.Taken)
     , Order(ReaderOf<Word>(context, groups.Order))
-    , AreSlots(!groups.Table && groups.Taken.IsIdentity())
+    , AreSlots(!groups.Table && groups.Taken.Count == groups.Taken.SourceCount)
   {
   }
 
@@ -252,7 +252,7 @@ inline SampleSet UploadFields(Context& context, const CellSamples& piece)
 template <typename RowOf>
 struct EachCell
 {
-  static constexpr Id LongestRun = 1;
+  static constexpr Id LongestRun = CostlyRun;
 
   template <typename Row>
   WINNOW_HD void operator()(Row& row, Span run) const

@@ -75,12 +75,19 @@ struct TakeSlotsOfStep
     int slots[StepSize];
     this->Slots.Find(tuples, slots, this->Full);
     const WritePortal<Word> flags = this->Flags;
+    // Repeats and gaps are dropped first, with no branch to mispredict.
+    Id count = 0;
+    int last = SlotFinder::None;
     for (Id index = 0; index < tuples.Size(); ++index)
     {
-      if (slots[index] != SlotFinder::None)
-      {
-        SetFlag(flags, slots[index]);
-      }
+      const int slot = slots[index];
+      slots[count] = slot;
+      count += static_cast<int>(slot != SlotFinder::None) & static_cast<int>(slot != last);
+      last = slot;
+    }
+    for (Id index = 0; index < count; ++index)
+    {
+      SetFlag(flags, slots[index]);
     }
   }
 

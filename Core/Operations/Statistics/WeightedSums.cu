@@ -26,6 +26,22 @@ public:
     return (this->HasPointValues ? 2 : 0) + (this->PointWeights.Exists() ? 1 : 0);
   }
 
+  /// Whether only the values vary in a cell, and are floats or doubles as they stand.
+  WINNOW_HD bool ArePlain() const
+  {
+    return this->Degree() == 2 && !this->Values.Magnitude &&
+      IsFloatingPoint(this->Values.Values.Type);
+  }
+  WINNOW_HD double PlainValueAt(Id point) const
+  {
+    const ArrayPortal& reals = this->Values.Values;
+    return reals.Type == ValueType::Float32 ? reals.Get<float>(point) : reals.Get<double>(point);
+  }
+  WINNOW_HD double WeightOf(Id cell) const
+  {
+    return this->CellWeights.Exists ? this->CellWeights.Get(cell) : 1;
+  }
+
   /// integrate(fill, add) must call add(size, parts) for the samples of the cell, which it
   /// interpolates from the two parts that fill(point, parts) gives.
   template <typename Integrate>
@@ -81,9 +97,115 @@ private:
   WeightPortal CellWeights;
 };
 
-struct IntegrateListedCell
+/// Adds a solid whose mean is in two parts.
+WINNOW_HD inline void AddSolid(Moments& row, CompensatedSum mean, double weight, double variance)
 {
-  WINNOW_OUTLINED Moments operator()(Id cell) const
+  if (row.Scale == 1 && row.WeightScale == 1)
+  {
+    // TryAdd takes the first part, so the centre moves by the second for the while.
+    const double error = row.Center.Error;
+    row.Center.Error -= mean.Error;
+    if (row.TryAdd(mean.Sum, weight, 3, variance))
+    {
+      row.Center.Error += mean.Error;
+      row.Sum.Error += mean.Error * weight;
+      return;
+    }
+    row.Center.Error = error;
+  }
+  row = detail::AddRows{}(row, Moments::Of(mean, weight, 3, variance));
+}
+
+struct ListedCellTerms
+{
+  static constexpr Id LongestRun = CostlyRun;
+
+  WINNOW_HD void operator()(Moments& row, Span run) const
+  {
+    constexpr int width = CompiledBackend == Backend::CPU ? 8 : 1;
+    const bool arePlain = this->Fields.ArePlain();
+    for (Span cells{ run.Begin, run.Begin }; cells.End < run.End; cells.Begin = cells.End)
+    {
+      while (arePlain && cells.End < run.End && cells.Size() < width &&
+        this->Cells.IsPlainHexahedron(cells.End))
+      {
+        ++cells.End;
+      }
+      if (cells.Size() == 0)
+      {
+        row = detail::AddRows{}(row, this->OfAny(cells.End++));
+        continue;
+      }
+      // Cells of extreme values are left over.
+      unsigned left = 0;
+      if constexpr (width > 1)
+      {
+        left =
+          cells.Size() > 2 ? InOnePiece([&] { return this->AddHexahedra<width>(row, cells); }) : 0;
+      }
+      for (Id cell = cells.Begin; cell < cells.End; ++cell)
+      {
+        if (cells.Size() > 2
+            ? (left >> (cell - cells.Begin) & 1) != 0
+            : InOnePiece([&] { return this->AddHexahedra<1>(row, { cell, cell + 1 }); }) != 0)
+        {
+          row = detail::AddRows{}(row, this->OfAny(cell));
+        }
+      }
+    }
+  }
+
+  /// Returns a bit for each cell that it did not add.
+  template <int Width>
+  WINNOW_HD unsigned AddHexahedra(Moments& row, Span cells) const
+  {
+    Interval ranges[Width];
+    double sizes[Width]{};
+    double sums[Width]{};
+    double squares[Width]{};
+    this->Cells.IntegrateHexahedra<4, Width>(
+      cells,
+      [&](int lane, Id point, Node<4>& node)
+      {
+        node.Part[3] = this->Fields.PlainValueAt(point);
+        ranges[lane].Add(node.Part[3]);
+      },
+      [&](int lane, double size, const Node<4>& node)
+      {
+        sizes[lane] += size;
+        sums[lane] += size * node.Part[3];
+        squares[lane] += size * node.Part[3] * node.Part[3];
+      });
+    for (int lane = 0; lane < Width; ++lane)
+    {
+      sums[lane] /= sizes[lane];
+      squares[lane] /= sizes[lane];
+    }
+    unsigned left = 0;
+    for (int lane = 0; lane < Width && lane < cells.Size(); ++lane)
+    {
+      const double largest = Maximum{}(-ranges[lane].Lower, ranges[lane].Upper);
+      if (!(std::fabs(squares[lane]) < 0x1p+802 && (largest == 0 || ScaleFor(largest) == 1)))
+      {
+        left |= 1U << lane;
+        continue;
+      }
+      const IdListPortal& corners = this->Cells.Corners;
+      const Id cell = cells.Begin + lane;
+      CompensatedSum mean{ this->Fields.PlainValueAt(corners.Ids.Get(corners.Entries(cell).Begin)),
+        0 };
+      const Interval range{ ranges[lane].Lower - mean.Sum, ranges[lane].Upper - mean.Sum };
+      const double held = range.Clamp(sums[lane]);
+      const double variance = Minimum{}(
+        squares[lane] - sums[lane] * sums[lane], (range.Upper - held) * (held - range.Lower));
+      mean.Add(held);
+      AddSolid(
+        row, mean, std::fabs(sizes[lane]) * this->Fields.WeightOf(cell), Maximum{}(variance, 0.0));
+    }
+    return left;
+  }
+
+  WINNOW_OUTLINED Moments OfAny(Id cell) const
   {
     const int dimension = this->Cells.DimensionOf(cell);
     const Id first = this->Cells.FirstPointOf(cell);
@@ -165,8 +287,8 @@ Array Compiled::SumBySize(
     else
     {
       const CellGeometry listed = Listed(context, geometry, cells.Count() * KeyedRowsScratch);
-      const IntegrateListedCell rowOf{ { context, listed }, { context, cells, fields } };
-      AddByLabel<Moments>(context, groups, cells, OneColumn(rowOf), rows);
+      const ListedCellTerms terms{ { context, listed }, { context, cells, fields } };
+      AddByLabel<Moments>(context, groups, cells, std::vector{ terms }, rows);
     }
   }
   return rows;

@@ -8,6 +8,9 @@
 #include <winnow/primitives/Reduce.h>
 #include <winnow/primitives/Vectorised.h>
 
+#include <numeric>
+#include <utility>
+
 WINNOW_NAMESPACE_BEGIN
 
 /// Of(i) is an int for each of Count items, not negative. One at Bound or above leaves its item
@@ -21,6 +24,8 @@ struct BoundedKeys
 };
 
 constexpr Id KeyBatch = 256;
+/// The LongestRun of terms whose items each take long.
+constexpr Id CostlyRun = 4;
 /// What a device needs for each item, beside the input.
 constexpr Id KeyedRowsScratch = 20;
 
@@ -157,17 +162,27 @@ void ReduceSortedRuns(
 template <typename Visit>
 void ForEachRunIn(const int* keys, Id count, Span wanted, const Visit& visit)
 {
-  for (Id first = 0, end = 0; first < count; first = end)
+  // The runs are listed first, with no branch to mispredict.
+  int firsts[KeyBatch + 1];
+  Id runs = 1;
+  firsts[0] = 0;
+  for (int index = 1; index < count; ++index)
   {
-    const int key = keys[end++];
-    if (static_cast<Word>(key - wanted.Begin) < static_cast<Word>(wanted.Size()))
-    {
-      while (end < count && keys[end] == key)
-      {
-        ++end;
-      }
-      visit(key, Span{ first, end });
-    }
+    firsts[runs] = index;
+    runs += keys[index] != keys[index - 1] ? 1 : 0;
+  }
+  firsts[runs] = static_cast<int>(count);
+  int chosen[KeyBatch];
+  Id found = 0;
+  for (int run = 0; run < runs; ++run)
+  {
+    chosen[found] = run;
+    found += static_cast<Word>(keys[firsts[run]] - wanted.Begin) < static_cast<Word>(wanted.Size());
+  }
+  for (Id index = 0; index < found; ++index)
+  {
+    const int* ends = firsts + chosen[index];
+    visit(keys[ends[0]], Span{ ends[0], ends[1] });
   }
 }
 
@@ -223,23 +238,108 @@ void AddEach(
 
 /// Adds the items of a batch whose keys are `wanted`.
 template <typename Terms, typename Row>
-void AddBatch(
-  Span batch, const int* keys, Span wanted, Id bound, const std::vector<Terms>& columns, Row* rows)
+void AddBatch(Span batch, const int* keys, Span wanted, const Terms& terms, Row* rows)
 {
-  for (const Terms& terms : columns)
+  if constexpr (std::is_base_of_v<BatchedTerms, Terms>)
   {
-    Row* own = rows + (&terms - columns.data()) * bound;
-    if constexpr (std::is_base_of_v<BatchedTerms, Terms>)
-    {
-      terms.ForBatch(batch, [&](const auto& add, const auto& addRun)
-        { Vectorised([=] { AddEach(keys, batch.Size(), wanted, own, add, addRun); }); });
-    }
-    else
-    {
-      ForEachRunIn(keys, batch.Size(), wanted, [&](int key, Span run)
-        { terms(own[key], Span{ batch.Begin + run.Begin, batch.Begin + run.End }); });
-    }
+    terms.ForBatch(batch, [&](const auto& add, const auto& addRun)
+      { Vectorised([=] { AddEach(keys, batch.Size(), wanted, rows, add, addRun); }); });
   }
+  else
+  {
+    ForEachRunIn(keys, batch.Size(), wanted, [&](int key, Span run)
+      { terms(rows[key], Span{ batch.Begin + run.Begin, batch.Begin + run.End }); });
+  }
+}
+
+constexpr int RowsInPage = 256;
+
+/// Whether each part seems to meet few pages of the rows, as it does of the regions of a scan.
+template <typename KeyOf>
+bool AreKeysLocal(const BoundedKeys<KeyOf>& keys, Id partSize)
+{
+  const Id pages = DivideUp(keys.Bound, RowsInPage);
+  std::vector<Id> met(DivideUp(keys.Count, partSize));
+  ForEachSpan(keys.Count, partSize,
+    [&](Span part)
+    {
+      std::vector<char> isMet(pages + 1);
+      int own[KeyBatch];
+      for (Id first = part.Begin; first + KeyBatch <= part.End; first += 61 * KeyBatch)
+      {
+        ReadKeys(keys.Of, { first, first + KeyBatch }, own);
+        for (const int key : own)
+        {
+          isMet[std::min(Id{ key / RowsInPage }, pages)] = 1;
+        }
+      }
+      met[part.Begin / partSize] = std::count(isMet.begin(), isMet.end(), 1);
+    });
+  return std::accumulate(met.begin(), met.end(), Id{ 0 }) < 3 * pages;
+}
+
+/// Each part has only the pages of rows that it meets.
+template <typename KeyOf, typename Terms, typename Row>
+void ReduceInPrivatePages(
+  const BoundedKeys<KeyOf>& keys, Id partSize, const std::vector<Terms>& columns, Row* rows)
+{
+  struct Pages
+  {
+    /// Where each page starts in each column, or -1. A last one stands for the keys left out.
+    std::vector<int> Starts;
+    std::vector<std::vector<Row>> Columns;
+  };
+  const auto bound = static_cast<unsigned>(keys.Bound);
+  const auto pages = static_cast<unsigned>(DivideUp(bound, RowsInPage));
+  std::vector<Pages> parts(DivideUp(keys.Count, partSize));
+  ForEachSpan(keys.Count, partSize,
+    [&](Span part)
+    {
+      Pages& own = parts[part.Begin / partSize];
+      own.Starts.assign(pages, -1);
+      own.Starts.push_back(static_cast<int>(pages * RowsInPage));
+      own.Columns.resize(columns.size());
+      for (std::vector<Row>& column : own.Columns)
+      {
+        column.reserve(2 * keys.Bound / parts.size());
+      }
+      int used = 0;
+      int places[KeyBatch];
+      for (Span batch{ part.Begin, part.Begin }; batch.End < part.End;)
+      {
+        batch = { batch.End, std::min(batch.End + KeyBatch, part.End) };
+        ReadKeys(keys.Of, batch, places);
+        int* const starts = own.Starts.data();
+        for (Id index = 0; index < batch.Size(); ++index)
+        {
+          const auto key = static_cast<unsigned>(places[index]);
+          int& start = starts[std::min(key / RowsInPage + (key >= bound ? 1 : 0), pages)];
+          if (start < 0)
+          {
+            start = std::exchange(used, used + RowsInPage);
+          }
+          places[index] = start + static_cast<int>(key % RowsInPage);
+        }
+        for (std::size_t column = 0; column < columns.size(); ++column)
+        {
+          own.Columns[column].resize(used);
+          AddBatch(batch, places, { 0, used }, columns[column], own.Columns[column].data());
+        }
+      }
+    });
+  ForEachSpan(keys.Bound, RowsInPage,
+    [&](Span page)
+    {
+      for (const Pages& part : parts)
+      {
+        const int start = part.Starts[page.Begin / RowsInPage];
+        for (std::size_t column = 0; start >= 0 && column < columns.size(); ++column)
+        {
+          Row* sums = rows + column * keys.Bound + page.Begin;
+          std::transform(sums, sums + page.Size(), &part.Columns[column][start], sums, Plus{});
+        }
+      }
+    });
 }
 
 /// The parts depend on the sizes alone, and are added in order. So rounding does not depend on
@@ -249,8 +349,8 @@ void ReduceInPrivateRows(Context& context, const BoundedKeys<KeyOf>& keys,
   const std::vector<Terms>& columns, WritePortal<Row> rows)
 {
   const Id bound = keys.Bound;
-  const Id least =
-    std::max({ (Terms::LongestRun > 1 ? 8 : 1) * CpuGrain, 16 * bound, DivideUp(keys.Count, 256) });
+  const Id least = std::max(
+    { (Terms::LongestRun > CostlyRun ? 8 : 1) * CpuGrain, 16 * bound, DivideUp(keys.Count, 256) });
   const Id partSize = DivideUp(least, KeyBatch) * KeyBatch;
   const Id parts = DivideUp(keys.Count, partSize);
   const auto addPart = [&](Span part, Span wanted, const int* known, Row* own)
@@ -263,10 +363,19 @@ void ReduceInPrivateRows(Context& context, const BoundedKeys<KeyOf>& keys,
       {
         ReadKeys(keys.Of, batch, room);
       }
-      AddBatch(batch, known ? known + batch.Begin : room, wanted, bound, columns, own);
+      for (const Terms& terms : columns)
+      {
+        AddBatch(batch, known ? known + batch.Begin : room, wanted, terms,
+          own + (&terms - columns.data()) * bound);
+      }
     }
   };
-  if (parts > (bound > CpuGrain ? 4 : 1))
+  const Id localSize = DivideUp(std::max(4 * bound, keys.Count / 64), KeyBatch) * KeyBatch;
+  if (bound > CpuGrain && parts > 4 && AreKeysLocal(keys, localSize))
+  {
+    ReduceInPrivatePages(keys, localSize, columns, rows.begin());
+  }
+  else if (parts > (bound > CpuGrain ? 4 : 1))
   {
     // A gap keeps the parts' rows in different cache lines.
     const Id step = rows.size() + DivideUp(128, sizeof(Row));
