@@ -156,7 +156,11 @@ def test_no_piece_of_a_convex_cell_is_inside_out(winnow, draw):
     count = data.GetNumberOfPoints()
     # Crossings anywhere, close to the corners, or on them.
     gaps = draw.choice(
-        [draw.bulk.rand(count), 10 ** draw.bulk.uniform(-4, 0, count), draw.bulk.randint(0, 3, count)]
+        [
+            draw.bulk.rand(count),
+            10 ** draw.bulk.uniform(-4, 0, count),
+            draw.bulk.randint(0, 3, count),
+        ]
     )
     with_field(data, gaps * draw.bulk.choice([-1.0, 1.0], count))
     parts = [winnow.run("Clip", data, Value=0, Invert=side, **F) for side in (False, True)]
