@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(Winnow VERSION 1.1.0 LANGUAGES C CXX
+project(Winnow VERSION 1.2.0 LANGUAGES C CXX
   DESCRIPTION "GPU threshold, point merging and histogram filters for ParaView and VTK")
 
 set(WINNOW_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO if nvcc is found")

@@ -136,7 +136,12 @@ OPTIONS = {
         **EXECUTION,
     },
 }
-
+SHAPES = {
+    "Plane": {"Normal": [1, 2, 3], "Origin": [0.3, 0, 0]},
+    "Sphere": {"Center": [1, 0, 0], "Radius": 8.2},
+    "Cylinder": {"Center": [1, 0, 0], "Axis": [1, 1, 0], "Radius": 6.2},
+    "Box": {"Position": [-7.3, -5.2, -6.4], "Length": [13, 12, 14], "Rotation": [0, 0, 20]},
+}
 
 ADDED_SINCE_1_0 = {
     *CRITERIA,
@@ -206,6 +211,41 @@ def build(options=OPTIONS):
     proxies = {
         name: apply(name, input_for(name, chosen, source), **chosen)
         for name, chosen in options.items()
+    }
+    for name, proxy in proxies.items():
+        pv.RenameSource(name, proxy)
+    return proxies
+
+
+def shaped(name, source, key, shape, **properties):
+    proxy = apply(name, source, **{key: shape}, **properties)
+    for name, value in SHAPES[shape].items():
+        setattr(getattr(proxy, key), name, value)
+    proxy.UpdatePipeline()
+    return proxy
+
+
+def build_cuts():
+    """Likewise for the cuts, whose options exclude each other."""
+    source = new_input()
+    shared = {"OutputPointsPrecision": "Double", **EXECUTION}
+    band = ["POINTS", "band"]
+    proxies = {
+        f"{name} {shape}": shaped(name, source, key, shape, **options, **shared)
+        for name, key, options in [
+            ("WinnowClip", "ClipType", {"Invert": 0, "Crinkleclip": 1}),
+            ("WinnowSlice", "SliceType", {"SliceOffsetValues": [-1, 1]}),
+        ]
+        for shape in SHAPES
+    } | {
+        "scalar clip": apply(
+            "WinnowClip", source, ClipType="Scalar", Scalars=band, Value=2.5, **shared
+        ),
+        "crinkle slice": apply("WinnowSlice", source, Crinkleslice=1, **shared),
+        "contour": apply(
+            "WinnowContour", source, ContourBy=band, Isosurfaces=[2, 3], ComputeNormals=0, **shared
+        ),
+        "cut threshold": apply("WinnowThreshold", source, LowerThreshold=2.5, CutCells=1, **shared),
     }
     for name, proxy in proxies.items():
         pv.RenameSource(name, proxy)

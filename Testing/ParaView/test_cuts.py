@@ -1,31 +1,15 @@
-"""Clip, Slice, Contour and CutCells as proxies: beside stock's, with its widgets, and in states."""
+"""Clip, Slice, Contour and CutCells as proxies: beside stock's, and with its widgets."""
 
-import tempfile
-from pathlib import Path
-
-from harness import TestCase, apply, assert_same, main, output
+from every_option import SHAPES, shaped
+from harness import TestCase, apply, main, output
 from paraview import simple as pv
 
-SHAPES = {
-    "Plane": {"Normal": [1, 2, 3], "Origin": [0.3, 0, 0]},
-    "Sphere": {"Center": [1, 0, 0], "Radius": 8.2},
-    "Cylinder": {"Center": [1, 0, 0], "Axis": [1, 1, 0], "Radius": 6.2},
-    "Box": {"Position": [-7.3, -5.2, -6.4], "Length": [13, 12, 14], "Rotation": [0, 0, 20]},
-}
 RT_DATA = ["POINTS", "RTData"]
 
 
 def size(proxy, what):
     sums = output(apply("CellSize", proxy, ComputeSum=1)).GetFieldData()
     return sums.GetArray(what).GetValue(0)
-
-
-def shaped(name, source, key, shape, **properties):
-    proxy = apply(name, source, **{key: shape}, **properties)
-    for name, value in SHAPES[shape].items():
-        setattr(getattr(proxy, key), name, value)
-    proxy.UpdatePipeline()
-    return proxy
 
 
 class Cuts(TestCase):
@@ -72,31 +56,6 @@ class Cuts(TestCase):
         ours = self.winnow("WinnowThreshold", source, Scalars=RT_DATA, CutCells=1, **bounds)
         theirs = apply("IsoVolume", source, InputScalars=RT_DATA, ThresholdRange=[100, 200])
         self.assert_as_large(ours, theirs, "Volume")
-
-    def test_a_state_brings_back_every_option(self):
-        source = pv.Wavelet()
-        double = {"OutputPointsPrecision": "Double"}
-        before = [
-            shaped("WinnowClip", source, "ClipType", "Sphere", Invert=0, Crinkleclip=1, **double),
-            apply("WinnowClip", source, ClipType="Scalar", Scalars=RT_DATA, Value=150),
-            shaped("WinnowSlice", source, "SliceType", "Box", SliceOffsetValues=[-1, 1], **double),
-            apply("WinnowSlice", source, Crinkleslice=1),
-            apply("WinnowContour", source, Isosurfaces=[100, 200], ComputeNormals=0, **double),
-            apply("WinnowThreshold", source, LowerThreshold=150, CutCells=1),
-        ]
-        for index, proxy in enumerate(before):
-            pv.RenameSource(f"cut {index}", proxy)
-        with tempfile.TemporaryDirectory() as folder:
-            state = str(Path(folder, "state.pvsm"))
-            pv.SaveState(state)
-            for proxy in before:
-                pv.RenameSource("before", proxy)
-            pv.LoadState(state)
-        for index, proxy in enumerate(before):
-            restored = pv.FindSource(f"cut {index}")
-            restored.UpdatePipeline()
-            with self.subTest(index):
-                assert_same(restored, proxy)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,15 @@
 import tempfile
 from pathlib import Path
 
-from every_option import OPTIONS, OPTIONS_OF_1_0, OPTIONS_OF_1_1, build, input_for, new_input
+from every_option import (
+    OPTIONS,
+    OPTIONS_OF_1_0,
+    OPTIONS_OF_1_1,
+    build,
+    build_cuts,
+    input_for,
+    new_input,
+)
 from harness import CUTS, FILTERS, HERE, TestCase, apply, assert_equal, assert_same, main
 from paraview import simple as pv
 from paraview import smstate, smtrace
@@ -16,6 +24,17 @@ def values(proxy, names):
     return {name: list(v) if isinstance(v, list | tuple) else v for name, v in found.items()}
 
 
+def settable(proxy):
+    names = proxy.ListProperties()
+    return {name for name in names if not proxy.GetProperty(name).GetInformationOnly()} - {"Input"}
+
+
+def settings(proxy):
+    """With those of its shape."""
+    found = values(proxy, settable(proxy))
+    return {name: settings(v) if hasattr(v, "SMProxy") else v for name, v in found.items()}
+
+
 def delete_all():
     for _, source in sorted(pv.GetSources().items(), key=lambda item: -int(item[0][1])):
         pv.Delete(source)
@@ -26,10 +45,17 @@ class State(TestCase):
         super().setUp()
         self.addCleanup(delete_all)
 
-    def assert_restored(self, restore, options=OPTIONS):
+    def assert_restored(self, restore, options=OPTIONS, with_cuts=False):
         self.assertEqual(pv.GetSources(), {})
         restore()
-        restored = {source.GetXMLName(): source for source in pv.GetSources().values()}
+        sources = {name: source for (name, _), source in pv.GetSources().items()}
+        cuts = build_cuts() if with_cuts else {}
+        for name, fresh in cuts.items():
+            with self.subTest(name):
+                sources[name].UpdatePipeline()
+                self.assertEqual(settings(sources[name]), settings(fresh))
+                assert_same(sources[name], fresh)
+        restored = {each.GetXMLName(): each for name, each in sources.items() if name not in cuts}
         for name, fresh in build(options).items():
             with self.subTest(name):
                 # Components have no names until the input has been read.
@@ -41,17 +67,12 @@ class State(TestCase):
                 assert_same(restored[name], fresh)
 
     def test_the_pipeline_changes_every_property(self):
-        # CutCells excludes other options. test_cuts.py has it, and the filters that cut.
+        # CutCells excludes other options. It is among the cuts.
         self.assertEqual(sorted([*OPTIONS, *CUTS]), FILTERS)
         for name, options in OPTIONS.items():
             proxy = apply(name, new_input())
             proxy.Backend = "Auto"
-            settable = {
-                key
-                for key in proxy.ListProperties()
-                if not proxy.GetProperty(key).GetInformationOnly()
-            }
-            self.assertEqual(set(options), settable - {"Input", "CutCells"})
+            self.assertEqual(set(options), settable(proxy) - {"CutCells"})
             for key, default in values(proxy, options).items():
                 self.assertNotEqual(options[key], default, f"{name}.{key}")
 
@@ -76,13 +97,18 @@ class State(TestCase):
             lambda: pv.LoadState(str(HERE / "EveryOption-1.1.pvsm")), OPTIONS_OF_1_1
         )
 
+    def test_the_state_of_version_1_2_loads(self):
+        state = str(HERE / "EveryOption-1.2.pvsm")
+        self.assert_restored(lambda: pv.LoadState(state), with_cuts=True)
+
     def test_a_new_state_loads(self):
         with tempfile.TemporaryDirectory() as folder:
             state = str(Path(folder, "state.pvsm"))
             build()
+            build_cuts()
             pv.SaveState(state)
             delete_all()
-            self.assert_restored(lambda: pv.LoadState(state))
+            self.assert_restored(lambda: pv.LoadState(state), with_cuts=True)
 
     def test_a_python_state_replays(self):
         build()
