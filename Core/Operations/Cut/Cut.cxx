@@ -199,16 +199,6 @@ private:
     const bool isLast = &bound == &this->Bounds.back();
     const Side kept = bound.At.IsStrict == this->Job.Invert ? Side::Above : Side::Below;
     this->Pass.Of = this->Fields[bound.Band];
-    // If the band is a single value: 1 for each point above it, and else 0.
-    Array beyond;
-    if (!isLast && this->Pass.Of.Values && (&bound)[1].Band == bound.Band &&
-      (&bound)[1].At.Value == bound.At.Value)
-    {
-      const CutMesh& mesh = this->Pass.Mesh;
-      beyond = FlagsToGhosts(this->Work,
-        FlagWithin(this->Work, mesh, this->Pass.Of, { -HUGE_VAL, bound.At.Value }),
-        mesh.Cells.PointCount(), {}, 1);
-    }
     const GatherMap cells = this->CutAt(bound.At, splits ? Side::Both : kept,
       isLast ? this->Job.Mesh.PointType : ValueType::Float64, &bound.AboveCount);
     // Later passes decide on doubles, whatever the arrays' own types.
@@ -216,17 +206,7 @@ private:
       ++band)
     {
       Field& field = this->Fields[band];
-      if (beyond && band == bound.Band)
-      {
-        // A blend would miss the value by its rounding, and leave slivers between the two cuts.
-        // So each crossing takes the 0 of its lower end.
-        BlendMap map = this->Result.Blends.back();
-        map.Weights = CombineFlags(this->Work, map.Weights.Tuples * WordBits, Logic::None);
-        map.Weights.Type = ValueType::Float64;
-        field = { BlendOnce(this->Work, beyond, map, ValueType::Float64, false) };
-        (&bound)[1].At.Value = 0;
-      }
-      else if (field.Values)
+      if (field.Values)
       {
         field = { BlendOnce(this->Work, field.Values, this->Result.Blends.back(),
           ValueType::Float64, field.Magnitude) };
@@ -274,6 +254,44 @@ private:
   Cut Result;
 };
 
+/// Only a cell that has a value at all its corners has it in more than a surface. So a band of one
+/// value takes or leaves whole cells.
+ClipJob WithoutSingleValues(ClipJob job)
+{
+  std::vector<Band> wide;
+  std::vector<Rule> tests;
+  for (const Band& band : job.Bands)
+  {
+    if (const Field& field = band.Of; field.Values && band.Bounds.Lower == band.Bounds.Upper)
+    {
+      CheckField(job.Mesh, field);
+      tests.push_back(
+        Rule::Of(RuleKind::AllCorners, { Rule::On(field.Values, band.Bounds, field.Magnitude) }));
+    }
+    else
+    {
+      wide.push_back(band);
+    }
+  }
+  if (tests.empty())
+  {
+    return job;
+  }
+  if (job.Others)
+  {
+    tests.push_back(*job.Others);
+  }
+  job.Mesh.Present = CanBeCut(job);
+  job.Others = Rule::Of(job.NeedsAll ? RuleKind::AllOf : RuleKind::AnyOf, tests);
+  if (wide.empty())
+  {
+    wide.push_back({ job.Bands.front().Of, { -HUGE_VAL, HUGE_VAL } });
+    job.NeedsAll = true;
+  }
+  job.Bands = wide;
+  return job;
+}
+
 }
 
 Cut Contour(Context& context, const ContourJob& job)
@@ -294,7 +312,7 @@ Cut Clip(Context& context, const ClipJob& job)
   {
     throw InvalidInput("a clip needs a field to cut by");
   }
-  return Clipper(context, job).Run();
+  return Clipper(context, WithoutSingleValues(job)).Run();
 }
 
 Rule CanBeCut(const ClipJob& job)
