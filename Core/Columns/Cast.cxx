@@ -1,4 +1,4 @@
-#include <winnow/Array.h>
+#include <winnow/GatherMap.h>
 #include <winnow/HostParallel.h>
 
 #include <atomic>
@@ -60,6 +60,10 @@ void CastValues(const Array& array, const Array& output)
 
 Array Cast(const Array& array, ValueType type)
 {
+  if (array.Made)
+  {
+    return Cast(GatherOnHost(array, GatherMap::Identity(array.Tuples)), type);
+  }
   Array output = Array::Allocate(type, array.Tuples, array.Components);
   Dispatch(array.Type, [&](auto from)
     { Dispatch(type, [&](auto to) { CastValues<decltype(from), decltype(to)>(array, output); }); });
