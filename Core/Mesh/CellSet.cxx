@@ -71,7 +71,10 @@ std::array<Id, PolyKindCount> SortByKind(Extraction& kept)
   std::array<Id, PolyKindCount> counts{};
   if (!cells.Types)
   {
-    counts[static_cast<int>(KindOf(cells.OnlyType))] = cells.Count();
+    if (const PolyKind kind = KindOf(cells.OnlyType); kind != PolyKind::Deleted)
+    {
+      counts[static_cast<int>(kind)] = cells.Count();
+    }
     return counts;
   }
   const CellType* types = cells.Types.Data<CellType>();

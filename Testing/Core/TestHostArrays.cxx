@@ -17,5 +17,14 @@ TEST(Join, WidensAPartThatHasARecipe)
     (std::vector<double>{ 1, 2, 3, 0.1 }));
 }
 
+TEST(SortByKind, CountsNoCellOfTheEmptyType)
+{
+  for (const Lists& corners : { Lists{}, Lists{ { 0, 1, 2 } } })
+  {
+    Extraction kept{ {}, {}, CellSet::Of(ToIdLists(corners, 3), CellType::Empty) };
+    EXPECT_EQ(SortByKind(kept), (std::array<Id, PolyKindCount>{}));
+  }
+}
+
 }
 }
