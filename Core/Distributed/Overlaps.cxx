@@ -107,14 +107,15 @@ void BoxTree::ForEachMeeting(
   }
 }
 
-std::vector<IndexBox> BoxTree::OverlapsOf(const IndexBox& own, bool isOneOfThem) const
+std::vector<IndexBox> BoxTree::OverlapsOf(const IndexBox& own) const
 {
   std::vector<IndexBox> overlaps;
   double left = own.Volume();
+  bool hasMetItself = false;
   this->ForEachMeeting(own,
     [&](const IndexBox& other)
     {
-      if (other.Low != own.Low || other.High != own.High || !std::exchange(isOneOfThem, false))
+      if (other.Low != own.Low || other.High != own.High || std::exchange(hasMetItself, true))
       {
         left -= overlaps.emplace_back(own.Intersect(other)).Volume();
       }

@@ -47,9 +47,9 @@ public:
   /// Visits the boxes that have an index in common with this one, until `visit` returns false.
   void ForEachMeeting(const IndexBox& box, const std::function<bool(const IndexBox&)>& visit) const;
 
-  /// What a box has in common with each of the others. It is the whole box once those parts add up
-  /// to as much, so that a pile of equal boxes takes no longer than a row.
-  std::vector<IndexBox> OverlapsOf(const IndexBox& own, bool isOneOfThem = true) const;
+  /// What one of the boxes has in common with each of the others. It is the whole box once those
+  /// parts add up to as much, so that a pile of equal boxes takes no longer than a row.
+  std::vector<IndexBox> OverlapsOf(const IndexBox& own) const;
 
 private:
   IndexBox Build(Span boxes);
