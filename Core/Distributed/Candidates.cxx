@@ -16,9 +16,7 @@ namespace
 
 IndexBox BoxOf(const PointsOfPiece& piece)
 {
-  const std::array<Id, 6> extent = piece.Extent.value_or(std::array<Id, 6>{});
-  return { { extent[0], extent[2], extent[4], piece.Mesh },
-    { extent[1], extent[3], extent[5], piece.Mesh } };
+  return IndexBox::Of(piece.Extent.value_or(std::array<Id, 6>{}), piece.Mesh);
 }
 
 Word MeshOf(const PointsOfPiece& piece)
@@ -233,13 +231,7 @@ void Candidates::AddOverlapsOfLattices(const Ranks& ranks)
       const IndexBox& own = boxes[one.Begin];
       for (const IndexBox& part : tree.OverlapsOf(own))
       {
-        for (Id row = 0; row < part.Length(1) * part.Length(2); ++row)
-        {
-          const Id y = part.Low[1] - own.Low[1] + row % part.Length(1);
-          const Id z = part.Low[2] - own.Low[2] + row / part.Length(1);
-          const Id first = part.Low[0] - own.Low[0] + own.Length(0) * (y + own.Length(1) * z);
-          this->Add(lattices[one.Begin], { first, first + part.Length(0) });
-        }
+        part.ForEachRowIn(own, [&](Span row) { this->Add(lattices[one.Begin], row); });
       }
     });
 }

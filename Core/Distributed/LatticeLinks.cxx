@@ -252,11 +252,7 @@ std::map<Id, IndexBox> FindGroupBoxes(const AllPieces& pieces)
     {
       throw InvalidInput("the pieces of a periodic box must be images that lie on one lattice");
     }
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      box.Low[axis] = std::min(box.Low[axis], own.Low[axis]);
-      box.High[axis] = std::max(box.High[axis], own.High[axis]);
-    }
+    box = box.Enclose(own);
   }
   return groups;
 }

@@ -14,22 +14,12 @@ Id MiddleOf(Span span)
   return span.Begin + span.Size() / 2;
 }
 
-IndexBox Enclose(IndexBox a, const IndexBox& b)
-{
-  for (int axis = 0; axis < IndexBox::Axes; ++axis)
-  {
-    a.Low[axis] = std::min(a.Low[axis], b.Low[axis]);
-    a.High[axis] = std::max(a.High[axis], b.High[axis]);
-  }
-  return a;
-}
-
 /// Meshes come apart first, then the axis along which the boxes' corners spread furthest.
 int AxisToSplit(const IndexBox* first, const IndexBox* end)
 {
   IndexBox corners{ first->Low, first->Low };
   std::for_each(
-    first, end, [&](const auto& box) { corners = Enclose(corners, { box.Low, box.Low }); });
+    first, end, [&](const auto& box) { corners = corners.Enclose({ box.Low, box.Low }); });
   int widest = 0;
   for (int axis = 1; axis < 3; ++axis)
   {
@@ -61,6 +51,17 @@ IndexBox IndexBox::Intersect(const IndexBox& other) const
   return both;
 }
 
+IndexBox IndexBox::Enclose(const IndexBox& other) const
+{
+  IndexBox both = *this;
+  for (int axis = 0; axis < Axes; ++axis)
+  {
+    both.Low[axis] = std::min(this->Low[axis], other.Low[axis]);
+    both.High[axis] = std::max(this->High[axis], other.High[axis]);
+  }
+  return both;
+}
+
 BoxTree::BoxTree(std::vector<IndexBox> boxes)
   : Boxes(std::move(boxes))
   , Bounds(this->Boxes.size())
@@ -82,7 +83,7 @@ IndexBox BoxTree::Build(Span boxes)
   IndexBox bounds = all[middle];
   for (const Span half : { Span{ boxes.Begin, middle }, Span{ middle + 1, boxes.End } })
   {
-    bounds = half.Size() > 0 ? Enclose(bounds, this->Build(half)) : bounds;
+    bounds = half.Size() > 0 ? bounds.Enclose(this->Build(half)) : bounds;
   }
   return this->Bounds[middle] = bounds;
 }

@@ -15,9 +15,17 @@ struct IndexBox
 {
   static constexpr int Axes = 4;
 
+  static IndexBox Of(const std::array<Id, 6>& extent, Id mesh, Id owner = 0)
+  {
+    return { { extent[0], extent[2], extent[4], mesh }, { extent[1], extent[3], extent[5], mesh },
+      owner };
+  }
+
   Id Length(int axis) const { return this->High[axis] - this->Low[axis] + 1; }
   double Volume() const;
   IndexBox Intersect(const IndexBox& other) const;
+  /// The least box that holds both. It keeps this one's Owner.
+  IndexBox Enclose(const IndexBox& other) const;
 
   /// For a box within a lattice of this size: calls visit(its items in one row), ascending.
   template <typename Visit>
@@ -31,6 +39,19 @@ struct IndexBox
         visit(Span{ first, first + this->Length(0) });
       }
     }
+  }
+
+  /// The same within another box, whose items count from its low corner.
+  template <typename Visit>
+  void ForEachRowIn(const IndexBox& whole, const Visit& visit) const
+  {
+    IndexBox part = *this;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      part.Low[axis] -= whole.Low[axis];
+      part.High[axis] -= whole.Low[axis];
+    }
+    part.ForEachRow({ whole.Length(0), whole.Length(1), whole.Length(2) }, visit);
   }
 
   std::array<Id, Axes> Low;

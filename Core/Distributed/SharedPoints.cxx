@@ -194,11 +194,10 @@ void FlagPlainTiles(const Ranks& ranks, std::vector<PointsOfPiece>& tiles)
   const std::vector<Id> counts = ranks.Gather(std::vector{ static_cast<Id>(tiles.size()) });
   Id number = std::accumulate(counts.begin(), counts.begin() + ranks.Own(), Id{ 0 });
   std::vector<IndexBox> boxes;
+  boxes.reserve(tiles.size());
   for (const PointsOfPiece& tile : tiles)
   {
-    const std::array<Id, 6>& extent = *tile.Extent;
-    boxes.push_back({ { extent[0], extent[2], extent[4], tile.Frame },
-      { extent[1], extent[3], extent[5], tile.Frame }, number++ });
+    boxes.push_back(IndexBox::Of(*tile.Extent, tile.Frame, number++));
   }
   const BoxTree tree(ranks.Gather(boxes));
   const auto flagTile = [&](Id index)
@@ -212,14 +211,9 @@ void FlagPlainTiles(const Ranks& ranks, std::vector<PointsOfPiece>& tiles)
         {
           return true;
         }
-        IndexBox both = own.Intersect(other);
-        for (int axis = 0; axis < 3; ++axis)
-        {
-          both.Low[axis] -= own.Low[axis];
-          both.High[axis] -= own.Low[axis];
-        }
+        const IndexBox both = own.Intersect(other);
         tile.Ghosts = tile.Ghosts ? tile.Ghosts : CopyGhosts(tile);
-        both.ForEachRow({ own.Length(0), own.Length(1), own.Length(2) },
+        both.ForEachRowIn(own,
           [&](Span row)
           {
             std::fill_n(tile.Ghosts.Data<std::uint8_t>() + row.Begin, row.Size(), DuplicatePoint);
