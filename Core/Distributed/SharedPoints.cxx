@@ -6,10 +6,10 @@
 #include <winnow/Cache.h>
 
 #include <winnow/HostSort.h>
+#include <winnow/Route.h>
 
 #include <algorithm>
 #include <mutex>
-#include <numeric>
 #include <set>
 
 namespace winnow
@@ -191,8 +191,7 @@ bool IsPlainTile(const PointsOfPiece& piece)
 /// Their boxes alone tell which points an earlier one has, so no point is claimed.
 void FlagPlainTiles(const Ranks& ranks, std::vector<PointsOfPiece>& tiles)
 {
-  const std::vector<Id> counts = ranks.Gather(std::vector{ static_cast<Id>(tiles.size()) });
-  Id number = std::accumulate(counts.begin(), counts.begin() + ranks.Own(), Id{ 0 });
+  Id number = NumberOverRanks(ranks, static_cast<Id>(tiles.size())).ItemsOf(ranks.Own()).Begin;
   std::vector<IndexBox> boxes;
   boxes.reserve(tiles.size());
   for (const PointsOfPiece& tile : tiles)
