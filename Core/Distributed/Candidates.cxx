@@ -5,6 +5,8 @@
 
 #include "Overlaps.h"
 
+#include <winnow/primitives/Compact.h>
+
 #include <algorithm>
 #include <atomic>
 #include <numeric>
@@ -143,8 +145,9 @@ void Candidates::Start(Identity identity)
     }
     else if (piece.Extent && HasAnyBits(piece.Ghosts, DuplicatePoint))
     {
+      Context host(Location::Host);
       const Array flagged =
-        FlagsOf(piece.Count, [&](Id point) { return IsDuplicate(piece, point); });
+        FlagsWhere(host, piece.Count, [&](Id point) { return IsDuplicate(piece, point); });
       std::copy_n(flagged.Data<Word>(), words, flags.begin());
     }
     for (Id first = 0; first < words; first += stretchWords)

@@ -1,12 +1,12 @@
 // The points of each piece that another may have too. Finding them takes a few bits a point.
 #pragma once
 
+#include "Columns/HostGather.h"
 #include "SlotTable.h"
 
 #include <winnow/HostParallel.h>
 #include <winnow/operations/Distributed.h>
 
-#include <algorithm>
 #include <tuple>
 
 namespace winnow
@@ -54,27 +54,6 @@ inline bool HasGlobalId(const PointsOfPiece& piece, Id point)
     (piece.GlobalIds.Type == ValueType::UInt64 || piece.GlobalIds.IdAt(point) >= 0);
 }
 
-/// On the host: the flags of the items that pass.
-template <typename Test>
-Array FlagsOf(Id count, const Test& test)
-{
-  Array flags = Array::Allocate(ValueType::UInt64, WordCount(count));
-  ForEachSpan(count, LightGrain,
-    [&](Span span)
-    {
-      for (Id first = span.Begin; first < span.End; first += WordBits)
-      {
-        Word bits = 0;
-        for (Id item = first; item < std::min(span.End, first + WordBits); ++item)
-        {
-          bits |= Word{ test(item) } << (item - first);
-        }
-        flags.Data<Word>()[first / WordBits] = bits;
-      }
-    });
-  return flags;
-}
-
 class Candidates
 {
 public:
@@ -107,10 +86,7 @@ public:
     const Word* flags = this->Flags[stretch.Piece].data();
     for (Id word = stretch.Words.Begin; word < stretch.Words.End; ++word)
     {
-      for (Word bits = flags[word]; bits != 0; bits &= bits - 1)
-      {
-        visit(word * WordBits + LowestBit(bits));
-      }
+      ForEachInWord(flags, word, visit);
     }
   }
 

@@ -7,6 +7,7 @@
 
 #include <winnow/HostSort.h>
 #include <winnow/Route.h>
+#include <winnow/primitives/Compact.h>
 
 #include <algorithm>
 #include <mutex>
@@ -272,9 +273,9 @@ public:
     {
       return !this->Lost[index].empty();
     }
-    const Array strays = FlagsOf(piece.Count, [&](Id point) { return IsNameless(piece, point); });
-    return std::any_of(strays.Data<Word>(), strays.Data<Word>() + strays.Tuples,
-      [](Word word) { return word != 0; });
+    Context host(Location::Host);
+    const auto isStray = [&](Id point) { return IsNameless(piece, point); };
+    return CompactIf(host, piece.Count, isStray).Count > 0;
   }
 
   /// For each piece, the flags of those points, and of the points that could own them.
@@ -285,7 +286,8 @@ public:
       [&](Id index)
       {
         const PointsOfPiece& piece = this->Pieces[index];
-        all[index] = FlagsOf(piece.Count,
+        Context host(Location::Host);
+        all[index] = FlagsWhere(host, piece.Count,
           [&](Id point)
           {
             return (GhostFlagsOf(piece, point) & (DuplicatePoint | HiddenPoint)) == 0 ||
@@ -293,7 +295,7 @@ public:
           });
         for (const Id point : this->Lost[index])
         {
-          all[index].Data<Word>()[point / WordBits] |= Word{ 1 } << point % WordBits;
+          all[index].Data<Word>()[WordOf(point)] |= FlagOf(point);
         }
       });
     return all;

@@ -173,12 +173,12 @@ std::vector<std::vector<Wall>> FindWalls(std::vector<FaceClaim> claims, int rank
 void RemoveFaces(Boundary& faces, const std::vector<Id>& walls)
 {
   const Id count = faces.Corners.Count;
-  const Array stays = FlagsOf(count, [](Id) { return true; });
+  Context host(Location::Host);
+  const Array stays = CombineFlags(host, count, Logic::All);
   for (const Id face : walls)
   {
     stays.Data<Word>()[face / WordBits] ^= Word{ 1 } << face % WordBits;
   }
-  Context host(Location::Host);
   const GatherMap kept = Compact(host, stays, count);
   faces.Cells = GatherMap::Of(Gather(host, faces.Cells.Ids, kept), faces.Cells.SourceCount);
   faces.FaceNumbers = Gather(host, faces.FaceNumbers, kept);
