@@ -52,8 +52,7 @@ void AddValues(const T* values, Id count, int components, Interval* limits)
   {
     for (int component = 0; component < components; ++component)
     {
-      const auto value = static_cast<double>(values[done + component]);
-      limits[component] = limits[component] + Interval{ value, value };
+      limits[component].Add(static_cast<double>(values[done + component]));
     }
   }
 }

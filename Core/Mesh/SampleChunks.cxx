@@ -1,5 +1,7 @@
 #include "SampleChunks.h"
 
+#include "Driver/Batch.h"
+
 #include <winnow/Cache.h>
 #include <winnow/HostParallel.h>
 #include <winnow/Joined.h>
@@ -21,12 +23,10 @@ bool IsSmall(const Context& context, const SampleSet& piece)
 
 bool AreAlike(const SampleSet& a, const SampleSet& b)
 {
-  const auto match = [](const Array& x, const Array& y)
-  { return x.Components == y.Components && (!x || x.Type == y.Type); };
-  return match(a.Values, b.Values) && match(a.Weights, b.Weights) && match(a.Labels, b.Labels) &&
-    a.Magnitude == b.Magnitude && a.SkippedBits == b.SkippedBits &&
-    a.WeighsSummed == b.WeighsSummed &&
-    std::equal(a.Summed.begin(), a.Summed.end(), b.Summed.begin(), b.Summed.end(), match);
+  return HaveOneForm(a.Values, b.Values) && HaveOneForm(a.Weights, b.Weights) &&
+    HaveOneForm(a.Labels, b.Labels) && a.Magnitude == b.Magnitude &&
+    a.SkippedBits == b.SkippedBits && a.WeighsSummed == b.WeighsSummed &&
+    std::equal(a.Summed.begin(), a.Summed.end(), b.Summed.begin(), b.Summed.end(), HaveOneForm);
 }
 
 /// The pieces from `first` on that go through as one. Of a few pieces, each goes alone.

@@ -51,8 +51,7 @@ void SortLongLists(Context& context, const IdLists& lists)
 IdLists SortLists(Context& context, const IdLists& corners, const Array& survivorArray)
 {
   IdLists sorted = corners;
-  sorted.Ids = Array::Allocate(
-    context, NeedsWideIds(corners.Limit) ? ValueType::Int64 : ValueType::Int32, corners.Ids.Tuples);
+  sorted.Ids = Array::Allocate(context, IdTypeFor(corners.Limit), corners.Ids.Tuples);
   const bool renames = static_cast<bool>(survivorArray);
   const IdListPortal input(context, corners);
   const IdPortal survivors(context, survivorArray);
