@@ -15,8 +15,7 @@ namespace
 template <typename Call>
 auto WithIds(const Array& ids, const Call& call)
 {
-  return ids.TupleBytes() == sizeof(Id) ? call(ids.Data<const Id>())
-                                        : call(ids.Data<const std::int32_t>());
+  return ids.TupleBytes() == sizeof(Id) ? call(ids.Data<Id>()) : call(ids.Data<std::int32_t>());
 }
 
 /// Calls visit(index, id) for each id, then throws unless all were from 0 to limit - 1.
@@ -122,14 +121,7 @@ Array Sequence(Id count, Id step, ValueType type)
     ForEachSpan(count, LightGrain, [&](Span span)
       { StreamOut(values, span, sequence.Bytes(), [step](Id index) { return index * step; }); });
   };
-  if (type == ValueType::Int32)
-  {
-    fill(sequence.Data<std::int32_t>());
-  }
-  else
-  {
-    fill(sequence.Data<Id>());
-  }
+  WithIds(sequence, fill);
   return sequence;
 }
 
@@ -139,10 +131,10 @@ void CopyIds(const Array& ids, const Array& whole, Id first)
     [&](const auto* from)
     {
       WithIds(whole,
-        [&](const auto* to)
+        [&](auto* to)
         {
-          StreamOut(whole.Data<std::decay_t<decltype(*to)>>() + first, { 0, ids.Tuples },
-            whole.Bytes(), [from](Id index) { return from[index]; });
+          StreamOut(
+            to + first, { 0, ids.Tuples }, whole.Bytes(), [from](Id index) { return from[index]; });
         });
     });
 }
