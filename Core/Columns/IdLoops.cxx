@@ -109,8 +109,14 @@ void PackIds(const Array& ids, Id limit, ValueType type, void* output, Id shift)
     CheckEach(ids, limit, "point", [packed, shift](Id index, Word id)
       { packed[index] = static_cast<std::decay_t<decltype(*packed)>>(id + shift); });
   };
-  type == ValueType::Int64 ? pack(static_cast<Id*>(output))
-                           : pack(static_cast<std::int32_t*>(output));
+  if (type == ValueType::Int64)
+  {
+    pack(static_cast<Id*>(output));
+  }
+  else
+  {
+    pack(static_cast<std::int32_t*>(output));
+  }
 }
 
 Array Sequence(Id count, Id step, ValueType type)

@@ -123,9 +123,14 @@ Array ListTypes(const CellSet& cells)
   ForEachSpan(cells.Count(), 8 * LightGrain,
     [&](Span span)
     {
-      cells.Types
-        ? std::copy_n(cells.Types.Data<CellType>() + span.Begin, span.Size(), types + span.Begin)
-        : std::fill_n(types + span.Begin, span.Size(), cells.OnlyType);
+      if (cells.Types)
+      {
+        std::copy_n(cells.Types.Data<CellType>() + span.Begin, span.Size(), types + span.Begin);
+      }
+      else
+      {
+        std::fill_n(types + span.Begin, span.Size(), cells.OnlyType);
+      }
     });
   return listed;
 }

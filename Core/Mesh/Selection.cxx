@@ -166,15 +166,14 @@ IdLists Selection::GatherCorners(const GatherMap& kept, const GatherMap& used)
 {
   Context& context = this->Work;
   GatherMap onHost;
-  const auto keptBefore = [&](Id cell)
+  // Only streaming needs it there.
+  const auto keptOnHost = [&]() -> const GatherMap&
   {
-    if (cell == kept.SourceCount)
-    {
-      return kept.Count;
-    }
     onHost = onHost.Flags ? onHost : Download(context, kept);
-    return onHost.Starts.IdAt(cell / WordBits);
+    return onHost;
   };
+  const auto keptBefore = [&](Id cell)
+  { return cell == kept.SourceCount ? kept.Count : keptOnHost().Starts.IdAt(cell / WordBits); };
   IdLists sizes = this->Cells.Corners;
   const auto bytesOfLattice = [&](Id cells)
   { return keptBefore(cells) * sizes.Size * BytesOfId(used.Count); };
@@ -193,8 +192,7 @@ IdLists Selection::GatherCorners(const GatherMap& kept, const GatherMap& used)
 
   Context host(Location::Host);
   sizes.Ids = {};
-  keptBefore(0);
-  IdLists corners = GatherLists(host, sizes, onHost, GatherMap::Identity(used.Count));
+  IdLists corners = GatherLists(host, sizes, keptOnHost(), GatherMap::Identity(used.Count));
   corners.Ids = Array::Allocate(IdTypeFor(used.Count), corners.OffsetOf(corners.Count));
   for (const Span chunk : chunks)
   {
