@@ -1,10 +1,8 @@
 #include "Runtime/Environment.h"
 
-#include <winnow/HostParallel.h>
 #include <winnow/SampleSet.h>
 
 #include <algorithm>
-#include <limits>
 #include <string>
 
 namespace winnow
@@ -104,11 +102,11 @@ Id SampleSet::CheckedTupleBytes() const
       this->Values, this->Count(), this->Magnitude ? this->Values.Components : 1, "the array");
   }
   Id bytes = this->Values.TupleBytes();
-  const auto add = [&](const Array& array, const char* what)
+  const auto add = [&](const Array& array, const char* what, int components = 1)
   {
     if (array)
     {
-      RequireShape(array, this->Count(), 1, what);
+      RequireShape(array, this->Count(), components, what);
       bytes += array.TupleBytes();
     }
   };
@@ -118,8 +116,7 @@ Id SampleSet::CheckedTupleBytes() const
   add(this->Sizes.Stored, "the array of sizes");
   for (const Array& array : this->Summed)
   {
-    add(array ? array.Component(0) : array, "a summed array");
-    bytes += array ? array.TupleBytes() - SizeOf(array.Type) : 0;
+    add(array, "a summed array", array.Components);
   }
   return bytes;
 }
