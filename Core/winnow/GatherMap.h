@@ -32,7 +32,6 @@ enum class Logic
 {
   None = 0,
   NotFirst = 3,
-  FirstAlone = 4,
   Both = 8,
   Either = 14,
   All = 15
