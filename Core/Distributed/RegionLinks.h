@@ -28,7 +28,8 @@ struct PieceSummary
   LatticeCells Lattice;
   LatticePlace Place;
 
-  /// Only lattices with one number meet by index. Below 0 for any other piece.
+  /// A number for its frame and the axes that it spans. Lattices meet by index only if theirs are
+  /// equal. Below 0 for a piece that has no frame.
   Id Space() const
   {
     const auto& size = this->Lattice.Dimensions;

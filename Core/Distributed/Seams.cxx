@@ -1,6 +1,6 @@
 // A point near another rank's bounds is decided at a rank that its position picks, so no rank gets
-// them all. Points in reach of it go there too. Whether those survive is decided
-// elsewhere, so the rounds repeat until nothing changes: no chain is longer than twice the pieces.
+// them all. Points in reach of it go there too. Whether those survive is decided elsewhere, so the
+// rounds repeat until nothing changes: no chain is longer than twice the pieces.
 #include "Mesh/NearPoints.h"
 
 #include <winnow/ArrayPortal.h>

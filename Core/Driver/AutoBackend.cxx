@@ -36,6 +36,7 @@ Gain GainOf(Job job)
       return { 35, 1.5 };
     case Job::SurfaceListed:
       return { 340, 0.4 };
+    case Job::GroupStatistics:
     default:
       return { 95, 0.1 };
   }

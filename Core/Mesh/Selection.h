@@ -23,7 +23,7 @@ public:
   Array PointsOf(const Array& cellFlags, const Array& marked);
   Array OfPoints(const Rule& rule);
 
-  /// GatherCorners. The result is on the host if it had to be streamed.
+  /// As the free function. `kept` must have flags. The result is on the host if it was streamed.
   IdLists GatherCorners(const GatherMap& kept, const GatherMap& used);
 
 private:

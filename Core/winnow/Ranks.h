@@ -53,8 +53,9 @@ public:
   Id Total(Id value) const;
   double Least(double value) const { return this->Others ? this->Others->Least(value) : value; }
 
-  /// The strings of all ranks in rank order; the distinct ones, sorted.
+  /// The strings of all ranks, in rank order.
   std::vector<std::string> GatherText(const std::vector<std::string>& own) const;
+  /// The distinct ones among those, sorted.
   std::vector<std::string> Union(const std::vector<std::string>& own) const;
 
   /// The items of all ranks in rank order, on the rank `to`.
