@@ -44,7 +44,7 @@ void vtkWinnowClip::Execute(Run& run, vtkDataObject* input, vtkDataObject* outpu
   {
     RequireArrays(run, { array });
   }
-  MapBlocks(run, output, CutWorkload,
+  MapBlocks(run, output, CellWorkload,
     [&](Block& block)
     {
       if (!function && !array.Find(block.Input))

@@ -2,7 +2,6 @@
 
 #include "Bridge/Composites.h"
 #include "Bridge/DataSetCache.h"
-#include "Bridge/DataSets.h"
 #include "Cut/CutThreshold.h"
 #include "Pipeline/MapBlocks.h"
 #include "Pipeline/Outcome.h"
@@ -33,12 +32,6 @@ using Keys = vtkStreamingDemandDrivenPipeline;
 
 namespace
 {
-
-Workload ThresholdWorkload(vtkDataSet* leaf)
-{
-  return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::ThresholdListed,
-    leaf->GetNumberOfCells() };
-}
 
 Rule ReadTests(Block& block, const Criteria& criteria, vtkWinnowThreshold& options)
 {
@@ -318,7 +311,7 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   }
   else if (mode == OUTPUT_MASK)
   {
-    MapBlocks(run, output, ThresholdWorkload,
+    MapBlocks(run, output, CellWorkload,
       [&](Block& block)
       {
         const std::optional<Criteria> own = prepare(block);
@@ -338,7 +331,7 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
       const winnow::CellSet given = ReadCells(block);
       return { { given, ReadRule(block, given, *own, *this) } };
     };
-    DriveBlocks(run, output, ThresholdWorkload, read,
+    DriveBlocks(run, output, CellWorkload, read,
       [&](Block& block, const winnow::ThresholdJob& job, const winnow::Extraction& kept)
       {
         WriteExtraction(block, job.Cells, kept, pieces, *this);

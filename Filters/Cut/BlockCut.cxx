@@ -18,12 +18,6 @@ using winnow::Array, winnow::GatherMap, winnow::Id, winnow::ValueType;
 namespace vtkwinnow
 {
 
-winnow::Workload CutWorkload(vtkDataSet* leaf)
-{
-  return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::ThresholdListed,
-    leaf->GetNumberOfCells() };
-}
-
 BlockCut::BlockCut(Block& block, const Pieces& pieces, CutOptions options)
   : Shared(pieces)
   , Options(options)

@@ -4,7 +4,6 @@
 #include "../Pipeline/Pieces.h"
 #include "LinearCells.h"
 
-#include <winnow/Driver.h>
 #include <winnow/operations/Cut.h>
 
 #include <vtkAlgorithm.h>
@@ -19,8 +18,6 @@ struct CutOptions
   /// The output is the input's cells that have a part in the cut, whole.
   bool Crinkles = false;
 };
-
-winnow::Workload CutWorkload(vtkDataSet* leaf);
 
 class BlockCut
 {

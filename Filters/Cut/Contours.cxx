@@ -149,7 +149,7 @@ void MapContours(
   const std::vector<winnow::Rims> rims = ranks.Count() > 1 || leaves.size() > 1
     ? FindRimsOfPieces(ranks, leaves, pieces, request)
     : std::vector<winnow::Rims>();
-  MapBlocks(run, output, CutWorkload,
+  MapBlocks(run, output, CellWorkload,
     [&](Block& block)
     {
       const BlockCut cut(block, pieces, request.Options);

@@ -139,7 +139,7 @@ winnow::Cut SurfaceOfCells(Block& block, winnow::ClipJob job, const winnow::Boun
 
 void MapCutCells(Run& run, vtkDataObject* output, const Pieces& pieces, const CutThreshold& request)
 {
-  MapBlocks(run, output, CutWorkload,
+  MapBlocks(run, output, CellWorkload,
     [&](Block& block)
     {
       if (HasArrays(block.Input, { request.Tests.Tests, true }))

@@ -19,6 +19,12 @@ using winnow::Id;
 
 namespace vtkwinnow
 {
+Workload CellWorkload(vtkDataSet* leaf)
+{
+  return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::ThresholdListed,
+    leaf->GetNumberOfCells() };
+}
+
 Workload NeighbourWorkload(vtkDataSet* leaf)
 {
   return { ExtentOf(leaf) ? winnow::Job::ThresholdLattice : winnow::Job::SurfaceListed,

@@ -14,7 +14,8 @@ class Run;
 using winnow::Workload;
 using MeasureBlock = std::function<Workload(vtkDataSet*)>;
 
-/// For work that finds which cells touch.
+/// For work that tests each cell, and for work that finds which cells touch.
+Workload CellWorkload(vtkDataSet* leaf);
 Workload NeighbourWorkload(vtkDataSet* leaf);
 
 /// Throws InvalidInput if there is data, and one of the arrays is nowhere in it. For one piece of
