@@ -23,11 +23,6 @@ bool IsReal(int type)
   return type == VTK_FLOAT || type == VTK_DOUBLE;
 }
 
-int VtkTypeOf(ValueType type)
-{
-  return Adopt(Array::Allocate(type, 0))->GetDataType();
-}
-
 int Widest(int first, int second)
 {
   if (first == second || !IsNumber(first) || !IsNumber(second))
@@ -44,7 +39,7 @@ int Widest(int first, int second)
       return type;
     }
   }
-  return VtkTypeOf(widest);
+  return DataTypeOf(widest);
 }
 
 }
@@ -96,7 +91,7 @@ std::optional<int> Signature::ExactType(
     ranks.Together([&] { holds = Holds(type, Array::Of(&filler, 1)) && holdsOwn(type); });
     if (ranks.Total(holds ? 0 : 1) == 0)
     {
-      return VtkTypeOf(type);
+      return DataTypeOf(type);
     }
   }
   return std::nullopt;
