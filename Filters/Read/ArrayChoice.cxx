@@ -39,12 +39,6 @@ bool NamesAnArray(const std::string& name)
   return !name.empty() && name != "(none)";
 }
 
-bool HoldsData(vtkDataObject* block)
-{
-  return block->GetNumberOfElements(vtkDataObject::POINT) > 0 ||
-    block->GetNumberOfElements(vtkDataObject::ROW) > 0;
-}
-
 }
 
 ArrayChoice ArrayChoice::Of(vtkAlgorithm& filter, int index)
@@ -127,7 +121,7 @@ std::optional<std::string> FirstMissing(const winnow::Ranks& ranks, const std::v
     {
       for (const Leaf& leaf : leaves)
       {
-        blocks.back() += HoldsData(leaf.Data) ? 1 : 0;
+        blocks.back() += HoldsData(leaf) ? 1 : 0;
         for (std::size_t index = 0; index < arrays.size(); ++index)
         {
           blocks[index] += arrays[index].Find(leaf.Data) ? 1 : 0;

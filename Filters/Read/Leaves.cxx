@@ -73,6 +73,12 @@ std::vector<Leaf> NodesOf(vtkDataObject* input)
 
 }
 
+bool HoldsData(const Leaf& leaf)
+{
+  return leaf.Data->GetNumberOfElements(vtkDataObject::POINT) > 0 ||
+    leaf.Data->GetNumberOfElements(vtkDataObject::ROW) > 0;
+}
+
 bool IsReadable(vtkDataObject* leaf)
 {
   const auto types = { "vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid",

@@ -22,6 +22,9 @@ struct Leaf
   bool IsPartition = false;
 };
 
+/// Whether it has points or rows.
+bool HoldsData(const Leaf& leaf);
+
 enum class Tables
 {
   Taken,

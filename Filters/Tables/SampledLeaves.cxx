@@ -177,12 +177,6 @@ SampleRequest OnVoxels(SampleRequest request)
   return request;
 }
 
-bool HoldsData(const Leaf& leaf)
-{
-  return leaf.Data->GetNumberOfElements(vtkDataObject::POINT) > 0 ||
-    leaf.Data->GetNumberOfElements(vtkDataObject::ROW) > 0;
-}
-
 bool HasPointFlags(const Leaf& leaf)
 {
   vtkDataSetAttributes* points = leaf.Data->GetAttributes(vtkDataObject::POINT);
