@@ -8,6 +8,15 @@
 namespace vtkwinnow
 {
 
+template <typename T>
+winnow::Array CopyOf(const std::vector<T>& values)
+{
+  auto copy =
+    winnow::Array::Allocate(winnow::ValueTypeOf<T>(), static_cast<winnow::Id>(values.size()));
+  std::copy(values.begin(), values.end(), copy.template Data<T>());
+  return copy;
+}
+
 class ListBuilder
 {
 public:
@@ -39,14 +48,6 @@ public:
   }
 
 private:
-  static winnow::Array CopyOf(const std::vector<winnow::Id>& ids)
-  {
-    auto copy =
-      winnow::Array::Allocate(winnow::ValueType::Int64, static_cast<winnow::Id>(ids.size()));
-    std::copy(ids.begin(), ids.end(), copy.Data<winnow::Id>());
-    return copy;
-  }
-
   std::vector<winnow::Id> Ids;
   std::vector<winnow::Id> Offsets{ 0 };
 };

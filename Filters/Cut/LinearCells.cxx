@@ -99,14 +99,6 @@ Division Divide(vtkCell* cell)
     size, { ids->begin(), ids->end() } };
 }
 
-template <typename T>
-winnow::Array CopyOfVector(const std::vector<T>& values)
-{
-  auto copy = winnow::Array::Allocate(winnow::ValueTypeOf<T>(), static_cast<Id>(values.size()));
-  std::copy(values.begin(), values.end(), copy.template Data<T>());
-  return copy;
-}
-
 class Divider
 {
 public:
@@ -190,10 +182,10 @@ LinearStandIn UseLinearCells(Block& block)
     sources.resize(corners.Count(), cell);
   }
 
-  LinearStandIn linear{ vtkSmartPointer<vtkUnstructuredGrid>::New(), CopyOfVector(sources) };
+  LinearStandIn linear{ vtkSmartPointer<vtkUnstructuredGrid>::New(), CopyOf(sources) };
   const auto map = winnow::GatherMap::Of(linear.Sources, cells.Count());
   winnow::CellSet divided = winnow::CellSet::Of(corners.Finish(cells.PointCount()));
-  divided.Types = CopyOfVector(types);
+  divided.Types = CopyOf(types);
   if (cells.Faces)
   {
     divided.Faces = GatherFaces(host, *cells.Faces, map, winnow::Sequence(cells.PointCount(), 1));
