@@ -29,7 +29,7 @@ FoundArray FindIn(vtkDataObject* block, int association, const ArrayChoice& choi
     throw winnow::InvalidInput(
       Describe(found) + " is not numeric: its type is " + found->GetDataTypeAsString());
   }
-  return { numbers, block->GetAttributesAsFieldData(association), association,
+  return { numbers, association,
     isField ? numbers->GetNumberOfTuples() : block->GetNumberOfElements(association) };
 }
 

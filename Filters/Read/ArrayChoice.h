@@ -15,7 +15,6 @@
 class vtkAbstractArray;
 class vtkAlgorithm;
 class vtkDataArray;
-class vtkFieldData;
 
 namespace vtkwinnow
 {
@@ -26,7 +25,6 @@ constexpr int OnCells = vtkDataObject::FIELD_ASSOCIATION_CELLS;
 struct FoundArray
 {
   vtkDataArray* Array = nullptr;
-  vtkFieldData* Fields = nullptr;
   /// Points, cells, rows, or none for field data.
   int Association = 0;
   /// How many the data set says that it has.

@@ -63,7 +63,7 @@ FoundArray FindCompanion(const ArrayChoice& choice, SampledLeaf& leaf, const std
       leaf.Association = OnCells;
       leaf.Count = leaf.Data->GetNumberOfElements(OnCells);
     }
-    FoundArray found{ nullptr, nullptr, place.Association, 0 };
+    FoundArray found{ nullptr, place.Association, 0 };
     if (texts && vtkStringArray::SafeDownCast(array))
     {
       *texts = vtkStringArray::SafeDownCast(array);

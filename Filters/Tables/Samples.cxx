@@ -42,7 +42,7 @@ std::map<std::string, FoundArray> ArraysFor(const SampledLeaf& leaf, bool anywhe
       if (vtkDataArray* array = fields->GetArray(index);
         array && array->GetName() && (!isField || array->GetNumberOfTuples() == tuples))
       {
-        arrays.emplace(array->GetName(), FoundArray{ array, fields, association, tuples });
+        arrays.emplace(array->GetName(), FoundArray{ array, association, tuples });
       }
     }
   }
