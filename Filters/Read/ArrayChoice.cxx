@@ -17,8 +17,7 @@ namespace
 FoundArray FindIn(vtkDataObject* block, int association, const ArrayChoice& choice)
 {
   const bool isField = association == vtkDataObject::FIELD_ASSOCIATION_NONE;
-  vtkAbstractArray* found =
-    ArrayChoice{ association, choice.Name, choice.Attribute }.FindAny(block);
+  vtkAbstractArray* found = choice.In(association).FindAny(block);
   if (!found)
   {
     return {};

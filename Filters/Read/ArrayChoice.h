@@ -48,6 +48,9 @@ struct WINNOWFILTERS_EXPORT ArrayChoice
   static std::optional<ArrayChoice> Optional(int association, const char* name);
   static std::optional<ArrayChoice> Optional(vtkAlgorithm& filter, int index);
 
+  /// The same name or role, in another association.
+  ArrayChoice In(int association) const { return { association, this->Name, this->Attribute }; }
+
   /// Throws InvalidInput if the array is there but holds no numbers.
   FoundArray Find(vtkDataObject* block) const;
   /// Of any type, in just this association.

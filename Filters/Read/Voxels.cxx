@@ -76,10 +76,9 @@ void ShiftToCorner(double origin[3], const double spacing[3], const double* dire
 
 bool BecomesVoxels(vtkDataObject* leaf, const ArrayChoice& tested)
 {
-  const auto has = [&](int association)
-  { return ArrayChoice{ association, tested.Name, tested.Attribute }.FindAny(leaf) != nullptr; };
   return leaf->IsA("vtkImageData") && tested.Association != OnCells &&
-    (tested.Association == OnPoints || has(OnPoints) || !has(OnCells));
+    (tested.Association == OnPoints || tested.In(OnPoints).FindAny(leaf) ||
+      !tested.In(OnCells).FindAny(leaf));
 }
 
 std::vector<Voxels> VoxelsOf(

@@ -19,7 +19,7 @@ namespace
 {
 
 /// Where an array that goes with the values may be, the best place first.
-std::vector<ArrayChoice> PlacesFor(ArrayChoice choice, const SampledLeaf& leaf, bool isLabel)
+std::vector<ArrayChoice> PlacesFor(const ArrayChoice& choice, const SampledLeaf& leaf, bool isLabel)
 {
   std::vector<int> places{ leaf.Association };
   // Labels on the points are looked for without values too, so that they are refused as such.
@@ -36,7 +36,7 @@ std::vector<ArrayChoice> PlacesFor(ArrayChoice choice, const SampledLeaf& leaf, 
   {
     if (isOpen || choice.Association == place)
     {
-      choices.push_back({ place, choice.Name, choice.Attribute });
+      choices.push_back(choice.In(place));
     }
   }
   return choices;
@@ -129,13 +129,9 @@ void FindCompanions(SampledLeaf& leaf, const SampleRequest& request)
 bool IsLabelScan(const Leaf& leaf, const SampleRequest& request)
 {
   const ArrayChoice& labels = *request.Labels;
-  const auto has = [&](int association)
-  {
-    return ArrayChoice{ association, labels.Name, labels.Attribute }.FindAny(leaf.Data) != nullptr;
-  };
   const bool isOpen = labels.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS;
-  return leaf.Data->IsA("vtkImageData") && has(OnPoints) &&
-    (labels.Association == OnPoints || (isOpen && !has(OnCells))) &&
+  return leaf.Data->IsA("vtkImageData") && labels.In(OnPoints).FindAny(leaf.Data) &&
+    (labels.Association == OnPoints || (isOpen && !labels.In(OnCells).FindAny(leaf.Data))) &&
     (!request.Values || request.Values->Find(leaf.Data).Association == OnPoints);
 }
 
