@@ -1,7 +1,6 @@
 #include "vtkWinnowThreshold.h"
 
 #include "Bridge/Composites.h"
-#include "Bridge/DataSetCache.h"
 #include "Cut/CutThreshold.h"
 #include "Pipeline/MapBlocks.h"
 #include "Pipeline/Outcome.h"
@@ -129,12 +128,8 @@ Criteria OnVoxels(Block& block, const Voxels& voxels, Criteria criteria)
     // The voxels have no point arrays, so a cell array that is missing stays missing.
     criterion.Array.Association = criterion.Array.Association == OnCells ? OnPoints : OnCells;
   }
-  block.Data = block.Input = voxels.Image;
   // The image's cache knows arrays by their address, which new flags must not be taken for.
-  if (voxels.HasGhosts)
-  {
-    block.Cache = std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun);
-  }
+  block.ReplaceInput(voxels.Image, voxels.HasGhosts ? nullptr : block.Cache);
   return criteria;
 }
 

@@ -21,6 +21,13 @@ Block Block::OnItsOwn(winnow::Context& context, vtkDataObject* data)
     std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun), nullptr, {} };
 }
 
+void Block::ReplaceInput(vtkDataSet* input, std::shared_ptr<DataSetCache> cache)
+{
+  this->Data = this->Input = input;
+  this->Cache =
+    cache ? std::move(cache) : std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun);
+}
+
 const Array& Block::View(vtkDataArray* array, Id tuples)
 {
   Array& view = this->Views[array];

@@ -20,6 +20,9 @@ struct WINNOWFILTERS_EXPORT Block
   /// For reading alone, with no cache beyond itself.
   static Block OnItsOwn(winnow::Context& context, vtkDataObject* data);
 
+  /// Has the block read another data set, with its cache or, given none, one for this run.
+  void ReplaceInput(vtkDataSet* input, std::shared_ptr<DataSetCache> cache = nullptr);
+
   /// Whether results should stay on the device for the next filter.
   bool CachesOutput() const { return this->OutputCache != nullptr; }
 

@@ -60,8 +60,7 @@ GatherMap BlockCut::SourcesOf(const GatherMap& cells) const
 
 void BlockCut::WriteWholeCells(Block& block, const GatherMap& cells) const
 {
-  block.Data = block.Input = this->Input;
-  block.Cache = this->Cache;
+  block.ReplaceInput(this->Input, this->Cache);
   const Array flags = Array::Allocate(ValueType::UInt64, winnow::WordCount(cells.SourceCount));
   std::fill_n(flags.Data<winnow::Word>(), flags.Tuples, 0);
   for (Id index = 0; index < cells.Count; ++index)

@@ -1,6 +1,5 @@
 #include "LinearCells.h"
 
-#include "../Bridge/DataSetCache.h"
 #include "../Bridge/ListBuilder.h"
 #include "../Read/CurvedReader.h"
 #include "../Read/Geometry.h"
@@ -196,8 +195,7 @@ LinearStandIn UseLinearCells(Block& block)
   output.CarryArrays(vtkDataObject::CELL, map);
   vtkUnstructuredGrid::SafeDownCast(linear.Grid)->SetPoints(grid->GetPoints());
   linear.Grid->GetPointData()->ShallowCopy(grid->GetPointData());
-  block.Data = block.Input = linear.Grid;
-  block.Cache = std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun);
+  block.ReplaceInput(linear.Grid);
   return linear;
 }
 

@@ -1,6 +1,5 @@
 #include "PresentBlocks.h"
 
-#include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
 #include "../Read/Geometry.h"
 #include "../Read/Visibility.h"
@@ -76,8 +75,7 @@ void PresentBlock::StandIn(Block& block) const
 {
   if (this->Data != this->Given)
   {
-    block.Data = block.Input = this->Data;
-    block.Cache = std::make_shared<DataSetCache>(winnow::CacheEntry::OneRun);
+    block.ReplaceInput(this->Data);
   }
 }
 

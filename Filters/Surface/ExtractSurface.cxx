@@ -304,8 +304,7 @@ void MapSurfaces(Run& run, vtkDataObject* output, const Pieces& pieces, bool cur
   {
     if (const std::optional<FoundFaces>& found = blocks[block.Index])
     {
-      block.Data = block.Input = found->Input;
-      block.Cache = found->Cache;
+      block.ReplaceInput(found->Input, found->Cache);
       std::vector<Id> added = WriteFaces(block, *found, pieces);
       if (const Piece& piece = leaves[block.Index]; piece.Data)
       {
