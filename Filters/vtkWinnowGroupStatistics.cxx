@@ -211,7 +211,7 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
   SampleRequest request{ ChooseValues(run, measures),
     this->GroupByBlock ? std::nullopt : ArrayChoice::Optional(*this, 1),
     ArrayChoice::Optional(ArrayChoice::AsTheValues, this->WeightArray),
-    this->WeightByCellSize || measures, true, ranks.Count() > 1 || !run.IsOnePiece };
+    this->WeightByCellSize || measures, true, run.HasAllPieces(ranks) };
   if (!this->GroupByBlock && this->Percentiles.empty() && !NeedValues(this->Statistics))
   {
     MeasureRegionsInstead(run, request, table);

@@ -268,8 +268,7 @@ void vtkWinnowThreshold::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   std::vector<Voxels> voxels;
   if (this->SamplesAsVoxels)
   {
-    voxels =
-      VoxelsOf(ranks, input, criteria.Tests.front().Array, ranks.Count() > 1 || !run.IsOnePiece);
+    voxels = VoxelsOf(ranks, input, criteria.Tests.front().Array, run.HasAllPieces(ranks));
   }
   std::vector<vtkDataSet*> standIns;
   winnow::Id cells = 0;

@@ -81,7 +81,7 @@ void FlagSharedVertices(
     }
   }
   const winnow::Ranks& ranks = pieces.GetRanks();
-  FlagSharedPoints(ranks, shared, ghosts, ranks.Count() > 1 || !run.IsOnePiece);
+  FlagSharedPoints(ranks, shared, ghosts, run.HasAllPieces(ranks));
   for (std::size_t index = 0; index < shared.size(); ++index)
   {
     if (const winnow::Array& flags = ghosts[index]; HasAnyBits(flags, winnow::DuplicatePoint))

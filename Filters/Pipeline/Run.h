@@ -38,6 +38,12 @@ public:
   vtkDataObject* GetOutput() const;
   /// Whether that is a Winnow filter which has joined this run's ranks.
   bool HasJoinedRanks(vtkAlgorithm* upstream) const;
+  /// Whether these ranks hold the whole input between them.
+  bool HasAllPieces(const winnow::Ranks& ranks) const
+  {
+    return ranks.Count() > 1 || !this->IsOnePiece;
+  }
+
   /// For a type that only the data could tell: replaces the output, if it is of another.
   void SetOutputType(int type);
   /// A block of the input, and of the output if it has one, with the caches that suit the context.

@@ -83,7 +83,7 @@ winnow::SamplePieces SampledInput::ReadEach(
     });
   const winnow::Ranks& ranks = this->Owner.Ranks;
   FlagSharedSamples(
-    ranks, this->Owner.Input, this->Leaves, pieces, ranks.Count() > 1 || !this->Owner.IsOnePiece);
+    ranks, this->Owner.Input, this->Leaves, pieces, this->Owner.HasAllPieces(ranks));
   return pieces;
 }
 
