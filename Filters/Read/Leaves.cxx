@@ -121,7 +121,10 @@ std::vector<Leaf> MeshesOf(vtkDataObject* input)
   std::vector<Leaf> meshes;
   for (const Leaf& node : NodesOf(input))
   {
-    meshes.insert(meshes.end(), node.Mesh > static_cast<int>(meshes.size()) ? 1 : 0, node);
+    if (node.Mesh > static_cast<int>(meshes.size()))
+    {
+      meshes.push_back(node);
+    }
   }
   return meshes;
 }

@@ -110,11 +110,17 @@ CurvedFaces::CurvedFaces(vtkUnstructuredGrid* input, const winnow::Boundary& bou
     {
       vtkCell* face = reader.FaceOf(
         boundary.Cells.Ids.IdAt(index), static_cast<int>(boundary.FaceNumbers.IdAt(index)));
-      face ? nodes.Add(face->GetPointIds()) : nodes.Add(boundary.Corners, index);
-      types.Data<CellType>()[index] = face
-        ? static_cast<CellType>(face->GetCellType())
-        : TypeOf(static_cast<winnow::PolyKind>(kind),
-            boundary.Corners.OffsetOf(index + 1) - boundary.Corners.OffsetOf(index));
+      if (face)
+      {
+        nodes.Add(face->GetPointIds());
+        types.Data<CellType>()[index] = static_cast<CellType>(face->GetCellType());
+      }
+      else
+      {
+        nodes.Add(boundary.Corners, index);
+        types.Data<CellType>()[index] = TypeOf(static_cast<winnow::PolyKind>(kind),
+          boundary.Corners.OffsetOf(index + 1) - boundary.Corners.OffsetOf(index));
+      }
       if (auto* quad = vtkHigherOrderQuadrilateral::SafeDownCast(face))
       {
         this->Degrees.push_back({ index, quad->GetOrder(0), quad->GetOrder(1) });
@@ -196,7 +202,10 @@ std::vector<Id> Subdivide(
   std::vector<Id> added;
   for (Id point = 0; point < static_cast<Id>(points.size()); ++point)
   {
-    added.insert(added.end(), points[point] < 0 ? 1 : 0, point);
+    if (points[point] < 0)
+    {
+      added.push_back(point);
+    }
   }
   return added;
 }

@@ -205,7 +205,10 @@ void Summariser::AddQuantiles(Context& context, const Groups& groups, const Samp
     SampleSet samples = pieces[index];
     samples = column > 0 ? WithValues(samples, { samples.Summed[column - 1] }) : samples;
     samples.Summed.clear();
-    alone.insert(alone.end(), samples.Values ? 1 : 0, samples);
+    if (samples.Values)
+    {
+      alone.push_back(samples);
+    }
   }
   // Across ranks, the quantiles are searched for in each rank's sorted values.
   this->Table.Summaries[column].Quantiles = Download(context,
@@ -295,7 +298,10 @@ void Summariser::SummariseOwn(Context& context)
   // A block may have no point of its own, and yet add its cells to a row.
   for (const Piece& piece : this->Pieces)
   {
-    items.insert(items.end(), piece.Cells.Values && piece.Association != OnCells, piece.Cells);
+    if (piece.Cells.Values && piece.Association != OnCells)
+    {
+      items.push_back(piece.Cells);
+    }
   }
   if (items.size() > this->Pieces.size())
   {

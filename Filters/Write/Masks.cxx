@@ -121,9 +121,15 @@ void BlockWriter::MaskCellsByPoints(const winnow::CellSet& cells, const Array& f
   {
     return;
   }
-  poly ? ReplaceVertices(poly, cells, trimmed)
-       : vtkwinnow::SetCells(vtkUnstructuredGrid::SafeDownCast(this->Work.Output),
-           Adopt(winnow::ListTypes(cells)), AdoptLists(trimmed), {});
+  if (poly)
+  {
+    ReplaceVertices(poly, cells, trimmed);
+  }
+  else
+  {
+    vtkwinnow::SetCells(vtkUnstructuredGrid::SafeDownCast(this->Work.Output),
+      Adopt(winnow::ListTypes(cells)), AdoptLists(trimmed), {});
+  }
   this->Work.Keep(nullptr, nullptr);
 }
 
