@@ -239,7 +239,7 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
   blocks.Note(CountUnused<winnow::GroupGeometry>(table.Geometry), "cell", "not measured");
   const winnow::Id found = table.Rows.Tuples;
   table.Rows = fixedRows ? fixedRows : table.Rows;
-  run.Outcome = table.HasValues ? SortedInto(table.Counted, found, "group")
+  run.Outcome = table.HasValues ? CountedIn(table.Counted, found, "group")
                                 : "measured " + Counted(table.Rows.Tuples, "group");
 
   blocks.Write([&] { WriteStatistics(vtkTable::SafeDownCast(output), table); });

@@ -180,7 +180,7 @@ void vtkWinnowHistogram::Execute(Run& run, vtkDataObject* input, vtkDataObject* 
   this->OtsuThreshold = FindOtsuThreshold(ranks, pieces, bins, totals, isWeighted);
   const auto* counts = totals.Counts.Data<winnow::Id>();
   run.Outcome =
-    SortedInto(std::accumulate(counts, counts + bins.Count, winnow::Id{ 0 }), bins.Count, "bin");
+    CountedIn(std::accumulate(counts, counts + bins.Count, winnow::Id{ 0 }), bins.Count, "bin");
   if (const winnow::Id beyond = totals.Counts.IdAt(bins.Count + winnow::AsOutOfRange); beyond > 0)
   {
     run.Outcome += " and " + WithCommas(beyond) + " beyond the edges";

@@ -40,7 +40,7 @@ inline std::string FacesFrom(winnow::Id faces, winnow::Id cells)
   return "made " + Counted(faces, "face") + " from " + Counted(cells, "cell");
 }
 
-inline std::string SortedInto(winnow::Id values, winnow::Id rows, const std::string& noun)
+inline std::string CountedIn(winnow::Id values, winnow::Id rows, const std::string& noun)
 {
   return "counted " + Counted(values, "value") + " in " + Counted(rows, noun);
 }
