@@ -96,7 +96,7 @@ winnow::Field ReadField(Block& block, const FoundArray& found, int component)
   }
   const int chosen = ChooseComponent(found.Array, component);
   return { block.ReadInPlace(found.Array, found.Tuples, chosen),
-    chosen < 0 && found.Array->GetNumberOfComponents() > 1 };
+    MeansMagnitude(found.Array, component) };
 }
 
 FunctionField::FunctionField(vtkImplicitFunction* function)

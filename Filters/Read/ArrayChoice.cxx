@@ -154,4 +154,10 @@ int ChooseComponent(vtkDataArray* array, int component)
   return component == count ? WholeArray : component;
 }
 
+bool MeansMagnitude(vtkDataArray* array, int component)
+{
+  const int count = array->GetNumberOfComponents();
+  return component == MagnitudeOfAnyArray || (component == count && count > 1);
+}
+
 }

@@ -74,4 +74,7 @@ constexpr int MagnitudeOfAnyArray = std::numeric_limits<int>::max();
 /// The component to read, or WholeArray for the magnitude. Throws InvalidInput if there is none.
 int ChooseComponent(vtkDataArray* array, int component);
 
+/// For thresholds and cuts. As in vtkThreshold, a scalar's component 1 is the scalar, sign and all.
+bool MeansMagnitude(vtkDataArray* array, int component);
+
 }

@@ -71,9 +71,8 @@ Rule OverComponents(
   const bool clamps = criterion.Mode == Components::SelectedOrMagnitude;
   const int component = ChooseComponent(
     found.Array, clamps ? std::min(criterion.Component, count) : criterion.Component);
-  // vtkThreshold takes a scalar's "magnitude" to be the scalar, sign and all.
   return test(block.ReadInPlace(found.Array, found.Tuples, component),
-    component == WholeArray && (clamps || count > 1 || criterion.Component == MagnitudeOfAnyArray));
+    clamps ? component == WholeArray : MeansMagnitude(found.Array, criterion.Component));
 }
 
 /// On the items that the array belongs to.
