@@ -53,6 +53,24 @@ Array FlagCornersOf(Context& context, const CellSet& cells, const Array& chosen)
   return flags;
 }
 
+/// As Crossings::Above.
+Array FlagAbove(Context& context, const CutPass& pass, Level level)
+{
+  const Id points = pass.Mesh.Cells.PointCount();
+  if (level.IsStrict && level.Value == HUGE_VAL)
+  {
+    // No value is above it, so there is no least one.
+    return CombineFlags(context, points, Logic::None);
+  }
+  if (pass.Gives != CutPass::Result::Below)
+  {
+    return FlagWithin(context, pass.Mesh, pass.Of, { level.Least(), HUGE_VAL });
+  }
+  const Between below{ -HUGE_VAL, std::nextafter(level.Least(), -HUGE_VAL) };
+  return CombineFlags(
+    context, points, Logic::NotFirst, FlagWithin(context, pass.Mesh, pass.Of, below));
+}
+
 /// Only the points of crossed cells are looked at twice.
 void ReadNearValues(Context& context, const CutPass& pass, Crossings& found)
 {
@@ -400,11 +418,7 @@ Crossings FindCrossings(Context& context, const CutPass& pass, Level level, Case
   const Id points = cells.PointCount();
   Crossings found;
   found.At = level;
-  found.Above = pass.Gives == CutPass::Result::Below
-    ? CombineFlags(context, points, Logic::NotFirst,
-        FlagWithin(
-          context, pass.Mesh, pass.Of, { -HUGE_VAL, std::nextafter(level.Least(), -HUGE_VAL) }))
-    : FlagWithin(context, pass.Mesh, pass.Of, { level.Least(), HUGE_VAL });
+  found.Above = FlagAbove(context, pass, level);
 
   Array crossed = Compiled::FlagMixedCells(context, cells, found.Above, 1);
   if (pass.Present)
