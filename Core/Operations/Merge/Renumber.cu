@@ -44,13 +44,12 @@ GatherMap FindSurvivors(Context& context, const Array& survivorArray)
 GatherMap FindUsedSurvivors(Context& context, const Array& survivorArray, const Array& corners)
 {
   const IdPortal survivors(context, survivorArray);
-  Buffer<Word> flags(context, WordCount(survivorArray.Tuples));
-  Fill(context, flags, 0);
-  const auto output = flags.Writer();
+  const Array flags = CombineFlags(context, survivorArray.Tuples, Logic::None);
+  const auto output = WriterOf<Word>(context, flags);
   const IdPortal ids(context, corners);
   Schedule(context, corners.Tuples,
     [=] WINNOW_HD(Id entry) { SetFlag(output, survivors.Get(ids.Get(entry))); });
-  return Compact(context, ArrayOf(context, flags), survivorArray.Tuples);
+  return Compact(context, flags, survivorArray.Tuples);
 }
 
 IdLists RenumberCorners(Context& context, const IdLists& corners, const Merged& merged)

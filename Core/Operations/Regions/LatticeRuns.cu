@@ -429,7 +429,7 @@ LatticeLabels Compiled::LabelLattice(
     });
   if (!present)
   {
-    present = FlagWords(context, count, [] WINNOW_HD(Id) { return ~Word{ 0 }; });
+    present = CombineFlags(context, count, Logic::All, {}, {});
   }
   JoinedRuns runs = JoinOnLattice(context, lattice, present, options.IsMask ? Array{} : values);
   Trees trees = NumberTrees(context, std::exchange(runs.Parents, {}), 1);

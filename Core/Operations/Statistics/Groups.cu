@@ -112,18 +112,18 @@ struct TakeSlotsOfStep
 /// Fills in Taken for so many slots. False if the Table is too full.
 bool TakeSlots(Context& context, const SamplePieces& pieces, Id slots, Groups& groups)
 {
-  Buffer<Word> flags(context, WordCount(slots));
+  const Array flags = CombineFlags(context, slots, Logic::None);
+  const auto taken = WriterOf<Word>(context, flags);
   const Buffer<Id> full(context, 1);
-  Fill(context, flags, 0);
   Fill(context, full, 0);
   groups.Taken.SourceCount = slots;
   ForEachChunk(context, pieces, { { 0.1, 0.2 }, 0, true },
     [&](Context& own, const SampleSet& samples)
     {
       Schedule(own, DivideUp(samples.Count(), StepSize),
-        TakeSlotsOfStep{ { own, groups, samples }, samples.Count(), flags.Writer(), full.begin() });
+        TakeSlotsOfStep{ { own, groups, samples }, samples.Count(), taken, full.begin() });
     });
-  groups.Taken = Compact(context, ArrayOf(context, flags), slots);
+  groups.Taken = Compact(context, flags, slots);
   return !groups.Table || full.Read(context, 0) == 0;
 }
 

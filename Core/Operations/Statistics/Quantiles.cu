@@ -167,11 +167,10 @@ Id WriteKeys(Context& context, const BucketFinder& bucketOf, Id count, ReadPorta
   {
     throw InvalidInput("only integers have integer keys");
   }
-  Buffer<Word> flags(context, WordCount(count));
-  Fill(context, flags, 0);
+  const Array flags = CombineFlags(context, count, Logic::None);
   Schedule(
-    context, DivideUp(count, StepSize), FlagWanted{ bucketOf, count, wanted, flags.begin() });
-  const GatherMap chosen = Compact(context, ArrayOf(context, flags), count);
+    context, DivideUp(count, StepSize), FlagWanted{ bucketOf, count, wanted, flags.Data<Word>() });
+  const GatherMap chosen = Compact(context, flags, count);
   detail::RequireRoom(values.size(), chosen.Count, "the count of the buckets");
   ForEachMapped(context, chosen,
     [=] WINNOW_HD(Id from, Id to)

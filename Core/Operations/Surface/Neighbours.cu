@@ -191,7 +191,7 @@ void LinkFaces(Context& context, const CellSet& cells, const Neighbours& neighbo
   const FacesToPair& given, bool curvedApart)
 {
   const Id links = neighbours.Links.Ids.Tuples;
-  const Array flags = FlagWords(context, links, [] WINNOW_HD(Id) { return Word{ 0 }; });
+  const Array flags = CombineFlags(context, links, Logic::None);
   const FaceMatcher faces{ { context, cells }, { context, neighbours },
     WriterOf<Word>(context, flags), curvedApart,
     !curvedApart && !NeedsWideIds(cells.PointCount()) };

@@ -251,7 +251,7 @@ IdLists ListFaces(Context& context, const LatticeExposure& mesh, const Boundary&
 /// Renumbers the lists in place, and returns the points that they use.
 GatherMap RemoveUnusedPoints(Context& context, IdLists& lists)
 {
-  const Array flags = FlagWords(context, lists.Limit, [] WINNOW_HD(Id) { return Word{ 0 }; });
+  const Array flags = CombineFlags(context, lists.Limit, Logic::None);
   const auto used = WriterOf<Word>(context, flags);
   const IdPortal ids(context, lists.Ids);
   Schedule(context, lists.Ids.Tuples, [=] WINNOW_HD(Id entry) { SetFlag(used, ids.Get(entry)); });
