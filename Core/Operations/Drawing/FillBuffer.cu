@@ -219,13 +219,11 @@ struct UniteBoxes : Commutative
   /// A NaN in `more` changes nothing.
   WINNOW_HD CornerBox operator()(const CornerBox& box, const CornerBox& more) const
   {
-    return { { Least(box.Low.X, more.Low.X), Least(box.Low.Y, more.Low.Y),
-               Least(box.Low.Z, more.Low.Z) },
-      { Most(box.High.X, more.High.X), Most(box.High.Y, more.High.Y),
-        Most(box.High.Z, more.High.Z) } };
+    return { { Minimum{}(box.Low.X, more.Low.X), Minimum{}(box.Low.Y, more.Low.Y),
+               Minimum{}(box.Low.Z, more.Low.Z) },
+      { Maximum{}(box.High.X, more.High.X), Maximum{}(box.High.Y, more.High.Y),
+        Maximum{}(box.High.Z, more.High.Z) } };
   }
-  WINNOW_HD static double Least(double value, double more) { return more < value ? more : value; }
-  WINNOW_HD static double Most(double value, double more) { return more > value ? more : value; }
 };
 
 struct BoxOfList
