@@ -295,8 +295,11 @@ void NumberLatticeEdges(Context& context, EdgeLister lister, bool isPlain, Cross
 {
   const Array slots = isPlain ? FlagPlainEdges(context, lister, found)
                               : CombineFlags(context, 3 * found.Near.Count, Logic::None);
-  lister.Slots = WriterOf<Word>(context, slots);
-  Schedule(context, isPlain ? 0 : found.Cells.Tuples, lister);
+  if (!isPlain)
+  {
+    lister.Slots = WriterOf<Word>(context, slots);
+    Schedule(context, found.Cells.Tuples, lister);
+  }
   found.Slots = Compact(context, slots, 3 * found.Near.Count);
   found.Keys = SourceIds(context, found.Slots);
 }

@@ -150,8 +150,11 @@ std::vector<LevelFacet> ListLevelFacets(Context& host, const CutMesh& mesh, cons
             own.Points = own.Sorted = points;
             std::sort(own.Sorted.begin(), own.Sorted.end());
             own.Sorted.erase(std::unique(own.Sorted.begin(), own.Sorted.end()), own.Sorted.end());
-            const std::lock_guard lock(mutex);
-            facets.insert(facets.end(), own.Sorted.size() >= least ? 1 : 0, own);
+            if (own.Sorted.size() >= least)
+            {
+              const std::lock_guard lock(mutex);
+              facets.push_back(own);
+            }
           }
         });
     });
@@ -296,9 +299,16 @@ Rims FindRims(Context& context, const ContourJob& job, std::optional<CutPass> pa
       {
         sum = sum + positions.Get(point);
       }
-      (facet.HasBelow ? rims.GivenCentres : rims.MissedCentres)
-        .push_back(1.0 / static_cast<double>(facet.Sorted.size()) * sum);
-      missed.insert(missed.end(), facet.HasBelow ? 0 : 1, facet);
+      const Position centre = 1.0 / static_cast<double>(facet.Sorted.size()) * sum;
+      if (facet.HasBelow)
+      {
+        rims.GivenCentres.push_back(centre);
+      }
+      else
+      {
+        rims.MissedCentres.push_back(centre);
+        missed.push_back(facet);
+      }
     }
   }
   rims.Missed = AsFacets(missed, mesh.Cells.PointCount());
