@@ -13,7 +13,8 @@ namespace winnow
 namespace
 {
 
-using Polygon = std::vector<std::uint8_t>;
+using ByteList = std::vector<std::uint8_t>;
+using Polygon = ByteList;
 using Polygons = std::vector<Polygon>;
 
 Polygons FacesOfType(CellType type)
@@ -32,9 +33,9 @@ Polygons FacesOfType(CellType type)
   return faces;
 }
 
-bool Holds(const Polygon& polygon, int vertex)
+bool Holds(const ByteList& list, int value)
 {
-  return std::find(polygon.begin(), polygon.end(), vertex) != polygon.end();
+  return std::find(list.begin(), list.end(), value) != list.end();
 }
 
 /// One case, as both the Solid and the Namer of Walks.h.
@@ -67,7 +68,7 @@ struct SolidCase
 
   const Polygons& Faces;
   int Bits;
-  Polygon& Edges;
+  ByteList& Edges;
 };
 
 /// Appends a polygon as quadrilaterals, and a triangle if one is left.
@@ -112,7 +113,7 @@ Polygons FacesOnSide(const SolidCase& solid, const Polygons& loops, bool above)
 }
 
 /// Takes out the faces that hang together with the first, and lists their vertices.
-Polygons TakePiece(Polygons& faces, Polygon& vertices)
+Polygons TakePiece(Polygons& faces, ByteList& vertices)
 {
   Polygons piece;
   vertices = { faces.front().front() };
@@ -142,7 +143,7 @@ std::set<Polygon> AsSet(Polygons faces)
 }
 
 /// If the piece has the faces of this type, puts its vertices in the type's order.
-bool Recognise(CellType type, const Polygons& piece, Polygon& vertices)
+bool Recognise(CellType type, const Polygons& piece, ByteList& vertices)
 {
   const auto corners = static_cast<std::size_t>(ShapeOf(type).Corners);
   const std::size_t baseSize = type == CellType::Tetrahedron || type == CellType::Wedge ? 3 : 4;
@@ -153,7 +154,7 @@ bool Recognise(CellType type, const Polygons& piece, Polygon& vertices)
     return false;
   }
   // The base as seen from within, and then what each of its corners is joined to.
-  Polygon order(base->rbegin(), base->rend());
+  ByteList order(base->rbegin(), base->rend());
   for (std::size_t corner = 0; corner + baseSize < corners; ++corner)
   {
     for (const Polygon& face : piece)
@@ -178,17 +179,17 @@ bool Recognise(CellType type, const Polygons& piece, Polygon& vertices)
   return fits;
 }
 
-void AppendList(const Polygon& list, std::size_t itemSize, Polygon& bytes)
+void AppendList(const ByteList& list, std::size_t itemSize, ByteList& bytes)
 {
   bytes.push_back(static_cast<std::uint8_t>(list.size() / itemSize));
   bytes.insert(bytes.end(), list.begin(), list.end());
 }
 
-void AppendPiece(const Polygon& vertices, CellType type, const Polygons& faces, Polygon& bytes)
+void AppendPiece(const ByteList& vertices, CellType type, const Polygons& faces, ByteList& bytes)
 {
   AppendList(vertices, 1, bytes);
   bytes.push_back(static_cast<std::uint8_t>(type));
-  Polygon quads;
+  ByteList quads;
   for (const Polygon& face : faces)
   {
     quads.insert(quads.end(), { face[0], face[1], face[2], face.back() });
@@ -197,15 +198,15 @@ void AppendPiece(const Polygon& vertices, CellType type, const Polygons& faces, 
 }
 
 /// `rim` has the vertices of the loops that get a hub, if any do.
-void AppendPieces(Polygons faces, const Polygon& rim, Polygon& bytes)
+void AppendPieces(Polygons faces, const ByteList& rim, ByteList& bytes)
 {
   const auto isOnRim = [&](int vertex) { return Holds(rim, vertex); };
   Polygons aboutHub;
-  Polygon others;
+  ByteList others;
   std::uint8_t count = rim.empty() ? 0 : 1;
   while (!faces.empty())
   {
-    Polygon vertices;
+    ByteList vertices;
     const Polygons piece = TakePiece(faces, vertices);
     if (std::any_of(vertices.begin(), vertices.end(), isOnRim))
     {
@@ -230,12 +231,12 @@ void AppendPieces(Polygons faces, const Polygon& rim, Polygon& bytes)
   bytes.insert(bytes.end(), others.begin(), others.end());
 }
 
-void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, Polygon& bytes)
+void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, ByteList& bytes)
 {
-  Polygon edges;
+  ByteList edges;
   const SolidCase solid{ faces, bits, edges };
   Polygons loops;
-  Polygon triangles;
+  ByteList triangles;
   LoopWalk(solid, solid)
     .ForEachTriangle(
       [&](Id number, std::uint8_t a, std::uint8_t b, std::uint8_t c)
@@ -253,7 +254,7 @@ void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, Polygon& 
   starts[0] = static_cast<std::int32_t>(bytes.size());
   AppendList(edges, 1, bytes);
   AppendList(triangles, 3, bytes);
-  Polygon rim;
+  ByteList rim;
   for (const Polygon& loop : loops)
   {
     if (loop.size() > 4)
@@ -286,7 +287,7 @@ Array OwningArray(std::vector<T> values)
 CaseTables MakeCaseTables(int mostCorners)
 {
   std::vector<std::int32_t> starts(std::size_t{ PartsOfCase } * 2 << mostCorners);
-  Polygon bytes;
+  ByteList bytes;
   constexpr int lastPrism = 16;
   for (int number = static_cast<int>(CellType::Tetrahedron); number <= lastPrism; ++number)
   {

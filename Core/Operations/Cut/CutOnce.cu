@@ -142,9 +142,9 @@ private:
         add(CutTask::Contour, this->Pass.FacesUp, level);
       }
       this->Batches.push_back({ CutTask::Fan, this->Pass.FacesUp });
-      const auto isFlatter = [&](CellType type)
+      const auto hasOtherDimension = [&](CellType type)
       { return ShapeOf(type).Dimension != ShapeOf(this->Pass.Types.back()).Dimension; };
-      if (!std::any_of(this->Pass.Types.begin(), this->Pass.Types.end(), isFlatter))
+      if (!std::any_of(this->Pass.Types.begin(), this->Pass.Types.end(), hasOtherDimension))
       {
         this->Size = std::max(ShapeOf(this->Pass.Types.back()).Dimension, 0);
       }

@@ -30,11 +30,10 @@ bool IsAtEnd(Id place, Id size)
 }
 
 /// The flags of the points at the level on a lattice's sides; no array if there are none.
-Array FlagSidePoints(Context& host, const ContourJob& job, Between at)
+Array FlagSidePoints(Context& host, const CutMesh& mesh, const Field& of, Between at)
 {
-  const CellSet& cells = job.Mesh.Cells;
-  const Box box = Lattice(*cells.Lattice).Points;
-  const FieldPortal field(host, job.Mesh, job.Of);
+  const Box box = Lattice(*mesh.Cells.Lattice).Points;
+  const FieldPortal field(host, mesh, of);
   std::once_flag made;
   Array flags;
   ForEachSpan(box.Size.Y * box.Size.Z, 64,
@@ -63,7 +62,8 @@ Array FlagSidePoints(Context& host, const ContourJob& job, Between at)
   return flags;
 }
 
-/// Calls visit(point ids) for the faces of a solid, the edges of a polygon or the ends of lines.
+/// Calls visit(point ids, how many must differ) for the faces of a solid, the edges of a polygon or
+/// the ends of lines.
 template <typename Visit>
 void ForEachFacet(const CutCells& cells, Id id, const CutCells::Cell& cell, const Visit& visit)
 {
@@ -252,13 +252,14 @@ Rims FindRims(Context& context, const ContourJob& job, std::optional<CutPass> pa
     pass->Of = job.Of;
     pass->Of.Values = Upload(work, job.Of.Values);
   }
+  // The mesh and the field on the host, once a level needs them.
   std::optional<ContourJob> seen;
   Rims rims;
   std::vector<LevelFacet> missed;
   for (const Level& level : LevelsOf(job))
   {
     const Between at{ level.Least(), level.Value + level.Slack };
-    Array points = usesSides ? FlagSidePoints(host, { pass->Mesh, pass->Of, {} }, at)
+    Array points = usesSides ? FlagSidePoints(host, pass->Mesh, pass->Of, at)
                              : FlagWithin(work, pass->Mesh, pass->Of, at);
     const Array touching = points && Compact(work, points, mesh.Cells.PointCount()).Count > 0
       ? FlagTouchingCells(work, *pass, points)
@@ -272,8 +273,8 @@ Rims FindRims(Context& context, const ContourJob& job, std::optional<CutPass> pa
       seen = { pass->Mesh, pass->Of, {} };
       if (work.GetLocation() != Location::Host)
       {
-        const bool hasIds = !mesh.Cells.Corners.IsOnDevice();
-        seen->Mesh.Cells = Upload(host, hasIds ? mesh.Cells : Download(work, mesh.Cells));
+        const bool idsAreOnHost = !mesh.Cells.Corners.IsOnDevice();
+        seen->Mesh.Cells = Upload(host, idsAreOnHost ? mesh.Cells : Download(work, mesh.Cells));
         seen->Mesh.Lattice = mesh.Lattice;
         seen->Mesh.Points = onHost(mesh.Points);
         seen->Of.Values = onHost(job.Of.Values);

@@ -34,14 +34,14 @@ struct Renumbering
   MapPortal Staying;
 };
 
-GatherMap FindSurvivors(Context& context, const Array& survivorArray)
+GatherMap MapSurvivors(Context& context, const Array& survivorArray)
 {
   const IdPortal survivors(context, survivorArray);
   return CompactIf(context, survivorArray.Tuples,
     [=] WINNOW_HD(Id point) { return survivors.Get(point) == point; });
 }
 
-GatherMap FindUsedSurvivors(Context& context, const Array& survivorArray, const Array& corners)
+GatherMap MapUsedSurvivors(Context& context, const Array& survivorArray, const Array& corners)
 {
   const IdPortal survivors(context, survivorArray);
   const Array flags = CombineFlags(context, survivorArray.Tuples, Logic::None);
@@ -109,11 +109,11 @@ Merged Compiled::MergeMatches(Context& context, const Matches& matches, const Ce
   {
     corners = GatherLists(context, corners, merged.Cells, GatherMap::Identity(count));
   }
-  merged.Points = FindSurvivors(context, matches.Survivors);
+  merged.Points = MapSurvivors(context, matches.Survivors);
   merged.Claimed = count - merged.Points.Count;
   if (options.RemoveUnused)
   {
-    merged.Points = FindUsedSurvivors(context, matches.Survivors, corners.Ids);
+    merged.Points = MapUsedSurvivors(context, matches.Survivors, corners.Ids);
   }
   corners = RenumberCorners(context, corners, merged);
   const Array newIds = cells.Faces ? MergedIds(context, merged) : Array{};
