@@ -18,7 +18,8 @@ struct ColourScale
   double Low = 0;
   double High = 1;
   Id Colours = 1;
-  /// Low and High are then logarithms of these, which have one sign, and are negated if that is.
+  /// Low and High are then the logarithms of LowValue and HighValue, which have one sign. For a
+  /// negative value that is -log10(-value).
   bool IsLogarithmic = false;
   double LowValue = 0;
   double HighValue = 1;
@@ -71,13 +72,14 @@ struct Filling
 /// Queues the writes to `output`, which is where the context works.
 WINNOW_CORE_EXPORT void FillBuffer(Context& context, const Filling& filling, void* output);
 
-/// On the host: a tuple for each value of the scale's component that occurs, ascending, with NaN
-/// left out. Nothing if there are more than `most`, or if a double cannot tell them apart.
 struct Category
 {
   double Value;
+  /// One that has the value.
   Id Tuple;
 };
+/// On the host: each value of the scale's component that occurs, ascending, with NaN left out.
+/// Nothing if there are more than `most`, or if a double cannot tell them apart.
 WINNOW_CORE_EXPORT std::optional<std::vector<Category>> FindCategories(
   const Array& values, const ColourScale& scale, Id most);
 

@@ -105,10 +105,11 @@ WINNOW_CORE_EXPORT Array SumValues(
 WINNOW_CORE_EXPORT Array GroupStatistics(
   Context& context, const Groups& groups, const SamplePieces& pieces, Id columns = 1);
 
-/// Other than Double, the `kind` of these two needs integers that fit, and no magnitudes. They
-/// throw OutOfMemory if what they sort does not fit. Doubles: for each group, for each fraction
-/// from 0 to 1. NaN for a group with no finite value. It takes the unweighted `moments` of the
-/// Values, and sorts only the values near a quantile.
+// The next two throw OutOfMemory if what they sort does not fit. A `kind` other than Double needs
+// integers that fit it, and no magnitudes.
+
+/// For each group, a double for each fraction from 0 to 1; NaN if it has no finite value. It takes
+/// the unweighted `moments` of the Values, and sorts only the values near a quantile.
 WINNOW_CORE_EXPORT Array FindQuantiles(Context& context, const Groups& groups,
   const SamplePieces& pieces, const Array& moments, const std::vector<double>& fractions,
   KeyKind kind = KeyKind::Double);

@@ -22,7 +22,7 @@ enum class Precedence
   LowestId,
   /// Points that no cell uses take no part.
   LowestUsedId,
-  /// Nor here. The first that a cell uses comes first, and duplicate ghosts come last.
+  /// The same points, in the order in which the cells use them, with duplicate ghosts last.
   FirstUse
 };
 
@@ -117,7 +117,7 @@ struct Merged
 WINNOW_CORE_EXPORT GatherMap OrderPoints(
   Context& context, const CellSet& cells, const Array& ghosts, Precedence precedence);
 /// With `mustMatch`, only points that are equal in it too merge. Chains and crowds of near points
-/// are settled on the host, the one case of an operation that transfers.
+/// are settled on the host.
 WINNOW_CORE_EXPORT Matches MatchPoints(Context& context, const Array& points,
   const Array& mustMatch, const MergeOptions& options, const std::optional<GatherMap>& order = {});
 WINNOW_CORE_EXPORT Merged MergeMatches(Context& context, const Matches& matches,

@@ -214,9 +214,10 @@ WINNOW_CORE_EXPORT std::vector<RegionMeasure> MeasureComponents(
 
 struct RegionPiece
 {
-  /// Pieces with one number, on any rank: have their regions numbered together, in order of Mesh;
-  /// can have the same global ids; can join.
+  /// Pieces of one mesh, on any rank, have their regions numbered together. Lower meshes come
+  /// first.
   Id Mesh = 0;
+  /// Those of one whole can have the same global ids, and those of one group can join.
   Id Whole = 0;
   Id Group = 0;
   /// Optional: the global ids, as Int64.
