@@ -3,6 +3,7 @@
 #pragma once
 
 #include <winnow/Array.h>
+#include <winnow/CellTypes.h>
 
 namespace winnow
 {
