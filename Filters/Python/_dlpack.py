@@ -56,7 +56,7 @@ class _Result:
 
 
 _Adopt = Callable[[object, Device], Any]
-_ADOPTERS: dict[type, _Adopt] = {}
+_ADOPTERS: dict[tuple[type, Device], _Adopt] = {}
 
 
 def _adopter_for(array: Any) -> _Adopt:
@@ -165,5 +165,6 @@ def call(
     results = _CALL(
         function, *device, where, tuple(capsules), doubles.tobytes(), len(doubles), text
     )
-    adopt = _ADOPTERS.get(type(first)) or _ADOPTERS.setdefault(type(first), _adopter_for(first))
+    kind = type(first), device
+    adopt = _ADOPTERS.get(kind) or _ADOPTERS.setdefault(kind, _adopter_for(first))
     return [each if type(each) is int else adopt(each, device) for each in _checked(results)]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import vtkwinnow
 from compare import same
-from foreign import Foreign, gpu_library
+from foreign import STAGED, Foreign, gpu_library
 from harness import runtime
 from model import find, read, view
 from vtkmodules import vtkCommonCore as core
@@ -205,3 +205,14 @@ def test_long_arrays_of_other_classes_are_copied_rightly():
     kept = vtkwinnow.threshold_points(turned, "bits", lower_threshold=1)
     found = view(kept.GetPointData().GetArray("v")).reshape(-1, 3)
     np.testing.assert_allclose(found, vectors[bits] * [1, -1, -1], atol=1e-12)
+
+
+@pytest.mark.skipif(not STAGED, reason="it needs the mock GPU")
+def test_a_result_stays_on_the_device_after_a_call_on_the_host():
+    class WithoutLibrary:
+        __init__, __dlpack__ = Foreign.__init__, Foreign.__dlpack__
+        __dlpack_device__ = Foreign.__dlpack_device__
+
+    for device in (1, 0), (12, 0):
+        labels = vtkwinnow.arrays.label(WithoutLibrary([1, 0, 1], device))
+        assert labels.__dlpack_device__() == device
