@@ -78,7 +78,8 @@ def statistics_on_device(data: Any, options: dict[str, Any]) -> Table:
     if not set(wanted) & set(_WEIGHTED):
         wanted += _WEIGHTED
     fractions = {"median": 0.5} if "median" in wanted else {}
-    for percentile in map(float, options.get("percentiles", ())):
+    percentiles = options.get("percentiles")
+    for percentile in map(float, () if percentiles is None else percentiles):
         if not 0 <= percentile <= 100:
             raise WinnowError(f"the percentile {percentile:g} is outside 0..100")
         fractions[f"p{abs(percentile)!r}".removesuffix(".0")] = percentile / 100

@@ -216,3 +216,7 @@ def test_a_result_stays_on_the_device_after_a_call_on_the_host():
     for device in (1, 0), (12, 0):
         labels = vtkwinnow.arrays.label(WithoutLibrary([1, 0, 1], device))
         assert labels.__dlpack_device__() == device
+
+
+def test_none_leaves_the_percentiles_out(wrap):
+    assert "mean" in vtkwinnow.group_statistics(wrap(np.arange(3.0)), percentiles=None)
