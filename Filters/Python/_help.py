@@ -46,9 +46,9 @@ def _entry(option: str, default: Any, kind: Any, meaning: str, example: str = ""
             if kind is bool
             else next(w for w in words[::-1] if w != repr(default))
         )
-    heading = f"{option} : {' or '.join(names)}" + (
-        f"; default {default!r}" * (default is not None)
-    )
+    heading = f"{option} : {' or '.join(names)}"
+    if default is not None:
+        heading += f"; default {default!r}"
     lines = textwrap.wrap(meaning, 88)
     return "\n    ".join([heading, *lines, f"Example: {option}={example}"])
 

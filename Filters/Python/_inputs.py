@@ -130,10 +130,8 @@ def _from_columns(data: Any, names: list[Any], options: dict[str, Any]) -> dict[
 
 
 def _place_of(mesh: vtkDataObject, role: str, count: int, scalars: Any) -> str:
-    counts = {word: mesh.GetNumberOfElements(number) for word, number in _PLACES.items()}
-    counts = {
-        word: counts[word] for word in (["row"] if mesh.IsA("vtkTable") else ["point", "cell"])
-    }
+    places = ["row"] if mesh.IsA("vtkTable") else ["point", "cell"]
+    counts = {word: mesh.GetNumberOfElements(_PLACES[word]) for word in places}
     fitting = [word for word in counts if counts[word] == count]
     if not fitting:
         has = " and ".join(f"{number} {word}s" for word, number in counts.items())

@@ -239,7 +239,7 @@ class Accessor:
     ) -> Any:
         """The part behind a plane, which by default faces along x through the centre."""
         mesh = self._with_cells()
-        normal, origin = (unit, centre) = _plane_of(mesh, normal, origin, plane)
+        normal, origin = _plane_of(mesh, normal, origin, plane)
         if isinstance(mesh, pyvista.MultiBlock):
             if inplace:
                 raise TypeError("a MultiBlock cannot be clipped in place")
@@ -257,7 +257,7 @@ class Accessor:
         run_side = partial(
             _cuts.clip,
             mesh,
-            clip_function=_cuts.plane(unit, centre + value * unit),
+            clip_function=_cuts.plane(normal, origin + value * normal),
             preserve_input_cells=crinkle,
             progress_bar=progress_bar,
         )
