@@ -75,7 +75,7 @@ def _adopter_for(array: Any) -> _Adopt:
     return lambda held, _: asarray(SimpleNamespace(__array_struct__=held))
 
 
-def as_array(values: Any) -> Any:
+def with_dlpack(values: Any) -> Any:
     """Lists, and whatever else does not speak DLPack, go through NumPy."""
     if hasattr(values, "__dlpack__"):
         if hasattr(values, "filled") and values.mask.any():
@@ -132,7 +132,7 @@ def stream_for(device: Device) -> int | None:
 
 def wrap(address: int, values: Any) -> None:
     """Gives the values to the vtkWinnowDeviceArray there."""
-    array = as_array(values)
+    array = with_dlpack(values)
     device = device_of(array)
     _checked(_WRAP(address, *device, capsule_of(array, stream_for(device))))
 
@@ -151,7 +151,7 @@ def call(
         if values is None and first is not None:
             capsules.append(None)
             continue
-        array = as_array(values)
+        array = with_dlpack(values)
         if first is None:
             first, device = array, device_of(array)
             stream = stream_for(device)

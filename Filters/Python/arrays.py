@@ -13,7 +13,7 @@ from numbers import Integral, Real
 from operator import index
 from typing import Any
 
-from ._dlpack import HOST, as_array, call, device_of
+from ._dlpack import HOST, call, device_of, with_dlpack
 from ._keywords import Backend
 from ._options import WinnowError
 
@@ -55,14 +55,14 @@ def histogram(
     if type(weights) is bool or getattr(density, "ndim", 0) > 0 or isinstance(density, Sequence):
         # JAX takes them the other way round.
         density, weights = weights, density
-    a, edges, numbers = as_array(a), None, [float(bool(density))]
+    a, edges, numbers = with_dlpack(a), None, [float(bool(density))]
     if isinstance(bins, (int, Real)) or getattr(bins, "shape", None) == ():
         if index(bins) < 1:
             raise WinnowError(f"bins must be positive, not {bins}")
         if range is not None and len(range) != 2:
             raise WinnowError(f"range must be two numbers, not {range}")
         numbers += [bins] if range is None else [bins, *range]
-    elif device_of(bins := as_array(bins)) == HOST != device_of(a):
+    elif device_of(bins := with_dlpack(bins)) == HOST != device_of(a):
         numbers += [0, *bins.tolist()]
     else:
         edges = bins
