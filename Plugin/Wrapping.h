@@ -7,7 +7,7 @@
 
 /// It has the commands of vtkObject, and those that `Command` knows.
 template <typename Class,
-  bool (*Command)(Class&, const char* method, vtkClientServerStream& result) = nullptr>
+  bool (*Command)(Class&, const char* method, vtkClientServerStream& result)>
 void Wrap(vtkClientServerInterpreter* interpreter, const char* name)
 {
   // From the other plugin.
@@ -21,12 +21,9 @@ void Wrap(vtkClientServerInterpreter* interpreter, const char* name)
     [](vtkClientServerInterpreter* self, vtkObjectBase* object, const char* method,
       const vtkClientServerStream& message, vtkClientServerStream& result, void* /*context*/)
     {
-      if constexpr (Command != nullptr)
+      if (Command(*static_cast<Class*>(object), method, result))
       {
-        if (Command(*static_cast<Class*>(object), method, result))
-        {
-          return 1;
-        }
+        return 1;
       }
       return self->CallCommandFunction("vtkObject", object, method, message, result);
     });
