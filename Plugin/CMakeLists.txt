@@ -58,7 +58,7 @@ paraview_add_plugin(Winnow
   MODULES Winnow::Filters
   SERVER_MANAGER_XML Proxies/OrdinarySurface.xml ${proxies}
   SOURCES CriterionBounds.cxx HistogramChart.cxx MaskDisplay.cxx RegionSheet.cxx
-    ReportRefresher.cxx SurfaceForView.cxx SurfaceRepresentation.cxx ViewMappers.cxx
+    ReportRefresher.cxx SurfaceExecutive.cxx SurfaceForView.cxx ViewMappers.cxx
   XML_DOCUMENTATION ${WINNOW_WITH_HELP})
 winnow_finish_plugin(Winnow ParaView::RemotingViews ParaView::VTKExtensionsFiltersRendering
   VTK::ViewsCore)

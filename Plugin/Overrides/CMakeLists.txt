@@ -13,7 +13,7 @@ paraview_add_plugin(WinnowOverrides
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_SERVER
   SERVER_MANAGER_XML "${CMAKE_CURRENT_BINARY_DIR}/Overrides.xml" ../Proxies/OrdinarySurface.xml
-  SOURCES ../ReportRefresher.cxx ../SurfaceForView.cxx ../SurfaceRepresentation.cxx
+  SOURCES ../ReportRefresher.cxx ../SurfaceExecutive.cxx ../SurfaceForView.cxx
     ../ViewMappers.cxx CopyOptions.cxx OverrideExecutive.cxx StandIns.cxx
   XML_DOCUMENTATION OFF)
 target_link_libraries(WinnowOverrides PRIVATE Winnow::Filters WinnowFiltersCS)
