@@ -23,7 +23,8 @@ foreach(number 1 2 3 4)
   endforeach()
 endforeach()
 winnow_read_part(ThresholdCriteria.xml.in ThresholdCriteria)
-foreach(part CutOptions Execution RepresentationTypes ThresholdOptions ThresholdTest)
+foreach(part Execution IfToleranceApplies PointsPrecision RepresentationTypes ThresholdOptions
+    ThresholdTest)
   winnow_read_part(${part}.xml ${part})
 endforeach()
 

@@ -1,4 +1,4 @@
-<!-- What Clip, Slice and Contour share. -->
+<!-- What Clip, Slice, Contour and the merge share. -->
 <IntVectorProperty name="OutputPointsPrecision" command="SetOutputPointsPrecision"
     number_of_elements="1" default_values="2" panel_visibility="advanced">
   <EnumerationDomain name="enum">
