@@ -61,7 +61,7 @@ void SetAndApply(vtkSMProxy* proxy, const char* property, bool value)
   proxy->UpdateVTKObjects();
 }
 
-/// Pairs of a position and a text. None for even bins.
+/// Pairs of a position and a text. None if the table has no edges.
 std::vector<std::string> EdgeLabels(vtkSMSourceProxy* histogram)
 {
   vtkPVDataInformation* table = histogram->GetDataInformation();

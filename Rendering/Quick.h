@@ -203,6 +203,7 @@ private:
     }
     Pieces pieces(contexts, slots, origins);
 
+    // So that it clears VTK's own buffers and colours too, which are of the real blocks.
     this->HasStandIns = true;
     this->Withdraw();
     this->HasStandIns = this->HasStandInColours = true;
