@@ -1,5 +1,6 @@
 #include "SampledInput.h"
 
+#include "../Bridge/Arrays.h"
 #include "../Bridge/Composites.h"
 #include "../Pipeline/Outcome.h"
 #include "../Read/Geometry.h"
@@ -47,6 +48,18 @@ winnow::Workload WorkloadOf(winnow::Job job, const std::vector<SampledLeaf>& lea
   // Each block costs the GPU about as much as so many values save.
   const Id each = job == winnow::Job::Histogram ? 250'000 : 20'000;
   return { job, tuples - each * std::max<Id>(static_cast<Id>(leaves.size()) - 1, 0) };
+}
+
+std::string DescribeValues(vtkDataArray* array, int component)
+{
+  const int chosen = ChooseComponent(array, component);
+  if (chosen == WholeArray)
+  {
+    return "the magnitude of " + Describe(array);
+  }
+  return array->GetNumberOfComponents() == 1
+    ? Describe(array)
+    : "component " + std::to_string(chosen) + " of " + Describe(array);
 }
 
 }
@@ -97,6 +110,7 @@ winnow::SamplePieces SampledInput::Read(int component, bool weighsBySize,
       more(block, leaf, samples);
       return samples;
     });
+  this->NoteValues(component);
   const winnow::Ranks& ranks = this->Owner.Ranks;
   const auto lacksAny = [](const SampleSet& piece)
   {
@@ -136,6 +150,23 @@ winnow::SamplePieces SampledInput::Read(int component, bool weighsBySize,
       }
     });
   return pieces;
+}
+
+void SampledInput::NoteValues(int component)
+{
+  // The active scalars may differ between blocks, and the first rank may have none.
+  std::vector<std::string> own;
+  for (const SampledLeaf& leaf : this->Leaves)
+  {
+    if (leaf.Values)
+    {
+      own.push_back(DescribeValues(leaf.Values.Array, component));
+    }
+  }
+  for (const std::string& values : this->Owner.Ranks.Union(own))
+  {
+    this->Source += (this->Source.empty() ? ", from " : " and ") + values;
+  }
 }
 
 void SampledInput::Note(Id count, const std::string& noun, const std::string& words)
@@ -182,7 +213,7 @@ void SampledInput::Compute(const std::function<void(winnow::Context&)>& work)
 
 void SampledInput::Write(const std::function<void()>& write)
 {
-  this->Owner.Outcome += this->Notes;
+  this->Owner.Outcome += this->Source + this->Notes;
   this->Owner.Ranks.Together(
     [&]
     {

@@ -23,6 +23,8 @@ public:
   /// cells of the highest dimension in any block have a size.
   winnow::SamplePieces Read(int component, bool weighsBySize,
     const std::function<void(Block&, const SampledLeaf&, winnow::SampleSet&)>& more);
+  /// For the summary: which array and component have been read.
+  void NoteValues(int component);
   /// For the summary, unless the count is 0: "; 2 cells " and the words.
   void Note(winnow::Id count, const std::string& noun, const std::string& words);
   /// Throws InvalidInput if a sample that counts has a negative weight, or one is left over.
@@ -37,6 +39,7 @@ private:
   Run& Owner;
   SampledLeaves Leaves;
   bool Measures;
+  std::string Source;
   std::string Notes;
   winnow::Driver Worker;
 };

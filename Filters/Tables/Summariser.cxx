@@ -78,6 +78,7 @@ Summariser::Summariser(const winnow::Ranks& ranks, SampledInput& blocks,
       }
       return piece.Own;
     });
+  blocks.NoteValues(component);
   if (request.Weights)
   {
     blocks.RequireSoundWeights(weights);

@@ -209,7 +209,7 @@ class Backends(TestCase):
         proxy.Backend = "CPU"
         proxy.UpdatePipeline()
         device, seconds = map(proxy.GetPropertyValue, ("ExecutedDevice", "ExecutionTime"))
-        outcome = "counted 9,261 values in 3 bins"
+        outcome = "counted 9,261 values in 3 bins, from the array 'RTData'"
         self.assertEqual(summary(proxy), f"CPU ({device}), {outcome}, {1000 * seconds:.1f} ms")
         self.assertEqual(seconds, proxy.GetClientSideObject().GetExecutionTime())
 

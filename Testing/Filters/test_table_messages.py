@@ -1,0 +1,22 @@
+"""What the filters that give a table tell their user."""
+
+import create
+import pytest
+from harness import CELLS, POINTS, ROWS
+
+
+@pytest.mark.parametrize("kind", ["Histogram", "GroupStatistics"])
+@pytest.mark.parametrize(
+    ("name", "component", "said"),
+    [
+        ("v", 0, "the array 'v'"),
+        ("u", 0, "component 0 of the array 'u'"),
+        ("u", 1, "component 1 of the array 'u'"),
+        ("u", 2, "the magnitude of the array 'u'"),
+    ],
+)
+def test_the_summary_names_the_array_and_its_component(winnow, kind, name, component, said):
+    data = create.samples([1, 2], u=[[3, 4], [5, 6]])
+    algorithm = winnow.make(kind, data, Array=(CELLS, name), Component=component)
+    winnow.update(algorithm)
+    assert f", from {said}, " in algorithm.GetExecutionSummary()
