@@ -90,7 +90,8 @@ SampledLeaf StartLeaf(const Leaf& leaf, const SampleRequest& request)
     if (!vtkDataSet::SafeDownCast(leaf.Data) || sampled.Association > OnCells)
     {
       throw winnow::InvalidInput(
-        "only the cells of a data set have sizes, not rows or field arrays");
+        "only the cells of a data set have sizes, not rows or field arrays; choose a point or cell "
+        "array, or turn off the options that measure cells");
     }
     sampled.Association = OnCells;
     sampled.Count = leaf.Data->GetNumberOfElements(OnCells);
@@ -112,7 +113,8 @@ void FindCompanions(SampledLeaf& leaf, const SampleRequest& request)
   if ((leaf.Labels || leaf.Texts) && leaf.Labels.Association != leaf.Association)
   {
     throw winnow::InvalidInput(request.Labels->Describe() +
-      ", the label array, is on the points, but sizes and cell weights need labels on the cells");
+      ", the label array, is on the points, but sizes and cell weights need labels on the cells; "
+      "move it there first, as Point Data to Cell Data does with Categorical Data");
   }
   leaf.LacksLabels = request.Labels && !leaf.Labels && !leaf.Texts;
   leaf.LacksWeights = request.Weights && !leaf.Weights;
@@ -251,7 +253,8 @@ SampledLeaves FindSampledLeaves(
     const bool isLabel = blocks[1] == blocks[0];
     throw MissingArray((isLabel ? request.Labels : request.Weights)->Describe() + ", the " +
       (isLabel ? "label" : "weight") + " array, is missing, or has another association than " +
-      (request.Values ? request.Values->Describe() : "the cells"));
+      (request.Values ? request.Values->Describe() + "; choose one beside those values"
+                      : "the cells; choose a cell array"));
   }
   sampled.WithoutLabels = blocks[1];
   sampled.WithoutWeights = blocks[2];

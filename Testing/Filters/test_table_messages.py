@@ -20,3 +20,12 @@ def test_the_summary_names_the_array_and_its_component(winnow, kind, name, compo
     algorithm = winnow.make(kind, data, Array=(CELLS, name), Component=component)
     winnow.update(algorithm)
     assert f", from {said}, " in algorithm.GetExecutionSummary()
+
+
+def test_a_common_mistake_is_told_its_remedy(winnow):
+    mesh = create.attach(create.samples([1, 2]), point={"p": [1, 2]})
+    on_points = {"Array": (POINTS, "p"), "Labels": (POINTS, "p"), "ComputeGeometry": True}
+    winnow.fails("GroupStatistics", mesh, "Point Data to Cell Data", **on_points)
+    winnow.fails("Histogram", mesh, "beside those values", Array=(CELLS, "v"), WeightArray="p")
+    rows = create.table(v=[1, 2])
+    winnow.fails("Histogram", rows, "turn off", Array=(ROWS, "v"), WeightByCellSize=True)
