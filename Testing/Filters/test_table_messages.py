@@ -2,7 +2,7 @@
 
 import create
 import pytest
-from harness import CELLS, POINTS, ROWS
+from model import CELLS, POINTS, ROWS
 
 
 @pytest.mark.parametrize("kind", ["Histogram", "GroupStatistics"])
