@@ -58,7 +58,7 @@ paraview_add_plugin(Winnow
   REQUIRED_ON_SERVER
   MODULES Winnow::Filters
   SERVER_MANAGER_XML Proxies/OrdinarySurface.xml ${proxies}
-  SOURCES CriterionBounds.cxx HistogramChart.cxx MaskDisplay.cxx RegionSheet.cxx
+  SOURCES CriterionBounds.cxx HistogramChart.cxx MaskDisplay.cxx OtsuButton.cxx RegionSheet.cxx
     ReportRefresher.cxx SurfaceExecutive.cxx SurfaceForView.cxx ViewMappers.cxx
   XML_DOCUMENTATION ${WINNOW_WITH_HELP})
 winnow_finish_plugin(Winnow ParaView::RemotingViews ParaView::VTKExtensionsFiltersRendering

@@ -38,6 +38,18 @@
   </Documentation>
 </DoubleVectorProperty>
 
+<Property name="UseOtsuBound" label="Use Otsu Bound" panel_widget="command_button">
+  <Hints>
+    <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+        property="ThresholdMethod" value="3" inverse="1"/>
+  </Hints>
+  <Documentation>
+    Set the bound that best splits the values into two classes, by Otsu's method on 256 bins.
+    Above Upper Threshold then keeps the upper class, and the other methods the lower. It needs
+    the plugin in the client.
+  </Documentation>
+</Property>
+
 <IntVectorProperty name="ThresholdMethod" command="SetThresholdFunction"
     number_of_elements="1" default_values="0">
   <EnumerationDomain name="enum">

@@ -248,7 +248,7 @@ class Gui(unittest.TestCase):
         with Session() as gui:
             open_sample(gui, "rock.vti")
             gui.create("WinnowThreshold")
-            gui.type("UpperThreshold/DoubleRangeWidget/DoubleLineEdit", 126)
+            gui.event(f"{PANEL}/UseOtsuBound/PushButton", "activate")
             gui.tick("SamplesAsVoxels")
             gui.choose("OutputMode", "Mask")
             gui.apply()

@@ -47,6 +47,25 @@ class Thresholds(TestCase):
             proxy = make(source, Scalars=["POINTS", "a"])
             self.assertEqual((proxy.LowerThreshold, proxy.UpperThreshold), (-1, 5))
 
+    def test_otsus_bound_parts_two_classes_that_ten_bins_would_mix(self):
+        values = np.repeat([0, 51, 58, 100], [1, 9000, 8000, 1])
+        source = source_of(vertices(on_points={"a": values}))
+        methods = {"Between": 9001, "Below Lower Threshold": 9001, "Above Upper Threshold": 8001}
+        for name, (method, count) in itertools.product(
+            ["WinnowThreshold", "WinnowThresholdPoints"], methods.items()
+        ):
+            proxy = self.winnow(name, source, Scalars=["POINTS", "a"], ThresholdMethod=method)
+            proxy.UseOtsuBound()
+            proxy.UpdatePipeline()
+            self.assertEqual(output(proxy).GetNumberOfPoints(), count)
+
+    def test_a_constant_has_no_otsu_bound(self):
+        source = source_of(vertices(on_points={"a": [1, 1]}))
+        proxy = self.winnow("WinnowThreshold", source, Scalars=["POINTS", "a"], UpperThreshold=5)
+        proxy.UseOtsuBound()
+        self.assertIn("two different values", self.messages.pop())
+        self.assertEqual(proxy.UpperThreshold, 5)
+
     def test_a_blank_row_of_criteria(self):
         self.assertEqual(self.kept({"a": [1, 2]}, Criteria=[""] * 5), [0, 1])
 

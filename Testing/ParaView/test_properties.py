@@ -35,12 +35,12 @@ def describe(proxy, prop):
     """Such as: WinnowThreshold.Scalars SelectInputScalars String ['', '', '', '', '']"""
     in_python = prop.GetXMLLabel().replace(" ", "")
     kind = prop.GetClassName().removeprefix("vtkSM").removesuffix("Property").removesuffix("Vector")
-    words = [f"{proxy.GetXMLName()}.{in_python}", prop.GetXMLName(), kind]
+    words = [f"{proxy.GetXMLName()}.{in_python}", prop.GetXMLName(), kind or "Button"]
     if prop.GetInformationOnly():
         words.append("read-only")
     elif prop.GetRepeatable():
         words.append(f"rows of {prop.GetNumberOfElementsPerCommand()}")
-    elif kind not in ("Input", "Proxy"):
+    elif kind not in ("Input", "Proxy", ""):
         words.append(str([prop.GetElement(index) for index in range(prop.GetNumberOfElements())]))
     if choices := choices_of(prop):
         words.append(str(choices))

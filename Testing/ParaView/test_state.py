@@ -25,8 +25,8 @@ def values(proxy, names):
 
 
 def settable(proxy):
-    names = proxy.ListProperties()
-    return {name for name in names if not proxy.GetProperty(name).GetInformationOnly()} - {"Input"}
+    names = set(proxy.ListProperties()) - {"Input", "UseOtsuBound"}
+    return {name for name in names if not proxy.GetProperty(name).GetInformationOnly()}
 
 
 def settings(proxy):
