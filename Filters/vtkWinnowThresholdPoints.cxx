@@ -143,8 +143,9 @@ void vtkWinnowThresholdPoints::Execute(Run& run, vtkDataObject* input, vtkDataOb
   main.Mode = Criterion::Components::SelectedOrMagnitude;
   if (main.Array.Association == vtkDataObject::FIELD_ASSOCIATION_CELLS)
   {
-    throw winnow::InvalidInput(
-      main.Array.Describe() + " cannot select points: the main test needs a point array");
+    throw winnow::InvalidInput(main.Array.Describe() +
+      " cannot select points: the main test needs a point array; "
+      "make the cell array a criterion, or use Threshold");
   }
   if (main.Array.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS)
   {

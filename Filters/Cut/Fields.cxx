@@ -91,8 +91,8 @@ winnow::Field ReadField(Block& block, const FoundArray& found, int component)
 {
   if (found.Association != OnPoints)
   {
-    throw winnow::InvalidInput(
-      "cells can be cut only by a point array, and " + Describe(found.Array) + " is not one");
+    throw winnow::InvalidInput("cells can be cut only by a point array, and " +
+      Describe(found.Array) + " is not one; apply Cell Data to Point Data first");
   }
   const int chosen = ChooseComponent(found.Array, component);
   return { block.ReadInPlace(found.Array, found.Tuples, chosen),

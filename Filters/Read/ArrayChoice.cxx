@@ -132,8 +132,9 @@ std::optional<std::string> FirstMissing(const winnow::Ranks& ranks, const std::v
   {
     if (blocks[index] == 0 && blocks.back() > 0)
     {
-      return arrays[index].Name == "" ? "no input array is chosen"
-                                      : arrays[index].Describe() + " is missing from the input";
+      return arrays[index].Name == ""
+        ? "no input array is chosen; name one, or update the input before making the filter"
+        : arrays[index].Describe() + " is missing from the input";
     }
   }
   return std::nullopt;

@@ -47,7 +47,8 @@ struct LabelReader
       {
         if (!std::isnan(value))
         {
-          this->Errors.Raise("a label is not a whole number that fits a 64-bit integer");
+          this->Errors.Raise("a label is not a whole number that fits a 64-bit integer; "
+                             "choose an array of ids, or bin by it with the histogram");
         }
         return false;
       }
