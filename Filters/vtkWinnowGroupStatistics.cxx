@@ -228,6 +228,11 @@ void vtkWinnowGroupStatistics::Execute(Run& run, vtkDataObject* input, vtkDataOb
   table.Further =
     this->Arrays.empty() ? OtherArrays{} : FindOtherArrays(ranks, leaves, this->Arrays);
   table.Choose(this->Statistics);
+  // Not an error, since a saved state may have both.
+  if (!this->Percentiles.empty() && !table.HasValues && table.Further.empty())
+  {
+    vtkWarningMacro("Percentiles has no effect without an array of values");
+  }
   SampledInput blocks(run, winnow::Job::GroupStatistics, leaves, request.Measures);
   Summariser summariser(ranks, blocks, request, labels, this->Component, table);
   table.LabelNames = labels.Names;

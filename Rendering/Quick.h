@@ -208,6 +208,7 @@ private:
     this->Withdraw();
     this->HasStandIns = this->HasStandInColours = true;
     this->Building = &pieces;
+    this->Failure = nullptr;
     pieces.WithStandIns([&] { Base::BuildBufferObjects(renderer, actor); });
     this->Building = nullptr;
     if (this->Failure)

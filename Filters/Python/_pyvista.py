@@ -74,6 +74,12 @@ def _has_marks(mesh: vtkDataObject) -> bool:
     return any(any(getattr(mesh, kind, {}).values()) for kind in _KINDS)
 
 
+def _may_have_marks(mesh: vtkDataObject) -> bool:
+    fields = map(mesh.GetAttributesAsFieldData, _ASSOCIATIONS.values())
+    arrays = (own.GetArray(index) for own in fields for index in range(own.GetNumberOfArrays()))
+    return any(fits(array) for array in arrays if array is not None for fits in _KINDS.values())
+
+
 def _mark_like(mesh: pyvista.DataSet, sources: list[vtkDataObject], as_voxels: bool) -> None:
     """Marks the arrays that all sources which have them mark, if their type has stayed."""
     for kind, fits in _KINDS.items():
@@ -116,7 +122,9 @@ def wrap_output(algorithm: vtkWinnowFilter, data: pyvista.DataObject, output: An
         return _wrap_leaf(output, data, algorithm)
     if output.IsA("vtkDataSet"):
         merged = _wrap(output)
-        _mark_like(merged, [place.GetCurrentDataObject() for place in leaves_of(data)], False)
+        # VTK scans all of PyVista's blocks for each one that Python lets go, so spare it that.
+        if _may_have_marks(merged):
+            _mark_like(merged, [place.GetCurrentDataObject() for place in leaves_of(data)], False)
         return merged
     for place in leaves_of(data):
         source = place.GetCurrentDataObject()

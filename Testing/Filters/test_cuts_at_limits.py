@@ -7,6 +7,7 @@ from harness import between
 from model import POINTS, is_empty
 from pytest import approx
 from reference_cuts import size
+from vtkmodules.vtkCommonDataModel import VTK_WEDGE
 
 CUT = {"Array": (POINTS, "f"), "CutCells": True}
 SURFACE = 2
@@ -23,3 +24,18 @@ def test_an_infinite_bound_holds_the_infinite_values(winnow, sign):
 
     options |= between(-np.inf, np.inf)
     assert is_empty(winnow.run("Threshold", data, OutputMode=SURFACE, Invert=True, **options))
+
+
+def test_the_normal_of_a_point_of_many_triangles(winnow):
+    count = 2000
+    turn = 2 * np.pi * np.arange(count) / count
+    disc = np.vstack([[0, 0, 0], np.column_stack([np.cos(turn), np.sin(turn), 0 * turn])])
+    rim = 1 + np.arange(count)
+    fan = np.column_stack([0 * rim, rim, np.roll(rim, 1)])
+    xyz = np.vstack([disc, disc + np.array([0, 0, 1])])
+    wedges = np.hstack([fan, fan + len(disc)])
+    data = create.uniform_grid(xyz, VTK_WEDGE, wedges, point={"f": xyz[:, 2]})
+    cut = winnow.run("Contour", data, Array=(POINTS, "f"), ContourValues=[0.5])
+    (normals,) = (each.values for each in cut.point_data if each.name == "Normals")
+    assert len(normals) == len(disc) and (normals == normals[0]).all()
+    assert abs(normals[0]).tolist() == [0, 0, 1]

@@ -29,3 +29,10 @@ def test_a_common_mistake_is_told_its_remedy(winnow):
     winnow.fails("Histogram", mesh, "beside those values", Array=(CELLS, "v"), WeightArray="p")
     rows = create.table(v=[1, 2])
     winnow.fails("Histogram", rows, "turn off", Array=(ROWS, "v"), WeightByCellSize=True)
+
+
+def test_percentiles_without_values_are_not_passed_over_in_silence(winnow):
+    mesh = create.image((3, 2, 2), cell={"k": [1, 2]})
+    options = {"Labels": (CELLS, "k"), "ComputeGeometry": True, "Percentiles": [5]}
+    table = winnow.run("GroupStatistics", mesh, warning="Percentiles has no effect", **options)
+    assert [list(column.values) for column in table.columns if column.name == "size"] == [[1, 1]]

@@ -174,7 +174,14 @@ bool BlendUsual(Context& context, const Array& array, const BlendMap& map, const
   };
   const auto blendAs = [&](auto zero)
   { array.Components == 1 ? blend(zero, 0.0) : blend(zero, Position{}); };
-  array.Type == ValueType::Float32 ? blendAs(0.0F) : blendAs(0.0);
+  if (array.Type == ValueType::Float32)
+  {
+    blendAs(0.0F);
+  }
+  else
+  {
+    blendAs(0.0);
+  }
   return true;
 }
 
@@ -255,12 +262,12 @@ Array Compiled::BlendPoints(
 
 Array Compiled::NormalsOf(Context& context, const Cut& cut)
 {
-  // The unit normals of a point's triangles are summed in one integer, so that their order does
-  // not matter. Each coordinate has room for 512 of them.
-  constexpr int bits = 21;
+  // Unit normals are summed as integers, so that their order does not matter. X and Y share one,
+  // which has room for a million triangles at a point.
+  constexpr Id upperHalf = Id{ 1 } << 32;
   constexpr double unit = 2047;
   const Id count = cut.Points.Tuples;
-  const Array summed = CombineFlags(context, count * WordBits, Logic::None, {}, {});
+  const Array summed = CombineFlags(context, 2 * count * WordBits, Logic::None, {}, {});
   const auto sums = WriterOf<Id>(context, summed);
   const ArrayPortal points(context, cut.Points);
   const IdListPortal corners(context, cut.NewCells.Corners);
@@ -282,11 +289,10 @@ Array Compiled::NormalsOf(Context& context, const Cut& cut)
       {
         const auto whole = [](double value)
         { return static_cast<Id>(value + std::copysign(0.5, value)); };
-        const Id packed =
-          (whole(normal.Z) * (1 << bits) + whole(normal.Y)) * (1 << bits) + whole(normal.X);
         for (const Id id : ids)
         {
-          AtomicAdd(sums.begin() + id, packed);
+          AtomicAdd(sums.begin() + 2 * id, whole(normal.Y) * upperHalf + whole(normal.X));
+          AtomicAdd(sums.begin() + 2 * id + 1, whole(normal.Z));
         }
       }
     });
@@ -295,14 +301,11 @@ Array Compiled::NormalsOf(Context& context, const Cut& cut)
   Schedule(context, count,
     [=] WINNOW_HD(Id point)
     {
-      constexpr Id half = Id{ 1 } << (bits - 1);
-      const auto biased =
-        static_cast<Word>(sums.Get(point)) + half + (half << bits) + (half << 2 * bits);
-      const auto along = [&](int axis)
-      {
-        return static_cast<double>(static_cast<Id>(biased >> axis * bits & LowBits(bits)) - half);
-      };
-      const Position sum{ along(0), along(1), along(2) };
+      const Id both = sums.Get(2 * point);
+      const Id x = static_cast<std::int32_t>(both);
+      const Id y = (both - x) / upperHalf;
+      const Position sum{ static_cast<double>(x), static_cast<double>(y),
+        static_cast<double>(sums.Get(2 * point + 1)) };
       const double length = Length(sum);
       output.Set(point, length > 0 ? 1 / length * sum : sum);
     });
