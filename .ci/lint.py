@@ -33,12 +33,13 @@ def passes(command: list[str]) -> bool:
     return result.returncode == 0
 
 
-def include_flags(build: Path) -> list[str]:
+def build_flags(build: Path) -> list[str]:
     flags: set[str] = set()
     for entry in json.loads((build / "compile_commands.json").read_text()):
         if entry["file"].endswith(".cxx"):
             found = re.findall(r"(?:-I|-isystem )(\S+)", entry["command"])
             flags |= {("-I" if path.startswith(str(ROOT)) else "-isystem") + path for path in found}
+            flags |= set(re.findall(r"-DWINNOW_VTK_\S+", entry["command"]))
     if nvcc := shutil.which("nvcc"):
         flags.add(f"-isystem{Path(nvcc).resolve().parents[1]}/include")
     return sorted(flags)
@@ -106,7 +107,7 @@ def main() -> int:
         ["mypy", *source],
     ]
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        flags = ["-std=c++17", *include_flags(Path(sys.argv[1]))]
+        flags = ["-std=c++17", *build_flags(Path(sys.argv[1]))]
         commands += tidy_commands(flags, Path(scratch)) + alone_commands(flags)
         failures = list(pool.map(passes, commands)).count(False)
     print(f"Lint: {failures} of {len(commands)} checks failed")

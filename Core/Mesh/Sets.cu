@@ -48,13 +48,13 @@ void SortLongLists(Context& context, const IdLists& lists)
 
 }
 
-IdLists SortLists(Context& context, const IdLists& corners, const Array& survivorArray)
+IdLists SortLists(Context& context, const IdLists& corners, const Array& survivors)
 {
   IdLists sorted = corners;
   sorted.Ids = Array::Allocate(context, IdTypeFor(corners.Limit), corners.Ids.Tuples);
-  const bool renames = static_cast<bool>(survivorArray);
+  const bool renames = static_cast<bool>(survivors);
   const IdListPortal input(context, corners);
-  const IdPortal survivors(context, survivorArray);
+  const IdPortal survivorOf(context, survivors);
   const IdPortal output(context, sorted.Ids);
   Schedule(context, corners.Count,
     [=] WINNOW_HD(Id cell)
@@ -63,7 +63,7 @@ IdLists SortLists(Context& context, const IdLists& corners, const Array& survivo
       const Id front = entries.Size() <= ShortList ? entries.Begin : entries.End;
       for (Id entry = entries.Begin; entry < entries.End; ++entry)
       {
-        const Id id = renames ? survivors.Get(input.Ids.Get(entry)) : input.Ids.Get(entry);
+        const Id id = renames ? survivorOf.Get(input.Ids.Get(entry)) : input.Ids.Get(entry);
         Id place = entry;
         for (; place > front && output.Get(place - 1) > id; --place)
         {

@@ -34,7 +34,7 @@ struct ValueSetLayout
 struct ValueSet
 {
   /// A double stands for the nearest float. Other values that `type` cannot hold are left out.
-  static ValueSet Of(const ValueList& values, ValueType type);
+  static ValueSet Of(const ValueList& list, ValueType type);
 
   ValueSetLayout Layout{};
   /// On the host.

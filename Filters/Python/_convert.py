@@ -40,6 +40,8 @@ def as_array(values: Any) -> Any:
         if values.isna().any():
             return values.to_numpy(float, na_value=np.nan)
         return values.to_numpy(plain)
+    if hasattr(values, "__dlpack__") and not hasattr(values, "__array__"):
+        return np.from_dlpack(values)
     array = np.asanyarray(values)
     if array.dtype.kind == "O" and not any(isinstance(item, (str, bytes)) for item in array.flat):
         numbers = np.array([np.nan if is_missing(item) else item for item in array.flat])

@@ -248,7 +248,7 @@ class Gui(unittest.TestCase):
         with Session() as gui:
             open_sample(gui, "rock.vti")
             gui.create("WinnowThreshold")
-            gui.event(f"{PANEL}/UseOtsuBound/PushButton", "activate")
+            gui.event(f"{PANEL}/UseOtsuBound/1QPushButton0", "activate")
             gui.tick("SamplesAsVoxels")
             gui.choose("OutputMode", "Mask")
             gui.apply()

@@ -362,8 +362,9 @@ struct Cutter
   /// Corners at the level can shrink a loop to a triangle, which is flat. Both sides must agree.
   WINNOW_HD bool KeepsHub(const Word* vertices, int bits) const
   {
-    const std::uint8_t* above = this->Batch.Tables.Of(bits, 3);
-    if (*above++ == 0 || !IsAboutHub(above))
+    const std::uint8_t* pieces = this->Batch.Tables.Of(bits, 3);
+    const std::uint8_t* above = pieces + 1;
+    if (pieces[0] == 0 || !IsAboutHub(above))
     {
       return false;
     }

@@ -1,6 +1,6 @@
 #include "Backends.h"
 #include "Columns/SampleBatch.h"
-#include "Mesh/SampleChunks.h"
+#include "Driver/SampleChunks.h"
 
 #include <winnow/primitives/Reduce.h>
 

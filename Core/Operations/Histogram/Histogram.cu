@@ -1,6 +1,6 @@
 #include "Backends.h"
+#include "Driver/SampleChunks.h"
 #include "Keys.h"
-#include "Mesh/SampleChunks.h"
 #include "Mesh/SampleTerms.h"
 
 #include <winnow/primitives/CountByKey.h>

@@ -1,6 +1,6 @@
 #include "Backends.h"
+#include "Driver/SampleChunks.h"
 #include "GroupKeys.h"
-#include "Mesh/SampleChunks.h"
 #include "Mesh/SampleTerms.h"
 #include "Runtime/SortPairs.h"
 

@@ -1,8 +1,8 @@
 // Selection: count each group's values in buckets, and sort only those buckets that hold a
 // quantile.
 #include "Backends.h"
+#include "Driver/SampleChunks.h"
 #include "GroupKeys.h"
-#include "Mesh/SampleChunks.h"
 #include "Runtime/SortPairs.h"
 
 #include <winnow/primitives/CountByKey.h>

@@ -1,6 +1,6 @@
 #include "SampleChunks.h"
 
-#include "Driver/Batch.h"
+#include "Batch.h"
 
 #include <winnow/Cache.h>
 #include <winnow/HostParallel.h>
