@@ -25,7 +25,7 @@ Gain GainOf(Job job)
     case Job::HistogramWithAverages:
       return { 0, 0 };
     case Job::Histogram:
-      return { 1.1, 0.8 };
+      return { 1.1, 0.3 };
     case Job::ThresholdLattice:
       return { 2.1, 0.8 };
     case Job::HistogramWithSums:
@@ -35,10 +35,10 @@ Gain GainOf(Job job)
     case Job::ThresholdListed:
       return { 35, 1.5 };
     case Job::SurfaceListed:
-      return { 340, 0.4 };
+      return { 150, 0.4 };
     case Job::GroupStatistics:
     default:
-      return { 95, 0.1 };
+      return { 30, 0.1 };
   }
 }
 
