@@ -2,6 +2,7 @@
 
 #include "../Bridge/Arrays.h"
 #include "../Bridge/Composites.h"
+#include "../Bridge/DataSetCache.h"
 #include "../Pipeline/Outcome.h"
 #include "../Read/Geometry.h"
 #include "../Read/SharedPoints.h"
