@@ -36,6 +36,20 @@ vtkSMSourceProxy* InputOf(vtkSMProxy* chart)
   return vtkSMSourceProxy::SafeDownCast(vtkSMPropertyHelper(chart, "Input").GetAsProxy());
 }
 
+std::vector<vtkSMProxy*> ConsumersWith(vtkSMProxy* proxy, const char* property)
+{
+  std::vector<vtkSMProxy*> found;
+  for (unsigned index = 0; index < proxy->GetNumberOfConsumers(); ++index)
+  {
+    if (vtkSMProxy* consumer = proxy->GetConsumerProxy(index);
+      consumer && consumer->GetProperty(property))
+    {
+      found.push_back(consumer);
+    }
+  }
+  return found;
+}
+
 bool IsOn(vtkSMProxy* proxy, const char* property)
 {
   return vtkSMPropertyHelper(proxy, property).GetAsInt() != 0;

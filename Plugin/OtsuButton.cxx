@@ -8,7 +8,6 @@
 #include <vtkSMTrace.h>
 #include <vtkSMUncheckedPropertyHelper.h>
 #include <vtkSMVectorProperty.h>
-#include <vtkSMViewProxy.h>
 
 #include <vtkWinnowThresholdBase.h>
 
@@ -67,18 +66,6 @@ void UseOtsuBound(vtkSMProxy* threshold)
   vtkSMVectorProperty::SafeDownCast(threshold->GetProperty(name))->ClearUncheckedElements();
   vtkSMPropertyHelper(threshold, name).Set(keepsUpper ? std::nextafter(bound, HUGE_VAL) : bound);
   threshold->UpdateVTKObjects();
-
-  // A button does not light Apply.
-  for (vtkSMProxy* display : ConsumersWith(threshold, "Visibility"))
-  {
-    for (vtkSMProxy* consumer : ConsumersWith(display, "Representations"))
-    {
-      if (auto* view = vtkSMViewProxy::SafeDownCast(consumer))
-      {
-        view->StillRender();
-      }
-    }
-  }
 }
 
 void WatchOtsuButton(vtkSMProxy* proxy)

@@ -11,22 +11,6 @@
 #include <vtkSMProxyManager.h>
 #include <vtkWeakPointer.h>
 
-#include <vector>
-
-inline std::vector<vtkSMProxy*> ConsumersWith(vtkSMProxy* proxy, const char* property)
-{
-  std::vector<vtkSMProxy*> found;
-  for (unsigned index = 0; index < proxy->GetNumberOfConsumers(); ++index)
-  {
-    if (vtkSMProxy* consumer = proxy->GetConsumerProxy(index);
-      consumer && consumer->GetProperty(property))
-    {
-      found.push_back(consumer);
-    }
-  }
-  return found;
-}
-
 /// Calls Act(object) at each such event.
 template <auto Act, typename Object>
 void CallOn(Object* object, unsigned long event)

@@ -38,7 +38,9 @@
   </Documentation>
 </DoubleVectorProperty>
 
-<Property name="UseOtsuBound" label="Use Otsu Bound" panel_widget="command_button">
+<!-- OtsuButton.cxx does the work, but a button without a command is not invoked. -->
+<Property name="UseOtsuBound" label="Use Otsu Bound" command="Modified"
+    panel_widget="command_button">
   <Hints>
     <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
         property="ThresholdMethod" value="3" inverse="1"/>
