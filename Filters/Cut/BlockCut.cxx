@@ -1,6 +1,7 @@
 #include "BlockCut.h"
 
 #include "../Bridge/DataSets.h"
+#include "../Bridge/WedgeOrder.h"
 #include "../Pipeline/Outcome.h"
 #include "../Read/Faces.h"
 #include "../Read/Geometry.h"
@@ -11,7 +12,6 @@
 
 #include <vtkCellData.h>
 #include <vtkPointData.h>
-#include <vtkWedge.h>
 
 using winnow::Array, winnow::GatherMap, winnow::Id, winnow::ValueType;
 
@@ -46,7 +46,7 @@ BlockCut::BlockCut(Block& block, const Pieces& pieces, CutOptions options)
   }
   mesh.Cells = OrientFaces(WithFaces(block, cells, DistinctTypes(cells)), mesh.Points);
   mesh.Present = IsPresentCell(block, mesh.Cells);
-  mesh.MirroredWedges = vtkWedge::GetFaceArray(0)[1] == 1;
+  mesh.MirroredWedges = HasMirroredWedges();
   mesh.WantCells =
     options.PassesIds || options.Crinkles || block.Input->GetCellData()->GetNumberOfArrays() > 0;
 }

@@ -5,11 +5,11 @@
 #include "../Read/Geometry.h"
 #include "../Read/Visibility.h"
 #include "../Write/BlockWriter.h"
+#include "Division.h"
 
 #include <vtkPointData.h>
 
-#include <numeric>
-#include <set>
+#include <map>
 
 using winnow::CellType, winnow::Id;
 
@@ -17,86 +17,6 @@ namespace vtkwinnow
 {
 namespace
 {
-
-/// Linear cells of one type, by the numbers of a curved cell's nodes.
-struct Division
-{
-  CellType Type;
-  Id Size;
-  std::vector<Id> Nodes;
-};
-
-/// If the nodes form a lattice: its cells, which meet those of the neighbours face to face.
-std::optional<Division> DivideIntoBoxes(vtkCell* cell)
-{
-  const double* places = cell->GetParametricCoords();
-  const Id nodes = cell->GetNumberOfPoints();
-  std::array<std::set<long>, 3> steps;
-  const auto stepOf = [&](Id node, Id axis) { return std::lround(1e6 * places[3 * node + axis]); };
-  for (Id entry = 0; entry < 3 * nodes; ++entry)
-  {
-    steps[entry % 3].insert(stepOf(entry / 3, entry % 3));
-  }
-  const winnow::LatticeCells lattice{ { static_cast<Id>(steps[0].size()),
-                                        static_cast<Id>(steps[1].size()),
-                                        static_cast<Id>(steps[2].size()) },
-    true };
-  if (lattice.PointCount() != nodes)
-  {
-    return std::nullopt;
-  }
-  std::vector<Id> nodeAt(nodes);
-  for (Id node = 0; node < nodes; ++node)
-  {
-    Id place = 0;
-    for (Id axis = 2; axis >= 0; --axis)
-    {
-      place = place * lattice.Dimensions[axis] +
-        std::distance(steps[axis].begin(), steps[axis].find(stepOf(node, axis)));
-    }
-    nodeAt[place] = node;
-  }
-  winnow::Context host(winnow::Location::Host);
-  const winnow::CellSet boxes = winnow::CellSet::Of(lattice);
-  const winnow::Array corners = CornersOf(host, boxes).Ids;
-  Division division{ boxes.OnlyType, boxes.Corners.Size, {} };
-  for (Id entry = 0; entry < corners.Tuples; ++entry)
-  {
-    division.Nodes.push_back(nodeAt[corners.IdAt(entry)]);
-  }
-  return division;
-}
-
-Division Divide(vtkCell* cell)
-{
-  const Id nodes = cell->GetNumberOfPoints();
-  if (cell->GetCellType() == VTK_QUADRATIC_POLYGON)
-  {
-    Division division{ CellType::Polygon, nodes, {} };
-    for (Id corner = 0; corner < nodes; ++corner)
-    {
-      division.Nodes.push_back(corner / 2 + corner % 2 * nodes / 2);
-    }
-    return division;
-  }
-  if (const std::optional<Division> boxes = DivideIntoBoxes(cell))
-  {
-    return *boxes;
-  }
-  // The cell's own place must not matter, since the division serves all of its kind.
-  for (Id node = 0; node < nodes; ++node)
-  {
-    cell->GetPointIds()->SetId(node, node);
-    cell->GetPoints()->SetPoint(node, cell->GetParametricCoords() + 3 * node);
-  }
-  const vtkNew<vtkIdList> ids;
-  const vtkNew<vtkPoints> unused;
-  cell->Triangulate(0, ids, unused);
-  const Id size = cell->GetCellDimension() + 1;
-  return { size == 4 ? CellType::Tetrahedron
-                     : TypeOf(static_cast<winnow::PolyKind>(size - 1), size),
-    size, { ids->begin(), ids->end() } };
-}
 
 class Divider
 {
@@ -115,18 +35,17 @@ public:
     {
       kind[2 + axis] = std::fmax(this->Degrees->GetComponent(cell, axis), 0);
     }
-    const auto [known, isNew] = this->Known.try_emplace(kind);
-    if (isNew)
+    if (const auto known = this->Known.find(kind); known != this->Known.end())
     {
-      vtkCell* read = this->Reader.Read(cell);
-      if (!read)
-      {
-        throw winnow::InvalidInput(
-          "VTK has no cells of type " + std::to_string(static_cast<int>(type)) + " to cut");
-      }
-      known->second = Divide(read);
+      return known->second;
     }
-    return known->second;
+    vtkCell* read = this->Reader.Read(cell);
+    if (!read)
+    {
+      throw winnow::InvalidInput(
+        "VTK has no cells of type " + std::to_string(static_cast<int>(type)) + " to cut");
+    }
+    return this->Known.emplace(kind, read).first->second;
   }
 
 private:
@@ -157,27 +76,37 @@ LinearStandIn UseLinearCells(Block& block)
   ListBuilder corners;
   std::vector<std::uint8_t> types;
   std::vector<Id> sources;
+  std::vector<std::array<double, 3>> places;
   for (Id cell = 0; cell < cells.Count(); ++cell)
   {
     if (isAbsent.Get<std::uint8_t>(cell) != 0)
     {
       continue;
     }
-    CellType type = cells.Types ? cells.Types.Get<CellType>(cell) : cells.OnlyType;
+    const CellType type = cells.Types ? cells.Types.Get<CellType>(cell) : cells.OnlyType;
     if (const Id first = given.OffsetOf(cell); winnow::IsCurved(type))
     {
-      const Division& division = divider.Of(cell, type, given.OffsetOf(cell + 1) - first);
-      type = division.Type;
-      for (auto node = division.Nodes.begin(); node != division.Nodes.end(); node += division.Size)
+      const Id size = given.OffsetOf(cell + 1) - first;
+      places.resize(size);
+      for (Id node = 0; node < size; ++node)
       {
-        corners.Add(division.Size, [&](Id corner) { return given.Ids.IdAt(first + node[corner]); });
+        grid->GetPoint(given.Ids.IdAt(first + node), places[node].data());
       }
+      // Unlike ids, places are the same in every piece.
+      divider.Of(cell, type, size)
+        .ForEachCell([&](Id one, Id other) { return places[one] < places[other]; },
+          [&](CellType linear, const Division::Nodes& nodes)
+          {
+            corners.Add(static_cast<Id>(nodes.size()),
+              [&](Id corner) { return given.Ids.IdAt(first + nodes[corner]); });
+            types.push_back(static_cast<std::uint8_t>(linear));
+          });
     }
     else
     {
       corners.Add(given, cell);
+      types.push_back(static_cast<std::uint8_t>(type));
     }
-    types.resize(corners.Count(), static_cast<std::uint8_t>(type));
     sources.resize(corners.Count(), cell);
   }
 

@@ -3,6 +3,7 @@
 #include "../Bridge/CellArrays.h"
 #include "../Bridge/DataSetCache.h"
 #include "../Bridge/DataSets.h"
+#include "../Bridge/WedgeOrder.h"
 #include "../Pipeline/MapBlocks.h"
 #include "../Pipeline/Run.h"
 #include "../Read/Faces.h"
@@ -19,7 +20,6 @@
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkQuadraticWedge.h>
-#include <vtkWedge.h>
 
 using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Rule;
 
@@ -93,7 +93,7 @@ FoundFaces FindFaces(
   job.Options.CurvedApart = curved && curvedApart;
   // Where the nodes are read, they are counted too.
   job.Options.NeedsNodes = !found.AsCells;
-  job.Options.MirroredWedges = vtkWedge::GetFaceArray(0)[1] == 1;
+  job.Options.MirroredWedges = HasMirroredWedges();
   job.Options.MirroredQuadraticWedges = vtkQuadraticWedge::GetFaceArray(0)[1] == 1;
   job.WantCells =
     keepsIds || wanted.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
