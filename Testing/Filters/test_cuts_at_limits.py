@@ -6,7 +6,7 @@ import pytest
 from harness import between
 from model import POINTS, is_empty
 from pytest import approx
-from reference_cuts import size
+from reference_cuts import size, sizes
 from vtkmodules.vtkCommonDataModel import VTK_WEDGE
 
 CUT = {"Array": (POINTS, "f"), "CutCells": True}
@@ -39,3 +39,17 @@ def test_the_normal_of_a_point_of_many_triangles(winnow):
     (normals,) = (each.values for each in cut.point_data if each.name == "Normals")
     assert len(normals) == len(disc) and (normals == normals[0]).all()
     assert abs(normals[0]).tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("gap", [1e-7, 1e-6, 1e-5])
+def test_slivers_do_not_turn_the_normals_of_a_plane(winnow, gap):
+    data = create.image((9, 9, 9), (20.3, 30.7, 10.1))
+    steps = np.indices((9, 9, 9)).reshape(3, -1)[::-1].T
+    create.attach(data, {"f": steps @ [1.0, 2, 2]})
+    cut = winnow.run(
+        "Contour", data, Array=(POINTS, "f"), ContourValues=[20 + gap], OutputPointsPrecision=0
+    )
+    (normals,) = (each.values for each in cut.point_data if each.name == "Normals")
+    # The other points are only in triangles that are too small to be seen.
+    seen = cut.cells.ids.reshape(-1, 3)[sizes(cut)[2] > 1e-3]
+    assert len(seen) > 100 and (normals[seen] @ [-1, -2, -2] / 3).min() > 0.999

@@ -4,6 +4,8 @@
 #include "CutCells.h"
 #include "Fields.h"
 
+#include <cfloat>
+
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
@@ -266,6 +268,7 @@ Array Compiled::NormalsOf(Context& context, const Cut& cut)
   // which has room for a million triangles at a point.
   constexpr Id upperHalf = Id{ 1 } << 32;
   constexpr double unit = 2047;
+  const double thin = 256 * (cut.Points.Type == ValueType::Float32 ? FLT_EPSILON : DBL_EPSILON);
   const Id count = cut.Points.Tuples;
   const Array summed = CombineFlags(context, 2 * count * WordBits, Logic::None, {}, {});
   const auto sums = WriterOf<Id>(context, summed);
@@ -282,9 +285,14 @@ Array Compiled::NormalsOf(Context& context, const Cut& cut)
       const Id ids[] = { corners.Ids.Get(entries.Begin), corners.Ids.Get(entries.Begin + 1),
         corners.Ids.Get(entries.Begin + 2) };
       const Position first = points.AsPosition(ids[0]);
-      const Position across =
-        Cross(points.AsPosition(ids[1]) - first, points.AsPosition(ids[2]) - first);
-      const Position normal = unit / Length(across) * across;
+      const Position one = points.AsPosition(ids[1]) - first;
+      const Position other = points.AsPosition(ids[2]) - first;
+      const Position across = Cross(one, other);
+      // A triangle as thin as its points' rounding may face any way, so it has little say.
+      const auto reach = [](const Position& at)
+      { return std::fabs(at.X) + std::fabs(at.Y) + std::fabs(at.Z); };
+      const double least = thin * reach(first) * (reach(one) + reach(other));
+      const Position normal = unit / Maximum{}(Length(across), least) * across;
       if (std::isfinite(normal.X + normal.Y + normal.Z))
       {
         const auto whole = [](double value)
