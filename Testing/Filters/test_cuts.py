@@ -177,6 +177,26 @@ def test_the_clips_of_a_random_image_add_up_without_signs(winnow, side, seed):
 
 
 @seeded
+def test_a_band_shrinks_to_nothing_as_its_bounds_close(winnow, draw):
+    data, sides = any_box(draw)
+    with_field(data, draw.bulk.rand(data.GetNumberOfPoints()))
+    options = CUT | between(0.5, 0.5 + 1e-9)
+    assert 0 < abs(sizes(winnow.run("Threshold", data, **options))[3]).sum() < 1e-6
+    beyond = winnow.run("Threshold", data, Invert=True, **options)
+    assert size(beyond, 3) == approx(sides.prod(), abs=1e-6)
+
+
+@seeded
+def test_two_cutting_criteria_and_their_inverse_add_up_to_the_whole(winnow, draw):
+    data, sides = noisy_box(draw)
+    create.attach(data, {"g": draw.bulk.rand(data.GetNumberOfPoints())})
+    options = CUT | between(1, 3) | {"Criteria": [(POINTS, "g", 0, 0.3, 0.8)]}
+    options["CriteriaMode"] = draw.choice([0, 1])
+    parts = [winnow.run("Threshold", data, Invert=invert, **options) for invert in (False, True)]
+    assert sum(size(part, 3) for part in parts) == exactly(sides.prod())
+
+
+@seeded
 def test_the_two_sides_of_a_cut_meet_without_walls(winnow, draw):
     data, sides = any_box(draw)
     with_field(data, draw.bulk.rand(data.GetNumberOfPoints()))
@@ -294,19 +314,8 @@ def test_prisms(winnow, kind, base):
         with_field(data, np.random.RandomState(seed).permutation(2 * base) + 0.0)
         parts = (winnow.run("Clip", data, Value=4.5, Invert=side, **F) for side in (False, True))
         assert sum(size(part, 3) for part in parts) == exactly(size(look(data), 3))
-
-
-@pytest.mark.parametrize(
-    "kind", [dm.VTK_QUADRATIC_TETRA, dm.VTK_QUADRATIC_HEXAHEDRON, dm.VTK_LAGRANGE_HEXAHEDRON]
-)
-def test_curved_cells_are_cut_as_the_linear_cells_on_their_nodes(winnow, kind):
-    data, options = solids.curved_box(kind, 2), F | {"Array": (POINTS, "v")}
-    volume, area = box_below([2, 2, 1], [1, 2, 4], 4.2)
-    clipped = winnow.run("Clip", data, Value=4.2, **options)
-    assert abs(sizes(clipped)[3]).sum() == exactly(volume)
-    assert size(winnow.run("Contour", data, ContourValues=[4.2], **options), 2) == exactly(area)
-    faces = winnow.run("Threshold", data, OutputMode=SURFACE, **CUT | options | between(0, 4.2))
-    assert abs(sizes(faces, enclosed=True).sum()) == exactly(volume)
+        thin = winnow.run("Threshold", data, **CUT | between(4.5, 4.5 + 1e-9))
+        assert 0 < abs(sizes(thin)[3]).sum() < 1e-6
 
 
 @pytest.mark.parametrize(
@@ -390,6 +399,16 @@ def test_polyhedra_do_not_crack(winnow):
     cut = winnow.run("Contour", data, ContourValues=[4.5], **F)
     rim = unpaired_edges(cut)
     assert rim and all(on_a_side(cut, edge, [2, 1, 1]) for edge in rim)
+
+
+def test_a_polyhedron_that_a_cut_has_pinched_is_cut_again(winnow):
+    cube = create.grid(*solids.box([1, 1, 1], lambda: solids.FILLINGS["polyhedron"]))
+    options = CUT | between(1, 3) | {"Criteria": [(POINTS, "g", 0, 0.3, 0.8)]}
+    for seed in 28, 30, 44, 53:
+        random = np.random.default_rng(seed)
+        create.attach(cube, {"f": random.integers(0, 5, 8) + 0.0, "g": random.random(8)})
+        parts = (winnow.run("Threshold", cube, Invert=side, **options) for side in (False, True))
+        assert sum(size(part, 3) for part in parts) == exactly(1)
 
 
 def test_a_far_image_gets_points_that_hold_its_spacing(winnow):

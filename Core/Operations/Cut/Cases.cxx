@@ -197,23 +197,42 @@ void AppendPiece(const ByteList& vertices, CellType type, const Polygons& faces,
   AppendList(quads, 4, bytes);
 }
 
+/// Takes the faces that touch a cap out of a piece, and closes both with a lid on their corners.
+Polygons TakeCollar(Polygons& piece, const Polygon& cap)
+{
+  const auto isOnCap = [&](int vertex) { return Holds(cap, vertex); };
+  const auto first = std::stable_partition(piece.begin(), piece.end(),
+    [&](const Polygon& face) { return std::none_of(face.begin(), face.end(), isOnCap); });
+  Polygons collar(first, piece.end());
+  piece.erase(first, piece.end());
+  Polygon& lid = piece.emplace_back();
+  for (const std::uint8_t vertex : cap)
+  {
+    for (const Polygon& face : collar)
+    {
+      const auto at = std::find(face.begin(), face.end(), vertex) - face.begin();
+      if (const std::uint8_t next = face[(at + 1) % face.size()];
+        Holds(face, vertex) && !isOnCap(next))
+      {
+        lid.push_back(next);
+      }
+    }
+  }
+  collar.emplace_back(lid.rbegin(), lid.rend());
+  return collar;
+}
+
 /// `rim` has the vertices of the loops that get a hub, if any do.
 void AppendPieces(Polygons faces, const ByteList& rim, ByteList& bytes)
 {
   const auto isOnRim = [&](int vertex) { return Holds(rim, vertex); };
+  const auto isOtherCap = [&](const Polygon& face)
+  { return *std::min_element(face.begin(), face.end()) >= MostCorners && !isOnRim(face[0]); };
   Polygons aboutHub;
   ByteList others;
   std::uint8_t count = rim.empty() ? 0 : 1;
-  while (!faces.empty())
+  const auto append = [&](const Polygons& piece, ByteList vertices)
   {
-    ByteList vertices;
-    const Polygons piece = TakePiece(faces, vertices);
-    if (std::any_of(vertices.begin(), vertices.end(), isOnRim))
-    {
-      std::copy_if(piece.begin(), piece.end(), std::back_inserter(aboutHub),
-        [&](const Polygon& face) { return !std::all_of(face.begin(), face.end(), isOnRim); });
-      continue;
-    }
     CellType found = CellType::Empty;
     for (const CellType type :
       { CellType::Tetrahedron, CellType::Pyramid, CellType::Wedge, CellType::Hexahedron })
@@ -222,6 +241,29 @@ void AppendPieces(Polygons faces, const ByteList& rim, ByteList& bytes)
     }
     AppendPiece(vertices, found, piece, others);
     ++count;
+  };
+  while (!faces.empty())
+  {
+    ByteList vertices;
+    Polygons piece = TakePiece(faces, vertices);
+    if (std::none_of(vertices.begin(), vertices.end(), isOnRim))
+    {
+      append(piece, vertices);
+      continue;
+    }
+    // A cone from the hub to another cap would be at the level throughout, so the thinnest band
+    // would keep all of it.
+    for (const Polygon& cap : Polygons(piece))
+    {
+      if (isOtherCap(cap))
+      {
+        Polygons collar = TakeCollar(piece, cap);
+        const Polygons joined = TakePiece(collar, vertices);
+        append(joined, vertices);
+      }
+    }
+    std::copy_if(piece.begin(), piece.end(), std::back_inserter(aboutHub),
+      [&](const Polygon& face) { return !std::all_of(face.begin(), face.end(), isOnRim); });
   }
   bytes.push_back(count);
   if (!rim.empty())

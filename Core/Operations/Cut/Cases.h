@@ -26,7 +26,8 @@ struct CaseTables
   ///  - Those two again, for a level that may be bent. A long loop can then fold so far that no
   ///    point of a piece sees all its faces. So its cap is a fan about a hub, the mean of the loop,
   ///    and both sides are cones from there, which in a convex cell cannot be inside out. The
-  ///    first piece then has the loop's vertices, AboutHub, and all faces but that cap.
+  ///    first piece then has the loop's vertices, AboutHub, and all faces but that cap. The cap of
+  ///    a short loop belongs to a piece of its own.
   /// Each list begins with its length.
   Array Starts;
   Array Bytes;

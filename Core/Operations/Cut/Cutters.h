@@ -581,7 +581,8 @@ struct Cutter
         const Id below = face[corner];
         const Id above = face[CornerAfter(face, corner)];
         if (level.IsAbove(above) && !level.IsAbove(below) && !level.Level.IsAtLevel(below) &&
-          !level.Level.IsAtLevel(above))
+          !level.Level.IsAtLevel(above) &&
+          EarlierUses(solid, number, CornerAfter(face, corner)) == 0)
         {
           output.AddCorner(level.On(below, above));
         }

@@ -24,6 +24,26 @@ WINNOW_HD Id CornerBefore(const Face& face, Id corner)
   return corner > 0 ? corner - 1 : face.Size - 1;
 }
 
+/// How many faces before this one have the edge that ends at its corner, in the same direction.
+/// A cut through corners can pinch a polyhedron, so that four faces meet at an edge.
+template <typename Solid>
+WINNOW_OUTLINED Id EarlierUses(const Solid& solid, Id number, Id corner)
+{
+  const auto own = solid.Face(number);
+  const Id from = own[CornerBefore(own, corner)];
+  const Id to = own[corner];
+  Id uses = 0;
+  for (Id earlier = 0; earlier <= number; ++earlier)
+  {
+    const auto face = solid.Face(earlier);
+    for (Id other = 0; other < (earlier < number ? face.Size : corner); ++other)
+    {
+      uses += face[other] == to && face[CornerBefore(face, other)] == from ? 1 : 0;
+    }
+  }
+  return uses;
+}
+
 /// Passes on the vertices of a cell or a face that differ from the one before, if there are enough.
 template <typename Put>
 class Ring
@@ -196,6 +216,22 @@ private:
     return chords == 1;
   }
 
+  /// Whether the edge's end below is the first corner of a triangle among the first faces. A clip
+  /// lists its caps so, from their apexes, and a second cap close to one must fold as that does.
+  WINNOW_OUTLINED bool LeadsTriangle(Place place, Id faces) const
+  {
+    const auto own = this->Faces.Face(place.Face);
+    for (Id number = 0; number < faces; ++number)
+    {
+      if (const auto face = this->Faces.Face(number);
+        face.Size == 3 && face[0] == own[CornerBefore(own, place.Corner)])
+      {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// At the other end of the chord; with the face -1 if no face goes on from there.
   WINNOW_OUTLINED Place After(Place place) const
   {
@@ -207,12 +243,13 @@ private:
     }
     const Id below = face[first];
     const Id above = face[CornerBefore(face, first)];
+    Id taken = EarlierUses(this->Faces, place.Face, first);
     for (Id number = 0; number < this->Faces.Count(); ++number)
     {
       const auto other = this->Faces.Face(number);
       for (Id corner = 0; corner < other.Size; ++corner)
       {
-        if (other[corner] == above && other[CornerBefore(other, corner)] == below)
+        if (other[corner] == above && other[CornerBefore(other, corner)] == below && taken-- == 0)
         {
           return { number, corner };
         }
@@ -240,7 +277,8 @@ private:
       {
         return true;
       }
-      if (!isClear && this->HasOneChord(place.Face) && this->HasOneChord(next.Face))
+      if ((!isClear || this->LeadsTriangle(next, start.Face)) && this->HasOneChord(place.Face) &&
+        this->HasOneChord(next.Face))
       {
         apex = next;
         isClear = true;
