@@ -26,6 +26,11 @@ std::vector<ArrayChoice> PlacesFor(const ArrayChoice& choice, const SampledLeaf&
   if (leaf.Values ? leaf.Values.Association == OnPoints : isLabel)
   {
     places.push_back(leaf.Association == OnPoints ? OnCells : OnPoints);
+    // Asking for geometry must not change which of two arrays of one name weighs.
+    if (!isLabel && places.back() == OnPoints && leaf.Labels.Association != OnCells)
+    {
+      std::swap(places.front(), places.back());
+    }
   }
   const bool isOpen = choice.Association == ArrayChoice::AsTheValues ||
     choice.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS ||

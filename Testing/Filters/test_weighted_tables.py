@@ -305,3 +305,11 @@ def test_one_full_bin_has_no_threshold(winnow):
     algorithm = winnow.make("Histogram", create.samples([1, 1]), **V)
     winnow.update(algorithm)
     assert np.isnan(algorithm.GetOtsuThreshold())
+
+
+@pytest.mark.parametrize("measures", [False, True])
+def test_weights_on_the_values_points_go_before_those_on_cells(statistics, measures):
+    point = {"v": [1.0, 3], "w": [1.0, 3]}
+    data = create.poly([0, 1], lines=[[0, 1]], point=point, cell={"w": [10.0]})
+    table = statistics(data, Array=(POINTS, "v"), WeightArray="w", ComputeGeometry=measures)
+    assert (table["weight"][0], table["weighted_sum"][0]) == (4, 10)
