@@ -1,5 +1,6 @@
 #include "Columns/HostGather.h"
 #include "Columns/Recipe.h"
+#include "Mesh/Vectors.h"
 
 #include <winnow/LatticePoints.h>
 #include <winnow/StreamWriter.h>
@@ -112,7 +113,7 @@ Position LatticePoints::At(Id point) const
   return { at[0], at[1], at[2] };
 }
 
-ValueType LatticePoints::NarrowestType() const
+ValueType LatticePoints::NarrowestType(double share) const
 {
   const Id last = this->Axes[0].Tuples * this->Axes[1].Tuples * this->Axes[2].Tuples - 1;
   std::atomic<bool> holds{ true };
@@ -125,7 +126,8 @@ ValueType LatticePoints::NarrowestType() const
       {
         for (const Id point : { step * stride, last - (step + 1) * stride })
         {
-          if (holds && !FloatHoldsStep(this->At(point), this->At(point + stride)))
+          const Position from = this->At(point);
+          if (holds && !FloatHoldsStep(from, from + share * (this->At(point + stride) - from)))
           {
             holds = false;
           }

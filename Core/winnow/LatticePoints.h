@@ -14,8 +14,9 @@ struct WINNOW_CORE_EXPORT LatticePoints
   /// All of them, Unmade, as Float32 or else as Float64.
   Array As(ValueType type) const;
   Position At(Id point) const;
-  /// Float32, unless rounding to it would change the step between two neighbours by over 1%.
-  ValueType NarrowestType() const;
+  /// Float32, unless rounding to it would change this share of the step between two neighbours by
+  /// over 1%.
+  ValueType NarrowestType(double share = 1) const;
 
   /// The coordinates along each axis, as packed doubles.
   std::array<Array, 3> Axes;

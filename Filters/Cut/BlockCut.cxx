@@ -32,7 +32,8 @@ BlockCut::BlockCut(Block& block, const Pieces& pieces, CutOptions options)
   if (cells.Lattice && cells.PointCount() > 0 && !StoredPoints(block.Input))
   {
     mesh.Lattice = LatticePointsOf(block.Input);
-    mesh.PointType = mesh.Lattice->NarrowestType();
+    // Floats may hold a far lattice's own points exactly, and yet none between them.
+    mesh.PointType = mesh.Lattice->NarrowestType(1.0 / 3);
   }
   else
   {

@@ -416,6 +416,9 @@ def test_a_far_image_gets_points_that_hold_its_spacing(winnow):
     data.SetSpacing(0.1, 0.1, 0.1)
     cut = winnow.run("Slice", data, CutFunction=plane((0, 0, 1), (0, 0, 0.05)))
     assert size(cut, 2) == approx(0.04)
+    data.SetSpacing(1, 1, 1)
+    cut = winnow.run("Slice", data, CutFunction=plane((0, 1, 0), (0, 5613000.3, 0)))
+    assert set(cut.points.values[:, 1].tolist()) == {5613000.3}
 
 
 @pytest.mark.parametrize(
