@@ -1,6 +1,6 @@
 vtk_module_add_module(Winnow::Rendering
   CLASSES vtkWinnowCompositeMapper vtkWinnowMapper
-  SOURCES Batch.cxx Buffers.cxx Coarsen.cxx Colouring.cxx Mesh.cxx Override.cxx Pieces.cxx)
+  SOURCES Batch.cxx Buffers.cxx Coarsen.cxx Colouring.cxx DrawnBlocks.cxx Mesh.cxx Override.cxx)
 vtk_module_link(Winnow::Rendering PRIVATE Winnow::Core)
 include(WinnowVTKFeatures)
 vtk_module_definitions(Winnow::Rendering PRIVATE ${WINNOW_VTK_FEATURES})

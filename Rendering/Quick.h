@@ -3,7 +3,7 @@
 // then take the places of VTK's.
 #pragma once
 
-#include "Pieces.h"
+#include "DrawnBlocks.h"
 
 #include <winnow/HostParallel.h>
 
@@ -32,7 +32,7 @@ public:
   /// VTK calls this for each block, with that block's own settings in force.
   vtkUnsignedCharArray* MapScalars(vtkDataSet* input, double alpha, int& cellFlag) override
   {
-    Pieces::Piece* piece = this->Building ? this->Building->Find(input) : nullptr;
+    DrawnBlocks::Piece* piece = this->Building ? this->Building->Find(input) : nullptr;
     // An exporter must not get the stand-in's colours.
     if (!piece && std::exchange(this->HasStandInColours, false))
     {
@@ -141,7 +141,7 @@ private:
   }
 
   /// It is called from within VTK, through which nothing may be thrown.
-  void NoteColours(Pieces::Piece& piece, double alpha)
+  void NoteColours(DrawnBlocks::Piece& piece, double alpha)
   {
     int cellFlag = 0;
     vtkAbstractArray* scalars = Base::GetAbstractScalars(piece.Real, this->ScalarMode,
@@ -201,7 +201,7 @@ private:
     {
       winnow::DoubtCopies();
     }
-    Pieces pieces(contexts, slots, origins);
+    DrawnBlocks pieces(contexts, slots, origins);
 
     // So that it clears VTK's own buffers and colours too, which are of the real blocks.
     this->HasStandIns = true;
@@ -219,7 +219,7 @@ private:
     return this->Own.Fill(contexts, pieces.AreOnDevice());
   }
 
-  void TakePlaces(Pieces& pieces)
+  void TakePlaces(DrawnBlocks& pieces)
   {
     vtkOpenGLIndexBufferObject*& indices = this->Primitives[Base::PrimitiveTris].IBO;
     if (static_cast<winnow::Id>(indices->IndexCount) != 3 * pieces.Count())
@@ -259,7 +259,7 @@ private:
   bool HasStandIns = false;
   bool HasStandInColours = false;
   /// Set while VTK builds for the stand-ins.
-  Pieces* Building = nullptr;
+  DrawnBlocks* Building = nullptr;
   std::exception_ptr Failure;
   Buffers Own{ [this]
     {

@@ -78,3 +78,16 @@ def test_installed_headers_include_none_that_is_left_out():
     left_out = re.search(r'REGEX "(.*)" EXCLUDE', (ROOT / "Core/CMakeLists.txt").read_text())[1]
     for path, name in includes("Core/winnow", "Examples"):
         assert re.search(left_out, str(path)) or not re.search(left_out, name), (path, name)
+
+
+def test_no_two_headers_of_the_vtk_libraries_define_one_class():
+    """They share a namespace, so the loader could give one the other's destructor."""
+    names = [
+        name
+        for folder in ("Filters", "Rendering", "Plugin")
+        for path in (ROOT / folder).rglob("*.h")
+        for name in re.findall(
+            r"^(?:class|struct) (?:\w+_EXPORT )?(\w+)(?: :.*)?$", path.read_text(), re.MULTILINE
+        )
+    ]
+    assert len(names) > 50 and not {name for name in names if names.count(name) > 1}

@@ -1,4 +1,4 @@
-#include "Pieces.h"
+#include "DrawnBlocks.h"
 
 #include <winnow/HostParallel.h>
 
@@ -152,7 +152,7 @@ struct MapAccess : vtkOpenGLCellToVTKCellMap
   }
 };
 
-void PutBack(const Pieces::Piece& piece)
+void PutBack(const DrawnBlocks::Piece& piece)
 {
   const Slot& slot = piece.Place;
   vtkPolyData* real = *slot.Data = piece.Real;
@@ -199,7 +199,7 @@ vtkDataArray* ArrayOfAttribute(vtkPolyData* data, const std::string& name)
 
 }
 
-Pieces::Pieces(Contexts& contexts, const std::vector<Slot>& slots, const Origins* origins)
+DrawnBlocks::DrawnBlocks(Contexts& contexts, const std::vector<Slot>& slots, const Origins* origins)
 {
   std::unordered_set<vtkDataArray*> positions;
   Id points = 0;
@@ -239,7 +239,7 @@ Pieces::Pieces(Contexts& contexts, const std::vector<Slot>& slots, const Origins
   Require(std::max(points, 3 * triangles) <= INT32_MAX, "there are too many polygons");
 }
 
-void Pieces::WithStandIns(const std::function<void()>& build)
+void DrawnBlocks::WithStandIns(const std::function<void()>& build)
 {
   for (Piece& piece : this->All)
   {
@@ -257,19 +257,19 @@ void Pieces::WithStandIns(const std::function<void()>& build)
   std::for_each(this->All.begin(), this->All.end(), PutBack);
 }
 
-Pieces::Piece* Pieces::Find(vtkDataSet* data)
+DrawnBlocks::Piece* DrawnBlocks::Find(vtkDataSet* data)
 {
   const auto found = this->ByData.find(data);
   return found != this->ByData.end() ? found->second : nullptr;
 }
 
-bool Pieces::AreOnDevice() const
+bool DrawnBlocks::AreOnDevice() const
 {
   return std::all_of(
     this->All.begin(), this->All.end(), [](const Piece& piece) { return piece.Arrays.IsOnDevice; });
 }
 
-void Pieces::RequireColoursOn(bool points, bool cells) const
+void DrawnBlocks::RequireColoursOn(bool points, bool cells) const
 {
   for (const Piece& piece : this->All)
   {
@@ -279,7 +279,7 @@ void Pieces::RequireColoursOn(bool points, bool cells) const
 }
 
 template <typename Make>
-Contents Pieces::Gather(Span Piece::* items, Id itemBytes, const Make& make)
+Contents DrawnBlocks::Gather(Span Piece::* items, Id itemBytes, const Make& make)
 {
   Contents contents{ (this->All.back().*items).End * itemBytes, {} };
   for (Piece& piece : this->All)
@@ -289,7 +289,7 @@ Contents Pieces::Gather(Span Piece::* items, Id itemBytes, const Make& make)
   return contents;
 }
 
-std::pair<Contents, Contents> Pieces::Triangles(bool withSides)
+std::pair<Contents, Contents> DrawnBlocks::Triangles(bool withSides)
 {
   constexpr Id triangleBytes = 3 * sizeof(unsigned);
   Contents indices = this->Gather(&Piece::Triangles, triangleBytes, [](Piece& piece)
@@ -327,7 +327,7 @@ std::pair<Contents, Contents> Pieces::Triangles(bool withSides)
   return { std::move(indices), std::move(sides) };
 }
 
-Contents Pieces::Attribute(
+Contents DrawnBlocks::Attribute(
   const std::string& name, bool isColours, vtkOpenGLVertexBufferObject* model)
 {
   Require(model->GetNumberOfTuples() == 3 * this->Count(), "the blocks have different arrays");
@@ -357,12 +357,12 @@ Contents Pieces::Attribute(
     });
 }
 
-Contents Pieces::CellColours()
+Contents DrawnBlocks::CellColours()
 {
   return this->Gather(&Piece::Triangles, 4, [](Piece& piece) { return *piece.Colours; });
 }
 
-Contents Pieces::CellNormals()
+Contents DrawnBlocks::CellNormals()
 {
   return this->Gather(&Piece::Triangles, 4 * sizeof(float),
     [](Piece& piece)

@@ -25,7 +25,7 @@ struct Slot
   unsigned* NextIndex = nullptr;
 };
 
-class Pieces
+class DrawnBlocks
 {
 public:
   struct Piece
@@ -43,7 +43,7 @@ public:
     bool HasCellColours = false;
   };
 
-  Pieces(Contexts& contexts, const std::vector<Slot>& slots, const Origins* origins);
+  DrawnBlocks(Contexts& contexts, const std::vector<Slot>& slots, const Origins* origins);
 
   /// Calls `build` with the stand-ins in the slots, and then notes the real blocks' places there.
   void WithStandIns(const std::function<void()>& build);
