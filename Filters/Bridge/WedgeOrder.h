@@ -1,6 +1,7 @@
 // VTK 9.7 has changed the order of a wedge's corners.
 #pragma once
 
+#include <vtkQuadraticWedge.h>
 #include <vtkWedge.h>
 
 namespace vtkwinnow
@@ -10,6 +11,11 @@ namespace vtkwinnow
 inline bool HasMirroredWedges()
 {
   return vtkWedge::GetFaceArray(0)[1] == 1;
+}
+
+inline bool HasMirroredQuadraticWedges()
+{
+  return vtkQuadraticWedge::GetFaceArray(0)[1] == 1;
 }
 
 }

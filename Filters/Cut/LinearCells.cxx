@@ -45,7 +45,7 @@ public:
       throw winnow::InvalidInput(
         "VTK has no cells of type " + std::to_string(static_cast<int>(type)) + " to cut");
     }
-    return this->Known.emplace(kind, read).first->second;
+    return this->Known.emplace(kind, Divide(read)).first->second;
   }
 
 private:
@@ -76,7 +76,6 @@ LinearStandIn UseLinearCells(Block& block)
   ListBuilder corners;
   std::vector<std::uint8_t> types;
   std::vector<Id> sources;
-  std::vector<std::array<double, 3>> places;
   for (Id cell = 0; cell < cells.Count(); ++cell)
   {
     if (isAbsent.Get<std::uint8_t>(cell) != 0)
@@ -86,21 +85,12 @@ LinearStandIn UseLinearCells(Block& block)
     const CellType type = cells.Types ? cells.Types.Get<CellType>(cell) : cells.OnlyType;
     if (const Id first = given.OffsetOf(cell); winnow::IsCurved(type))
     {
-      const Id size = given.OffsetOf(cell + 1) - first;
-      places.resize(size);
-      for (Id node = 0; node < size; ++node)
+      for (const LinearCell& part : divider.Of(cell, type, given.OffsetOf(cell + 1) - first))
       {
-        grid->GetPoint(given.Ids.IdAt(first + node), places[node].data());
+        corners.Add(static_cast<Id>(part.Nodes.size()),
+          [&](Id corner) { return given.Ids.IdAt(first + part.Nodes[corner]); });
+        types.push_back(static_cast<std::uint8_t>(part.Type));
       }
-      // Unlike ids, places are the same in every piece.
-      divider.Of(cell, type, size)
-        .ForEachCell([&](Id one, Id other) { return places[one] < places[other]; },
-          [&](CellType linear, const Division::Nodes& nodes)
-          {
-            corners.Add(static_cast<Id>(nodes.size()),
-              [&](Id corner) { return given.Ids.IdAt(first + nodes[corner]); });
-            types.push_back(static_cast<std::uint8_t>(linear));
-          });
     }
     else
     {

@@ -19,7 +19,6 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
-#include <vtkQuadraticWedge.h>
 
 using winnow::Array, winnow::GatherMap, winnow::Id, winnow::Rule;
 
@@ -94,7 +93,7 @@ FoundFaces FindFaces(
   // Where the nodes are read, they are counted too.
   job.Options.NeedsNodes = !found.AsCells;
   job.Options.MirroredWedges = HasMirroredWedges();
-  job.Options.MirroredQuadraticWedges = vtkQuadraticWedge::GetFaceArray(0)[1] == 1;
+  job.Options.MirroredQuadraticWedges = HasMirroredQuadraticWedges();
   job.WantCells =
     keepsIds || wanted.CellIdsName || block.Input->GetCellData()->GetNumberOfArrays() > 0;
   job.WantFaceNumbers = found.AsCells;
