@@ -95,8 +95,9 @@ def _stock_means(grid: vtkDataObject) -> vtkDataObject:
     means.AddPointDataArray("f")
     cells = filters.through(means, filters.through(sizes, grid)).GetCellData()
     labels, volumes, f = (view(cells.GetArray(name)) for name in ("material", "Volume", "f"))
-    totals = np.bincount(labels, volumes)
-    return create.table(weight=totals, weighted_mean=np.bincount(labels, volumes * f) / totals)
+    totals, sums = np.bincount(labels, volumes), np.bincount(labels, volumes * f)
+    occurs = totals > 0
+    return create.table(weight=totals[occurs], weighted_mean=sums[occurs] / totals[occurs])
 
 
 def _decomposed_case(divisor: int) -> vtkDataObject:
