@@ -1,6 +1,8 @@
 #include <winnow/Driver.h>
 #include <winnow/Runtime.h>
 
+#include <algorithm>
+
 namespace winnow
 {
 namespace
