@@ -10,6 +10,9 @@ import pytest
 import vtkwinnow
 from harness import in_new_process, runtime
 
+without_asan = pytest.mark.skipif(
+    "asan" in Path("/proc/self/maps").read_text(), reason="ASan maps terabytes of addresses"
+)
 JOB = """
 import multiprocessing, os, signal, threading
 import create, numpy as np, vtkwinnow
@@ -64,7 +67,7 @@ def test_a_child_of_a_process_that_used_cuda_takes_the_cpu():
     assert in_new_process(code) == "100000"
 
 
-@pytest.mark.skipif("asan" in Path("/proc/self/maps").read_text(), reason="ASan maps far more")
+@without_asan
 def test_an_output_that_fits_the_address_space_is_made():
     code = JOB + (
         "import resource\n"
@@ -81,6 +84,7 @@ def test_an_output_that_fits_the_address_space_is_made():
     assert in_new_process(code, WINNOW_NUM_THREADS="1") == "399999"
 
 
+@without_asan
 @pytest.mark.skipif(
     platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"),
     reason="it takes qemu-user to play an old x86 processor",
