@@ -464,8 +464,8 @@ def test_sizes_on_real_files_are_within_a_hundredth_of_stocks(winnow, name):
             2,
         ),
     ]
-    # The tables of ParaView 5.11 can crash on hexahedra.
-    if VTK_VERSION >= (9, 3) or name == "post.vtk":
+    # The tables of ParaView 5.11 can crash on hexahedra, and 5.13 adds a third to the polyhedra.
+    if {"post.vtk": (9, 2), "mid_openfoam/internal.vtu": (9, 5)}.get(name, (9, 3)) <= VTK_VERSION:
         clip = stock(vtkTableBasedClipDataSet, data, Value=level, InsideOut=True)
         pairs.append((winnow.make("Clip", data, Value=level), clip, 3))
     for ours, theirs, dimension in pairs:
