@@ -4,6 +4,9 @@
 
 #include <winnow/CellSet.h>
 
+#include <vtkIdList.h>
+#include <vtkNew.h>
+#include <vtkPoints.h>
 #include <vtkTetra.h>
 
 #include <algorithm>
