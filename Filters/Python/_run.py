@@ -55,10 +55,8 @@ def _apply(algorithm: vtkWinnowFilter, data: vtkDataObject, output: vtkDataObjec
         # VTK puts the source line and the object's address first.
         text = os.fsdecode(message).partition("): ")[2].strip()
         warnings.warn(text, RuntimeWarning, stacklevel=4)
-    if output is not None and address == address_of(output):
-        # To wrap it again would call its __init__, and PyVista's would take that for a file's name.
-        return output
-    return vtkDataObject(f"_{address:016x}_p_vtkDataObject")
+    # A call would run __init__ again, and the classes of PyVista and VTK 9.5 refuse the address.
+    return vtkDataObject.__new__(vtkDataObject, f"_{address:016x}_p_vtkDataObject")
 
 
 def _progress_bar(algorithm: vtkWinnowFilter) -> Any:

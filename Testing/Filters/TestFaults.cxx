@@ -15,10 +15,12 @@
 #include <vtkCommand.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkDoubleArray.h>
+#include <vtkGarbageCollector.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkTable.h>
+#include <vtkTrivialProducer.h>
 #include <vtkUnstructuredGrid.h>
 
 #include <gtest/gtest.h>
@@ -31,6 +33,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <random>
 #include <thread>
@@ -440,18 +443,30 @@ TEST_P(Faults, AChildThatIsForkedInMidRunWorks)
         runAll(round % 8 == 7 ? 24 : 3, GetParam());
       }
     });
-  for (int round = 0; round < 40 && !HasFailure(); ++round)
+  constexpr int stuckInVtk = 2;
+  int worked = 0;
+  for (int round = 0; round < 80 && worked < 40 && !HasFailure(); ++round)
   {
     const pid_t child = fork();
     if (child == 0)
     {
+      // A child can inherit the lock of VTK's garbage collector, which is out of Winnow's reach.
+      std::signal(SIGALRM, [](int) { _exit(stuckInVtk); });
+      alarm(2);
+      vtkGarbageCollector::Collect(vtkNew<vtkTrivialProducer>());
+      std::signal(SIGALRM, SIG_DFL);
       alarm(60);
       _exit(runAll(8, vtkWinnowFilter::AUTO) == expected ? 0 : 1);
     }
     int status = -1;
     waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0) << round;
+    if (!WIFEXITED(status) || WEXITSTATUS(status) != stuckInVtk)
+    {
+      EXPECT_EQ(status, 0) << round;
+      ++worked;
+    }
   }
+  EXPECT_EQ(worked, 40);
   done = true;
   other.join();
 }

@@ -464,8 +464,9 @@ def test_sizes_on_real_files_are_within_a_hundredth_of_stocks(winnow, name):
             2,
         ),
     ]
-    # The tables of ParaView 5.11 can crash on hexahedra, and 5.13 adds a third to the polyhedra.
-    if {"post.vtk": (9, 2), "mid_openfoam/internal.vtu": (9, 5)}.get(name, (9, 3)) <= VTK_VERSION:
+    # The tables of ParaView 5.11 can crash on hexahedra, and VTK 9.5 adds a third to the polyhedra.
+    right_since = {"post.vtk": (9, 2), "mid_openfoam/internal.vtu": (9, 7)}.get(name, (9, 3))
+    if right_since <= VTK_VERSION:
         clip = stock(vtkTableBasedClipDataSet, data, Value=level, InsideOut=True)
         pairs.append((winnow.make("Clip", data, Value=level), clip, 3))
     for ours, theirs, dimension in pairs:

@@ -18,6 +18,7 @@ import multiprocessing, os, signal, threading
 import create, numpy as np, vtkwinnow
 from harness import *
 from model import POINTS
+from vtkmodules.vtkCommonExecutionModel import vtkTrivialProducer
 
 def job(backend=AUTO, side=48):
     data = create.image((side,) * 3, point={"v": np.arange(float(side**3))})
@@ -32,8 +33,14 @@ def job(backend=AUTO, side=48):
     algorithm.Update()
     return algorithm.GetOutput().GetNumberOfPoints(), events, algorithm.GetExecutionSummary()
 
+def end_if_vtk_is_stuck():
+    # A child can inherit the lock of VTK's garbage collector. The pool then forks another.
+    signal.alarm(2)
+    vtkTrivialProducer()
+    signal.alarm(0)
+
 def in_pool(arguments):
-    with multiprocessing.get_context("fork").Pool(2) as pool:
+    with multiprocessing.get_context("fork").Pool(2, end_if_vtk_is_stuck) as pool:
         return pool.starmap_async(job, arguments).get(60)
 """
 
