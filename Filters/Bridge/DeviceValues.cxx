@@ -152,7 +152,10 @@ Array ViewOnDevice(const winnow::Context& context, vtkDataArray* array, Id tuple
   if (const void* first = isOnGpu ? array->GetDeviceVoidPointer(0) : nullptr;
     first && winnow::LocationOf(first) == context.GetLocation())
   {
-    winnow::WaitForGpu();
+    if (context.GetLocation() == winnow::Location::Gpu)
+    {
+      winnow::WaitForGpu();
+    }
     Array view = ViewArray(array, 0);
     view.Tuples = tuples;
     view.First = first;
