@@ -11,6 +11,7 @@ from compare import same
 from foreign import STAGED, Foreign, gpu_library
 from harness import runtime
 from model import find, read, view
+from parity import same_faces
 from vtkmodules import vtkCommonCore as core
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkFiltersCore import vtkContourFilter, vtkPointDataToCellData, vtkThreshold
@@ -110,7 +111,8 @@ def test_stock_filters_read_one_host_copy(wrap, make):
     # Stock interpolates the arrays of unknown classes by another formula.
     if make is vtkContourFilter:
         find(outputs[0].point_data, "v").slack = 1e-14
-    same(outputs[1], outputs[0])
+    # Its threads list the faces in any order.
+    (same_faces if make is vtkGeometryFilter else same)(outputs[1], outputs[0])
     assert 0 < host_copies(wrapped) <= 3
 
 
