@@ -20,7 +20,9 @@ class System:
         for name in "run", "environment.yml":
             shutil.copy(ROOT / name, folder)
         shutil.copytree(ROOT / "Testing/Systems", folder / "Testing/Systems")
-        (folder / "build/conda-paraview-6.0.1/env").mkdir(parents=True)
+        environment = folder / "build/conda-paraview-6.0.1/env"
+        environment.mkdir(parents=True)
+        (environment / "complete").touch()
         (folder / "bin").mkdir()
         for name in TOOLS:
             (folder / "bin" / name).symlink_to(shutil.which(name))
