@@ -49,7 +49,8 @@
   X(Boundary, Surface, (const CellSet& cells, const Neighbours& neighbours, \
     const Visibility& visibility, const SurfaceOptions& options), \
     (cells, neighbours, visibility, options)) \
-  X(Cut, CutOnce, (const CutPass& pass, Id& above), (pass, above)) \
+  X(Cut, CutOnce, (const CutPass& pass, Array* stages), (pass, stages)) \
+  X(Array, FlagFlatCells, (const CutPass& pass), (pass)) \
   X(void, MirrorSolids, (const IdLists& corners), (corners)) \
   X(Array, FlagWithin, (const CutMesh& mesh, const Field& field, Between bounds), \
     (mesh, field, bounds)) \

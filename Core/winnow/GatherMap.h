@@ -32,6 +32,7 @@ enum class Logic
 {
   None = 0,
   NotFirst = 3,
+  FirstOnly = 4,
   Both = 8,
   Either = 14,
   All = 15

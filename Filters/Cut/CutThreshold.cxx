@@ -135,6 +135,58 @@ winnow::Cut SurfaceOfCells(Block& block, winnow::ClipJob job, const winnow::Boun
   return cut;
 }
 
+/// The caps of equal bounds would lie on each other, with nothing between them.
+bool NeedsCells(const winnow::ClipJob& job)
+{
+  const winnow::Between& bounds = job.Bands.front().Bounds;
+  return job.Bands.size() > 1 || job.Others || bounds.Lower == bounds.Upper;
+}
+
+/// For each block, or for none if no block on any rank has flat cells. Collective.
+std::vector<std::optional<winnow::FlatParts>> FindFlatParts(
+  Run& run, vtkDataObject* output, const Pieces& pieces, const CutThreshold& request)
+{
+  std::vector<std::optional<winnow::FlatParts>> flats(pieces.OfLeaves().size());
+  const auto find = [&](Block& block)
+  {
+    if (HasArrays(block.Input, { request.Tests.Tests, true }))
+    {
+      const BlockCut cut(block, pieces, request.Options);
+      if (const winnow::ClipJob job = ReadClipJob(block, cut, request); !NeedsCells(job))
+      {
+        flats[block.Index] = { Download(block.Context, FindFlatCells(block.Context, job)), {} };
+      }
+    }
+  };
+  pieces.GetRanks().Together([&] { MapBlocks(run, output, NeighbourWorkload, find); });
+  const auto hasAny = [](const auto& own) { return own && own->Cells; };
+  if (pieces.GetRanks().Total(std::count_if(flats.begin(), flats.end(), hasAny)) == 0)
+  {
+    return decltype(flats)(flats.size());
+  }
+  MapSurfaces(run, output, pieces, false,
+    [&](Block& block) -> std::optional<SurfaceRequest>
+    {
+      std::optional<winnow::FlatParts>& own = flats[block.Index];
+      if (!own)
+      {
+        return std::nullopt;
+      }
+      const BlockCut cut(block, pieces, request.Options);
+      const Rule isFlat = own->Cells ? Rule::Flagged(Upload(block.Context, own->Cells))
+                                     : Rule::Of(Rule::Kind::AnyOf, {});
+      SurfaceRequest surface;
+      surface.Keeps = Rule::Of(Rule::Kind::AllOf,
+        { CanBeCut(ReadClipJob(block, cut, request)),
+          request.Invert ? isFlat : Rule::Of(Rule::Kind::Not, { isFlat }) });
+      surface.Finish = [&own, points = cut.Mesh.Cells.PointCount()](
+                         Block& /*block*/, const auto& faces, const auto& /*withWalls*/)
+      { own->Outside = FacetsOf(faces, points); };
+      return surface;
+    });
+  return flats;
+}
+
 }
 
 void MapCutCells(Run& run, vtkDataObject* output, const Pieces& pieces, const CutThreshold& request)
@@ -153,6 +205,7 @@ void MapCutCells(Run& run, vtkDataObject* output, const Pieces& pieces, const Cu
 void MapCutSurfaces(
   Run& run, vtkDataObject* output, const Pieces& pieces, const CutThreshold& request)
 {
+  const auto flats = FindFlatParts(run, output, pieces, request);
   const auto read = [&](Block& block) -> std::optional<SurfaceRequest>
   {
     if (!HasArrays(block.Input, { request.Tests.Tests, true }))
@@ -163,9 +216,7 @@ void MapCutSurfaces(
     winnow::ClipJob job = ReadClipJob(block, cut, request);
     SurfaceRequest surface;
     surface.Keeps = CanBeCut(job);
-    // The caps of equal bounds would lie on each other, with nothing between them.
-    const winnow::Between& bounds = job.Bands.front().Bounds;
-    if (job.Bands.size() > 1 || job.Others || bounds.Lower == bounds.Upper)
+    if (NeedsCells(job))
     {
       // The input's faces just show the walls. Those are between the cells that the bounds decide.
       surface.PassesWhole = !pieces.OfLeaves()[block.Index].Data;
@@ -184,9 +235,11 @@ void MapCutSurfaces(
       job.Mesh.Present = Rule::Of(Rule::Kind::AllOf,
         { job.Mesh.Present, Rule::On(ghosts, winnow::WithoutBits{ winnow::DuplicateCell }) });
     }
-    surface.Finish = [cut, job](Block& own, const auto& faces, const auto& /*withWalls*/)
+    surface.Finish = [cut, job, &flats](Block& own, const auto& faces, const auto& /*withWalls*/)
     {
-      cut.Write(own, ClipSurface(own.Context, job, FacetsOf(faces, job.Mesh.Cells.PointCount())));
+      cut.Write(own,
+        ClipSurface(
+          own.Context, job, FacetsOf(faces, job.Mesh.Cells.PointCount()), flats[own.Index]));
     };
     return surface;
   };

@@ -11,8 +11,8 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 # With no GPU, these still cover staging, streaming, the cache and the 64-bit id paths.
-foreach(name arrays bad_input connectivity cuts device_arrays keep_on_device large_on_gpu
-    merge_arrays merge_blocks merge_hidden random repair shapes sizes shortcuts voxels
+foreach(name arrays bad_input connectivity cuts cuts_of_bands device_arrays keep_on_device
+    large_on_gpu merge_arrays merge_blocks merge_hidden random repair shapes sizes shortcuts voxels
     weighted_tables)
   winnow_add_python_test(NAME Filters.${name}.StagedOnCpu LABEL filters
     ENVIRONMENT WINNOW_STAGE_ON_CPU=1

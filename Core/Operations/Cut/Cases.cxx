@@ -54,7 +54,6 @@ struct SolidCase
     return { this->Faces[number].data(), static_cast<Id>(this->Faces[number].size()) };
   }
   bool IsAbove(Id corner) const { return (this->Bits >> corner & 1) != 0; }
-  static Word At(Id corner) { return corner; }
   Word On(Id below, Id above) const
   {
     const auto code = static_cast<std::uint8_t>(16 * below + above);
@@ -71,43 +70,60 @@ struct SolidCase
   ByteList& Edges;
 };
 
-/// Appends a polygon as quadrilaterals, and a triangle if one is left.
-void AppendInQuads(const Polygon& polygon, Polygons& faces)
+/// The StageNamer of one side.
+struct CaseSide
 {
-  for (std::size_t corner = 1; corner + 1 < polygon.size(); corner += 2)
+  int SideOf(Id corner) const { return (this->Solid.IsAbove(corner) ? 1 : 0) - this->Stage; }
+  static Word At(Id corner) { return corner; }
+  Word On(bool /*isOver*/, Id below, Id above) const { return this->Solid.On(below, above); }
+
+  const SolidCase& Solid;
+  int Stage;
+};
+
+/// A loop is quadrilaterals about its first vertex, and a triangle if one is left.
+Polygons CapsOf(const Polygons& loops, bool withHub)
+{
+  Polygons caps;
+  for (const Polygon& loop : loops)
   {
-    Polygon& face = faces.emplace_back(1, polygon.front());
-    face.insert(
-      face.end(), polygon.data() + corner, polygon.data() + std::min(corner + 3, polygon.size()));
+    const bool hasHub = withHub && loop.size() > 4;
+    for (std::size_t corner = 0; hasHub && corner < loop.size(); ++corner)
+    {
+      caps.push_back({ loop[corner], loop[(corner + 1) % loop.size()], HubVertex });
+    }
+    for (std::size_t corner = 1; !hasHub && corner + 1 < loop.size(); corner += 2)
+    {
+      Polygon& cap = caps.emplace_back(1, loop.front());
+      cap.insert(cap.end(), loop.data() + corner, loop.data() + std::min(corner + 3, loop.size()));
+    }
   }
+  return caps;
 }
 
 /// The faces of all that is on one side.
-Polygons FacesOnSide(const SolidCase& solid, const Polygons& loops, bool above)
+Polygons FacesOnSide(const SolidCase& solid, const Polygons& loops, int stage)
 {
   Polygons faces;
   Polygon polygon;
   const auto put = [&](Word vertex) { polygon.push_back(static_cast<std::uint8_t>(vertex)); };
   Ring ring(3, put);
+  const auto append = [&](std::uint8_t a, std::uint8_t b, std::uint8_t c, std::uint8_t d)
+  { faces.push_back(c == d ? Polygon{ a, b, c } : Polygon{ a, b, c, d }); };
   for (Id face = 0; face < solid.Count(); ++face)
   {
     ClipFace(
-      solid.Face(face), solid, above, [&](Word vertex) { ring.Add(vertex); },
+      solid.Face(face), CaseSide{ solid, stage }, [&](Word vertex) { ring.Add(vertex); },
       [&]
       {
         ring.Close();
-        AppendInQuads(polygon, faces);
+        ForEachStrip(polygon.data(), static_cast<int>(polygon.size()), append);
         polygon.clear();
       });
   }
-  const std::size_t sides = faces.size();
-  for (const Polygon& loop : loops)
+  for (const Polygon& cap : CapsOf(loops, false))
   {
-    AppendInQuads(loop, faces);
-  }
-  for (std::size_t cap = sides; cap < faces.size() && !above; ++cap)
-  {
-    std::reverse(faces[cap].begin(), faces[cap].end());
+    faces.push_back(stage == 0 ? Polygon(cap.rbegin(), cap.rend()) : cap);
   }
   return faces;
 }
@@ -185,16 +201,21 @@ void AppendList(const ByteList& list, std::size_t itemSize, ByteList& bytes)
   bytes.insert(bytes.end(), list.begin(), list.end());
 }
 
-void AppendPiece(const ByteList& vertices, CellType type, const Polygons& faces, ByteList& bytes)
+void AppendFaces(const Polygons& faces, ByteList& bytes)
 {
-  AppendList(vertices, 1, bytes);
-  bytes.push_back(static_cast<std::uint8_t>(type));
   ByteList quads;
   for (const Polygon& face : faces)
   {
     quads.insert(quads.end(), { face[0], face[1], face[2], face.back() });
   }
   AppendList(quads, 4, bytes);
+}
+
+void AppendPiece(const ByteList& vertices, CellType type, const Polygons& faces, ByteList& bytes)
+{
+  AppendList(vertices, 1, bytes);
+  bytes.push_back(static_cast<std::uint8_t>(type));
+  AppendFaces(faces, bytes);
 }
 
 /// Takes the faces that touch a cap out of a piece, and closes both with a lid on their corners.
@@ -251,8 +272,8 @@ void AppendPieces(Polygons faces, const ByteList& rim, ByteList& bytes)
       append(piece, vertices);
       continue;
     }
-    // A cone from the hub to another cap would be at the level throughout, so the thinnest band
-    // would keep all of it.
+    // A cone from the hub to another cap would be at the level throughout, so a later cut just
+    // beside that level would take or leave all of it.
     for (const Polygon& cap : Polygons(piece))
     {
       if (isOtherCap(cap))
@@ -293,7 +314,7 @@ void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, ByteList&
           triangles.push_back(vertex - MostCorners);
         }
       });
-  starts[0] = static_cast<std::int32_t>(bytes.size());
+  starts[ContourPart] = static_cast<std::int32_t>(bytes.size());
   AppendList(edges, 1, bytes);
   AppendList(triangles, 3, bytes);
   ByteList rim;
@@ -304,17 +325,23 @@ void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, ByteList&
       rim.insert(rim.end(), loop.begin(), loop.end());
     }
   }
-  for (const int side : { 1, 2 })
+  const auto append = [&](CasePart part, const auto& write)
   {
-    const Polygons onSide = FacesOnSide(solid, loops, side == 1);
-    starts[side] = starts[side + 2] = static_cast<std::int32_t>(bytes.size());
-    AppendPieces(onSide, {}, bytes);
+    starts[part] = starts[part + CapsPart] = static_cast<std::int32_t>(bytes.size());
+    write(false);
     if (!rim.empty())
     {
-      starts[side + 2] = static_cast<std::int32_t>(bytes.size());
-      AppendPieces(onSide, rim, bytes);
+      starts[part + CapsPart] = static_cast<std::int32_t>(bytes.size());
+      write(true);
     }
+  };
+  for (const int stage : { 0, 1 })
+  {
+    const Polygons onSide = FacesOnSide(solid, loops, stage);
+    append(PartOf(stage),
+      [&](bool withHub) { AppendPieces(onSide, withHub ? rim : ByteList{}, bytes); });
   }
+  append(CapsPart, [&](bool withHub) { AppendFaces(CapsOf(loops, withHub), bytes); });
 }
 
 template <typename T>

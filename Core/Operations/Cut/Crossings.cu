@@ -12,26 +12,6 @@ WINNOW_NAMESPACE_BEGIN
 namespace
 {
 
-/// With a `Size` that is not 0, every cell has so many corners.
-template <int Size>
-Array FlagMixedLists(Context& context, const IdLists& lists, ReadPortal<Word> flags, Id least)
-{
-  const IdListPortal corners(context, lists);
-  return FlagsWhere(context, lists.Count,
-    [=] WINNOW_HD(Id cell)
-    {
-      const Span entries =
-        Size > 0 ? Span{ cell * Size, cell * Size + Size } : corners.Entries(cell);
-      const Id size = Size > 0 ? Size : entries.Size();
-      Id found = 0;
-      for (Id corner = 0; corner < size; ++corner)
-      {
-        found += IsFlagged(flags, corners.Ids.Get(entries.Begin + corner)) ? 1 : 0;
-      }
-      return (found >= least) & (found < size);
-    });
-}
-
 /// FlagUsedPoints, for a few listed cells, or none.
 Array FlagCornersOf(Context& context, const CellSet& cells, const Array& chosen)
 {
@@ -54,15 +34,16 @@ Array FlagCornersOf(Context& context, const CellSet& cells, const Array& chosen)
 }
 
 /// As Crossings::Above.
-Array FlagAbove(Context& context, const CutPass& pass, Level level)
+Array FlagAbove(Context& context, const CutPass& pass, std::size_t number)
 {
+  const Level level = pass.Levels[number];
   const Id points = pass.Mesh.Cells.PointCount();
   if (level.IsStrict && level.Value == HUGE_VAL)
   {
     // No value is above it, so there is no least one.
     return CombineFlags(context, points, Logic::None);
   }
-  if (pass.Gives != CutPass::Result::Below)
+  if (pass.Gives != CutPass::Result::Cells || number > 0 || !HasStage(pass.Stages, 0))
   {
     return FlagWithin(context, pass.Mesh, pass.Of, { level.Least(), HUGE_VAL });
   }
@@ -350,77 +331,12 @@ WINNOW_HD double WeightOf(double below, double level, double above)
 
 }
 
-Array Compiled::FlagWithin(
-  Context& context, const CutMesh& mesh, const Field& field, Between bounds)
-{
-  const Id count = mesh.Cells.PointCount();
-  if (field.Values)
-  {
-    return Classify(context, field.Values, bounds, field.Magnitude);
-  }
-  const PointPortal points(context, mesh);
-  const Shape shape = field.Distance;
-  const auto holds = [=] WINNOW_HD(double value) -> Word
-  { return static_cast<Word>(value >= bounds.Lower) & static_cast<Word>(value <= bounds.Upper); };
-  const bool isPlane = shape.Is == Shape::Kind::Plane && !shape.IsTurned;
-  if (!mesh.Lattice && isPlane && mesh.Points.IsPacked() && mesh.Points.Type == ValueType::Float32)
-  {
-    // The usual slice, in a form that the compiler vectorises.
-    const float* at = mesh.Points.Data<float>();
-    return FlagsWhere(context, count,
-      [=] WINNOW_HD(Id point)
-      {
-        return holds(
-          DistanceFromPlane(shape, { at[3 * point], at[3 * point + 1], at[3 * point + 2] }));
-      });
-  }
-  if (!mesh.Lattice)
-  {
-    return FlagsWhere(context, count, [=] WINNOW_HD(Id point)
-      { return holds(DistanceFrom(shape, points.Stored.AsPosition(point))); });
-  }
-  const bool isPlain = isPlane && !points.IsTurned;
-  return FlagWords(context, count,
-    [=] WINNOW_HD(Id word)
-    {
-      return points.Grid.Assemble(word,
-        [&](Id3 at)
-        {
-          const Id length = Minimum{}(Id{ WordBits }, points.Grid.Size.X - at.X);
-          const auto distanceAt = [&](Id step)
-          { return DistanceFrom(shape, points.At({ at.X + step, at.Y, at.Z })); };
-          Word bits = 0;
-          for (Id step = 0; step < length; ++step)
-          {
-            bits |= holds(isPlain ? DistanceFromPlane(shape,
-                                      { points.X[at.X + step], points.Y[at.Y], points.Z[at.Z] })
-                                  : distanceAt(step))
-              << step;
-          }
-          return bits;
-        });
-    });
-}
-
-Array Compiled::FlagMixedCells(
-  Context& context, const CellSet& cells, const Array& pointFlags, Id least)
-{
-  const auto flags = ReaderOf<Word>(context, pointFlags);
-  if (cells.Lattice)
-  {
-    return FlagCellsAstride(context, *cells.Lattice, flags);
-  }
-  const Id size = cells.Corners.Size;
-  return (size == 8 ? FlagMixedLists<8> : (size == 4 ? FlagMixedLists<4> : FlagMixedLists<0>))(
-    context, cells.Corners, flags, least);
-}
-
-Crossings FindCrossings(Context& context, const CutPass& pass, Level level, CasePortal cases)
+Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level, CasePortal cases)
 {
   const CellSet& cells = pass.Mesh.Cells;
   const Id points = cells.PointCount();
   Crossings found;
-  found.At = level;
+  found.At = pass.Levels[level];
   found.Above = FlagAbove(context, pass, level);
 
   Array crossed = Compiled::FlagMixedCells(context, cells, found.Above, 1);
@@ -428,7 +344,8 @@ Crossings FindCrossings(Context& context, const CutPass& pass, Level level, Case
   {
     crossed = CombineFlags(context, cells.Count(), Logic::Both, crossed, pass.Present);
   }
-  found.Cells = SourceIds(context, Compact(context, crossed, cells.Count()));
+  found.Crossed = Compact(context, crossed, cells.Count());
+  found.Cells = SourceIds(context, found.Crossed);
   found.Near = Compact(context,
     cells.Lattice && found.Cells.Tuples > 0 ? FlagUsedPoints(context, cells, crossed)
                                             : FlagCornersOf(context, cells, found.Cells),
@@ -438,9 +355,9 @@ Crossings FindCrossings(Context& context, const CutPass& pass, Level level, Case
   ReadNearValues(context, pass, found);
 
   found.Cases = Array::Allocate(context, ValueType::Int32, found.Cells.Tuples);
-  const EdgeLister lister{ { context, cells, pass.Mesh.MirroredWedges },
-    { context, cells, found, false }, cases, { context, found.Cells },
-    WriterOf<std::int32_t>(context, found.Cases), context.GetErrorSink() };
+  const EdgeLister lister{ { context, cells, pass.Mesh.MirroredWedges }, { context, cells, found },
+    cases, { context, found.Cells }, WriterOf<std::int32_t>(context, found.Cases),
+    context.GetErrorSink() };
   if (cells.Lattice)
   {
     const bool isPlain = cells.Lattice->Dimension() == 3 && !pass.Present && !found.HasOddValues;

@@ -12,10 +12,11 @@ constexpr std::int32_t PlainCase = 2 << MostCorners;
 
 struct CasePortal
 {
-  /// Part 0 is the contour, 1 the pieces above and 2 those below; 3 and 4 have hubs.
-  WINNOW_HD const std::uint8_t* Of(int bits, int part = 0) const
+  WINNOW_HD const std::uint8_t* Of(
+    int bits, CasePart part = ContourPart, bool withHub = false) const
   {
-    return this->Bytes + this->Starts[PartsOfCase * (bits & (PlainCase - 1)) + part];
+    const int first = PartsOfCase * (bits & (PlainCase - 1));
+    return this->Bytes + this->Starts[first + part + (withHub ? CapsPart : 0)];
   }
 
   const std::int32_t* Starts;
@@ -28,9 +29,10 @@ constexpr std::int32_t NoCase = -1;
 struct Crossings
 {
   Level At{};
-  /// Flags for the points. A NaN is on the side that the pass does not keep.
+  /// Flags for the points. A NaN is on a side that the pass does not keep.
   Array Above;
-  /// The ids of the crossed cells, and their cases in Int32: 0 where there is no table.
+  /// The crossed cells, their ids, and their cases in Int32: 0 where there is no table.
+  GatherMap Crossed;
   Array Cells;
   Array Cases;
   /// Their points, the id of each, and its value as a double.
@@ -51,7 +53,7 @@ struct Crossings
   Id FirstEdge = 0;
 };
 
-Crossings FindCrossings(Context& context, const CutPass& pass, Level level, CasePortal cases);
+Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level, CasePortal cases);
 /// Fills in the level's part of the map's Ends and Weights.
 void WeighEdges(
   Context& context, const CellSet& cells, const Crossings& found, const BlendMap& map);
@@ -59,10 +61,9 @@ void WeighEdges(
 class CrossingPortal
 {
 public:
-  /// A level that is not there has everything `above` it, or nothing.
-  CrossingPortal(const Context& context, const CellSet& cells, const Crossings& found, bool above)
+  /// A level that is not there has nothing above it.
+  CrossingPortal(const Context& context, const CellSet& cells, const Crossings& found)
     : Above(ReaderOf<Word>(context, found.Above))
-    , IsAllAbove(above)
     , Near(context, found.Near)
     , Values(ReaderOf<double>(context, found.Values))
     , Value(found.At.Value)
@@ -76,10 +77,8 @@ public:
   {
   }
 
-  WINNOW_HD bool IsAbove(Id point) const
-  {
-    return this->Above.size() > 0 ? IsFlagged(this->Above, point) : this->IsAllAbove;
-  }
+  WINNOW_HD bool Exists() const { return this->Above.size() > 0; }
+  WINNOW_HD bool IsAbove(Id point) const { return this->Exists() && IsFlagged(this->Above, point); }
   WINNOW_HD bool IsNear(Id point) const { return this->Near.Has(point); }
 
   /// These are for the points of crossed cells.
@@ -90,6 +89,12 @@ public:
   WINNOW_HD bool IsAtLevel(Id point) const
   {
     return this->HasOddValues && this->Values.Get(this->Near.NewId(point)) == this->Value;
+  }
+  /// Whether an edge of a present cell gets a new point.
+  WINNOW_HD bool Splits(Id one, Id other) const
+  {
+    return this->IsAbove(one) != this->IsAbove(other) && !this->IsAtLevel(one) &&
+      !this->IsAtLevel(other);
   }
   WINNOW_HD bool IsPlain() const { return !this->HasOddValues; }
   WINNOW_HD Word KeyOf(Id one, Id other) const
@@ -120,7 +125,6 @@ public:
 
 private:
   ReadPortal<Word> Above;
-  bool IsAllAbove;
   MapPortal Near;
   ReadPortal<double> Values;
   double Value;

@@ -1,6 +1,6 @@
 // One pass of a cut: plans its batches of cells, counts what they make, and writes that.
 #include "Backends.h"
-#include "Cutters.h"
+#include "Cutter.h"
 
 #include <winnow/Transfer.h>
 #include <winnow/primitives/Scan.h>
@@ -19,10 +19,15 @@ struct PlannedBatch
   /// Each is optional.
   const Crossings* Lower = nullptr;
   const Crossings* Upper = nullptr;
-  /// Without them, it takes the pass's extra facets.
+  int Stages = 0;
+  int FirstStage = 0;
   Array Ids{};
   Array Cases{};
-  /// In their place: whole cells of one size, which need no count.
+  Array UpperCases{};
+  /// In place of the ids.
+  const Facets* Extra = nullptr;
+  CutBatch::Choice Takes = CutBatch::Choice::All;
+  /// Likewise: whole cells of one size, which need no count.
   std::optional<GatherMap> Whole{};
 
   std::array<Array, Tally::KindCount> Counts{};
@@ -50,13 +55,20 @@ void CopyWholeCells(
           : cells.Corners.Ids.Get(first + corner);
         output.Corners.Ids.Set(entry + corner, output.Kept.NewId(point));
       }
-      output.Corners.End(cell, entry + size);
-      output.Types[cell] = cells.TypeOf(from);
-      if (output.HasSources)
-      {
-        output.Sources.Set(cell, from);
-      }
+      output.End(cell, entry + size, cells.TypeOf(from), from);
     });
+}
+
+/// Of some cells that the level crosses.
+Array CasesOf(Context& context, const Crossings& level, const GatherMap& cells)
+{
+  Array cases = Array::Allocate(context, ValueType::Int32, cells.Count);
+  const auto all = ReaderOf<std::int32_t>(context, level.Cases);
+  const auto some = WriterOf<std::int32_t>(context, cases);
+  const MapPortal crossed(context, level.Crossed);
+  ForEachMapped(
+    context, cells, [=] WINNOW_HD(Id from, Id to) { some.Set(to, all.Get(crossed.NewId(from))); });
+  return cases;
 }
 
 class PassRunner
@@ -73,17 +85,11 @@ public:
     this->Tables = { Upload(context, tables.Starts), Upload(context, tables.Bytes) };
   }
 
-  Cut Run(Id& above)
+  Cut Run(Array* stages)
   {
     std::optional<Stage> stage(std::in_place, this->Work, "classify", 0);
     this->Used = CombineFlags(this->Work, this->Cells.PointCount(), Logic::None);
-    for (const Level& level : this->Pass.Levels)
-    {
-      Crossings& found =
-        this->Levels.emplace_back(FindCrossings(this->Work, this->Pass, level, this->GetTables()));
-      found.FirstEdge = this->Edges;
-      this->Edges += found.Keys.Tuples;
-    }
+    this->Classify();
     stage.emplace(this->Work, "count cells", 0.4);
     this->Plan();
     for (PlannedBatch& batch : this->Batches)
@@ -91,34 +97,69 @@ public:
       this->Count(batch);
     }
     this->Work.Synchronize();
-    above = this->Pass.Gives == PassResult::Both ? this->Batches[2].First.Of[Tally::Cells] : 0;
     stage.emplace(this->Work, "make cells", 0.6);
+    if (stages)
+    {
+      *stages = this->Stages =
+        Array::Allocate(this->Work, ValueType::UInt8, this->Total.Of[Tally::Cells]);
+    }
     return this->Write();
   }
 
+  Array FindFlats()
+  {
+    this->Classify();
+    const PlannedBatch crossed = this->BatchOf(CutTask::Clip, this->Levels.front());
+    Array flags = CombineFlags(this->Work, this->Cells.Count(), Logic::None);
+    Schedule(this->Work, crossed.Ids.Tuples,
+      FlatFinder{
+        this->PortalOf(crossed), this->OutputTo(nullptr), WriterOf<Word>(this->Work, flags) });
+    return flags;
+  }
+
 private:
+  void Classify()
+  {
+    for (std::size_t level = 0; level < this->Pass.Levels.size(); ++level)
+    {
+      Crossings& found =
+        this->Levels.emplace_back(FindCrossings(this->Work, this->Pass, level, this->GetTables()));
+      found.FirstEdge = this->Edges;
+      this->Edges += found.Keys.Tuples;
+    }
+  }
+
   CasePortal GetTables() const
   {
     return { this->Tables.Starts.Data<std::int32_t>(), this->Tables.Bytes.Data<std::uint8_t>() };
   }
 
-  void PlanSide(bool above)
+  PlannedBatch BatchOf(CutTask task, const Crossings& level, bool reverses = false) const
   {
-    const Crossings& level = this->Levels.front();
+    return { task, reverses, &level, nullptr, this->Pass.Stages, 0, level.Cells, level.Cases };
+  }
+
+  void PlanWholeCells(int stage)
+  {
     const Id count = this->Cells.Count();
-    Array whole = FlagByCorners(this->Work, this->Cells,
-      above ? level.Above
-            : CombineFlags(this->Work, this->Cells.PointCount(), Logic::NotFirst, level.Above),
-      true);
+    const Id points = this->Cells.PointCount();
+    const Array& first = this->Levels.front().Above;
+    const Array& last = this->Levels.back().Above;
+    const Array inStage = stage == static_cast<int>(this->Levels.size())
+      ? last
+      : CombineFlags(
+          this->Work, points, stage == 0 ? Logic::NotFirst : Logic::FirstOnly, first, last);
+    Array whole = FlagByCorners(this->Work, this->Cells, inStage, true);
     if (this->Pass.Present)
     {
       whole = CombineFlags(this->Work, count, Logic::Both, whole, this->Pass.Present);
     }
     PlannedBatch copied{ CutTask::Copy };
+    copied.FirstStage = stage;
     if (this->Cells.Corners.Size > 0 && !this->Cells.Faces)
     {
       copied.Whole = Compact(this->Work, whole, count);
-      this->Used = CombineFlags(this->Work, this->Cells.PointCount(), Logic::Either, this->Used,
+      this->Used = CombineFlags(this->Work, points, Logic::Either, this->Used,
         FlagUsedPoints(this->Work, this->Cells, whole));
     }
     else
@@ -126,58 +167,126 @@ private:
       copied.Ids = SourceIds(this->Work, Compact(this->Work, whole, count));
     }
     this->Batches.push_back(copied);
-    this->Batches.push_back({ CutTask::Clip, false, above ? &level : nullptr,
-      above ? nullptr : &level, level.Cells, level.Cases });
+  }
+
+  void PlanCells()
+  {
+    const int stages = this->Pass.Stages;
+    for (int stage = 0; stage < 3; ++stage)
+    {
+      if (HasStage(stages, stage))
+      {
+        this->PlanWholeCells(stage);
+      }
+    }
+    const Crossings& lower = this->Levels.front();
+    const Crossings& upper = this->Levels.back();
+    if (&lower == &upper)
+    {
+      this->Batches.push_back(this->BatchOf(CutTask::Clip, lower));
+      return;
+    }
+    Context& context = this->Work;
+    const Id count = this->Cells.Count();
+    const auto plan = [&](const Crossings& own, Logic logic, const Crossings& other, int first)
+    {
+      const GatherMap cells = Compact(context,
+        CombineFlags(context, count, logic, own.Crossed.Flags, other.Crossed.Flags), count);
+      PlannedBatch& batch = this->Batches.emplace_back(this->BatchOf(CutTask::Clip, own));
+      batch.Stages >>= first;
+      batch.FirstStage = first;
+      batch.Ids = SourceIds(context, cells);
+      batch.Cases = CasesOf(context, own, cells);
+      if (logic == Logic::Both)
+      {
+        batch.Upper = &other;
+        batch.UpperCases = CasesOf(context, other, cells);
+      }
+      else
+      {
+        batch.Stages &= 1 << 0 | 1 << 1;
+      }
+    };
+    plan(lower, Logic::FirstOnly, upper, 0);
+    plan(upper, Logic::FirstOnly, lower, 1);
+    plan(lower, Logic::Both, upper, 0);
+  }
+
+  void PlanSurface()
+  {
+    using Choice = CutBatch::Choice;
+    const std::optional<FlatParts>& flats = this->Pass.Flats;
+    const bool isBeyond = HasStage(this->Pass.Stages, 0);
+    const auto clip = [&](const Facets& facets, int stages, Choice takes)
+    {
+      this->Batches.push_back({ CutTask::Clip, false, &this->Levels.front(), &this->Levels.back(),
+        stages, 0, {}, {}, {}, &facets, takes });
+    };
+    // A flat part has no new points. So among the facets that have none, those of the other
+    // surface close the band, or fill what it leaves of the outside.
+    clip(this->Pass.Extra, this->Pass.Stages, flats && !isBeyond ? Choice::Split : Choice::All);
+    if (flats)
+    {
+      clip(flats->Outside, 1 << 1, Choice::Unsplit);
+    }
+    this->Batches.push_back(this->BatchOf(CutTask::Caps, this->Levels.front(), isBeyond));
+    this->Batches.push_back(this->BatchOf(CutTask::Caps, this->Levels.back(), !isBeyond));
+  }
+
+  void PlanContours()
+  {
+    for (const Crossings& level : this->Levels)
+    {
+      this->Batches.push_back(this->BatchOf(CutTask::Contour, level, this->Pass.FacesUp));
+    }
+    this->Batches.emplace_back(PlannedBatch{ CutTask::Fan, this->Pass.FacesUp }).Extra =
+      &this->Pass.Extra;
+    const auto hasOtherDimension = [&](CellType type)
+    { return ShapeOf(type).Dimension != ShapeOf(this->Pass.Types.back()).Dimension; };
+    if (!std::any_of(this->Pass.Types.begin(), this->Pass.Types.end(), hasOtherDimension))
+    {
+      this->Size = std::max(ShapeOf(this->Pass.Types.back()).Dimension, 0);
+    }
   }
 
   void Plan()
   {
-    const PassResult gives = this->Pass.Gives;
-    const auto add = [&](CutTask task, bool reverses, const Crossings& level)
-    { this->Batches.push_back({ task, reverses, &level, nullptr, level.Cells, level.Cases }); };
-    if (gives == PassResult::Contours)
+    switch (this->Pass.Gives)
     {
-      for (const Crossings& level : this->Levels)
-      {
-        add(CutTask::Contour, this->Pass.FacesUp, level);
-      }
-      this->Batches.push_back({ CutTask::Fan, this->Pass.FacesUp });
-      const auto hasOtherDimension = [&](CellType type)
-      { return ShapeOf(type).Dimension != ShapeOf(this->Pass.Types.back()).Dimension; };
-      if (!std::any_of(this->Pass.Types.begin(), this->Pass.Types.end(), hasOtherDimension))
-      {
-        this->Size = std::max(ShapeOf(this->Pass.Types.back()).Dimension, 0);
-      }
-    }
-    else if (gives == PassResult::SurfaceBetween || gives == PassResult::SurfaceBeyond)
-    {
-      const bool beyond = gives == PassResult::SurfaceBeyond;
-      const Crossings* lower = &this->Levels.front();
-      const Crossings* upper = &this->Levels.back();
-      this->Batches.push_back(
-        { CutTask::Clip, false, beyond ? upper : lower, beyond ? nullptr : upper });
-      if (beyond)
-      {
-        this->Batches.push_back({ CutTask::Clip, false, nullptr, lower });
-      }
-      add(CutTask::Caps, beyond, *lower);
-      add(CutTask::Caps, !beyond, *upper);
-    }
-    else
-    {
-      this->MakesSolids = true;
-      this->PlanSide(gives != PassResult::Below);
-      if (gives == PassResult::Both)
-      {
-        this->PlanSide(false);
-      }
+      case PassResult::Contours:
+        return this->PlanContours();
+      case PassResult::Cells:
+        return this->PlanCells();
+      case PassResult::Surface:
+        return this->PlanSurface();
     }
   }
 
-  bool HasFaces() const { return this->MakesSolids && this->Cells.Faces; }
-  Id ItemsOf(const PlannedBatch& batch) const
+  bool HasFaces() const { return this->Pass.Gives == PassResult::Cells && this->Cells.Faces; }
+  static bool HasMeans(const PlannedBatch& batch)
   {
-    return (batch.Ids ? batch.Ids : this->Pass.Extra.Sources).Tuples;
+    return batch.Does == CutTask::Caps || (batch.Does == CutTask::Clip && !batch.Extra);
+  }
+  static const Array& ItemsOf(const PlannedBatch& batch)
+  {
+    return batch.Extra ? batch.Extra->Sources : batch.Ids;
+  }
+
+  CutBatch PortalOf(const PlannedBatch& batch) const
+  {
+    Context& context = this->Work;
+    const CutPass& pass = this->Pass;
+    const CutCells cells(
+      context, batch.Extra ? batch.Extra->Cells : this->Cells, pass.Mesh.MirroredWedges);
+    return { batch.Does, batch.Reverses != cells.IsMirrored, cells,
+      { context, this->Cells, batch.Lower ? *batch.Lower : Crossings{} },
+      { context, this->Cells, batch.Upper ? *batch.Upper : Crossings{} }, batch.Stages,
+      this->GetTables(), { context, ItemsOf(batch) }, ItemsOf(batch).Tuples,
+      ReaderOf<std::int32_t>(context, batch.Cases),
+      ReaderOf<std::int32_t>(context, batch.UpperCases), batch.Extra != nullptr, batch.Takes,
+      ReaderOf<Word>(context, batch.Extra ? pass.Present : Array{}),
+      ReaderOf<Word>(context, pass.Flats ? pass.Flats->Cells : Array{}), context.GetErrorSink(),
+      !pass.Of.Values && pass.Of.Distance.Is == Shape::Kind::Plane };
   }
 
   void Launch(const PlannedBatch& batch, NewCells output)
@@ -188,40 +297,27 @@ private:
       output.Counts[kind] = batch.Counts[kind].Data<Id>();
     }
     output.First = batch.First;
+    output.FirstStage = batch.FirstStage;
     if (batch.Whole)
     {
       CopyWholeCells(context, this->Cells, *batch.Whole, output);
       return;
     }
-    const bool areFacets = !batch.Ids;
-    const CutCells cells(
-      context, areFacets ? this->Pass.Extra.Cells : this->Cells, this->Pass.Mesh.MirroredWedges);
-    const Field& field = this->Pass.Of;
-    // The cut cells above the level are the second batch, and the first that has means.
-    const bool sharesHubs = this->Pass.Gives == PassResult::Both && &batch == &this->Batches.back();
-    const CutBatch run{ batch.Does, batch.Reverses != cells.IsMirrored, cells,
-      { context, this->Cells, batch.Lower ? *batch.Lower : Crossings{}, true },
-      { context, this->Cells, batch.Upper ? *batch.Upper : Crossings{}, false }, !batch.Lower,
-      this->GetTables(), { context, areFacets ? this->Pass.Extra.Sources : batch.Ids },
-      this->ItemsOf(batch), ReaderOf<std::int32_t>(context, batch.Cases), areFacets,
-      ReaderOf<Word>(context, areFacets ? this->Pass.Present : Array{}), context.GetErrorSink(),
-      !field.Values && field.Distance.Is == Shape::Kind::Plane,
-      sharesHubs ? this->Batches[1].Counts[Tally::Means].Data<Id>() : nullptr };
-    if (!this->Cells.Faces &&
-      (batch.Does == CutTask::Caps || (batch.Does == CutTask::Contour && this->Size == 3)))
-    {
-      Schedule(context, this->ItemsOf(batch), CaseContourer{ run, output });
-      return;
-    }
+    const CutBatch run = this->PortalOf(batch);
     const auto isSolid = [](CellType type) { return ShapeOf(type).Dimension == 3; };
-    if (!this->Cells.Faces && this->MakesSolids && batch.Does == CutTask::Clip &&
-      std::all_of(this->Pass.Types.begin(), this->Pass.Types.end(), isSolid))
+    const bool hasCases =
+      !this->Cells.Faces && std::all_of(this->Pass.Types.begin(), this->Pass.Types.end(), isSolid);
+    if (hasCases && batch.Does == CutTask::Contour)
     {
-      Schedule(context, this->ItemsOf(batch),
-        CaseClipper{ { run, output }, run.IsUpper ? run.Upper : run.Lower });
+      Schedule(context, run.Count, CaseContourer{ run, output });
       return;
     }
-    Schedule(context, this->ItemsOf(batch), Cutter{ run, output });
+    if (hasCases && HasMeans(batch) && !batch.Upper)
+    {
+      Schedule(context, run.Count, CaseClipper{ run, output });
+      return;
+    }
+    Schedule(context, run.Count, Cutter{ run, output });
   }
 
   /// For counting, unless it is given the result's arrays.
@@ -241,7 +337,8 @@ private:
       WriterOf<Word>(context, this->Used), {}, {}, { context, map.Kept }, map.Kept.Count,
       map.Kept.Count + this->Edges, listsOf(to.NewCells.Corners), listsOf(map.Means),
       listsOf(faces.FacesOfCells), listsOf(faces.PointsOfFaces), to.NewCells.Types.Data<CellType>(),
-      { context, to.Cells.Ids }, static_cast<bool>(to.Cells.Ids) };
+      this->Stages.Data<std::uint8_t>(), { context, to.Cells.Ids }, static_cast<bool>(to.Cells.Ids),
+      0 };
   }
 
   void Count(PlannedBatch& batch)
@@ -253,10 +350,10 @@ private:
       this->Total.Of[Tally::Corners] += batch.Whole->Count * this->Cells.Corners.Size;
       return;
     }
-    const bool hasMeans = this->MakesSolids && batch.Does == CutTask::Clip;
+    const bool hasMeans = HasMeans(batch);
     const bool isCounted[] = { true, this->Size == 0, hasMeans, hasMeans, this->HasFaces(),
       this->HasFaces() };
-    const Id items = this->ItemsOf(batch);
+    const Id items = ItemsOf(batch).Tuples;
     for (int kind = 0; kind < Tally::KindCount && items > 0; ++kind)
     {
       batch.Counts[kind] = isCounted[kind] ? this->NewOffsets(items, items) : Array{};
@@ -339,11 +436,11 @@ private:
   std::vector<Crossings> Levels;
   Id Edges = 0;
   std::vector<PlannedBatch> Batches;
-  bool MakesSolids = false;
   /// Of every new cell, or 0.
   Id Size = 0;
   /// The flags of the input points that stay.
   Array Used;
+  Array Stages;
   Tally Total{};
 };
 
@@ -368,9 +465,14 @@ void Compiled::MirrorSolids(Context& context, const IdLists& corners)
     });
 }
 
-Cut Compiled::CutOnce(Context& context, const CutPass& pass, Id& above)
+Cut Compiled::CutOnce(Context& context, const CutPass& pass, Array* stages)
 {
-  return PassRunner(context, pass).Run(above);
+  return PassRunner(context, pass).Run(stages);
+}
+
+Array Compiled::FlagFlatCells(Context& context, const CutPass& pass)
+{
+  return PassRunner(context, pass).FindFlats();
 }
 
 WINNOW_NAMESPACE_END

@@ -41,6 +41,23 @@ struct NewLists
 /// A vertex is a Word: an input point's id or, beyond those, a name for a crossed edge.
 struct NewCells
 {
+  WINNOW_HD void End(Id cell, Id entries, CellType type, Id source, int stage = 0) const
+  {
+    this->Corners.End(cell, entries);
+    if (this->Types)
+    {
+      this->Types[cell] = type;
+    }
+    if (this->Stages)
+    {
+      this->Stages[cell] = static_cast<std::uint8_t>(this->FirstStage + stage);
+    }
+    if (this->HasSources)
+    {
+      this->Sources.Set(cell, source);
+    }
+  }
+
   bool Writes;
   Id PointCount;
   /// The size of every cell, or 0.
@@ -57,10 +74,13 @@ struct NewCells
   NewLists Members;
   NewLists FacesOfCells;
   NewLists PointsOfFaces;
-  /// These two are optional.
+  /// These three are optional.
   CellType* Types;
+  std::uint8_t* Stages;
   IdPortal Sources;
   bool HasSources;
+  /// The pass's stage that the batch knows as 0.
+  int FirstStage;
 };
 
 /// Makes the cells of one item.
@@ -90,8 +110,10 @@ public:
     const Id* cells = this->Output.Counts[Tally::Cells];
     return this->Output.Writes && cells[this->Item] == cells[this->Item + 1];
   }
-  /// These four are only for counting.
-  WINNOW_HD void Discard() { this->At = {}; }
+  WINNOW_HD Id GetSource() const { return this->Source; }
+  /// Of the cells that follow.
+  WINNOW_HD void SetStage(int stage) { this->Stage = stage; }
+  /// These three are only for counting.
   WINNOW_HD void Count(Tally::Kind kind, Id more) { this->At.Of[kind] += more; }
   WINNOW_HD void Keep(Id point) const { SetFlag(this->Output.Used, point); }
   WINNOW_HD void Finish() const
@@ -123,24 +145,19 @@ public:
                            : 2 * (below * points + above) + (isUpper ? 1 : 0));
   }
 
+  WINNOW_HD bool IsNew(Word vertex) const
+  {
+    return vertex >= static_cast<Word>(this->Output.PointCount);
+  }
+
   WINNOW_HD void AddCorner(Word vertex) { this->Add(this->Output.Corners, Tally::Corners, vertex); }
   WINNOW_HD void EndCell(CellType type)
   {
     const NewCells& output = this->Output;
-    const Id cell = this->At.Of[Tally::Cells]++;
-    if (!output.Writes)
+    if (const Id cell = this->At.Of[Tally::Cells]++; output.Writes)
     {
-      return;
-    }
-    output.Corners.End(cell, this->At.Of[Tally::Corners]);
-    output.FacesOfCells.End(cell, this->At.Of[Tally::Faces]);
-    if (output.Types)
-    {
-      output.Types[cell] = type;
-    }
-    if (output.HasSources)
-    {
-      output.Sources.Set(cell, this->Source);
+      output.FacesOfCells.End(cell, this->At.Of[Tally::Faces]);
+      output.End(cell, this->At.Of[Tally::Corners], type, this->Source, this->Stage);
     }
   }
   WINNOW_HD void AddTriangle(Word a, Word b, Word c, bool reversed)
@@ -197,17 +214,14 @@ public:
   {
     const NewCells& output = this->Output;
     const Id mean = this->At.Of[Tally::Means]++;
-    if (output.Writes)
+    if (!output.Writes)
     {
-      output.Members.End(mean, this->At.Of[Tally::Members]);
+      // As in VertexOn.
+      return ~static_cast<Word>(mean);
     }
-    return this->VertexOfMean(mean);
+    output.Members.End(mean, this->At.Of[Tally::Members]);
+    return output.PointCount + output.FirstMean - output.KeptCount + mean;
   }
-  WINNOW_HD Word VertexOfMean(Id mean) const
-  {
-    return this->Output.PointCount + this->Output.FirstMean - this->Output.KeptCount + mean;
-  }
-  WINNOW_HD Id GetItem() const { return this->Item; }
 
 private:
   WINNOW_HD void Add(const NewLists& lists, Tally::Kind kind, Word vertex)
@@ -215,7 +229,7 @@ private:
     const NewCells& output = this->Output;
     const Id entry = this->At.Of[kind]++;
     const auto id = static_cast<Id>(vertex);
-    const bool isOld = vertex < static_cast<Word>(output.PointCount);
+    const bool isOld = !this->IsNew(vertex);
     if (output.Writes)
     {
       lists.Ids.Set(
@@ -230,6 +244,7 @@ private:
   const NewCells& Output;
   Id Item;
   Id Source;
+  int Stage = 0;
   Tally At{};
 };
 

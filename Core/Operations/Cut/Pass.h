@@ -1,6 +1,7 @@
 // The steps of a cut that have kernels. All their arrays are where the context works.
 #pragma once
 
+#include <winnow/Compilation.h>
 #include <winnow/operations/Cut.h>
 
 namespace winnow
@@ -22,19 +23,22 @@ struct Level
   double Slack = 0;
 };
 
+/// A point's stage is the number of a clip's levels that it is above. A set has a bit for each.
+WINNOW_HD inline bool HasStage(int stages, int stage)
+{
+  return (stages >> stage & 1) != 0;
+}
+
 struct CutPass
 {
   enum class Result
   {
     /// The contours, and Extra as it is.
     Contours,
-    /// These three take one level. With both, the cells above it come first.
-    Above,
-    Below,
-    Both,
-    /// These two take a lower and an upper level, and clip Extra to close their contours.
-    SurfaceBetween,
-    SurfaceBeyond
+    /// The cells in the Stages of one level, or of a lower and an upper one.
+    Cells,
+    /// The same of Extra, with two levels, and closed by their contours.
+    Surface
   };
 
   CutMesh Mesh;
@@ -45,12 +49,16 @@ struct CutPass
   Field Of{};
   std::vector<Level> Levels{};
   Result Gives = Result::Contours;
+  int Stages = 0;
   bool FacesUp = false;
   Facets Extra{};
+  std::optional<FlatParts> Flats{};
 };
 
-/// The result has one map and no points yet. `above` gets the number of its cells above the level.
-Cut CutOnce(Context& context, const CutPass& pass, Id& above);
+/// The result has one map and no points yet. `stages`, if given, gets a byte for each of its cells.
+Cut CutOnce(Context& context, const CutPass& pass, Array* stages);
+/// As FlatParts::Cells, for a pass with one level and one stage.
+Array FlagFlatCells(Context& context, const CutPass& pass);
 /// Turns solids that are not polyhedra inside out, in place.
 void MirrorSolids(Context& context, const IdLists& corners);
 /// The flags of the points at which the field is within the bounds.

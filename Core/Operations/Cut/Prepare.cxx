@@ -97,4 +97,25 @@ CutPass BeginPass(Context& context, const CutMesh& mesh)
   return pass;
 }
 
+Field UploadField(Context& context, const CutMesh& mesh, Field field)
+{
+  CheckField(mesh, field);
+  field.Values = Upload(context, field.Values);
+  return field;
+}
+
+Facets UploadFacets(Context& context, const Facets& facets)
+{
+  return facets.Sources.Tuples > 0
+    ? Facets{ Upload(context, facets.Cells), Upload(context, facets.Sources) }
+    : Facets{};
+}
+
+Cut RunPass(Context& context, const CutPass& pass, ValueType pointType, Array* stages)
+{
+  Cut cut = CutOnce(context, pass, stages);
+  cut.Points = BlendPoints(context, pass.Mesh, cut.Blends.front(), pointType);
+  return cut;
+}
+
 }

@@ -19,6 +19,10 @@ bool AlwaysHolds(const Rule& rule);
 CutMesh WithPointsOn(Context& context, CutMesh mesh);
 /// Uploads the whole mesh, and finds its present cells.
 CutPass BeginPass(Context& context, const CutMesh& mesh);
+Field UploadField(Context& context, const CutMesh& mesh, Field field);
+Facets UploadFacets(Context& context, const Facets& facets);
+/// CutOnce, with the points.
+Cut RunPass(Context& context, const CutPass& pass, ValueType pointType, Array* stages = nullptr);
 /// With the job's pass, if that has begun and has its field.
 Rims FindRims(Context& context, const ContourJob& job, std::optional<CutPass> pass);
 

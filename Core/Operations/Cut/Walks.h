@@ -3,7 +3,9 @@
 // face alone, so the two cells that share it agree.
 //
 // A Solid has Count() and Face(number), whose corners go anticlockwise from outside. A Namer has
-// IsAbove(point), and names a vertex by At(point) or by On(point below, point above).
+// IsAbove(point), and names a vertex by On(point below, point above). A StageNamer is for what lies
+// between two levels. Its SideOf(point) is -1 under that, 0 in it and 1 over it, and it names a
+// vertex by At(point) or by On(whether at the level over it, point below, point above).
 #pragma once
 
 #include <winnow/Compilation.h>
@@ -100,55 +102,112 @@ private:
   Id Done = 0;
 };
 
-/// What is left of a face on one side, as add(vertex) for each corner of a polygon and then
-/// close(). There is a polygon of the corners that stay together, and a quadrilateral along each
-/// chord.
-template <typename Face, typename Namer, typename Add, typename Close>
-WINNOW_HD void ClipFace(
-  const Face& face, const Namer& namer, bool above, const Add& add, const Close& close)
+/// For a run of corners that are not over the stage, from the first on: what is left of them, and
+/// a quadrilateral along their chord.
+template <typename Face, typename StageNamer, typename Add, typename Close>
+WINNOW_HD void ClipRun(
+  const Face& face, Id first, const StageNamer& namer, const Add& add, const Close& close)
 {
-  const auto stays = [&](Id corner) { return namer.IsAbove(face[corner]) == above; };
-  bool isCrossed = false;
-  for (Id first = 0; first < face.Size; ++first)
+  const Id before = face[CornerBefore(face, first)];
+  Word ends[2] = {};
+  bool isFirst = true;
+  const auto put = [&](Word vertex)
   {
-    const Id before = CornerBefore(face, first);
-    if (namer.IsAbove(face[first]) || !namer.IsAbove(face[before]))
+    ends[0] = isFirst ? vertex : ends[0];
+    ends[1] = vertex;
+    isFirst = false;
+    add(vertex);
+  };
+  Id from = before;
+  bool wasUnder = false;
+  for (Id corner = first;; from = face[corner], corner = CornerAfter(face, corner))
+  {
+    const Id to = face[corner];
+    const int side = namer.SideOf(to);
+    if (wasUnder != (side < 0))
+    {
+      put(namer.On(false, wasUnder ? from : to, wasUnder ? to : from));
+    }
+    wasUnder = side < 0;
+    if (side == 0)
+    {
+      put(namer.At(to));
+    }
+    else if (side > 0)
+    {
+      close();
+      const Word along[] = { ends[1], namer.On(true, from, to), namer.On(true, face[first], before),
+        ends[0] };
+      for (const Word vertex : along)
+      {
+        add(vertex);
+      }
+      close();
+      return;
+    }
+  }
+}
+
+/// What is left of a face in a stage, as add(vertex) for each corner of a polygon and then close().
+/// There is a polygon of the corners that stay together, and a quadrilateral along each chord.
+template <typename Face, typename StageNamer, typename Add, typename Close>
+WINNOW_HD void ClipFace(
+  const Face& face, const StageNamer& namer, const Add& add, const Close& close)
+{
+  bool hasUnder = false;
+  bool hasOver = false;
+  for (Id corner = 0; corner < face.Size; ++corner)
+  {
+    const int side = namer.SideOf(face[corner]);
+    hasUnder |= side < 0;
+    hasOver |= side > 0;
+  }
+  for (Id first = 0; first < face.Size && (hasUnder || hasOver); ++first)
+  {
+    const Id before = face[CornerBefore(face, first)];
+    if (const int top = hasOver ? 1 : 0;
+      namer.SideOf(face[first]) >= top || namer.SideOf(before) < top)
     {
       continue;
     }
-    isCrossed = true;
+    if (hasOver)
+    {
+      ClipRun(face, first, namer, add, close);
+      continue;
+    }
     Id last = first;
-    for (; !namer.IsAbove(face[CornerAfter(face, last)]); last = CornerAfter(face, last))
+    while (namer.SideOf(face[CornerAfter(face, last)]) < 0)
     {
-      if (!above)
-      {
-        add(namer.At(face[last]));
-      }
+      last = CornerAfter(face, last);
     }
-    if (!above)
-    {
-      add(namer.At(face[last]));
-      close();
-    }
-    const Id after = CornerAfter(face, last);
-    const Word down = namer.On(face[first], face[before]);
-    const Word up = namer.On(face[last], face[after]);
-    const Word along[] = { namer.At(face[above ? before : last]), above ? down : up,
-      above ? up : down, namer.At(face[above ? after : first]) };
+    const Id after = face[CornerAfter(face, last)];
+    const Word along[] = { namer.At(before), namer.On(false, face[first], before),
+      namer.On(false, face[last], after), namer.At(after) };
     for (const Word vertex : along)
     {
       add(vertex);
     }
     close();
   }
-  for (Id corner = 0; corner < face.Size && (above || !isCrossed); ++corner)
+  for (Id corner = 0; corner < face.Size && !hasOver; ++corner)
   {
-    if (stays(corner))
+    if (!hasUnder || namer.SideOf(face[corner]) == 0)
     {
       add(namer.At(face[corner]));
     }
   }
   close();
+}
+
+/// Calls visit(four vertices) for the quadrilaterals of a polygon, from both its ends inward, so
+/// that the other side of the face finds the same. A triangle that is left repeats its last.
+template <typename Vertex, typename Visit>
+WINNOW_HD void ForEachStrip(const Vertex* polygon, int size, const Visit& visit)
+{
+  for (int low = 0, high = size - 1; high - low >= 2; ++low, --high)
+  {
+    visit(polygon[low], polygon[low + 1], polygon[high - low > 2 ? high - 1 : high], polygon[high]);
+  }
 }
 
 /// Goes round the loops of a solid's contour, with no memory but its place.
@@ -216,22 +275,6 @@ private:
     return chords == 1;
   }
 
-  /// Whether the edge's end below is the first corner of a triangle among the first faces. A clip
-  /// lists its caps so, from their apexes, and a second cap close to one must fold as that does.
-  WINNOW_OUTLINED bool LeadsTriangle(Place place, Id faces) const
-  {
-    const auto own = this->Faces.Face(place.Face);
-    for (Id number = 0; number < faces; ++number)
-    {
-      if (const auto face = this->Faces.Face(number);
-        face.Size == 3 && face[0] == own[CornerBefore(own, place.Corner)])
-      {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /// At the other end of the chord; with the face -1 if no face goes on from there.
   WINNOW_OUTLINED Place After(Place place) const
   {
@@ -277,8 +320,7 @@ private:
       {
         return true;
       }
-      if ((!isClear || this->LeadsTriangle(next, start.Face)) && this->HasOneChord(place.Face) &&
-        this->HasOneChord(next.Face))
+      if (!isClear && this->HasOneChord(place.Face) && this->HasOneChord(next.Face))
       {
         apex = next;
         isClear = true;

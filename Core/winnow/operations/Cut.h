@@ -139,9 +139,23 @@ WINNOW_CORE_EXPORT Cut Clip(Context& context, const ClipJob& job);
 
 /// The rule on cells that they are present, and that no field is NaN at their corners.
 WINNOW_CORE_EXPORT Rule CanBeCut(const ClipJob& job);
-/// The surface of what Clip gives for one band and no other test, made without its cells.
-/// `outside` is the surface of the cells that CanBeCut.
-WINNOW_CORE_EXPORT Cut ClipSurface(Context& context, const ClipJob& job, const Facets& outside);
+
+/// Where values equal a bound, a band can have an area in a cell and no volume. Whether that is a
+/// wall depends on the cell beyond.
+struct FlatParts
+{
+  /// The flags of such cells; no array if there are none.
+  Array Cells;
+  /// The surface of those or, without Invert, of the others that CanBeCut.
+  Facets Outside;
+};
+
+/// These two take one band and no other test. This gives FlatParts::Cells.
+WINNOW_CORE_EXPORT Array FindFlatCells(Context& context, const ClipJob& job);
+/// The surface of what Clip gives, made without its cells. `outside` is the surface of the cells
+/// that CanBeCut. It needs the `flats` if any piece of the mesh has some.
+WINNOW_CORE_EXPORT Cut ClipSurface(Context& context, const ClipJob& job, const Facets& outside,
+  const std::optional<FlatParts>& flats);
 
 /// On the host: the faces of a cut's surface, but for those on facets that the mesh has only as a
 /// piece of a whole.

@@ -1,0 +1,183 @@
+// What any one cell becomes, in any task.
+#pragma once
+
+#include "Bands.h"
+#include "FlatCells.h"
+#include "Polyhedra.h"
+
+WINNOW_NAMESPACE_BEGIN
+
+struct Cutter
+{
+  using Cell = CutCells::Cell;
+  using Task = CutBatch::Task;
+
+  WINNOW_HD void operator()(Id item) const
+  {
+    const CutBatch& batch = this->Batch;
+    const Id source = batch.Ids.Get(item);
+    const Id id = batch.AreFacets ? item : source;
+    const int bits = batch.Cases.size() > 0 ? batch.Cases.Get(item) : 0;
+    CellWriter output(this->Output, item, source);
+    if (!batch.AreFacets)
+    {
+      batch.Cells.PrefetchAfter(batch.Ids, item, batch.Count);
+    }
+    if (bits == NoCase || output.IsIdle() ||
+      (batch.Present.size() > 0 && !IsFlagged(batch.Present, source)))
+    {
+      output.Finish();
+      return;
+    }
+    if (batch.Does == Task::Copy)
+    {
+      this->Copy(id, output);
+      output.Finish();
+      return;
+    }
+    const Cell cell = batch.Cells.Read(id);
+    bool isClosed = true;
+    if (batch.Does == Task::Fan)
+    {
+      this->Fan(id, cell, output);
+    }
+    else if (batch.Does == Task::Contour || (batch.Does == Task::Caps && bits == 0))
+    {
+      isClosed = this->Contour(id, cell, bits, output);
+    }
+    else if (bits == 0)
+    {
+      isClosed = this->ClipWithoutTable(id, cell, output);
+    }
+    else if (batch.Upper.Exists())
+    {
+      SolidBand::Run(batch, cell, bits, batch.UpperCases.Get(item), output);
+    }
+    else
+    {
+      CaseClipper::Run(batch, cell, bits, output);
+    }
+    if (!isClosed)
+    {
+      batch.Errors.Raise("the faces of a polyhedron do not close it, so it cannot be cut");
+    }
+    output.Finish();
+  }
+
+  WINNOW_OUTLINED void Copy(Id id, CellWriter& output) const
+  {
+    const CutCells& cells = this->Batch.Cells;
+    const CellType type = cells.TypeOf(id);
+    for (Id number = 0; type == CellType::Polyhedron && number < cells.Faces.CountOf(id); ++number)
+    {
+      const ListedFace face = cells.Faces.Of(id, number);
+      for (Id corner = 0; corner < face.Size; ++corner)
+      {
+        output.AddFaceCorner(face[corner]);
+      }
+      output.EndFace();
+    }
+    const Span entries = cells.Corners.Entries(id);
+    for (Id entry = entries.Begin; entry < entries.End; ++entry)
+    {
+      output.AddCorner(cells.Corners.Ids.Get(entry));
+    }
+    if (entries.Size() > 0)
+    {
+      output.EndCell(type);
+    }
+  }
+
+  WINNOW_HD void Fan(Id id, const Cell& cell, CellWriter& output) const
+  {
+    for (Id corner = 2; corner < cell.Size; ++corner)
+    {
+      output.AddTriangle(cell[0], cell[corner - 1], cell[corner], this->Batch.Reverses);
+    }
+    if (cell.Size < 3)
+    {
+      this->Copy(id, output);
+    }
+  }
+
+  /// These two return false if a polyhedron's faces do not close up.
+  WINNOW_HD bool Contour(Id id, const Cell& cell, int bits, CellWriter& output) const
+  {
+    const CutBatch& batch = this->Batch;
+    if (bits > 0)
+    {
+      CaseContourer::Run(batch, cell, bits, output);
+    }
+    else if (cell.Dimension < 3 && batch.Does == Task::Contour)
+    {
+      ContourFlat(batch, cell, output);
+    }
+    else if (cell.Dimension == 3 && !batch.IsFlat(id))
+    {
+      return LoopWalk(batch.Cells.SolidOf(id), LevelNamer{ batch.Lower, false, output })
+        .ForEachTriangle([&](Id /*number*/, Word a, Word b, Word c)
+          { output.AddTriangle(a, b, c, batch.Reverses); });
+    }
+    return true;
+  }
+
+  WINNOW_HD bool ClipWithoutTable(Id id, const Cell& cell, CellWriter& output) const
+  {
+    using Choice = CutBatch::Choice;
+    const CutBatch& batch = this->Batch;
+    if (batch.Takes != Choice::All && IsSplit(batch, cell) != (batch.Takes == Choice::Split))
+    {
+      return true;
+    }
+    bool isClosed = true;
+    for (int stage = 0; stage < 3; ++stage)
+    {
+      const SlabNamer slab{ batch, stage, output };
+      output.SetStage(stage);
+      if (batch.Keeps(stage) && cell.Dimension == 3)
+      {
+        isClosed &= PolyhedronPart(slab, id, cell).Add(output);
+      }
+      else if (batch.Keeps(stage))
+      {
+        ClipFlat(slab, cell, output);
+      }
+    }
+    return isClosed;
+  }
+
+  CutBatch Batch;
+  NewCells Output;
+};
+
+/// Flags the solids of a batch whose one kept stage has an area and no volume.
+struct FlatFinder
+{
+  WINNOW_HD void operator()(Id item) const
+  {
+    const CutBatch& batch = this->Batch;
+    const Id id = batch.Ids.Get(item);
+    const int bits = batch.Cases.Get(item);
+    if (bits == NoCase || bits > PlainCase)
+    {
+      return;
+    }
+    const CutCells::Cell cell = batch.Cells.Read(id);
+    const CellWriter names(this->Names, item, id);
+    const int stage = batch.Keeps(0) ? 0 : 1;
+    Word vertices[CaseVertices];
+    if (bits > 0
+        ? CutSolid(batch, cell, bits, { batch.Lower, false, names }, vertices)
+            .IsFlatOn(PartOf(stage))
+        : cell.Dimension == 3 && PolyhedronPart({ batch, stage, names }, id, cell).IsFlat())
+    {
+      SetFlag(this->Flags, id);
+    }
+  }
+
+  CutBatch Batch;
+  NewCells Names;
+  WritePortal<Word> Flags;
+};
+
+WINNOW_NAMESPACE_END

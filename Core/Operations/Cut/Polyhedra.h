@@ -1,0 +1,190 @@
+// What a polyhedron becomes, by following the rule at run time.
+#pragma once
+
+#include "Batch.h"
+
+WINNOW_NAMESPACE_BEGIN
+
+/// Its part in one stage. That is one polyhedron, even if it falls into pieces.
+class PolyhedronPart
+{
+public:
+  WINNOW_HD PolyhedronPart(const SlabNamer& slab, Id id, const CutCells::Cell& cell)
+    : Slab(slab)
+    , Faces(slab.Batch.Cells.SolidOf(id))
+    , Corners(cell)
+  {
+  }
+
+  /// Whether it has just corners at one level, and those span no volume.
+  WINNOW_HD bool IsFlat() const
+  {
+    if (this->Slab.HasLevel(false) == this->Slab.HasLevel(true))
+    {
+      return false;
+    }
+    for (Id corner = 0; corner < this->Corners.Size; ++corner)
+    {
+      if (this->Slab.SideOf(this->Corners[corner]) == 0 && !this->IsAtLevel(this->Corners[corner]))
+      {
+        return false;
+      }
+    }
+    Id inner = 0;
+    const auto count = [&](Id /*number*/, Word a, Word b, Word c)
+    { inner += a == b || b == c || c == a || this->ShareFace(a, b, c) ? 0 : 1; };
+    const bool isClosed =
+      LoopWalk(this->Faces, this->Slab.GetLevel(this->Slab.HasLevel(true))).ForEachTriangle(count);
+    Id faces = 0;
+    this->ForEachFace([](Word /*vertex*/) {}, [&] { ++faces; });
+    return isClosed && (inner == 0 || faces < 4 || this->Slab.Batch.IsPlane);
+  }
+
+  /// Returns false if the faces do not close up.
+  WINNOW_HD bool Add(CellWriter& output) const
+  {
+    if (this->IsFlat())
+    {
+      return true;
+    }
+    const bool isClosed = this->ForEachFace(
+      [&](Word vertex) { output.AddFaceCorner(vertex); }, [&] { output.EndFace(); });
+    this->AddOldPoints(output);
+    for (const bool isOver : { false, true })
+    {
+      if (this->Slab.HasLevel(isOver))
+      {
+        this->AddNewPoints(this->Slab.GetLevel(isOver), output);
+      }
+    }
+    output.EndCell(CellType::Polyhedron);
+    return isClosed;
+  }
+
+private:
+  WINNOW_OUTLINED bool ShareFace(Word a, Word b, Word c) const
+  {
+    for (Id number = 0; number < this->Faces.Count(); ++number)
+    {
+      const ListedFace face = this->Faces.Face(number);
+      int found = 0;
+      for (Id corner = 0; corner < face.Size; ++corner)
+      {
+        const auto point = static_cast<Word>(face[corner]);
+        found |= (point == a ? 1 : 0) | (point == b ? 2 : 0) | (point == c ? 4 : 0);
+      }
+      if (found == 7)
+      {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  WINNOW_HD bool IsAtLevel(Id point) const
+  {
+    const auto isAt = [&](bool isOver)
+    { return this->Slab.HasLevel(isOver) && this->Slab.GetLevel(isOver).Level.IsAtLevel(point); };
+    return isAt(false) || isAt(true);
+  }
+
+  /// Calls put(vertex) for the corners of each face, and then end().
+  template <typename Put, typename End>
+  WINNOW_HD bool ForEachFace(const Put& put, const End& end) const
+  {
+    Ring ring(3, put);
+    const auto close = [&]
+    {
+      if (ring.Close() > 0)
+      {
+        end();
+      }
+    };
+    bool isClosed = true;
+    for (const bool isOver : { false, true })
+    {
+      const auto addCap = [&](Id /*number*/, Word a, Word b, Word c)
+      {
+        ring.Add(a);
+        ring.Add(isOver ? c : b);
+        ring.Add(isOver ? b : c);
+        close();
+      };
+      isClosed &= !this->Slab.HasLevel(isOver) ||
+        LoopWalk(this->Faces, this->Slab.GetLevel(isOver)).ForEachTriangle(addCap);
+    }
+    for (Id number = 0; number < this->Faces.Count(); ++number)
+    {
+      // Beyond a quadrilateral may be a cell of a fixed shape, which splits a pentagon on it.
+      const ListedFace face = this->Faces.Face(number);
+      Word polygon[5];
+      int size = 0;
+      const auto add = [&](Word vertex)
+      {
+        if (face.Size == 4)
+        {
+          polygon[size++] = vertex;
+          return;
+        }
+        ring.Add(vertex);
+      };
+      const auto addStrip = [&](Word a, Word b, Word c, Word d)
+      {
+        for (const Word vertex : { a, b, c, d })
+        {
+          ring.Add(vertex);
+        }
+        close();
+      };
+      ClipFace(face, this->Slab, add,
+        [&]
+        {
+          ForEachStrip(polygon, size, addStrip);
+          size = 0;
+          close();
+        });
+    }
+    return isClosed;
+  }
+
+  WINNOW_HD void AddOldPoints(CellWriter& output) const
+  {
+    for (Id corner = 0; corner < this->Corners.Size; ++corner)
+    {
+      const Id point = this->Corners[corner];
+      const bool isAtLevel = this->IsAtLevel(point);
+      bool stays = !isAtLevel && this->Slab.SideOf(point) == 0;
+      if (isAtLevel)
+      {
+        this->ForEachFace([&](Word vertex) { stays |= vertex == static_cast<Word>(point); }, [] {});
+      }
+      if (stays)
+      {
+        output.AddCorner(point);
+      }
+    }
+  }
+
+  WINNOW_HD void AddNewPoints(const LevelNamer& level, CellWriter& output) const
+  {
+    for (Id number = 0; number < this->Faces.Count(); ++number)
+    {
+      const ListedFace face = this->Faces.Face(number);
+      for (Id corner = 0; corner < face.Size; ++corner)
+      {
+        const Id below = face[CornerBefore(face, corner)];
+        if (const Id above = face[corner]; level.IsAbove(above) &&
+          level.Level.Splits(below, above) && EarlierUses(this->Faces, number, corner) == 0)
+        {
+          output.AddCorner(level.On(below, above));
+        }
+      }
+    }
+  }
+
+  SlabNamer Slab;
+  CutCells::Solid Faces;
+  const CutCells::Cell& Corners;
+};
+
+WINNOW_NAMESPACE_END
