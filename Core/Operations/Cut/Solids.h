@@ -215,7 +215,8 @@ public:
     {
       Word corners[4];
       const int size = ReadFace(this->Vertices, caps + 1 + 4 * cap, corners);
-      if (size > 0 && (!isFlat || output.IsNew(corners[0])))
+      if (size > 0 && (!isFlat || output.IsNew(corners[0])) &&
+        (this->Bits > PlainCase || size == 4 || !this->HasCap(corners[2], corners[1], corners[0])))
       {
         for (int corner = 0; corner < size; ++corner)
         {
@@ -250,6 +251,23 @@ private:
       output.AddMember(this->Vertices[piece.Vertex(vertex)]);
     }
     return output.EndMean();
+  }
+
+  /// Where a loop runs out to a corner at the level and back, two triangles lie on each other.
+  WINNOW_HD bool HasCap(Word a, Word b, Word c) const
+  {
+    const std::uint8_t* caps = this->Get(CapsPart);
+    bool has = false;
+    for (Id cap = 0; cap < caps[0]; ++cap)
+    {
+      Word own[4];
+      const int size = ReadFace(this->Vertices, caps + 1 + 4 * cap, own);
+      for (int first = 0; first < 3 && size == 3; ++first)
+      {
+        has |= own[first] == a && own[(first + 1) % 3] == b && own[(first + 2) % 3] == c;
+      }
+    }
+    return has;
   }
 
   /// Corners at the level can shrink a loop to a triangle, which is flat. Both sides must agree.
