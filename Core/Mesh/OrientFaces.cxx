@@ -34,11 +34,21 @@ void ForEachSide(const Polyhedra& faces, Id cell, const Visit& visit)
 }
 
 /// Each edge is then passed as often one way as the other, so their hashes cancel.
-bool WindsAlike(const Polyhedra& faces, Id cell)
+bool WindsAlike(const IdListPortal& ofCells, const IdListPortal& points, Id cell)
 {
-  const auto hash = [](Id from, Id to) { return Mix(Mix(Mix(1, from), to), 0); };
+  const auto hashAt = [&](Id entry) { return Mix(Mix(1, points.Ids.Get(entry)), 0); };
   Word sum = 0;
-  ForEachSide(faces, cell, [&](Id, Id from, Id to) { sum += hash(from, to) - hash(to, from); });
+  for (Span entries = ofCells.Entries(cell); entries.Begin < entries.End; ++entries.Begin)
+  {
+    const Span corners = points.Entries(ofCells.Ids.Get(entries.Begin));
+    Word from = corners.Size() > 0 ? hashAt(corners.End - 1) : 0;
+    for (Id corner = corners.Begin; corner < corners.End; ++corner)
+    {
+      const Word to = hashAt(corner);
+      sum += from * (to >> 32) - to * (from >> 32);
+      from = to;
+    }
+  }
   return sum == 0;
 }
 
@@ -180,11 +190,14 @@ CellSet OrientFaces(CellSet cells, const Array& points)
   const Polyhedra given{ CheckOffsets(cells.Faces->FacesOfCells),
     CheckOffsets(cells.Faces->PointsOfFaces) };
   CheckIds(given.FacesOfCells, "face");
+  Context host(Location::Host);
+  const IdListPortal ofCells(host, given.FacesOfCells);
+  const IdListPortal ofFaces(host, given.PointsOfFaces);
   std::atomic<bool> allDo{ true };
   ForEachIndex(cells.Count(),
     [&](Id cell)
     {
-      if (allDo && !WindsAlike(given, cell))
+      if (allDo && !WindsAlike(ofCells, ofFaces, cell))
       {
         allDo = false;
       }
@@ -194,14 +207,13 @@ CellSet OrientFaces(CellSet cells, const Array& points)
     return cells;
   }
   CheckIds(given.PointsOfFaces);
-  Context host(Location::Host);
   const ArrayPortal positions(host, points);
   Polyhedra turned =
     GatherFaces(host, given, GatherMap::Identity(cells.Count()), Sequence(cells.PointCount(), 1));
   ForEachIndex(cells.Count(),
     [&](Id cell)
     {
-      if (!WindsAlike(turned, cell))
+      if (!WindsAlike(ofCells, ofFaces, cell))
       {
         TurnFaces(turned, positions, cell);
       }

@@ -54,7 +54,6 @@ struct CutBatch
   ReadPortal<Word> Present;
   /// Optional, for caps: as FlatParts::Cells.
   ReadPortal<Word> Flat;
-  ErrorSink Errors;
   /// A plane's caps are flat, and need no hubs.
   bool IsPlane;
 };

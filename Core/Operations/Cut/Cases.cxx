@@ -300,20 +300,22 @@ void AppendCase(const Polygons& faces, int bits, std::int32_t* starts, ByteList&
   const SolidCase solid{ faces, bits, edges };
   Polygons loops;
   ByteList triangles;
-  LoopWalk(solid, solid)
-    .ForEachTriangle(
-      [&](Id number, std::uint8_t a, std::uint8_t b, std::uint8_t c)
+  Chord chords[MostEdges];
+  const Id count = ListChords(solid, solid, chords);
+  JoinChords(chords, count);
+  Loops{ chords, count }.ForEachTriangle(solid,
+    [&](Id number, std::uint8_t a, std::uint8_t b, std::uint8_t c)
+    {
+      if (number == 0)
       {
-        if (number == 0)
-        {
-          loops.push_back({ a, b });
-        }
-        loops.back().push_back(c);
-        for (const std::uint8_t vertex : { a, b, c })
-        {
-          triangles.push_back(vertex - MostCorners);
-        }
-      });
+        loops.push_back({ a, b });
+      }
+      loops.back().push_back(c);
+      for (const std::uint8_t vertex : { a, b, c })
+      {
+        triangles.push_back(vertex - MostCorners);
+      }
+    });
   starts[ContourPart] = static_cast<std::int32_t>(bytes.size());
   AppendList(edges, 1, bytes);
   AppendList(triangles, 3, bytes);

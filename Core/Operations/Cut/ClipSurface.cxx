@@ -30,36 +30,20 @@ CutPass BeginSurface(Context& context, const ClipJob& job)
 
 Array FindFlatCells(Context& context, const ClipJob& job)
 {
-  const CutPass band = BeginSurface(context, job);
-  const CellSet& cells = band.Mesh.Cells;
-  const auto any = [&](const Array& flags, Id count)
-  { return flags && Compact(context, flags, count).Count > 0; };
+  CutPass pass = BeginSurface(context, job);
+  const Id count = job.Mesh.Cells.Count();
   Array flat;
-  for (const Level& level : band.Levels)
+  for (const Level& level : std::exchange(pass.Levels, {}))
   {
-    // Nothing is beyond an open end.
-    if (level.Value == (level.IsStrict ? HUGE_VAL : -HUGE_VAL))
+    pass.Levels = { level };
+    pass.Stages = level.IsStrict ? 1 << 0 : 1 << 1;
+    const bool isOpen = level.Value == (level.IsStrict ? HUGE_VAL : -HUGE_VAL);
+    if (const Array own = isOpen ? Array{} : FlagFlatCells(context, pass))
     {
-      continue;
-    }
-    const Array points = FlagWithin(
-      context, band.Mesh, band.Of, { level.Value - level.Slack, level.Value + level.Slack });
-    if (any(points, cells.PointCount()))
-    {
-      CutPass pass = band;
-      pass.Levels = { level };
-      pass.Stages = level.IsStrict ? 1 << 0 : 1 << 1;
-      pass.Present = FlagMixedCells(context, cells, points, 3);
-      if (band.Present)
-      {
-        pass.Present =
-          CombineFlags(context, cells.Count(), Logic::Both, pass.Present, band.Present);
-      }
-      flat =
-        CombineFlags(context, cells.Count(), Logic::Either, FlagFlatCells(context, pass), flat);
+      flat = CombineFlags(context, count, Logic::Either, own, flat);
     }
   }
-  return any(flat, cells.Count()) ? flat : Array{};
+  return flat && Compact(context, flat, count).Count > 0 ? flat : Array{};
 }
 
 Cut ClipSurface(Context& context, const ClipJob& job, const Facets& outside,

@@ -3,7 +3,6 @@
 #include "Backends.h"
 #include "Fields.h"
 #include "Runtime/SortPairs.h"
-#include "Walks.h"
 
 #include <winnow/primitives/Expand.h>
 #include <winnow/primitives/UniqueByKey.h>
@@ -52,11 +51,19 @@ Array FlagAbove(Context& context, const CutPass& pass, std::size_t number)
     context, points, Logic::NotFirst, FlagWithin(context, pass.Mesh, pass.Of, below));
 }
 
+Array FlagCrossedCells(Context& context, const CutPass& pass, const Array& above)
+{
+  const CellSet& cells = pass.Mesh.Cells;
+  const Array mixed = Compiled::FlagMixedCells(context, cells, above, 1);
+  return pass.Present ? CombineFlags(context, cells.Count(), Logic::Both, mixed, pass.Present)
+                      : mixed;
+}
+
 /// Only the points of crossed cells are looked at twice.
 void ReadNearValues(Context& context, const CutPass& pass, Crossings& found)
 {
   found.Values = Array::Allocate(context, ValueType::Float64, found.Near.Count);
-  const Array odd = CombineFlags(context, 1, Logic::None);
+  const Array odd = CombineFlags(context, 2, Logic::None);
   const auto isOdd = WriterOf<Word>(context, odd);
   const auto values = WriterOf<double>(context, found.Values);
   const FieldPortal field(context, pass.Mesh, pass.Of);
@@ -70,12 +77,54 @@ void ReadNearValues(Context& context, const CutPass& pass, Crossings& found)
       values.Set(place, isAtLevel ? level.Value : value);
       if (isAtLevel || std::isnan(value))
       {
-        SetFlag(isOdd, 0);
+        SetFlag(isOdd, isAtLevel ? 0 : 1);
       }
     });
   Word word = 0;
   context.Download(&word, isOdd.begin(), sizeof(word));
-  found.HasOddValues = word != 0;
+  found.HasNaN = (word & FlagOf(1)) != 0;
+  if ((word & FlagOf(0)) != 0)
+  {
+    found.AtLevel = CombineFlags(context, pass.Mesh.Cells.PointCount(), Logic::None);
+    const auto atLevel = WriterOf<Word>(context, found.AtLevel);
+    Schedule(context, values.size(),
+      [=] WINNOW_HD(Id place)
+      {
+        if (values.begin()[place] == level.Value)
+        {
+          SetFlag(atLevel, points.Get(place));
+        }
+      });
+  }
+}
+
+/// Each polyhedron's loops are found once, for all that is made of it.
+void FindLoops(Context& context, const CellSet& mesh, Crossings& found)
+{
+  const CutCells cells(context, mesh, false);
+  const CrossingPortal level(context, mesh, found);
+  const IdPortal ids(context, found.Cells);
+  const Expansion chords = Expand(context, found.Cells.Tuples,
+    [=] WINNOW_HD(Id item)
+    {
+      const Id id = ids.Get(item);
+      return cells.ListsFaces(id) ? ListChords(cells.SolidOf(id), level, nullptr) : 0;
+    });
+  found.FirstChords = chords.Offsets;
+  found.Chords =
+    Array::Allocate(context, ValueType::Int64, chords.Total, sizeof(Chord) / sizeof(Id));
+  auto* all = static_cast<Chord*>(found.Chords.Data<void>());
+  const ErrorSink errors = context.GetErrorSink();
+  chords.Fill(context,
+    [=] WINNOW_HD(Id item, Id /*index*/, Span own)
+    {
+      if (own.Size() > 0 &&
+        !JoinChords(
+          all + own.Begin, ListChords(cells.SolidOf(ids.Get(item)), level, all + own.Begin)))
+      {
+        errors.Raise("the faces of a polyhedron do not close it, so it cannot be cut");
+      }
+    });
 }
 
 /// Goes over the crossed cells twice. The first time it finds their cases, and counts their crossed
@@ -92,7 +141,7 @@ struct EdgeLister
     if (!fault)
     {
       const CutCells::Cell cell = this->Cells.Read(id);
-      bits = this->Keys ? this->Cases.begin()[item] : this->CaseOf(cell);
+      bits = this->Keys ? this->Cases.begin()[item] : this->Level.CaseOf(cell);
       Word* keys = this->Keys ? this->Keys + this->Counts[item] : nullptr;
       const auto list = [&](Id below, Id above)
       {
@@ -124,7 +173,8 @@ struct EdgeLister
       }
       else if (bits == 0)
       {
-        fault = this->ListWithoutTable(id, cell, list);
+        fault = keys || cell.Dimension < 3 ? nullptr : this->FaultOfFaces(id);
+        this->ListWithoutTable(id, cell, list);
       }
     }
     if (fault)
@@ -138,48 +188,27 @@ struct EdgeLister
     }
   }
 
-  WINNOW_HD std::int32_t CaseOf(const CutCells::Cell& cell) const
+  WINNOW_HD const char* FaultOfFaces(Id id) const
   {
-    bool isPlain = true;
-    for (Id corner = 0; corner < cell.Size && !this->Level.IsPlain(); ++corner)
+    const CutCells::Solid solid = this->Cells.SolidOf(id);
+    bool areNear = true;
+    for (Id number = 0; number < solid.Count(); ++number)
     {
-      if (this->Level.IsNaN(cell[corner]))
+      const auto face = solid.Face(number);
+      for (Id corner = 0; corner < face.Size; ++corner)
       {
-        return NoCase;
-      }
-      isPlain &= !this->Level.IsAtLevel(cell[corner]);
-    }
-    if (!cell.HasCases())
-    {
-      return 0;
-    }
-    std::int32_t bits = 1;
-    // If the lowest six bits of all ids differ, so do the ids.
-    Word lowBits = 0;
-    for (Id corner = cell.Size; corner-- > 0;)
-    {
-      bits = 2 * bits + (this->Level.IsAbove(cell.Corners[corner]) ? 1 : 0);
-      lowBits |= FlagOf(cell.Corners[corner]);
-    }
-    const bool mayRepeat = !this->Cells.IsLattice && PopCount(lowBits) < cell.Size;
-    for (Id corner = 1; corner < cell.Size && mayRepeat; ++corner)
-    {
-      for (Id other = 0; other < corner; ++other)
-      {
-        isPlain &= cell.Corners[corner] != cell.Corners[other];
+        areNear &= this->Level.IsNear(face[corner]);
       }
     }
-    return bits + (isPlain ? PlainCase : 0);
+    return areNear ? nullptr : "a point of a face is not one of its polyhedron's points";
   }
 
   template <typename List>
-  WINNOW_HD const char* ListWithoutTable(Id id, const CutCells::Cell& cell, const List& list) const
+  WINNOW_HD void ListWithoutTable(Id id, const CutCells::Cell& cell, const List& list) const
   {
     const auto edge = [&](Id from, Id to)
     {
-      // A solid has each edge in both directions.
-      if (const bool rises = this->Level.IsAbove(to);
-        rises != this->Level.IsAbove(from) && (rises || cell.Dimension < 3))
+      if (const bool rises = this->Level.IsAbove(to); rises != this->Level.IsAbove(from))
       {
         list(rises ? from : to, rises ? to : from);
       }
@@ -199,20 +228,11 @@ struct EdgeLister
           }
         });
     }
-    for (Id number = 0; cell.Dimension == 3 && number < this->Cells.Faces.CountOf(id); ++number)
+    const Loops loops = cell.Dimension == 3 ? this->Level.LoopsOf(id) : Loops{};
+    for (Id chord = 0; chord < loops.Count; ++chord)
     {
-      const ListedFace face = this->Cells.Faces.Of(id, number);
-      for (Id corner = 0; corner < face.Size; ++corner)
-      {
-        const Id next = face[CornerAfter(face, corner)];
-        if (!this->Level.IsNear(face[corner]) || !this->Level.IsNear(next))
-        {
-          return "a point of a face is not one of its polyhedron's points";
-        }
-        edge(face[corner], next);
-      }
+      list(loops.Chords[chord].Rising[0], loops.Chords[chord].Rising[1]);
     }
-    return nullptr;
   }
 
   CutCells Cells;
@@ -226,12 +246,13 @@ struct EdgeLister
   Word* Keys = nullptr;
 };
 
-/// What EdgeLister finds in a lattice of solids that are all present and plain. Every edge whose
-/// ends differ is then of a crossed cell, so this needs no table and no atomics.
+/// What EdgeLister finds in a lattice of solids that are all present, and have no NaN. Every edge
+/// whose ends differ is then of a crossed cell, so this needs no table and no atomics.
 Array FlagPlainEdges(Context& context, const EdgeLister& lister, const Crossings& found)
 {
   const Lattice lattice = lister.Cells.Grid;
   const auto above = ReaderOf<Word>(context, found.Above);
+  const auto atLevel = ReaderOf<Word>(context, found.AtLevel);
   const IdPortal cells = lister.Ids;
   const auto cases = lister.Cases;
   Schedule(context, cases.size(),
@@ -243,6 +264,10 @@ Array FlagPlainEdges(Context& context, const EdgeLister& lister, const Crossings
       {
         bits |= (IsFlagged(above, first + lattice.CornerOffset(corner)) ? 1 : 0)
           << OtherWinding(corner);
+      }
+      for (int corner = 0; corner < 8 && atLevel.size() > 0; ++corner)
+      {
+        bits &= IsFlagged(atLevel, first + lattice.CornerOffset(corner)) ? ~PlainCase : ~0;
       }
       cases.Set(item, bits);
     });
@@ -260,7 +285,10 @@ Array FlagPlainEdges(Context& context, const EdgeLister& lister, const Crossings
         const Id3 at = lattice.Points.PlaceOf(point);
         const auto differs = [&](bool goesOn, Id step) -> Word
         {
-          return IsFlagged(above, point) != IsFlagged(above, point + (goesOn ? step : 0)) ? 1 : 0;
+          const Id other = point + (goesOn ? step : 0);
+          const bool isOff =
+            atLevel.size() == 0 || !(IsFlagged(atLevel, point) | IsFlagged(atLevel, other));
+          return (IsFlagged(above, point) != IsFlagged(above, other)) & isOff ? 1 : 0;
         };
         const Word three = differs(at.X + 1 < size.X, 1) | differs(at.Y + 1 < size.Y, size.X) << 1 |
           differs(at.Z + 1 < size.Z, size.X * size.Y) << 2;
@@ -331,6 +359,50 @@ WINNOW_HD double WeightOf(double below, double level, double above)
 
 }
 
+Crossings FindTouching(Context& context, const CutPass& pass)
+{
+  const CellSet& mesh = pass.Mesh.Cells;
+  const Level level = pass.Levels.front();
+  Crossings found;
+  found.AtLevel = Compiled::FlagWithin(
+    context, pass.Mesh, pass.Of, { level.Value - level.Slack, level.Value + level.Slack });
+  if (Compact(context, found.AtLevel, mesh.PointCount()).Count == 0)
+  {
+    return {};
+  }
+  found.Above = FlagAbove(context, pass, 0);
+  const Array crossed = FlagCrossedCells(context, pass, found.Above);
+  const Array touching = CombineFlags(context, mesh.Count(), Logic::None);
+  const auto isTouching = WriterOf<Word>(context, touching);
+  const auto atLevel = ReaderOf<Word>(context, found.AtLevel);
+  const CutCells cells(context, mesh, false);
+  ForEachFlagged(context, ReaderOf<Word>(context, crossed),
+    [=] WINNOW_HD(Id id)
+    {
+      if (cells.FaultOf(id))
+      {
+        return;
+      }
+      const CutCells::Cell cell = cells.Read(id);
+      Id count = 0;
+      for (Id corner = 0; corner < cell.Size; ++corner)
+      {
+        count += IsFlagged(atLevel, cell[corner]) ? 1 : 0;
+      }
+      if (count >= 3)
+      {
+        SetFlag(isTouching, id);
+      }
+    });
+  found.Crossed = Compact(context, touching, mesh.Count());
+  found.Cells = SourceIds(context, found.Crossed);
+  if (mesh.Faces)
+  {
+    FindLoops(context, mesh, found);
+  }
+  return found;
+}
+
 Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level, CasePortal cases)
 {
   const CellSet& cells = pass.Mesh.Cells;
@@ -339,11 +411,7 @@ Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level
   found.At = pass.Levels[level];
   found.Above = FlagAbove(context, pass, level);
 
-  Array crossed = Compiled::FlagMixedCells(context, cells, found.Above, 1);
-  if (pass.Present)
-  {
-    crossed = CombineFlags(context, cells.Count(), Logic::Both, crossed, pass.Present);
-  }
+  const Array crossed = FlagCrossedCells(context, pass, found.Above);
   found.Crossed = Compact(context, crossed, cells.Count());
   found.Cells = SourceIds(context, found.Crossed);
   found.Near = Compact(context,
@@ -353,6 +421,10 @@ Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level
   found.NearIds = SourceIds(context, found.Near);
   found.PlaceBits = std::max(BitWidth(found.Near.Count), 1);
   ReadNearValues(context, pass, found);
+  if (cells.Faces)
+  {
+    FindLoops(context, cells, found);
+  }
 
   found.Cases = Array::Allocate(context, ValueType::Int32, found.Cells.Tuples);
   const EdgeLister lister{ { context, cells, pass.Mesh.MirroredWedges }, { context, cells, found },
@@ -360,7 +432,7 @@ Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level
     context.GetErrorSink() };
   if (cells.Lattice)
   {
-    const bool isPlain = cells.Lattice->Dimension() == 3 && !pass.Present && !found.HasOddValues;
+    const bool isPlain = cells.Lattice->Dimension() == 3 && !pass.Present && !found.HasNaN;
     NumberLatticeEdges(context, lister, isPlain, found);
   }
   else

@@ -3,6 +3,7 @@
 
 #include "CutCells.h"
 #include "Pass.h"
+#include "Walks.h"
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -39,8 +40,12 @@ struct Crossings
   GatherMap Near;
   Array NearIds;
   Array Values;
-  /// Whether any of those is NaN or the level itself.
-  bool HasOddValues = false;
+  /// The flags of those that are at the level; no array if none is.
+  Array AtLevel;
+  bool HasNaN = false;
+  /// If the mesh has polyhedra: their joined Chords, and where those of each crossed cell begin.
+  Array Chords;
+  Array FirstChords;
 
   /// A key for each crossed edge, ascending. It is made of the places of the edge's ends in Near,
   /// or in a lattice of one end's place and the axis.
@@ -53,6 +58,9 @@ struct Crossings
   Id FirstEdge = 0;
 };
 
+/// For a pass's one level: just the crossed cells that have three corners at it, without numbers
+/// for their points and edges.
+Crossings FindTouching(Context& context, const CutPass& pass);
 Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level, CasePortal cases);
 /// Fills in the level's part of the map's Ends and Weights.
 void WeighEdges(
@@ -66,8 +74,11 @@ public:
     : Above(ReaderOf<Word>(context, found.Above))
     , Near(context, found.Near)
     , Values(ReaderOf<double>(context, found.Values))
-    , Value(found.At.Value)
-    , HasOddValues(found.HasOddValues)
+    , AtLevel(ReaderOf<Word>(context, found.AtLevel))
+    , HasNaN(found.HasNaN)
+    , Crossed(context, found.Crossed)
+    , Chords(static_cast<const Chord*>(found.Chords.Data<void>()))
+    , FirstChords(ReaderOf<Id>(context, found.FirstChords))
     , Keys(ReaderOf<Word>(context, cells.Lattice ? Array{} : found.Keys))
     , Slots(context, found.Slots)
     , FirstKeys(ReaderOf<Id>(context, found.FirstKeys))
@@ -84,11 +95,11 @@ public:
   /// These are for the points of crossed cells.
   WINNOW_HD bool IsNaN(Id point) const
   {
-    return this->HasOddValues && std::isnan(this->Values.Get(this->Near.NewId(point)));
+    return this->HasNaN && std::isnan(this->Values.Get(this->Near.NewId(point)));
   }
   WINNOW_HD bool IsAtLevel(Id point) const
   {
-    return this->HasOddValues && this->Values.Get(this->Near.NewId(point)) == this->Value;
+    return this->AtLevel.size() > 0 && IsFlagged(this->AtLevel, point);
   }
   /// Whether an edge of a present cell gets a new point.
   WINNOW_HD bool Splits(Id one, Id other) const
@@ -96,7 +107,48 @@ public:
     return this->IsAbove(one) != this->IsAbove(other) && !this->IsAtLevel(one) &&
       !this->IsAtLevel(other);
   }
-  WINNOW_HD bool IsPlain() const { return !this->HasOddValues; }
+  WINNOW_HD std::int32_t CaseOf(const CutCells::Cell& cell) const
+  {
+    bool isPlain = true;
+    for (Id corner = 0; corner < cell.Size && (this->HasNaN || this->AtLevel.size() > 0); ++corner)
+    {
+      if (this->IsNaN(cell[corner]))
+      {
+        return NoCase;
+      }
+      isPlain &= !this->IsAtLevel(cell[corner]);
+    }
+    if (!cell.HasCases())
+    {
+      return 0;
+    }
+    std::int32_t bits = 1;
+    // If the lowest six bits of all ids differ, so do the ids.
+    Word lowBits = 0;
+    for (Id corner = cell.Size; corner-- > 0;)
+    {
+      bits = 2 * bits + (this->IsAbove(cell.Corners[corner]) ? 1 : 0);
+      lowBits |= FlagOf(cell.Corners[corner]);
+    }
+    const bool mayRepeat = this->RowPoints == 0 && PopCount(lowBits) < cell.Size;
+    for (Id corner = 1; corner < cell.Size && mayRepeat; ++corner)
+    {
+      for (Id other = 0; other < corner; ++other)
+      {
+        isPlain &= cell.Corners[corner] != cell.Corners[other];
+      }
+    }
+    return bits + (isPlain ? PlainCase : 0);
+  }
+
+  /// For a crossed polyhedron.
+  WINNOW_HD Loops LoopsOf(Id cell) const
+  {
+    const Id item = this->Crossed.NewId(cell);
+    const Id first = this->FirstChords.Get(item);
+    return { this->Chords + first, this->FirstChords.Get(item + 1) - first };
+  }
+
   WINNOW_HD Word KeyOf(Id one, Id other) const
   {
     const Id low = one < other ? one : other;
@@ -127,8 +179,11 @@ private:
   ReadPortal<Word> Above;
   MapPortal Near;
   ReadPortal<double> Values;
-  double Value;
-  bool HasOddValues;
+  ReadPortal<Word> AtLevel;
+  bool HasNaN;
+  MapPortal Crossed;
+  const Chord* Chords;
+  ReadPortal<Id> FirstChords;
   ReadPortal<Word> Keys;
   MapPortal Slots;
   ReadPortal<Id> FirstKeys;

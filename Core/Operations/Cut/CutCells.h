@@ -52,20 +52,35 @@ public:
     Id First = 0;
   };
 
-  /// As a Solid of Walks.h.
+  /// A polyhedron, as a Solid of Walks.h.
   struct Solid
   {
-    WINNOW_HD Id Count() const { return this->FaceCount; }
-    WINNOW_HD ListedFace Face(Id number) const { return this->Faces.Of(this->Which, number); }
+    struct Corners
+    {
+      WINNOW_HD Id operator[](Id corner) const { return this->Ids.Get(this->First + corner); }
 
-    const ListedFaces& Faces;
-    Id Which;
-    Id FaceCount;
+      IdPortal Ids;
+      Id First;
+      Id Size;
+    };
+
+    WINNOW_HD Id Count() const { return this->Entries.Size(); }
+    WINNOW_HD Corners Face(Id number) const
+    {
+      const Span own = this->Points.Entries(this->Faces.Get(this->Entries.Begin + number));
+      return { this->Points.Ids, own.Begin, own.Size() };
+    }
+
+    IdPortal Faces;
+    Span Entries;
+    IdListPortal Points;
   };
 
   CutCells(const Context& context, const CellSet& cells, bool mirroredWedges)
     : Faces(context, cells)
     , Corners(context, cells.Corners)
+    , FacesOfCells(context, cells.Faces ? cells.Faces->FacesOfCells : IdLists{})
+    , PointsOfFaces(context, cells.Faces ? cells.Faces->PointsOfFaces : IdLists{})
     , Grid(cells.Lattice.value_or(LatticeCells{}))
     , IsLattice(cells.Lattice)
     , IsMirrored(cells.Lattice && cells.Lattice->Mirrored)
@@ -139,14 +154,21 @@ public:
     }
   }
 
-  /// For a polyhedron.
+  /// Whether it is a polyhedron with faces.
+  WINNOW_HD bool ListsFaces(Id cell) const
+  {
+    return FacesOf(this->Faces.TypeOf(cell)).Count == 0 && this->Faces.CountOf(cell) > 0;
+  }
+  /// For such a one.
   WINNOW_HD Solid SolidOf(Id cell) const
   {
-    return { this->Faces, cell, this->Faces.CountOf(cell) };
+    return { this->FacesOfCells.Ids, this->FacesOfCells.Entries(cell), this->PointsOfFaces };
   }
 
   ListedFaces Faces;
   IdListPortal Corners;
+  IdListPortal FacesOfCells;
+  IdListPortal PointsOfFaces;
   Lattice Grid;
   bool IsLattice;
   /// Its contours must be turned inside out.

@@ -89,7 +89,13 @@ public:
   {
     std::optional<Stage> stage(std::in_place, this->Work, "classify", 0);
     this->Used = CombineFlags(this->Work, this->Cells.PointCount(), Logic::None);
-    this->Classify();
+    for (std::size_t level = 0; level < this->Pass.Levels.size(); ++level)
+    {
+      Crossings& found =
+        this->Levels.emplace_back(FindCrossings(this->Work, this->Pass, level, this->GetTables()));
+      found.FirstEdge = this->Edges;
+      this->Edges += found.Keys.Tuples;
+    }
     stage.emplace(this->Work, "count cells", 0.4);
     this->Plan();
     for (PlannedBatch& batch : this->Batches)
@@ -108,8 +114,12 @@ public:
 
   Array FindFlats()
   {
-    this->Classify();
-    const PlannedBatch crossed = this->BatchOf(CutTask::Clip, this->Levels.front());
+    const Crossings level = FindTouching(this->Work, this->Pass);
+    if (level.Crossed.Count == 0)
+    {
+      return {};
+    }
+    const PlannedBatch crossed = this->BatchOf(CutTask::Clip, level);
     Array flags = CombineFlags(this->Work, this->Cells.Count(), Logic::None);
     Schedule(this->Work, crossed.Ids.Tuples,
       FlatFinder{
@@ -118,17 +128,6 @@ public:
   }
 
 private:
-  void Classify()
-  {
-    for (std::size_t level = 0; level < this->Pass.Levels.size(); ++level)
-    {
-      Crossings& found =
-        this->Levels.emplace_back(FindCrossings(this->Work, this->Pass, level, this->GetTables()));
-      found.FirstEdge = this->Edges;
-      this->Edges += found.Keys.Tuples;
-    }
-  }
-
   CasePortal GetTables() const
   {
     return { this->Tables.Starts.Data<std::int32_t>(), this->Tables.Bytes.Data<std::uint8_t>() };
@@ -285,7 +284,7 @@ private:
       ReaderOf<std::int32_t>(context, batch.Cases),
       ReaderOf<std::int32_t>(context, batch.UpperCases), batch.Extra != nullptr, batch.Takes,
       ReaderOf<Word>(context, batch.Extra ? pass.Present : Array{}),
-      ReaderOf<Word>(context, pass.Flats ? pass.Flats->Cells : Array{}), context.GetErrorSink(),
+      ReaderOf<Word>(context, pass.Flats ? pass.Flats->Cells : Array{}),
       !pass.Of.Values && pass.Of.Distance.Is == Shape::Kind::Plane };
   }
 

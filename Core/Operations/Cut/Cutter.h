@@ -36,18 +36,17 @@ struct Cutter
       return;
     }
     const Cell cell = batch.Cells.Read(id);
-    bool isClosed = true;
     if (batch.Does == Task::Fan)
     {
       this->Fan(id, cell, output);
     }
     else if (batch.Does == Task::Contour || (batch.Does == Task::Caps && bits == 0))
     {
-      isClosed = this->Contour(id, cell, bits, output);
+      this->Contour(id, cell, bits, output);
     }
     else if (bits == 0)
     {
-      isClosed = this->ClipWithoutTable(id, cell, output);
+      this->ClipWithoutTable(id, cell, output);
     }
     else if (batch.Upper.Exists())
     {
@@ -57,10 +56,6 @@ struct Cutter
     {
       CaseClipper::Run(batch, cell, bits, output);
     }
-    if (!isClosed)
-    {
-      batch.Errors.Raise("the faces of a polyhedron do not close it, so it cannot be cut");
-    }
     output.Finish();
   }
 
@@ -68,9 +63,10 @@ struct Cutter
   {
     const CutCells& cells = this->Batch.Cells;
     const CellType type = cells.TypeOf(id);
-    for (Id number = 0; type == CellType::Polyhedron && number < cells.Faces.CountOf(id); ++number)
+    const bool hasFaces = type == CellType::Polyhedron && cells.ListsFaces(id);
+    for (Id number = 0; hasFaces && number < cells.SolidOf(id).Count(); ++number)
     {
-      const ListedFace face = cells.Faces.Of(id, number);
+      const auto face = cells.SolidOf(id).Face(number);
       for (Id corner = 0; corner < face.Size; ++corner)
       {
         output.AddFaceCorner(face[corner]);
@@ -100,8 +96,7 @@ struct Cutter
     }
   }
 
-  /// These two return false if a polyhedron's faces do not close up.
-  WINNOW_HD bool Contour(Id id, const Cell& cell, int bits, CellWriter& output) const
+  WINNOW_HD void Contour(Id id, const Cell& cell, int bits, CellWriter& output) const
   {
     const CutBatch& batch = this->Batch;
     if (bits > 0)
@@ -114,36 +109,33 @@ struct Cutter
     }
     else if (cell.Dimension == 3 && !batch.IsFlat(id))
     {
-      return LoopWalk(batch.Cells.SolidOf(id), LevelNamer{ batch.Lower, false, output })
-        .ForEachTriangle([&](Id /*number*/, Word a, Word b, Word c)
-          { output.AddTriangle(a, b, c, batch.Reverses); });
+      batch.Lower.LoopsOf(id).ForEachTriangle(LevelNamer{ batch.Lower, false, output },
+        [&](Id /*number*/, Word a, Word b, Word c)
+        { output.AddTriangle(a, b, c, batch.Reverses); });
     }
-    return true;
   }
 
-  WINNOW_HD bool ClipWithoutTable(Id id, const Cell& cell, CellWriter& output) const
+  WINNOW_HD void ClipWithoutTable(Id id, const Cell& cell, CellWriter& output) const
   {
     using Choice = CutBatch::Choice;
     const CutBatch& batch = this->Batch;
     if (batch.Takes != Choice::All && IsSplit(batch, cell) != (batch.Takes == Choice::Split))
     {
-      return true;
+      return;
     }
-    bool isClosed = true;
     for (int stage = 0; stage < 3; ++stage)
     {
       const SlabNamer slab{ batch, stage, output };
       output.SetStage(stage);
       if (batch.Keeps(stage) && cell.Dimension == 3)
       {
-        isClosed &= PolyhedronPart(slab, id, cell).Add(output);
+        PolyhedronPart(slab, id, cell).Add(output);
       }
       else if (batch.Keeps(stage))
       {
         ClipFlat(slab, cell, output);
       }
     }
-    return isClosed;
   }
 
   CutBatch Batch;
@@ -157,12 +149,8 @@ struct FlatFinder
   {
     const CutBatch& batch = this->Batch;
     const Id id = batch.Ids.Get(item);
-    const int bits = batch.Cases.Get(item);
-    if (bits == NoCase || bits > PlainCase)
-    {
-      return;
-    }
     const CutCells::Cell cell = batch.Cells.Read(id);
+    const int bits = batch.Lower.CaseOf(cell);
     const CellWriter names(this->Names, item, id);
     const int stage = batch.Keeps(0) ? 0 : 1;
     Word vertices[CaseVertices];

@@ -187,6 +187,27 @@ public:
     }
   }
 
+  /// Only while writing: `count` faces as the tables have them, on vertices that are all new.
+  WINNOW_HD void AddPolygons(
+    const Word* vertices, const std::uint8_t* faces, int count, bool reversed)
+  {
+    const NewCells& output = this->Output;
+    const Id shift = output.KeptCount - output.PointCount;
+    for (; count > 0; --count, faces += 4)
+    {
+      Id& entry = this->At.Of[Tally::Corners];
+      const int last = faces[2] == faces[3] ? 2 : 3;
+      // A triangle's last corner is written twice, which spares a branch that is hard to foresee.
+      for (const int corner : { 0, 1, 2, last })
+      {
+        output.Corners.Ids.Set(entry + (reversed ? last - corner : corner),
+          static_cast<Id>(vertices[faces[corner]]) + shift);
+      }
+      entry += last + 1;
+      this->EndCell(last == 2 ? CellType::Triangle : CellType::Quad);
+    }
+  }
+
   /// A polyhedron's faces come before its end.
   WINNOW_HD void AddFaceCorner(Word vertex)
   {

@@ -13,6 +13,7 @@ public:
     : Slab(slab)
     , Faces(slab.Batch.Cells.SolidOf(id))
     , Corners(cell)
+    , Which(id)
   {
   }
 
@@ -33,21 +34,19 @@ public:
     Id inner = 0;
     const auto count = [&](Id /*number*/, Word a, Word b, Word c)
     { inner += a == b || b == c || c == a || this->ShareFace(a, b, c) ? 0 : 1; };
-    const bool isClosed =
-      LoopWalk(this->Faces, this->Slab.GetLevel(this->Slab.HasLevel(true))).ForEachTriangle(count);
+    this->ForEachCap(this->Slab.HasLevel(true), count);
     Id faces = 0;
     this->ForEachFace([](Word /*vertex*/) {}, [&] { ++faces; });
-    return isClosed && (inner == 0 || faces < 4 || this->Slab.Batch.IsPlane);
+    return inner == 0 || faces < 4 || this->Slab.Batch.IsPlane;
   }
 
-  /// Returns false if the faces do not close up.
-  WINNOW_HD bool Add(CellWriter& output) const
+  WINNOW_HD void Add(CellWriter& output) const
   {
     if (this->IsFlat())
     {
-      return true;
+      return;
     }
-    const bool isClosed = this->ForEachFace(
+    this->ForEachFace(
       [&](Word vertex) { output.AddFaceCorner(vertex); }, [&] { output.EndFace(); });
     this->AddOldPoints(output);
     for (const bool isOver : { false, true })
@@ -58,7 +57,6 @@ public:
       }
     }
     output.EndCell(CellType::Polyhedron);
-    return isClosed;
   }
 
 private:
@@ -66,7 +64,7 @@ private:
   {
     for (Id number = 0; number < this->Faces.Count(); ++number)
     {
-      const ListedFace face = this->Faces.Face(number);
+      const auto face = this->Faces.Face(number);
       int found = 0;
       for (Id corner = 0; corner < face.Size; ++corner)
       {
@@ -88,9 +86,16 @@ private:
     return isAt(false) || isAt(true);
   }
 
+  template <typename Visit>
+  WINNOW_HD void ForEachCap(bool isOver, const Visit& visit) const
+  {
+    const LevelNamer level = this->Slab.GetLevel(isOver);
+    level.Level.LoopsOf(this->Which).ForEachTriangle(level, visit);
+  }
+
   /// Calls put(vertex) for the corners of each face, and then end().
   template <typename Put, typename End>
-  WINNOW_HD bool ForEachFace(const Put& put, const End& end) const
+  WINNOW_HD void ForEachFace(const Put& put, const End& end) const
   {
     Ring ring(3, put);
     const auto close = [&]
@@ -100,7 +105,6 @@ private:
         end();
       }
     };
-    bool isClosed = true;
     for (const bool isOver : { false, true })
     {
       const auto addCap = [&](Id /*number*/, Word a, Word b, Word c)
@@ -110,13 +114,15 @@ private:
         ring.Add(isOver ? b : c);
         close();
       };
-      isClosed &= !this->Slab.HasLevel(isOver) ||
-        LoopWalk(this->Faces, this->Slab.GetLevel(isOver)).ForEachTriangle(addCap);
+      if (this->Slab.HasLevel(isOver))
+      {
+        this->ForEachCap(isOver, addCap);
+      }
     }
     for (Id number = 0; number < this->Faces.Count(); ++number)
     {
       // Beyond a quadrilateral may be a cell of a fixed shape, which splits a pentagon on it.
-      const ListedFace face = this->Faces.Face(number);
+      const auto face = this->Faces.Face(number);
       Word polygon[5];
       int size = 0;
       const auto add = [&](Word vertex)
@@ -144,7 +150,6 @@ private:
           close();
         });
     }
-    return isClosed;
   }
 
   WINNOW_HD void AddOldPoints(CellWriter& output) const
@@ -167,17 +172,19 @@ private:
 
   WINNOW_HD void AddNewPoints(const LevelNamer& level, CellWriter& output) const
   {
-    for (Id number = 0; number < this->Faces.Count(); ++number)
+    const Loops loops = level.Level.LoopsOf(this->Which);
+    for (Id chord = 0; chord < loops.Count; ++chord)
     {
-      const ListedFace face = this->Faces.Face(number);
-      for (Id corner = 0; corner < face.Size; ++corner)
+      const Id* edge = loops.Chords[chord].Rising;
+      bool isNew = level.Level.Splits(edge[0], edge[1]);
+      // A cut through corners can pinch a polyhedron, so that four faces meet at an edge.
+      for (const Chord* earlier = loops.Chords; earlier < loops.Chords + chord; ++earlier)
       {
-        const Id below = face[CornerBefore(face, corner)];
-        if (const Id above = face[corner]; level.IsAbove(above) &&
-          level.Level.Splits(below, above) && EarlierUses(this->Faces, number, corner) == 0)
-        {
-          output.AddCorner(level.On(below, above));
-        }
+        isNew &= earlier->Rising[0] != edge[0] || earlier->Rising[1] != edge[1];
+      }
+      if (isNew)
+      {
+        output.AddCorner(level.On(edge[0], edge[1]));
       }
     }
   }
@@ -185,6 +192,7 @@ private:
   SlabNamer Slab;
   CutCells::Solid Faces;
   const CutCells::Cell& Corners;
+  Id Which;
 };
 
 WINNOW_NAMESPACE_END

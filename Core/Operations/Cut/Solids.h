@@ -209,14 +209,19 @@ public:
   WINNOW_HD void AddCaps(CellWriter& output) const
   {
     const CutBatch& batch = this->Batch;
-    const bool isFlat = this->Bits < PlainCase && batch.IsFlat(output.GetSource());
     const std::uint8_t* caps = this->Get(CapsPart);
+    if (this->Bits > PlainCase)
+    {
+      output.AddPolygons(this->Vertices, caps + 1, caps[0], batch.Reverses);
+      return;
+    }
+    const bool isFlat = batch.IsFlat(output.GetSource());
     for (Id cap = 0; cap < caps[0]; ++cap)
     {
       Word corners[4];
       const int size = ReadFace(this->Vertices, caps + 1 + 4 * cap, corners);
       if (size > 0 && (!isFlat || output.IsNew(corners[0])) &&
-        (this->Bits > PlainCase || size == 4 || !this->HasCap(corners[2], corners[1], corners[0])))
+        (size == 4 || !this->HasCap(corners[2], corners[1], corners[0])))
       {
         for (int corner = 0; corner < size; ++corner)
         {

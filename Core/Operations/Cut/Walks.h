@@ -26,26 +26,6 @@ WINNOW_HD Id CornerBefore(const Face& face, Id corner)
   return corner > 0 ? corner - 1 : face.Size - 1;
 }
 
-/// How many faces before this one have the edge that ends at its corner, in the same direction.
-/// A cut through corners can pinch a polyhedron, so that four faces meet at an edge.
-template <typename Solid>
-WINNOW_OUTLINED Id EarlierUses(const Solid& solid, Id number, Id corner)
-{
-  const auto own = solid.Face(number);
-  const Id from = own[CornerBefore(own, corner)];
-  const Id to = own[corner];
-  Id uses = 0;
-  for (Id earlier = 0; earlier <= number; ++earlier)
-  {
-    const auto face = solid.Face(earlier);
-    for (Id other = 0; other < (earlier < number ? face.Size : corner); ++other)
-    {
-      uses += face[other] == to && face[CornerBefore(face, other)] == from ? 1 : 0;
-    }
-  }
-  return uses;
-}
-
 /// Passes on the vertices of a cell or a face that differ from the one before, if there are enough.
 template <typename Put>
 class Ring
@@ -210,130 +190,119 @@ WINNOW_HD void ForEachStrip(const Vertex* polygon, int size, const Visit& visit)
   }
 }
 
-/// Goes round the loops of a solid's contour, with no memory but its place.
-template <typename Solid, typename Namer>
-class LoopWalk
+/// It crosses a face from an edge that rises there to one that falls.
+struct Chord
 {
-public:
-  WINNOW_HD LoopWalk(const Solid& solid, const Namer& namer)
-    : Faces(solid)
-    , Names(namer)
+  WINNOW_HD bool LeadsTo(const Chord& next) const
   {
+    return this->Falling[0] == next.Rising[0] && this->Falling[1] == next.Rising[1];
   }
 
-  /// Calls visit(number within its fan, three vertices) for the triangles, which face away from
-  /// what is above. Returns false if the faces do not close up.
-  template <typename Visit>
-  WINNOW_HD bool ForEachTriangle(const Visit& visit) const
-  {
-    Id corners = 0;
-    for (Id face = 0; face < this->Faces.Count(); ++face)
-    {
-      corners += this->Faces.Face(face).Size;
-    }
-    for (Id number = 0; number < this->Faces.Count(); ++number)
-    {
-      const auto face = this->Faces.Face(number);
-      for (Id corner = 0; corner < face.Size; ++corner)
-      {
-        if (this->Rises(face, corner) && !this->Fan({ number, corner }, corners, visit))
-        {
-          return false;
-        }
-      }
-    }
-    return true;
-  }
+  /// Each has its end below first.
+  Id Rising[2];
+  Id Falling[2];
+  /// Its face has no other.
+  bool IsAlone;
+  bool EndsLoop;
+};
 
-private:
-  /// A crossed edge, by the face along which it rises and the corner where it ends.
-  struct Place
+/// Returns how many chords the solid has, and lists them unless `chords` is null.
+template <typename Solid, typename Namer>
+WINNOW_HD Id ListChords(const Solid& solid, const Namer& namer, Chord* chords)
+{
+  Id count = 0;
+  for (Id number = 0; number < solid.Count(); ++number)
   {
-    Id Face;
-    Id Corner;
-    WINNOW_HD bool operator!=(const Place& other) const
-    {
-      return this->Face != other.Face || this->Corner != other.Corner;
-    }
-  };
-
-  template <typename Face>
-  WINNOW_HD bool Rises(const Face& face, Id corner) const
-  {
-    return this->Names.IsAbove(face[corner]) &&
-      !this->Names.IsAbove(face[CornerBefore(face, corner)]);
-  }
-
-  WINNOW_OUTLINED bool HasOneChord(Id number) const
-  {
-    const auto face = this->Faces.Face(number);
-    Id chords = 0;
+    const auto face = solid.Face(number);
+    const Id earlier = count;
+    bool wasAbove = face.Size > 0 && namer.IsAbove(face[face.Size - 1]);
     for (Id corner = 0; corner < face.Size; ++corner)
     {
-      chords += this->Rises(face, corner) ? 1 : 0;
-    }
-    return chords == 1;
-  }
-
-  /// At the other end of the chord; with the face -1 if no face goes on from there.
-  WINNOW_OUTLINED Place After(Place place) const
-  {
-    const auto face = this->Faces.Face(place.Face);
-    Id first = CornerBefore(face, place.Corner);
-    while (!this->Names.IsAbove(face[CornerBefore(face, first)]))
-    {
-      first = CornerBefore(face, first);
-    }
-    const Id below = face[first];
-    const Id above = face[CornerBefore(face, first)];
-    Id taken = EarlierUses(this->Faces, place.Face, first);
-    for (Id number = 0; number < this->Faces.Count(); ++number)
-    {
-      const auto other = this->Faces.Face(number);
-      for (Id corner = 0; corner < other.Size; ++corner)
+      const bool isAbove = namer.IsAbove(face[corner]);
+      if (chords && isAbove && !wasAbove)
       {
-        if (other[corner] == above && other[CornerBefore(other, corner)] == below && taken-- == 0)
+        const Id last = CornerBefore(face, corner);
+        Id first = last;
+        while (!namer.IsAbove(face[CornerBefore(face, first)]))
         {
-          return { number, corner };
+          first = CornerBefore(face, first);
         }
+        chords[earlier].IsAlone = false;
+        chords[count] = { { face[last], face[corner] },
+          { face[first], face[CornerBefore(face, first)] }, count == earlier, false };
+      }
+      count += isAbove && !wasAbove ? 1 : 0;
+      wasAbove = isAbove;
+    }
+  }
+  return count;
+}
+
+/// Sorts the chords into loops. Returns false if the faces do not close up.
+WINNOW_HD inline bool JoinChords(Chord* chords, Id count)
+{
+  for (Id start = 0, last = 0; last < count; ++last)
+  {
+    chords[last].EndsLoop = chords[last].LeadsTo(chords[start]);
+    if (chords[last].EndsLoop)
+    {
+      start = last + 1;
+      continue;
+    }
+    Id next = last + 1;
+    while (next < count && !chords[last].LeadsTo(chords[next]))
+    {
+      ++next;
+    }
+    if (next == count)
+    {
+      return false;
+    }
+    const Chord found = chords[next];
+    for (; next > last + 1; --next)
+    {
+      chords[next] = chords[next - 1];
+    }
+    chords[next] = found;
+  }
+  return true;
+}
+
+/// A solid's chords, once they are joined.
+struct Loops
+{
+  /// Calls visit(number within its fan, three vertices) for the triangles, which face away from
+  /// what is above.
+  template <typename Namer, typename Visit>
+  WINNOW_HD void ForEachTriangle(const Namer& namer, const Visit& visit) const
+  {
+    for (Id start = 0, end = 1; end <= this->Count; ++end)
+    {
+      if (this->Chords[end - 1].EndsLoop)
+      {
+        Loops{ this->Chords + start, end - start }.Fan(namer, visit);
+        start = end;
       }
     }
-    return { -1, 0 };
   }
 
-  /// Does nothing unless the loop has no place before `start`.
-  template <typename Visit>
-  WINNOW_HD bool Fan(Place start, Id mostSteps, const Visit& visit) const
+  /// For a single loop.
+  template <typename Namer, typename Visit>
+  WINNOW_HD void Fan(const Namer& namer, const Visit& visit) const
   {
+    const auto at = [&](Id step) -> const Chord&
+    { return this->Chords[step < this->Count ? step : step - this->Count]; };
     // From an apex on a face with two chords, a diagonal would lie in that face.
-    Place apex = start;
-    bool isClear = false;
-    Id size = 0;
-    for (Place place = start; size == 0 || place != start; ++size)
+    Id apex = 1;
+    while (apex < this->Count && !(at(apex - 1).IsAlone && at(apex).IsAlone))
     {
-      const Place next = this->After(place);
-      if (next.Face < 0 || size > mostSteps)
-      {
-        return false;
-      }
-      if (next.Face < start.Face || (next.Face == start.Face && next.Corner < start.Corner))
-      {
-        return true;
-      }
-      if (!isClear && this->HasOneChord(place.Face) && this->HasOneChord(next.Face))
-      {
-        apex = next;
-        isClear = true;
-      }
-      place = next;
+      ++apex;
     }
     Word first = 0;
     Word last = 0;
-    for (Id step = 0; step < size; ++step)
+    for (Id step = 0; step < this->Count; ++step)
     {
-      apex = step > 0 ? this->After(apex) : apex;
-      const auto face = this->Faces.Face(apex.Face);
-      const Word vertex = this->Names.On(face[CornerBefore(face, apex.Corner)], face[apex.Corner]);
+      const Word vertex = namer.On(at(apex + step).Rising[0], at(apex + step).Rising[1]);
       if (step > 1)
       {
         visit(step - 2, first, last, vertex);
@@ -341,11 +310,10 @@ private:
       first = step == 0 ? vertex : first;
       last = vertex;
     }
-    return true;
   }
 
-  const Solid& Faces;
-  const Namer& Names;
+  const Chord* Chords;
+  Id Count;
 };
 
 }
