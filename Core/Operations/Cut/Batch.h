@@ -29,6 +29,10 @@ struct CutBatch
   };
 
   WINNOW_HD bool Keeps(int stage) const { return HasStage(this->Stages, stage); }
+  WINNOW_HD int StageOf(Id point) const
+  {
+    return this->Upper.IsAbove(point) ? 2 : (this->Lower.IsAbove(point) ? 1 : 0);
+  }
   WINNOW_HD bool IsFlat(Id cell) const
   {
     return this->Flat.size() > 0 && IsFlagged(this->Flat, cell);
@@ -89,8 +93,7 @@ struct SlabNamer
 {
   WINNOW_HD int SideOf(Id point) const
   {
-    const int own =
-      this->Batch.Upper.IsAbove(point) ? 2 : (this->Batch.Lower.IsAbove(point) ? 1 : 0);
+    const int own = this->Batch.StageOf(point);
     return own < this->Stage ? -1 : (own > this->Stage ? 1 : 0);
   }
   WINNOW_HD bool HasLevel(bool isOver) const

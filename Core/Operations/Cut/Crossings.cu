@@ -375,6 +375,7 @@ Crossings FindTouching(Context& context, const CutPass& pass)
   const Array touching = CombineFlags(context, mesh.Count(), Logic::None);
   const auto isTouching = WriterOf<Word>(context, touching);
   const auto atLevel = ReaderOf<Word>(context, found.AtLevel);
+  const auto above = ReaderOf<Word>(context, found.Above);
   const CutCells cells(context, mesh, false);
   ForEachFlagged(context, ReaderOf<Word>(context, crossed),
     [=] WINNOW_HD(Id id)
@@ -384,12 +385,15 @@ Crossings FindTouching(Context& context, const CutPass& pass)
         return;
       }
       const CutCells::Cell cell = cells.Read(id);
-      Id count = 0;
+      Id at = 0;
+      Id within = 0;
       for (Id corner = 0; corner < cell.Size; ++corner)
       {
-        count += IsFlagged(atLevel, cell[corner]) ? 1 : 0;
+        const bool isAt = IsFlagged(atLevel, cell[corner]);
+        at += isAt ? 1 : 0;
+        within += !isAt && IsFlagged(above, cell[corner]) != level.IsStrict ? 1 : 0;
       }
-      if (count >= 3)
+      if (at >= 3 && within <= 1)
       {
         SetFlag(isTouching, id);
       }

@@ -58,8 +58,8 @@ struct Crossings
   Id FirstEdge = 0;
 };
 
-/// For a pass's one level: just the crossed cells that have three corners at it, without numbers
-/// for their points and edges.
+/// For a pass's one level: just the crossed cells that have three corners at it and at most one
+/// further within its band, without numbers for their points and edges.
 Crossings FindTouching(Context& context, const CutPass& pass);
 Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level, CasePortal cases);
 /// Fills in the level's part of the map's Ends and Weights.

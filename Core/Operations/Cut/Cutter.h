@@ -119,11 +119,20 @@ struct Cutter
   {
     using Choice = CutBatch::Choice;
     const CutBatch& batch = this->Batch;
-    if (batch.Takes != Choice::All && IsSplit(batch, cell) != (batch.Takes == Choice::Split))
+    int least = 2;
+    int most = 0;
+    for (Id corner = 0; corner < cell.Size; ++corner)
+    {
+      const int stage = batch.StageOf(cell[corner]);
+      least = Minimum{}(least, stage);
+      most = Maximum{}(most, stage);
+    }
+    if (batch.Takes != Choice::All &&
+      (least < most && IsSplit(batch, cell)) != (batch.Takes == Choice::Split))
     {
       return;
     }
-    for (int stage = 0; stage < 3; ++stage)
+    for (int stage = least; stage <= most; ++stage)
     {
       const SlabNamer slab{ batch, stage, output };
       output.SetStage(stage);

@@ -121,19 +121,15 @@ private:
     }
     for (Id number = 0; number < this->Faces.Count(); ++number)
     {
-      // Beyond a quadrilateral may be a cell of a fixed shape, which splits a pentagon on it.
       const auto face = this->Faces.Face(number);
+      if (face.Size != 4 || !this->Slab.HasLevel(false) || !this->Slab.HasLevel(true))
+      {
+        ClipFace(face, this->Slab, [&](Word vertex) { ring.Add(vertex); }, close);
+        continue;
+      }
+      // Two levels can leave a pentagon of it, which a cell of a fixed shape beyond would split.
       Word polygon[5];
       int size = 0;
-      const auto add = [&](Word vertex)
-      {
-        if (face.Size == 4)
-        {
-          polygon[size++] = vertex;
-          return;
-        }
-        ring.Add(vertex);
-      };
       const auto addStrip = [&](Word a, Word b, Word c, Word d)
       {
         for (const Word vertex : { a, b, c, d })
@@ -142,12 +138,12 @@ private:
         }
         close();
       };
-      ClipFace(face, this->Slab, add,
+      ClipFace(
+        face, this->Slab, [&](Word vertex) { polygon[size++] = vertex; },
         [&]
         {
           ForEachStrip(polygon, size, addStrip);
           size = 0;
-          close();
         });
     }
   }

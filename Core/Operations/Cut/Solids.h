@@ -220,8 +220,13 @@ public:
     {
       Word corners[4];
       const int size = ReadFace(this->Vertices, caps + 1 + 4 * cap, corners);
-      if (size > 0 && (!isFlat || output.IsNew(corners[0])) &&
-        (size == 4 || !this->HasCap(corners[2], corners[1], corners[0])))
+      int old = 0;
+      for (int corner = 0; corner < size; ++corner)
+      {
+        old += output.IsNew(corners[corner]) ? 0 : 1;
+      }
+      const bool hasTwin = size == 3 && old > 1 && this->HasCap(corners[2], corners[1], corners[0]);
+      if (size > 0 && !(isFlat && old == size) && !hasTwin)
       {
         for (int corner = 0; corner < size; ++corner)
         {
