@@ -14,29 +14,33 @@ struct Node
 {
   WINNOW_HD Position At() const { return { this->Part[0], this->Part[1], this->Part[2] }; }
 
-  WINNOW_HD friend Node operator+(Node a, const Node& b)
+  // These take references, since GCC would really copy a wide node.
+  WINNOW_HD friend Node operator+(const Node& a, const Node& b)
   {
+    Node sum;
     for (int part = 0; part < N; ++part)
     {
-      a.Part[part] += b.Part[part];
+      sum.Part[part] = a.Part[part] + b.Part[part];
     }
-    return a;
+    return sum;
   }
-  WINNOW_HD friend Node operator-(Node a, const Node& b)
+  WINNOW_HD friend Node operator-(const Node& a, const Node& b)
   {
+    Node gap;
     for (int part = 0; part < N; ++part)
     {
-      a.Part[part] -= b.Part[part];
+      gap.Part[part] = a.Part[part] - b.Part[part];
     }
-    return a;
+    return gap;
   }
-  WINNOW_HD friend Node operator*(double factor, Node a)
+  WINNOW_HD friend Node operator*(double factor, const Node& a)
   {
-    for (double& part : a.Part)
+    Node product;
+    for (int part = 0; part < N; ++part)
     {
-      part *= factor;
+      product.Part[part] = a.Part[part] * factor;
     }
-    return a;
+    return product;
   }
 
   double Part[N];

@@ -21,16 +21,14 @@ namespace
 /// Where an array that goes with the values may be, the best place first.
 std::vector<ArrayChoice> PlacesFor(const ArrayChoice& choice, const SampledLeaf& leaf, bool isLabel)
 {
-  std::vector<int> places{ leaf.Association };
+  const bool hasPointValues = leaf.Values && leaf.Values.Association == OnPoints;
+  // Weights go with the values, whether or not cells are measured too.
+  const bool weighsPoints = !isLabel && hasPointValues && leaf.Labels.Association != OnCells;
+  std::vector<int> places{ weighsPoints ? OnPoints : leaf.Association };
   // Labels on the points are looked for without values too, so that they are refused as such.
-  if (leaf.Values ? leaf.Values.Association == OnPoints : isLabel)
+  if (hasPointValues || (!leaf.Values && isLabel))
   {
-    places.push_back(leaf.Association == OnPoints ? OnCells : OnPoints);
-    // Asking for geometry must not change which of two arrays of one name weighs.
-    if (!isLabel && places.back() == OnPoints && leaf.Labels.Association != OnCells)
-    {
-      std::swap(places.front(), places.back());
-    }
+    places.push_back(places.front() == OnPoints ? OnCells : OnPoints);
   }
   const bool isOpen = choice.Association == ArrayChoice::AsTheValues ||
     choice.Association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS ||

@@ -122,7 +122,8 @@ struct ListedCellTerms
 
   WINNOW_HD void operator()(Moments& row, Span run) const
   {
-    constexpr int width = CompiledBackend == Backend::CPU ? 8 : 1;
+    // With more lanes the nodes leave the registers, and it takes twice as long.
+    constexpr int width = CompiledBackend == Backend::CPU ? 4 : 1;
     const bool arePlain = this->Fields.ArePlain();
     for (Span cells{ run.Begin, run.Begin }; cells.End < run.End; cells.Begin = cells.End)
     {
