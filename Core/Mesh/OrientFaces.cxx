@@ -1,5 +1,5 @@
 // Files do not always wind a polyhedron's faces alike. Two that share an edge must pass it in
-// opposite directions, so one face decides for all that it reaches.
+// opposite directions, so one face decides for all that it reaches, and the volume for them all.
 #include "Runtime/Hash.h"
 #include "Vectors.h"
 
@@ -131,6 +131,25 @@ void PairSpokes(const Spoke* begin, const Spoke* end, const Link& link)
   }
 }
 
+/// Six times the volume, which is negative if the faces wind inward.
+double SignedSize(const Polyhedra& faces, const ArrayPortal& points, Id cell)
+{
+  const IdLists& ofCells = faces.FacesOfCells;
+  const IdLists& ofFaces = faces.PointsOfFaces;
+  std::optional<Position> origin;
+  double size = 0;
+  ForEachSide(faces, cell,
+    [&](Id entry, Id from, Id to)
+    {
+      const Position apex =
+        points.AsPosition(ofFaces.Ids.IdAt(ofFaces.OffsetOf(ofCells.Ids.IdAt(entry))));
+      origin = origin.value_or(apex);
+      size +=
+        Dot(apex - *origin, Cross(points.AsPosition(from) - apex, points.AsPosition(to) - apex));
+    });
+  return size;
+}
+
 /// The cell must have faces of its own, in order, with 64-bit ids.
 void TurnFaces(const Polyhedra& faces, const ArrayPortal& points, Id cell)
 {
@@ -157,7 +176,11 @@ void TurnFaces(const Polyhedra& faces, const ArrayPortal& points, Id cell)
   {
     pending.emplace_back(seed, false);
   }
-  Id* ids = faces.PointsOfFaces.Ids.Data<Id>();
+  const auto turn = [&, ids = faces.PointsOfFaces.Ids.Data<Id>()](Id face)
+  {
+    std::reverse(ids + faces.PointsOfFaces.OffsetOf(first + face),
+      ids + faces.PointsOfFaces.OffsetOf(first + face + 1));
+  };
   while (!pending.empty())
   {
     const auto [face, turns] = pending.back();
@@ -169,13 +192,16 @@ void TurnFaces(const Polyhedra& faces, const ArrayPortal& points, Id cell)
     isSettled[face] = true;
     if (turns)
     {
-      std::reverse(ids + faces.PointsOfFaces.OffsetOf(first + face),
-        ids + faces.PointsOfFaces.OffsetOf(first + face + 1));
+      turn(face);
     }
     for (const auto& [other, disagree] : neighbours[face])
     {
       pending.emplace_back(other, turns != disagree);
     }
+  }
+  for (Id face = SignedSize(faces, points, cell) < 0 ? 0 : count; face < count; ++face)
+  {
+    turn(face);
   }
 }
 

@@ -179,9 +179,10 @@ std::vector<std::optional<winnow::FlatParts>> FindFlatParts(
       surface.Keeps = Rule::Of(Rule::Kind::AllOf,
         { CanBeCut(ReadClipJob(block, cut, request)),
           request.Invert ? isFlat : Rule::Of(Rule::Kind::Not, { isFlat }) });
-      surface.Finish = [&own, points = cut.Mesh.Cells.PointCount()](
-                         Block& /*block*/, const auto& faces, const auto& /*withWalls*/)
-      { own->Outside = FacetsOf(faces, points); };
+      surface.Faces = cut.Mesh.Cells.Faces;
+      // The cut owns the block's input, if that has curved cells.
+      surface.Finish = [&own, cut](Block& /*block*/, const auto& faces, const auto& /*withWalls*/)
+      { own->Outside = FacetsOf(faces, cut.Mesh.Cells.PointCount()); };
       return surface;
     });
   return flats;
@@ -216,6 +217,7 @@ void MapCutSurfaces(
     winnow::ClipJob job = ReadClipJob(block, cut, request);
     SurfaceRequest surface;
     surface.Keeps = CanBeCut(job);
+    surface.Faces = cut.Mesh.Cells.Faces;
     if (NeedsCells(job))
     {
       // The input's faces just show the walls. Those are between the cells that the bounds decide.

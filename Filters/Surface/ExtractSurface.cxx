@@ -73,6 +73,7 @@ FoundFaces FindFaces(
 
   winnow::SurfaceJob job;
   job.Cells = WithFaces(block, cells, types);
+  job.Cells.Faces = wanted.Faces ? wanted.Faces : job.Cells.Faces;
   job.Present = Rule::Of(
     Rule::Kind::AllOf, { std::exchange(found.Request.Keeps, {}), IsPresentCell(block, job.Cells) });
   const bool isLikePolyData = !cells.Lattice && !wanted.Clips && AreOfOnePolyKind(types);

@@ -18,6 +18,8 @@ struct SurfaceRequest
   /// The cells that count, if they are not hidden.
   winnow::Rule Keeps;
   winnow::SurfaceOptions Options;
+  /// In place of the polyhedra's own: the same faces, of which some may be turned.
+  std::optional<winnow::Polyhedra> Faces{};
   /// Polydata that is its own surface, with its ghost cells and unused points.
   bool PassesWhole = false;
   /// Whether limits or excluded faces are set.

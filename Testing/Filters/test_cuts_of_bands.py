@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 import solids
 from harness import between
-from model import explicit, is_empty, leaves, look
+from model import POINTS, explicit, is_empty, leaves, look
 from reference_cuts import facets, size, sizes, unpaired_edges
 from test_cuts import CUT, SURFACE, any_box, exactly, places, seeded, with_field
 from vtkmodules import vtkCommonDataModel as dm
+from vtkmodules.vtkFiltersSources import vtkCellTypeSource
 
 
 def volumes(winnow, data, lower, upper):
@@ -120,3 +121,47 @@ def test_a_face_at_the_bound_is_no_polyhedron(winnow):
     with_field(data, xyz[:, 2])
     for mode in 0, SURFACE:
         assert is_empty(winnow.run("Threshold", data, OutputMode=mode, **CUT | between(1, 2)))
+
+
+def polyhedron(turned=None, **arrays):
+    faces = [face[::-1] if n == turned else face for n, face in enumerate(solids.CUBE_FACES)]
+    point = {name: np.array(values, float) for name, values in arrays.items()}
+    return create.grid(solids.CUBE, [(dm.VTK_POLYHEDRON, faces)], point=point)
+
+
+@pytest.mark.parametrize("values", [[0, 0, 1, 1, 1, 1, 0, 0], [1, 0, 1, 0, 1, 0, 1, 0]])
+def test_a_sheet_across_a_polyhedron_gives_nothing(winnow, values):
+    for mode in 0, SURFACE:
+        options = CUT | between(1, 9) | {"OutputMode": mode}
+        assert is_empty(winnow.run("Threshold", polyhedron(f=values), **options))
+
+
+@seeded
+def test_two_criteria_on_whole_values_leave_polyhedra_a_closed_surface(winnow, draw):
+    data = create.grid(*solids.box([2, 2, 2], lambda: solids.FILLINGS["polyhedron"]))
+    create.attach(data, {name: draw.bulk.randint(0, 3, 27) for name in "fg"})
+    options = CUT | between(1, 9) | {"Criteria": [(POINTS, "g", 0, 1, 9)]}
+    options |= {"CriteriaMode": draw.choice([0, 1]), "Invert": draw.chance(0.5)}
+    faces = winnow.run("Threshold", data, OutputMode=SURFACE, **options)
+    volume = size(winnow.run("Threshold", data, **options), 3)
+    assert 0 < volume == exactly(sizes(faces, enclosed=True).sum())
+
+
+@pytest.mark.parametrize("turned", range(6))
+def test_a_face_that_winds_inward_changes_nothing(winnow, turned):
+    data = polyhedron(turned, f=np.array(solids.CUBE) @ [1, 2, 4])
+    options = CUT | between(2, 5)
+    faces = winnow.run("Threshold", data, OutputMode=SURFACE, **options)
+    assert unpaired_edges(faces) == [] and sizes(faces, enclosed=True).sum() == exactly(17 / 24)
+    assert size(winnow.run("Threshold", data, **options), 3) == exactly(17 / 24)
+
+
+@pytest.mark.parametrize("kind", [dm.VTK_QUADRATIC_TETRA, dm.VTK_LAGRANGE_HEXAHEDRON])
+def test_a_bound_on_a_layer_of_curved_cells_nodes(winnow, kind):
+    source = vtkCellTypeSource()
+    source.SetCellType(kind)
+    source.SetBlocksDimensions(2, 2, 2)
+    source.Update()
+    data = with_field(source.GetOutput(), lambda xyz: xyz[:, 0])
+    faces = winnow.run("Threshold", data, OutputMode=SURFACE, **CUT | between(1, 9))
+    assert size(faces, 2) == exactly(16)

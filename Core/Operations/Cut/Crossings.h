@@ -62,6 +62,8 @@ struct Crossings
 /// further within its band, without numbers for their points and edges.
 Crossings FindTouching(Context& context, const CutPass& pass);
 Crossings FindCrossings(Context& context, const CutPass& pass, std::size_t level, CasePortal cases);
+/// Its last step, which finds the cases and the keys.
+void NumberEdges(Context& context, const CutPass& pass, CasePortal cases, Crossings& found);
 /// Fills in the level's part of the map's Ends and Weights.
 void WeighEdges(
   Context& context, const CellSet& cells, const Crossings& found, const BlendMap& map);

@@ -1,5 +1,6 @@
-// One pass of a cut: plans its batches of cells, counts what they make, and writes that.
+// One pass of a cut: counts what its batches make, and writes that.
 #include "Backends.h"
+#include "CutPlan.h"
 #include "Cutter.h"
 
 #include <winnow/Transfer.h>
@@ -8,31 +9,6 @@
 WINNOW_NAMESPACE_BEGIN
 namespace
 {
-
-using CutTask = CutBatch::Task;
-using PassResult = CutPass::Result;
-
-struct PlannedBatch
-{
-  CutTask Does;
-  bool Reverses = false;
-  /// Each is optional.
-  const Crossings* Lower = nullptr;
-  const Crossings* Upper = nullptr;
-  int Stages = 0;
-  int FirstStage = 0;
-  Array Ids{};
-  Array Cases{};
-  Array UpperCases{};
-  /// In place of the ids.
-  const Facets* Extra = nullptr;
-  CutBatch::Choice Takes = CutBatch::Choice::All;
-  /// Likewise: whole cells of one size, which need no count.
-  std::optional<GatherMap> Whole{};
-
-  std::array<Array, Tally::KindCount> Counts{};
-  Tally First{};
-};
 
 /// The cells of a map, which are all of one size, from the first cell and corner in `output` on.
 void CopyWholeCells(
@@ -59,18 +35,6 @@ void CopyWholeCells(
     });
 }
 
-/// Of some cells that the level crosses.
-Array CasesOf(Context& context, const Crossings& level, const GatherMap& cells)
-{
-  Array cases = Array::Allocate(context, ValueType::Int32, cells.Count);
-  const auto all = ReaderOf<std::int32_t>(context, level.Cases);
-  const auto some = WriterOf<std::int32_t>(context, cases);
-  const MapPortal crossed(context, level.Crossed);
-  ForEachMapped(
-    context, cells, [=] WINNOW_HD(Id from, Id to) { some.Set(to, all.Get(crossed.NewId(from))); });
-  return cases;
-}
-
 class PassRunner
 {
 public:
@@ -88,7 +52,6 @@ public:
   Cut Run(Array* stages)
   {
     std::optional<Stage> stage(std::in_place, this->Work, "classify", 0);
-    this->Used = CombineFlags(this->Work, this->Cells.PointCount(), Logic::None);
     for (std::size_t level = 0; level < this->Pass.Levels.size(); ++level)
     {
       Crossings& found =
@@ -97,8 +60,8 @@ public:
       this->Edges += found.Keys.Tuples;
     }
     stage.emplace(this->Work, "count cells", 0.4);
-    this->Plan();
-    for (PlannedBatch& batch : this->Batches)
+    this->Plan = PlanPass(this->Work, this->Pass, this->Levels);
+    for (PlannedBatch& batch : this->Plan.Batches)
     {
       this->Count(batch);
     }
@@ -119,7 +82,7 @@ public:
     {
       return {};
     }
-    const PlannedBatch crossed = this->BatchOf(CutTask::Clip, level);
+    const PlannedBatch crossed = BatchOf(this->Pass, CutTask::Clip, level);
     Array flags = CombineFlags(this->Work, this->Cells.Count(), Logic::None);
     Schedule(this->Work, crossed.Ids.Tuples,
       FlatFinder{
@@ -133,135 +96,7 @@ private:
     return { this->Tables.Starts.Data<std::int32_t>(), this->Tables.Bytes.Data<std::uint8_t>() };
   }
 
-  PlannedBatch BatchOf(CutTask task, const Crossings& level, bool reverses = false) const
-  {
-    return { task, reverses, &level, nullptr, this->Pass.Stages, 0, level.Cells, level.Cases };
-  }
-
-  void PlanWholeCells(int stage)
-  {
-    const Id count = this->Cells.Count();
-    const Id points = this->Cells.PointCount();
-    const Array& first = this->Levels.front().Above;
-    const Array& last = this->Levels.back().Above;
-    const Array inStage = stage == static_cast<int>(this->Levels.size())
-      ? last
-      : CombineFlags(
-          this->Work, points, stage == 0 ? Logic::NotFirst : Logic::FirstOnly, first, last);
-    Array whole = FlagByCorners(this->Work, this->Cells, inStage, true);
-    if (this->Pass.Present)
-    {
-      whole = CombineFlags(this->Work, count, Logic::Both, whole, this->Pass.Present);
-    }
-    PlannedBatch copied{ CutTask::Copy };
-    copied.FirstStage = stage;
-    if (this->Cells.Corners.Size > 0 && !this->Cells.Faces)
-    {
-      copied.Whole = Compact(this->Work, whole, count);
-      this->Used = CombineFlags(this->Work, points, Logic::Either, this->Used,
-        FlagUsedPoints(this->Work, this->Cells, whole));
-    }
-    else
-    {
-      copied.Ids = SourceIds(this->Work, Compact(this->Work, whole, count));
-    }
-    this->Batches.push_back(copied);
-  }
-
-  void PlanCells()
-  {
-    const int stages = this->Pass.Stages;
-    for (int stage = 0; stage < 3; ++stage)
-    {
-      if (HasStage(stages, stage))
-      {
-        this->PlanWholeCells(stage);
-      }
-    }
-    const Crossings& lower = this->Levels.front();
-    const Crossings& upper = this->Levels.back();
-    if (&lower == &upper)
-    {
-      this->Batches.push_back(this->BatchOf(CutTask::Clip, lower));
-      return;
-    }
-    Context& context = this->Work;
-    const Id count = this->Cells.Count();
-    const auto plan = [&](const Crossings& own, Logic logic, const Crossings& other, int first)
-    {
-      const GatherMap cells = Compact(context,
-        CombineFlags(context, count, logic, own.Crossed.Flags, other.Crossed.Flags), count);
-      PlannedBatch& batch = this->Batches.emplace_back(this->BatchOf(CutTask::Clip, own));
-      batch.Stages >>= first;
-      batch.FirstStage = first;
-      batch.Ids = SourceIds(context, cells);
-      batch.Cases = CasesOf(context, own, cells);
-      if (logic == Logic::Both)
-      {
-        batch.Upper = &other;
-        batch.UpperCases = CasesOf(context, other, cells);
-      }
-      else
-      {
-        batch.Stages &= 1 << 0 | 1 << 1;
-      }
-    };
-    plan(lower, Logic::FirstOnly, upper, 0);
-    plan(upper, Logic::FirstOnly, lower, 1);
-    plan(lower, Logic::Both, upper, 0);
-  }
-
-  void PlanSurface()
-  {
-    using Choice = CutBatch::Choice;
-    const std::optional<FlatParts>& flats = this->Pass.Flats;
-    const bool isBeyond = HasStage(this->Pass.Stages, 0);
-    const auto clip = [&](const Facets& facets, int stages, Choice takes)
-    {
-      this->Batches.push_back({ CutTask::Clip, false, &this->Levels.front(), &this->Levels.back(),
-        stages, 0, {}, {}, {}, &facets, takes });
-    };
-    // A flat part has no new points. So among the facets that have none, those of the other
-    // surface close the band, or fill what it leaves of the outside.
-    clip(this->Pass.Extra, this->Pass.Stages, flats && !isBeyond ? Choice::Split : Choice::All);
-    if (flats)
-    {
-      clip(flats->Outside, 1 << 1, Choice::Unsplit);
-    }
-    this->Batches.push_back(this->BatchOf(CutTask::Caps, this->Levels.front(), isBeyond));
-    this->Batches.push_back(this->BatchOf(CutTask::Caps, this->Levels.back(), !isBeyond));
-  }
-
-  void PlanContours()
-  {
-    for (const Crossings& level : this->Levels)
-    {
-      this->Batches.push_back(this->BatchOf(CutTask::Contour, level, this->Pass.FacesUp));
-    }
-    this->Batches.emplace_back(PlannedBatch{ CutTask::Fan, this->Pass.FacesUp }).Extra =
-      &this->Pass.Extra;
-    const auto hasOtherDimension = [&](CellType type)
-    { return ShapeOf(type).Dimension != ShapeOf(this->Pass.Types.back()).Dimension; };
-    if (!std::any_of(this->Pass.Types.begin(), this->Pass.Types.end(), hasOtherDimension))
-    {
-      this->Size = std::max(ShapeOf(this->Pass.Types.back()).Dimension, 0);
-    }
-  }
-
-  void Plan()
-  {
-    switch (this->Pass.Gives)
-    {
-      case PassResult::Contours:
-        return this->PlanContours();
-      case PassResult::Cells:
-        return this->PlanCells();
-      case PassResult::Surface:
-        return this->PlanSurface();
-    }
-  }
-
-  bool HasFaces() const { return this->Pass.Gives == PassResult::Cells && this->Cells.Faces; }
+  bool HasFaces() const { return this->Pass.Gives == CutPass::Result::Cells && this->Cells.Faces; }
   static bool HasMeans(const PlannedBatch& batch)
   {
     return batch.Does == CutTask::Caps || (batch.Does == CutTask::Clip && !batch.Extra);
@@ -332,8 +167,8 @@ private:
     const Cut& to = cut ? *cut : blank;
     const BlendMap& map = to.Blends.front();
     const Polyhedra faces = to.NewCells.Faces.value_or(Polyhedra{});
-    return { cut != nullptr, this->Cells.PointCount(), this->Size,
-      WriterOf<Word>(context, this->Used), {}, {}, { context, map.Kept }, map.Kept.Count,
+    return { cut != nullptr, this->Cells.PointCount(), this->Plan.Size,
+      WriterOf<Word>(context, this->Plan.Used), {}, {}, { context, map.Kept }, map.Kept.Count,
       map.Kept.Count + this->Edges, listsOf(to.NewCells.Corners), listsOf(map.Means),
       listsOf(faces.FacesOfCells), listsOf(faces.PointsOfFaces), to.NewCells.Types.Data<CellType>(),
       this->Stages.Data<std::uint8_t>(), { context, to.Cells.Ids }, static_cast<bool>(to.Cells.Ids),
@@ -350,7 +185,7 @@ private:
       return;
     }
     const bool hasMeans = HasMeans(batch);
-    const bool isCounted[] = { true, this->Size == 0, hasMeans, hasMeans, this->HasFaces(),
+    const bool isCounted[] = { true, this->Plan.Size == 0, hasMeans, hasMeans, this->HasFaces(),
       this->HasFaces() };
     const Id items = ItemsOf(batch).Tuples;
     for (int kind = 0; kind < Tally::KindCount && items > 0; ++kind)
@@ -388,19 +223,20 @@ private:
     Context& context = this->Work;
     const Id points = this->Cells.PointCount();
     const Id count = this->Total.Of[Tally::Cells];
-    const BlendMap map{ Compact(context, this->Used, points),
+    const BlendMap map{ Compact(context, this->Plan.Used, points),
       Array::Allocate(context, IdTypeFor(points), 2 * this->Edges),
       Array::Allocate(context, ValueType::Float64, this->Edges),
       this->NewIdLists(Tally::Means, Tally::Members, points + this->Edges) };
-    const Id entries = this->Size * count + this->Total.Of[Tally::Corners];
+    const Id entries = this->Plan.Size * count + this->Total.Of[Tally::Corners];
     RequireHostBytes(
       entries * SizeOf(IdTypeFor(entries + 1)) + map.Count() * 3 * Id{ sizeof(float) },
       "the output of the cut");
-    Cut cut{ CellSet::Of(this->NewIdLists(Tally::Cells, Tally::Corners, map.Count(), this->Size)),
+    Cut cut{ CellSet::Of(
+               this->NewIdLists(Tally::Cells, Tally::Corners, map.Count(), this->Plan.Size)),
       {}, {}, { map } };
-    if (this->Size > 0)
+    if (this->Plan.Size > 0)
     {
-      cut.NewCells.OnlyType = TypeOf(static_cast<PolyKind>(this->Size - 1), this->Size);
+      cut.NewCells.OnlyType = TypeOf(static_cast<PolyKind>(this->Plan.Size - 1), this->Plan.Size);
     }
     else
     {
@@ -417,7 +253,7 @@ private:
       cut.Cells =
         GatherMap::Of(AllocateIds(context, count, this->Cells.Count()), this->Cells.Count());
     }
-    for (const PlannedBatch& batch : this->Batches)
+    for (const PlannedBatch& batch : this->Plan.Batches)
     {
       this->Launch(batch, this->OutputTo(&cut));
     }
@@ -434,11 +270,7 @@ private:
   CaseTables Tables;
   std::vector<Crossings> Levels;
   Id Edges = 0;
-  std::vector<PlannedBatch> Batches;
-  /// Of every new cell, or 0.
-  Id Size = 0;
-  /// The flags of the input points that stay.
-  Array Used;
+  CutPlan Plan;
   Array Stages;
   Tally Total{};
 };

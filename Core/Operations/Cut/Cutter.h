@@ -40,13 +40,23 @@ struct Cutter
     {
       this->Fan(id, cell, output);
     }
-    else if (batch.Does == Task::Contour || (batch.Does == Task::Caps && bits == 0))
+    else if (batch.Does == Task::Contour)
     {
       this->Contour(id, cell, bits, output);
     }
+    else if (bits == 0 && batch.Does == Task::Caps)
+    {
+      if (cell.Dimension == 3 && !batch.IsFlat(id))
+      {
+        PolyhedronCaps caps(batch, id, { batch.Lower, false, output });
+        caps.MakeHubs(output);
+        caps.Add(batch.Reverses, output);
+      }
+    }
     else if (bits == 0)
     {
-      this->ClipWithoutTable(id, cell, output);
+      cell.Dimension == 3 ? ClipPolyhedron(batch, id, cell, output)
+                          : this->ClipFlatCell(cell, output);
     }
     else if (batch.Upper.Exists())
     {
@@ -103,11 +113,11 @@ struct Cutter
     {
       CaseContourer::Run(batch, cell, bits, output);
     }
-    else if (cell.Dimension < 3 && batch.Does == Task::Contour)
+    else if (cell.Dimension < 3)
     {
       ContourFlat(batch, cell, output);
     }
-    else if (cell.Dimension == 3 && !batch.IsFlat(id))
+    else
     {
       batch.Lower.LoopsOf(id).ForEachTriangle(LevelNamer{ batch.Lower, false, output },
         [&](Id /*number*/, Word a, Word b, Word c)
@@ -115,7 +125,7 @@ struct Cutter
     }
   }
 
-  WINNOW_HD void ClipWithoutTable(Id id, const Cell& cell, CellWriter& output) const
+  WINNOW_HD void ClipFlatCell(const Cell& cell, CellWriter& output) const
   {
     using Choice = CutBatch::Choice;
     const CutBatch& batch = this->Batch;
@@ -134,15 +144,10 @@ struct Cutter
     }
     for (int stage = least; stage <= most; ++stage)
     {
-      const SlabNamer slab{ batch, stage, output };
-      output.SetStage(stage);
-      if (batch.Keeps(stage) && cell.Dimension == 3)
+      if (batch.Keeps(stage))
       {
-        PolyhedronPart(slab, id, cell).Add(output);
-      }
-      else if (batch.Keeps(stage))
-      {
-        ClipFlat(slab, cell, output);
+        output.SetStage(stage);
+        ClipFlat({ batch, stage, output }, cell, output);
       }
     }
   }
@@ -162,11 +167,19 @@ struct FlatFinder
     const int bits = batch.Lower.CaseOf(cell);
     const CellWriter names(this->Names, item, id);
     const int stage = batch.Keeps(0) ? 0 : 1;
-    Word vertices[CaseVertices];
-    if (bits > 0
-        ? CutSolid(batch, cell, bits, { batch.Lower, false, names }, vertices)
-            .IsFlatOn(PartOf(stage))
-        : cell.Dimension == 3 && PolyhedronPart({ batch, stage, names }, id, cell).IsFlat())
+    const LevelNamer level{ batch.Lower, false, names };
+    bool isFlat = false;
+    if (bits > 0)
+    {
+      Word vertices[CaseVertices];
+      isFlat = CutSolid(batch, cell, bits, level, vertices).IsFlatOn(PartOf(stage));
+    }
+    else if (cell.Dimension == 3)
+    {
+      const PolyhedronCaps caps(batch, id, level);
+      isFlat = PolyhedronPart({ batch, stage, names }, id, cell, &caps).IsFlat();
+    }
+    if (isFlat)
     {
       SetFlag(this->Flags, id);
     }

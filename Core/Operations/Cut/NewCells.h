@@ -83,6 +83,9 @@ struct NewCells
   int FirstStage;
 };
 
+/// Until the means have their numbers, their names begin here, beyond those of the edges.
+constexpr Word UncountedMeans = Word{ 15 } << 60;
+
 /// Makes the cells of one item.
 class CellWriter
 {
@@ -107,8 +110,12 @@ public:
   /// Whether the count has found that the item makes nothing.
   WINNOW_HD bool IsIdle() const
   {
-    const Id* cells = this->Output.Counts[Tally::Cells];
-    return this->Output.Writes && cells[this->Item] == cells[this->Item + 1];
+    const auto hasNone = [this](Tally::Kind kind)
+    {
+      const Id* counts = this->Output.Counts[kind];
+      return !counts || counts[this->Item] == counts[this->Item + 1];
+    };
+    return this->Output.Writes && hasNone(Tally::Cells) && hasNone(Tally::Means);
   }
   WINNOW_HD Id GetSource() const { return this->Source; }
   /// Of the cells that follow.
@@ -237,8 +244,7 @@ public:
     const Id mean = this->At.Of[Tally::Means]++;
     if (!output.Writes)
     {
-      // As in VertexOn.
-      return ~static_cast<Word>(mean);
+      return UncountedMeans + mean;
     }
     output.Members.End(mean, this->At.Of[Tally::Members]);
     return output.PointCount + output.FirstMean - output.KeptCount + mean;

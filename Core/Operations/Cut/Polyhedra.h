@@ -1,7 +1,7 @@
 // What a polyhedron becomes, by following the rule at run time.
 #pragma once
 
-#include "Batch.h"
+#include "PolyhedronCaps.h"
 
 WINNOW_NAMESPACE_BEGIN
 
@@ -9,11 +9,13 @@ WINNOW_NAMESPACE_BEGIN
 class PolyhedronPart
 {
 public:
-  WINNOW_HD PolyhedronPart(const SlabNamer& slab, Id id, const CutCells::Cell& cell)
+  /// It takes the caps of the batch's two levels.
+  WINNOW_HD PolyhedronPart(
+    const SlabNamer& slab, Id id, const CutCells::Cell& cell, const PolyhedronCaps* caps)
     : Slab(slab)
     , Faces(slab.Batch.Cells.SolidOf(id))
     , Corners(cell)
-    , Which(id)
+    , Caps(caps)
   {
   }
 
@@ -24,59 +26,62 @@ public:
     {
       return false;
     }
+    Id count = 0;
     for (Id corner = 0; corner < this->Corners.Size; ++corner)
     {
-      if (this->Slab.SideOf(this->Corners[corner]) == 0 && !this->IsAtLevel(this->Corners[corner]))
+      const bool isAtLevel = this->IsAtLevel(this->Corners[corner]);
+      if (!isAtLevel && this->Slab.SideOf(this->Corners[corner]) == 0)
       {
         return false;
       }
+      count += isAtLevel ? 1 : 0;
     }
-    Id inner = 0;
-    const auto count = [&](Id /*number*/, Word a, Word b, Word c)
-    { inner += a == b || b == c || c == a || this->ShareFace(a, b, c) ? 0 : 1; };
-    this->ForEachCap(this->Slab.HasLevel(true), count);
+    Id mostOnAFace = 0;
+    for (Id number = 0; number < this->Faces.Count(); ++number)
+    {
+      const auto face = this->Faces.Face(number);
+      Id own = 0;
+      for (Id corner = 0; corner < face.Size; ++corner)
+      {
+        own += this->IsAtLevel(face[corner]) ? 1 : 0;
+      }
+      mostOnAFace = Maximum{}(mostOnAFace, own);
+    }
+    // Two caps with no side between them are those of a sheet.
+    const bool isSheet =
+      mostOnAFace < 3 && this->CapsOf(this->Slab.HasLevel(true)).CountWithArea() == 2;
     Id faces = 0;
     this->ForEachFace([](Word /*vertex*/) {}, [&] { ++faces; });
-    return inner == 0 || faces < 4 || this->Slab.Batch.IsPlane;
+    return mostOnAFace >= count || isSheet || faces < 4 || this->Slab.Batch.IsPlane;
   }
 
+  /// It must not be flat.
   WINNOW_HD void Add(CellWriter& output) const
   {
-    if (this->IsFlat())
-    {
-      return;
-    }
     this->ForEachFace(
       [&](Word vertex) { output.AddFaceCorner(vertex); }, [&] { output.EndFace(); });
-    this->AddOldPoints(output);
+    for (Id corner = 0; corner < this->Corners.Size; ++corner)
+    {
+      if (const Id point = this->Corners[corner];
+        this->IsAtLevel(point) ? this->Uses(point) : this->Slab.SideOf(point) == 0)
+      {
+        output.AddCorner(point);
+      }
+    }
     for (const bool isOver : { false, true })
     {
       if (this->Slab.HasLevel(isOver))
       {
-        this->AddNewPoints(this->Slab.GetLevel(isOver), output);
+        this->AddNewPoints(this->CapsOf(isOver), output);
       }
     }
     output.EndCell(CellType::Polyhedron);
   }
 
 private:
-  WINNOW_OUTLINED bool ShareFace(Word a, Word b, Word c) const
+  WINNOW_HD const PolyhedronCaps& CapsOf(bool isOver) const
   {
-    for (Id number = 0; number < this->Faces.Count(); ++number)
-    {
-      const auto face = this->Faces.Face(number);
-      int found = 0;
-      for (Id corner = 0; corner < face.Size; ++corner)
-      {
-        const auto point = static_cast<Word>(face[corner]);
-        found |= (point == a ? 1 : 0) | (point == b ? 2 : 0) | (point == c ? 4 : 0);
-      }
-      if (found == 7)
-      {
-        return true;
-      }
-    }
-    return false;
+    return this->Caps[this->Slab.Stage - (isOver ? 0 : 1)];
   }
 
   WINNOW_HD bool IsAtLevel(Id point) const
@@ -86,16 +91,74 @@ private:
     return isAt(false) || isAt(true);
   }
 
-  template <typename Visit>
-  WINNOW_HD void ForEachCap(bool isOver, const Visit& visit) const
+  /// How many of the first `count` faces are this triangle.
+  WINNOW_OUTLINED Id CountTriangle(Word a, Word b, Word c, Id count) const
   {
-    const LevelNamer level = this->Slab.GetLevel(isOver);
-    level.Level.LoopsOf(this->Which).ForEachTriangle(level, visit);
+    Word own[3] = {};
+    Id size = 0;
+    Id found = 0;
+    this->ForEachRawFace([&](Word vertex) { own[size++ % 3] = vertex; },
+      [&]
+      {
+        found += count-- > 0 && size == 3 && IsTriangle(own, a, b, c) ? 1 : 0;
+        size = 0;
+      });
+    return found;
   }
 
-  /// Calls put(vertex) for the corners of each face, and then end().
+  /// Calls put(vertex) for the corners of each face, and then end(). Corners at a level can fold
+  /// two triangles onto each other, and those are left out.
   template <typename Put, typename End>
   WINNOW_HD void ForEachFace(const Put& put, const End& end) const
+  {
+    Word held[3] = {};
+    Id size = 0;
+    Id number = 0;
+    const auto flush = [&]
+    {
+      for (const Word vertex : held)
+      {
+        put(vertex);
+      }
+    };
+    this->ForEachRawFace(
+      [&](Word vertex)
+      {
+        if (size == 3)
+        {
+          flush();
+        }
+        if (size++ < 3)
+        {
+          held[size - 1] = vertex;
+          return;
+        }
+        put(vertex);
+      },
+      [&]
+      {
+        const Word a = held[0];
+        const Word b = held[1];
+        const Word c = held[2];
+        const auto isAt = [&](Word vertex)
+        { return !this->Slab.Output.IsNew(vertex) && this->IsAtLevel(static_cast<Id>(vertex)); };
+        const bool hasTwin = size == 3 && (isAt(a) ? isAt(b) || isAt(c) : isAt(b) && isAt(c)) &&
+          this->CountTriangle(c, b, a, INT64_MAX) > this->CountTriangle(a, b, c, number);
+        if (size == 3 && !hasTwin)
+        {
+          flush();
+        }
+        if (!hasTwin)
+        {
+          end();
+        }
+        size = 0;
+        ++number;
+      });
+  }
+
+  template <typename Put, typename End>
+  WINNOW_HD void ForEachRawFace(const Put& put, const End& end) const
   {
     Ring ring(3, put);
     const auto close = [&]
@@ -107,7 +170,7 @@ private:
     };
     for (const bool isOver : { false, true })
     {
-      const auto addCap = [&](Id /*number*/, Word a, Word b, Word c)
+      const auto addCap = [&](Word a, Word b, Word c)
       {
         ring.Add(a);
         ring.Add(isOver ? c : b);
@@ -116,7 +179,7 @@ private:
       };
       if (this->Slab.HasLevel(isOver))
       {
-        this->ForEachCap(isOver, addCap);
+        this->CapsOf(isOver).ForEachTriangle(addCap);
       }
     }
     for (Id number = 0; number < this->Faces.Count(); ++number)
@@ -148,27 +211,24 @@ private:
     }
   }
 
-  WINNOW_HD void AddOldPoints(CellWriter& output) const
+  WINNOW_OUTLINED bool Uses(Word vertex) const
   {
-    for (Id corner = 0; corner < this->Corners.Size; ++corner)
-    {
-      const Id point = this->Corners[corner];
-      const bool isAtLevel = this->IsAtLevel(point);
-      bool stays = !isAtLevel && this->Slab.SideOf(point) == 0;
-      if (isAtLevel)
-      {
-        this->ForEachFace([&](Word vertex) { stays |= vertex == static_cast<Word>(point); }, [] {});
-      }
-      if (stays)
-      {
-        output.AddCorner(point);
-      }
-    }
+    bool uses = false;
+    this->ForEachFace([&](Word other) { uses |= other == vertex; }, [] {});
+    return uses;
   }
 
-  WINNOW_HD void AddNewPoints(const LevelNamer& level, CellWriter& output) const
+  WINNOW_HD void AddNewPoints(const PolyhedronCaps& caps, CellWriter& output) const
   {
-    const Loops loops = level.Level.LoopsOf(this->Which);
+    for (Word hub = caps.FirstHub; hub < caps.FirstHub + caps.Hubs; ++hub)
+    {
+      if (this->Uses(hub))
+      {
+        output.AddCorner(hub);
+      }
+    }
+    const LevelNamer& level = caps.Level;
+    const Loops& loops = caps.All;
     for (Id chord = 0; chord < loops.Count; ++chord)
     {
       const Id* edge = loops.Chords[chord].Rising;
@@ -188,7 +248,31 @@ private:
   SlabNamer Slab;
   CutCells::Solid Faces;
   const CutCells::Cell& Corners;
-  Id Which;
+  const PolyhedronCaps* Caps;
 };
+
+WINNOW_HD inline void ClipPolyhedron(
+  const CutBatch& batch, Id id, const CutCells::Cell& cell, CellWriter& output)
+{
+  PolyhedronCaps caps[] = { { batch, id, { batch.Lower, false, output } },
+    { batch, id, { batch.Upper, true, output } } };
+  bool hasHubs = false;
+  for (int stage = 0; stage < 3; ++stage)
+  {
+    const PolyhedronPart part({ batch, stage, output }, id, cell, caps);
+    if (!batch.Keeps(stage) || part.IsFlat())
+    {
+      continue;
+    }
+    if (!hasHubs)
+    {
+      caps[0].MakeHubs(output);
+      caps[1].MakeHubs(output);
+      hasHubs = true;
+    }
+    output.SetStage(stage);
+    part.Add(output);
+  }
+}
 
 WINNOW_NAMESPACE_END

@@ -22,7 +22,10 @@ Array FlagMixedLists(Context& context, const IdLists& lists, ReadPortal<Word> fl
       Id found = 0;
       for (Id corner = 0; corner < size; ++corner)
       {
-        found += IsFlagged(flags, corners.Ids.Get(entries.Begin + corner)) ? 1 : 0;
+        // With IsFlagged, a slice of hexahedra spends a tenth longer.
+        const Id point = corners.Ids.Get(entries.Begin + corner);
+        found +=
+          static_cast<Id>(flags.Get(WordOf(point)) >> static_cast<Word>(point) % WordBits & 1);
       }
       return (found >= least) & (found < size);
     });

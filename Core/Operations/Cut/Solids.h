@@ -271,11 +271,7 @@ private:
     for (Id cap = 0; cap < caps[0]; ++cap)
     {
       Word own[4];
-      const int size = ReadFace(this->Vertices, caps + 1 + 4 * cap, own);
-      for (int first = 0; first < 3 && size == 3; ++first)
-      {
-        has |= own[first] == a && own[(first + 1) % 3] == b && own[(first + 2) % 3] == c;
-      }
+      has |= ReadFace(this->Vertices, caps + 1 + 4 * cap, own) == 3 && IsTriangle(own, a, b, c);
     }
     return has;
   }

@@ -26,6 +26,17 @@ WINNOW_HD Id CornerBefore(const Face& face, Id corner)
   return corner > 0 ? corner - 1 : face.Size - 1;
 }
 
+/// Whether three corners are these, from any of them on.
+WINNOW_HD inline bool IsTriangle(const Word* corners, Word a, Word b, Word c)
+{
+  bool is = false;
+  for (int first = 0; first < 3; ++first)
+  {
+    is |= corners[first] == a && corners[(first + 1) % 3] == b && corners[(first + 2) % 3] == c;
+  }
+  return is;
+}
+
 /// Passes on the vertices of a cell or a face that differ from the one before, if there are enough.
 template <typename Put>
 class Ring
@@ -271,19 +282,25 @@ WINNOW_HD inline bool JoinChords(Chord* chords, Id count)
 /// A solid's chords, once they are joined.
 struct Loops
 {
-  /// Calls visit(number within its fan, three vertices) for the triangles, which face away from
-  /// what is above.
-  template <typename Namer, typename Visit>
-  WINNOW_HD void ForEachTriangle(const Namer& namer, const Visit& visit) const
+  template <typename Visit>
+  WINNOW_HD void ForEachLoop(const Visit& visit) const
   {
     for (Id start = 0, end = 1; end <= this->Count; ++end)
     {
       if (this->Chords[end - 1].EndsLoop)
       {
-        Loops{ this->Chords + start, end - start }.Fan(namer, visit);
+        visit(Loops{ this->Chords + start, end - start });
         start = end;
       }
     }
+  }
+
+  /// Calls visit(number within its fan, three vertices) for the triangles, which face away from
+  /// what is above.
+  template <typename Namer, typename Visit>
+  WINNOW_HD void ForEachTriangle(const Namer& namer, const Visit& visit) const
+  {
+    this->ForEachLoop([&](const Loops& loop) { loop.Fan(namer, visit); });
   }
 
   /// For a single loop.
