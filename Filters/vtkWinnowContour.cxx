@@ -28,7 +28,9 @@ void vtkWinnowContour::Execute(Run& run, vtkDataObject* input, vtkDataObject* ou
 {
   const Pieces pieces(run);
   const ArrayChoice array = ArrayChoice::Of(*this, 0);
-  ContourRequest request{ { this->GetOutputPointsPrecision() }, {}, {}, { array } };
+  ContourRequest request;
+  request.Options = { this->GetOutputPointsPrecision() };
+  request.Arrays = { array };
   request.Job.Levels = this->GetContourValues();
   request.Job.WantNormals = this->ComputeNormals;
   request.ReadField = [&](Block& block)

@@ -35,7 +35,10 @@ def show_cells(source: Any, association: str) -> Any:
     display.Ambient = 0.25
     if association == "POINTS":
         display.SetScalarBarVisibility(view, True)
-        pv.GetScalarBar(colors, view).AddRangeLabels = 0
+        bar = pv.GetScalarBar(colors, view)
+        bar.AddRangeLabels, bar.Orientation, bar.ScalarBarLength = 0, "Horizontal", 0.5
+        bar.WindowLocation, bar.Position = "Any Location", [0.25, 0.04]
+    pv.Show(pv.Text(Text="Cut cells" if association == "POINTS" else "Whole cells"), view)
     return view
 
 

@@ -1,4 +1,4 @@
-"""A scan's pores in PyVista, through to a table: python scan_to_pores.py [SCAN]"""
+"""A scan's pores in PyVista, through to a table of pandas: python scan_to_pores.py [SCAN]"""
 
 import sys
 from pathlib import Path

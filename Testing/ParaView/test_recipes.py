@@ -32,7 +32,7 @@ def column(source, name):
 print("Result:", json.dumps({expression}))
 """
 PICTURE = """
-view = GetActiveView()
+view = (GetRenderViews() or [GetActiveView()])[0]
 view.ViewSize = [600, 400]
 if view.GetXMLName() == "RenderView":
     view.OrientationAxesVisibility, view.CameraPosition = 0, [0.5, 0.6, 1]
@@ -61,8 +61,10 @@ class Recipes(unittest.TestCase):
         self.assertEqual(sum(map(len, SCRIPTS.values())), len(tests) - 1)
 
     def test_live_threshold(self):
-        shown = self.result_of("A live threshold", "kept.CellData['tissue'].GetRange()")
-        self.assertEqual(shown, [2, 7])
+        colours = "GetColorTransferFunction('tissue').RGBPoints[::4]"
+        expression = f"[kept.CellData['tissue'].GetRange(), {colours}]"
+        shown, stops = self.result_of("A live threshold", expression, picture="drag")
+        self.assertEqual([shown, [stops[0], stops[-1]]], [[2, 7]] * 2)
 
     def test_cut_away(self):
         expression = "[half.PointData['RTData'].GetRange(), half.GetDataInformation().GetBounds()]"
@@ -73,17 +75,22 @@ class Recipes(unittest.TestCase):
     def test_hot_volume(self):
         expression = "column(curve, 'size')"
         sizes = self.result_of("A hot volume over time", expression, picture="time")
-        self.assertEqual((len(sizes), min(sizes)), (10, 0))
-        self.assertGreater(max(sizes), 0.5)
+        # The source is a unit cube whose value is a sine.
+        wanted = np.clip(0.5 + np.sin(np.linspace(0, 2 * np.pi, 10)), 0, 1)
+        np.testing.assert_allclose(sizes, wanted, atol=1e-6)
 
     def test_materials(self):
-        volumes = self.result_of("Materials to a table", "column(table, 'weight')")
+        volumes = self.result_of(
+            "Materials to a table", "column(table, 'weight')", picture="materials"
+        )
         # The speed is 1 - y^2, above 0.1 where |y| < 0.949.
         self.assertEqual(len(volumes), 2)
         self.assertAlmostEqual(sum(volumes), 8 * 0.949, delta=0.05)
 
     def test_pores(self):
-        counts = self.result_of("A scan to its pore sizes", "column(sizes, 'bin_values')")
+        counts = self.result_of(
+            "A scan to its pore sizes", "column(sizes, 'bin_values')", picture="pores"
+        )
         voxels = np.bincount(ndimage.label(rock_density() <= 126)[0].ravel())[1:]
         self.assertEqual(counts, np.histogram(np.cbrt(voxels[voxels >= 10]), 10)[0].tolist())
 
