@@ -142,6 +142,29 @@ bool NeedsCells(const winnow::ClipJob& job)
   return job.Bands.size() > 1 || job.Others || bounds.Lower == bounds.Upper;
 }
 
+/// The cells that no test on whole cells decides. A single value is such a test, but counts here
+/// only where it leaves cells out.
+Rule DecidedByBounds(const winnow::ClipJob& job)
+{
+  const auto holdsIf = [](bool holds, const Rule& rule)
+  { return holds ? rule : Rule::Of(Rule::Kind::Not, { rule }); };
+  std::vector<Rule> needs{ CanBeCut(job) };
+  if (job.Others)
+  {
+    needs.push_back(holdsIf(job.NeedsAll, *job.Others));
+  }
+  const bool leavesOut = job.NeedsAll != job.Invert || (job.Bands.size() == 1 && !job.Others);
+  for (const auto& [field, bounds] : job.Bands)
+  {
+    if (leavesOut && bounds.Lower == bounds.Upper)
+    {
+      needs.push_back(holdsIf(!job.Invert,
+        Rule::Of(Rule::Kind::AllCorners, { Rule::On(field.Values, bounds, field.Magnitude) })));
+    }
+  }
+  return Rule::Of(Rule::Kind::AllOf, needs);
+}
+
 /// For each block, or for none if no block on any rank has flat cells. Collective.
 std::vector<std::optional<winnow::FlatParts>> FindFlatParts(
   Run& run, vtkDataObject* output, const Pieces& pieces, const CutThreshold& request)
@@ -222,12 +245,7 @@ void MapCutSurfaces(
     {
       // The input's faces just show the walls. Those are between the cells that the bounds decide.
       surface.PassesWhole = !pieces.OfLeaves()[block.Index].Data;
-      if (job.Others)
-      {
-        surface.Keeps = Rule::Of(Rule::Kind::AllOf,
-          { surface.Keeps,
-            job.NeedsAll ? *job.Others : Rule::Of(Rule::Kind::Not, { *job.Others }) });
-      }
+      surface.Keeps = DecidedByBounds(job);
       surface.Finish = [cut, job](Block& own, const auto& ofWhole, const auto& ofPiece)
       { cut.Write(own, SurfaceOfCells(own, job, ofWhole, ofPiece)); };
       return surface;

@@ -165,3 +165,10 @@ def test_a_bound_on_a_layer_of_curved_cells_nodes(winnow, kind):
     data = with_field(source.GetOutput(), lambda xyz: xyz[:, 0])
     faces = winnow.run("Threshold", data, OutputMode=SURFACE, **CUT | between(1, 9))
     assert size(faces, 2) == exactly(16)
+
+
+@pytest.mark.parametrize(("invert", "area"), [(False, 16), (True, 24)])
+def test_a_single_value_ends_at_the_seam_of_two_pieces(winnow, invert, area):
+    options = CUT | between(1, 1) | {"OutputMode": SURFACE, "Invert": invert}
+    faces = leaves(winnow.run("Threshold", in_layers("pieces", [1, 1, 2, 2]), **options))
+    assert sum(size(each, 2) for each in faces) == exactly(area)
