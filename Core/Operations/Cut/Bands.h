@@ -28,7 +28,7 @@ public:
     {
       output.SetStage(1);
       SolidBand(batch, lowerBits, upperBits, vertices, output)
-        .AddPieces(cell.Type, lower.Get(CapsPart), upper.Get(CapsPart));
+        .AddPieces(cell.GetFaces(), { lower.Get(CapsPart) }, { upper.Get(CapsPart) });
     }
     if (batch.Keeps(2))
     {
@@ -90,9 +90,8 @@ private:
     }
   }
 
-  WINNOW_HD void ListSides(CellType type)
+  WINNOW_HD void ListSides(const FaceTable& table)
   {
-    const FaceTable& table = FacesOf(type == CellType::Voxel ? CellType::Hexahedron : type);
     std::uint8_t polygon[MostCorners];
     int size = 0;
     const auto close = [&]
@@ -108,20 +107,22 @@ private:
     }
   }
 
-  WINNOW_HD void AddPieces(CellType type, const std::uint8_t* lower, const std::uint8_t* upper)
+  WINNOW_HD void AddPieces(const FaceTable& sides, FaceList lower, FaceList upper)
   {
     if (this->LowerBits == this->UpperBits)
     {
       this->AddPrisms(lower, ~Word{ 0 });
       return;
     }
-    this->ListSides(type);
-    for (const std::uint8_t* cap = lower + 1; cap < lower + 1 + 4 * Id{ *lower }; cap += 4)
+    this->ListSides(sides);
+    for (int number = 0; number < lower.Count(); ++number)
     {
+      const std::uint8_t* cap = lower[number];
       this->List(cap[0], cap[1], cap[2], cap[3]);
     }
-    for (const std::uint8_t* cap = upper + 1; cap < upper + 1 + 4 * Id{ *upper }; cap += 4)
+    for (int number = 0; number < upper.Count(); ++number)
     {
+      const std::uint8_t* cap = upper[number];
       this->List(
         CaseVertices + cap[3], CaseVertices + cap[2], CaseVertices + cap[1], CaseVertices + cap[0]);
     }
@@ -151,11 +152,12 @@ private:
   }
 
   /// A piece without corners has two caps that cross the same edges.
-  WINNOW_HD void AddPrisms(const std::uint8_t* caps, Word piece) const
+  WINNOW_HD void AddPrisms(FaceList caps, Word piece) const
   {
     const std::uint8_t* edges = this->Batch.Tables.Of(this->LowerBits) + 1;
-    for (const std::uint8_t* cap = caps + 1; cap < caps + 1 + 4 * Id{ *caps }; cap += 4)
+    for (int number = 0; number < caps.Count(); ++number)
     {
+      const std::uint8_t* cap = caps[number];
       Word base[4];
       const int size = (piece & FlagOf(cap[0])) != 0 ? ReadFace(this->Vertices, cap, base) : 0;
       if (size == 0)

@@ -41,6 +41,11 @@ public:
       return this->IsAtHand ? this->Corners[corner] : this->Ids.Get(this->First + corner);
     }
     WINNOW_HD bool HasCases() const { return this->IsAtHand && this->Dimension == 3; }
+    /// Of one that HasCases. A voxel's corners are in a hexahedron's order.
+    WINNOW_HD const FaceTable& GetFaces() const
+    {
+      return FacesOf(this->Type == CellType::Voxel ? CellType::Hexahedron : this->Type);
+    }
 
     CellType Type;
     int Dimension;

@@ -68,7 +68,7 @@ template <typename Visit>
 void ForEachFacet(const CutCells& cells, Id id, const CutCells::Cell& cell, const Visit& visit)
 {
   std::vector<Id> points;
-  const FaceTable& table = FacesOf(cell.Type == CellType::Voxel ? CellType::Hexahedron : cell.Type);
+  const FaceTable& table = cell.GetFaces();
   const Id faces =
     cell.Dimension < 3 ? 0 : (cell.HasCases() ? table.Count : cells.Faces.CountOf(id));
   for (Id number = 0; number < faces; ++number, points.clear())

@@ -96,25 +96,30 @@ WINNOW_HD void AddSolid(
   output.EndCell(type);
 }
 
+/// A list of faces in the tables, which begins with its length.
+struct FaceList
+{
+  WINNOW_HD int Count() const { return this->Bytes[0]; }
+  WINNOW_HD const std::uint8_t* operator[](Id number) const { return this->Bytes + 1 + 4 * number; }
+
+  const std::uint8_t* Bytes;
+};
+
 /// A piece in the tables.
 struct SolidPiece
 {
   WINNOW_HD int Size() const { return this->Bytes[0]; }
   WINNOW_HD int Vertex(int number) const { return this->Bytes[1 + number]; }
   WINNOW_HD CellType Type() const { return static_cast<CellType>(this->Bytes[1 + this->Size()]); }
-  WINNOW_HD int FaceCount() const { return this->Bytes[2 + this->Size()]; }
-  WINNOW_HD const std::uint8_t* Face(Id number) const
-  {
-    return this->Bytes + 3 + this->Size() + 4 * number;
-  }
-  WINNOW_HD SolidPiece Next() const { return { this->Face(this->FaceCount()) }; }
+  WINNOW_HD FaceList Faces() const { return { this->Bytes + 2 + this->Size() }; }
+  WINNOW_HD SolidPiece Next() const { return { this->Faces()[this->Faces().Count()] }; }
 
   WINNOW_HD bool HasSoundFaces(const Word* vertices, int least) const
   {
     Word corners[4];
-    for (int face = 0; face < this->FaceCount() && least > 0; ++face)
+    for (int face = 0; face < this->Faces().Count() && least > 0; ++face)
     {
-      least -= ReadFace(vertices, this->Face(face), corners) > 0 ? 1 : 0;
+      least -= ReadFace(vertices, this->Faces()[face], corners) > 0 ? 1 : 0;
     }
     return least == 0;
   }
@@ -198,9 +203,9 @@ public:
       else if (isPlain || !piece.IsFlat(vertices))
       {
         const Word apex = type == AboutHub ? vertices[HubVertex] : this->MakeMean(piece, output);
-        for (int face = 0; face < piece.FaceCount(); ++face)
+        for (int face = 0; face < piece.Faces().Count(); ++face)
         {
-          AddCone(vertices, piece.Face(face), apex, output);
+          AddCone(vertices, piece.Faces()[face], apex, output);
         }
       }
     }
@@ -209,17 +214,17 @@ public:
   WINNOW_HD void AddCaps(CellWriter& output) const
   {
     const CutBatch& batch = this->Batch;
-    const std::uint8_t* caps = this->Get(CapsPart);
+    const FaceList caps{ this->Get(CapsPart) };
     if (this->Bits > PlainCase)
     {
-      output.AddPolygons(this->Vertices, caps + 1, caps[0], batch.Reverses);
+      output.AddPolygons(this->Vertices, caps[0], caps.Count(), batch.Reverses);
       return;
     }
     const bool isFlat = batch.IsFlat(output.GetSource());
-    for (Id cap = 0; cap < caps[0]; ++cap)
+    for (int cap = 0; cap < caps.Count(); ++cap)
     {
       Word corners[4];
-      const int size = ReadFace(this->Vertices, caps + 1 + 4 * cap, corners);
+      const int size = ReadFace(this->Vertices, caps[cap], corners);
       int old = 0;
       for (int corner = 0; corner < size; ++corner)
       {
@@ -266,12 +271,12 @@ private:
   /// Where a loop runs out to a corner at the level and back, two triangles lie on each other.
   WINNOW_HD bool HasCap(Word a, Word b, Word c) const
   {
-    const std::uint8_t* caps = this->Get(CapsPart);
+    const FaceList caps{ this->Get(CapsPart) };
     bool has = false;
-    for (Id cap = 0; cap < caps[0]; ++cap)
+    for (int cap = 0; cap < caps.Count(); ++cap)
     {
       Word own[4];
-      has |= ReadFace(this->Vertices, caps + 1 + 4 * cap, own) == 3 && IsTriangle(own, a, b, c);
+      has |= ReadFace(this->Vertices, caps[cap], own) == 3 && IsTriangle(own, a, b, c);
     }
     return has;
   }
@@ -297,11 +302,11 @@ struct CaseClipper
 {
   WINNOW_HD static void CountPlainCaps(const CutBatch& batch, int bits, CellWriter& output)
   {
-    const std::uint8_t* caps = batch.Tables.Of(bits, CapsPart, !batch.IsPlane);
-    output.Count(Tally::Cells, caps[0]);
-    for (const std::uint8_t* cap = caps + 1; cap < caps + 1 + 4 * Id{ *caps }; cap += 4)
+    const FaceList caps{ batch.Tables.Of(bits, CapsPart, !batch.IsPlane) };
+    output.Count(Tally::Cells, caps.Count());
+    for (int cap = 0; cap < caps.Count(); ++cap)
     {
-      output.Count(Tally::Corners, cap[2] == cap[3] ? 3 : 4);
+      output.Count(Tally::Corners, caps[cap][2] == caps[cap][3] ? 3 : 4);
     }
     if (CutSolid::NeedsHub(batch, bits))
     {
@@ -327,13 +332,13 @@ struct CaseClipper
         const bool isCones = hasHub || piece.Type() == CellType::Empty;
         // Both sides have one hub.
         const bool hasMean = isCones && !(hasHub && stage == 1 && batch.Keeps(0));
-        output.Count(Tally::Cells, isCones ? piece.FaceCount() : 1);
+        output.Count(Tally::Cells, isCones ? piece.Faces().Count() : 1);
         output.Count(Tally::Means, hasMean ? 1 : 0);
         output.Count(Tally::Members, hasMean ? piece.Size() : 0);
         output.Count(Tally::Corners, isCones ? 0 : piece.Size());
-        for (int face = 0; isCones && face < piece.FaceCount(); ++face)
+        for (int face = 0; isCones && face < piece.Faces().Count(); ++face)
         {
-          output.Count(Tally::Corners, piece.Face(face)[2] == piece.Face(face)[3] ? 4 : 5);
+          output.Count(Tally::Corners, piece.Faces()[face][2] == piece.Faces()[face][3] ? 4 : 5);
         }
       }
     }
