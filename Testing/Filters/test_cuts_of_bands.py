@@ -70,9 +70,7 @@ def test_the_surface_is_that_of_the_cut_cells(winnow, draw):
         np.array(cells.cell("cell"))[[c for c, _ in outside]], sizes(skin)[2], count
     )
     assert wanted.sum() > 0 and unpaired_edges(faces) == []
-    # Corners at a bound can fold a polyhedron's faces onto each other, and `outside` has no twins.
-    if not (cells.cells.faces and set(look(data).point("f")) & {1, 2, 3}):
-        assert np.bincount(faces.cell("cell"), sizes(faces)[2], count) == exactly(wanted)
+    assert np.bincount(faces.cell("cell"), sizes(faces)[2], count) == exactly(wanted)
     assert sizes(faces, enclosed=True).sum() == exactly(size(cells, 3))
 
 
